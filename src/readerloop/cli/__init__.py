@@ -1,0 +1,55 @@
+"""The command line. Each verb parses, calls and prints, and imports its part only when it runs."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from readerloop.cli.bench import bench
+from readerloop.cli.check import check
+from readerloop.cli.explain import explain
+from readerloop.cli.init import init
+from readerloop.cli.output import COULD_NOT_RUN, complain
+from readerloop.records.errors import InputError
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for verb in (init, bench, check, explain):
+    app.command()(verb)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"readerloop {version('readerloop')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Measure serial fiction that adapts to its reader.
+
+    Exit 0: ran and passed. Exit 1: a gate failed. Exit 2: could not run.
+    """
+
+
+def main() -> None:
+    """Run the command line. Whatever stops a verb exits with 2, so that a crash is never taken for a verdict."""
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="readerloop")
+    except Exception as error:
+        if os.environ.get("READERLOOP_DEBUG"):
+            raise
+        if isinstance(error, InputError):
+            complain(str(error))
+        else:
+            complain(f"{type(error).__name__}: {error}. Set READERLOOP_DEBUG=1 for the traceback.")
+        sys.exit(COULD_NOT_RUN)

@@ -1,0 +1,5 @@
+"""`readerloop bench`."""
+
+
+def bench() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""`readerloop check`."""
+
+
+def check() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""`readerloop explain`."""
+
+
+def explain() -> None:
+    raise NotImplementedError

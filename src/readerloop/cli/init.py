@@ -1,0 +1,5 @@
+"""`readerloop init`."""
+
+
+def init() -> None:
+    raise NotImplementedError

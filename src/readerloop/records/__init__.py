@@ -1,0 +1,1 @@
+"""The data that passes between the parts: feedback, a method's replies, results and errors."""

@@ -1,0 +1,60 @@
+"""The error that bad input raises, and the wording that all such errors share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from reprlib import Repr
+
+_NAMES_LISTED = 16
+_SHORT = Repr()
+_SHORT.maxstring = _SHORT.maxother = 80
+_SHORT.maxlevel = 2
+
+
+class InputError(ValueError):
+    """Input that cannot be used: where it is, what is wrong, and what would mend it.
+
+    >>> print(InputError("axes.pace is 7", path="story.yaml", line=3, mend="Use a number from 0 to 1"))
+    story.yaml:3: axes.pace is 7. Use a number from 0 to 1.
+    """
+
+    def __init__(self, cause: str, *, path: str | None = None, line: int | None = None, mend: str = "") -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.path = path
+        self.line = line
+        self.mend = mend
+
+    @property
+    def message(self) -> str:
+        """The cause and the mend, without the place."""
+        return " ".join(part if part[-1] in ".?!" else f"{part}." for part in (self.cause, self.mend) if part)
+
+    def __str__(self) -> str:
+        if self.path is None:
+            return self.message if self.line is None else f"line {self.line}: {self.message}"
+        return f"{self.path}: {self.message}" if self.line is None else f"{self.path}:{self.line}: {self.message}"
+
+
+def shown(value: object) -> str:
+    """A user's value as it appears in a message: quoted, escaped and short."""
+    return _SHORT.repr(value)
+
+
+def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """The known name most like `name`, if any is like it."""
+    by_folded = {candidate.casefold(): candidate for candidate in known}
+    matches = get_close_matches(name[:200].casefold(), by_folded, n=1, cutoff=cutoff)
+    return by_folded[matches[0]] if matches else None
+
+
+def unknown_name(kind: str, name: object, known: Iterable[str]) -> InputError:
+    """The error for a name that is not among the known ones.
+
+    >>> print(unknown_name("scenario", "explict", ["explicit", "implicit"]))
+    unknown scenario 'explict'. Did you mean 'explicit'? Known: explicit, implicit.
+    """
+    names = list(known)
+    guess = nearest(str(name), names)
+    listed = ", ".join(names[:_NAMES_LISTED]) + (", ..." if len(names) > _NAMES_LISTED else "")
+    mend = (f"Did you mean {guess!r}? " if guess else "") + (f"Known: {listed}" if names else "None is declared")
+    return InputError(f"unknown {kind} {shown(name)}", mend=mend)

@@ -1,0 +1,60 @@
+"""The one record that every judging verb returns, and that every report is drawn from."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from readerloop.records.base import Record
+from readerloop.records.errors import InputError, unknown_name
+
+ALL = "all"
+Severity = Literal["error", "warning", "note"]
+
+
+class Figure(Record):
+    """One measured value with its 95% interval and its count. What could not be measured is `None`, with a reason."""
+
+    subject: str
+    scenario: str = ALL
+    segment: str = ALL
+    metric: str
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    n: int
+    reason: str | None = None
+
+
+class Finding(Record):
+    """Something that a user should look at. An `error` fails the gate."""
+
+    subject: str
+    rule: str
+    severity: Severity
+    message: str
+    path: str | None = None
+    line: int | None = None
+    evidence: dict[str, Any] = Field(default_factory=dict)
+
+
+class Result(Record):
+    """The figures and findings of one run."""
+
+    format_version: Literal[1] = 1
+    command: str
+    passed: bool
+    settings: dict[str, Any] = Field(default_factory=dict)
+    results: list[Figure] = Field(default_factory=list)
+    findings: list[Finding] = Field(default_factory=list)
+
+    def figure(self, metric: str, subject: str | None = None, scenario: str = ALL, segment: str = ALL) -> Figure:
+        """The one row that matches. `subject` may be left out where there is only one."""
+        rows = self.results
+        for key, wanted in {"metric": metric, "subject": subject, "scenario": scenario, "segment": segment}.items():
+            known = dict.fromkeys(getattr(row, key) for row in rows)
+            if wanted is None and len(known) > 1:
+                raise InputError(f"{metric} was measured for {len(known)} subjects", mend="Name the subject")
+            if wanted is not None and wanted not in known:
+                raise unknown_name(key, wanted, known)
+            rows = [row for row in rows if wanted in (None, getattr(row, key))]
+        return rows[0]

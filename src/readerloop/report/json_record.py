@@ -1,0 +1,19 @@
+"""The result as strict JSON."""
+
+import json
+
+from readerloop.records.results import Result
+
+
+def as_json(result: Result) -> str:
+    """ASCII only, so that it survives any terminal and encoding, with one row or finding to a line."""
+    lines = []
+    for key, value in result.model_dump().items():
+        if isinstance(value, list) and value:
+            lines.append(f'"{key}": [\n  ' + ",\n  ".join(map(_strict, value)) + "\n ]")
+        else:
+            lines.append(f'"{key}": {_strict(value)}')
+    return "{\n " + ",\n ".join(lines) + "\n}\n"
+
+
+_strict = json.JSONEncoder(allow_nan=False, default=str).encode

@@ -1,0 +1,1 @@
+"""Comparing and showing text in any script."""
