@@ -1,0 +1,12 @@
+"""The example story, and the files that `readerloop init` hands out."""
+
+from pathlib import Path
+
+from readerloop.story import Story, load_story
+
+FOLDER = Path(__file__).parent
+
+
+def example_story() -> Story:
+    """The story that commands use when none is named."""
+    return load_story(FOLDER / "story.yaml")

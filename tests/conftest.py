@@ -1,0 +1,39 @@
+"""What all tests share: seeded property tests, the command line as a fixture, and no silent skips in CI."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("readerloop", derandomize=True, deadline=None)
+settings.load_profile("readerloop")
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Run `readerloop ARGS` in its own process. `stdin` is text or bytes; the output is always text."""
+
+    def run(*args, stdin="", cwd=None):
+        done = subprocess.run(
+            [sys.executable, "-m", "readerloop", *map(str, args)],
+            input=stdin.encode() if isinstance(stdin, str) else stdin or b"",
+            cwd=cwd,
+            env={**os.environ, "PYTHONIOENCODING": "utf-8"},
+            capture_output=True,
+            timeout=600,
+        )
+        done.stdout, done.stderr = (raw.decode().replace(os.linesep, "\n") for raw in (done.stdout, done.stderr))
+        return done
+
+    return run
+
+
+def pytest_sessionfinish(session):
+    """In CI a skipped test fails the run, since it would otherwise pass for a test that ran."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    in_ci = os.environ.get("CI", "").lower() == "true"
+    if in_ci and reporter and reporter.stats.get("skipped") and session.exitstatus == pytest.ExitCode.OK:
+        reporter.write_line("\nerror: tests were skipped, and with CI=true every test must run.", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
