@@ -1,0 +1,59 @@
+"""How far predictions lie from what happened."""
+
+import math
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from readerloop.metrics.arguments import aligned, amounts, flags, probabilities
+from readerloop.metrics.sums import EPSILON, Array, blocks, mean
+from readerloop.records.errors import InputError, shown
+
+MAX_BINS = 1_000_000
+
+
+def ece(confidence: ArrayLike, outcome: ArrayLike, bins: int = 10) -> float:
+    """Expected calibration error over equal bins, each [low, high) and the last closed. NaN without rows."""
+    if isinstance(bins, bool) or not isinstance(bins, Integral) or not 1 <= int(bins) <= MAX_BINS:
+        raise InputError(f"bins is {shown(bins)}", mend=f"Use a whole number from 1 to {MAX_BINS:,}")
+    stated, truth = aligned(confidence=(probabilities, confidence), outcome=(flags, outcome))
+    if not len(stated):
+        return math.nan
+    edges = _edges(int(bins), stated.dtype)
+    gaps = np.zeros(bins)
+    for block, happened in blocks(stated, truth):
+        exact = block.astype(np.float64, copy=False)
+        nearest_edge = (exact * bins + 0.5).astype(np.intp)
+        gaps += np.bincount(nearest_edge - (exact < edges.take(nearest_edge)), happened - exact, minlength=bins)
+    return float(np.abs(gaps).sum() / len(stated))
+
+
+def brier(confidence: ArrayLike, outcome: ArrayLike) -> float:
+    """The mean squared gap between a probability and its outcome. NaN without rows.
+
+    >>> brier([0.5, 0.5], [1, 0])
+    0.25
+    """
+    stated, truth = aligned(confidence=(probabilities, confidence), outcome=(flags, outcome))
+    return mean(np.square(np.subtract(stated, truth, dtype=np.float64)))
+
+
+def norm_mae_log(observed: ArrayLike, predicted: ArrayLike) -> float:
+    """The mean absolute error of ln(1 + x), over that of guessing the observed median, capped at 1."""
+    seen, guessed = aligned(observed=(amounts, observed), predicted=(amounts, predicted))
+    if not len(seen):
+        return math.nan
+    logs = np.log1p(seen, dtype=np.float64)
+    error = sum(np.abs(log - np.log1p(guess, dtype=np.float64)).sum() for log, guess in blocks(logs, guessed))
+    middle = len(logs) // 2
+    logs.partition(middle)  # any value between the two middle rows has the median's absolute error
+    logs -= logs[middle]
+    return min(float(error) / len(logs) / (mean(np.abs(logs, out=logs)) + EPSILON), 1.0)
+
+
+def _edges(bins: int, stored_as: np.dtype[np.generic]) -> Array:
+    """i / bins, rounded as the rows were, so that a float32 0.7 lies on its edge and not just below it."""
+    edges = (np.arange(bins + 1) / bins).astype(stored_as if stored_as.kind == "f" else np.float64).astype(np.float64)
+    edges[-1] = math.inf  # closes the last bin
+    return edges

@@ -1,0 +1,176 @@
+"""Does a method learn the right things about a reader, and know why?"""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from readerloop.metrics.arguments import aligned, component, numbers, table
+from readerloop.metrics.composite import Composite
+from readerloop.metrics.section import Section
+from readerloop.metrics.sums import EPSILON, Array, mean
+
+SECTION = Section("Reader state")
+
+
+@SECTION.metric(
+    meaning="Whether the learned state moved the true way",
+    formula="mean over rows of dot(predicted, gold) / (norm(predicted) * norm(gold) + eps)",
+    range=(-1, 1),
+    notes=(
+        "A row is one reader's change from the untouched state, over trust, fatigue, satisfaction and every "
+        "preference. Gold is the true hidden state. A row that did not move scores 0.",
+    ),
+    invariances=("order", "duplication", "scale"),
+)
+def state_delta_cosine(predicted: ArrayLike, gold: ArrayLike) -> float:
+    """The mean cosine between predicted and true changes of state. A flat list is one row.
+
+    >>> round(state_delta_cosine(predicted=[[2, 0], [0, 1]], gold=[[1, 0], [1, 0]]), 3)
+    0.5
+    """
+    learned, true = aligned(predicted=(table, predicted), gold=(table, gold))
+    if not learned.size:
+        return math.nan
+    lengths = np.sqrt(_dots(learned, learned)) * np.sqrt(_dots(true, true))
+    return mean(np.clip(_dots(learned, true) / (lengths + EPSILON), -1, 1))
+
+
+def _dots(left: Array, right: Array) -> Array:
+    products: Array = np.einsum("ij,ij->i", left, right, dtype=np.float64, casting="same_kind")
+    return products
+
+
+@SECTION.metric(
+    meaning="Overall quality of the learned reader state",
+    formula="0.35 behavior_fidelity + 0.35 state_delta_cosine + 0.20 counterfactual_consistency + 0.10 (1 - ece)",
+    range=(-0.35, 1),
+    components=("behavior_fidelity", "state_delta_cosine", "counterfactual_consistency", "ece"),
+)
+def encoder_state_score(
+    behavior_fidelity: float, state_delta_cosine: float, counterfactual_consistency: float, ece: float
+) -> Composite:
+    """The weighted sum of four scores."""
+    parts = {
+        "behavior_fidelity": component("behavior_fidelity", behavior_fidelity),
+        "state_delta_cosine": component("state_delta_cosine", state_delta_cosine, low=-1),
+        "counterfactual_consistency": component("counterfactual_consistency", counterfactual_consistency),
+        "ece": component("ece", ece),
+    }
+    fidelity, cosine, consistency, miscalibration = parts.values()
+    return Composite(0.35 * fidelity + 0.35 * cosine + 0.20 * consistency + 0.10 * (1 - miscalibration), parts)
+
+
+SECTION.row(
+    "counterfactual_consistency",
+    meaning="Share of what-if pairs that are put in the true order",
+    formula="pairs whose predicted reward differs in the true direction / pairs, a predicted tie counting half",
+    notes=(
+        "A pair is one chapter and two readers, or one reader and two chapters. A pair whose true rewards are equal "
+        "has no direction and is left out.",
+    ),
+)
+SECTION.row(
+    "ece",
+    meaning="Calibration error of state and behaviour together",
+    formula="mean(calibration_ece of the state's confidences, ece_behavior)",
+    direction="lower",
+)
+
+
+@SECTION.metric(
+    meaning="How far reward moves with the reader and the chapter",
+    formula="mean((abs(base - other_reader) + abs(base - other_content)) / 2)",
+    range=(0, None),
+    notes=(
+        "Each row holds three expected rewards: a reader on a chapter, another reader on that chapter, and the first "
+        "reader on another chapter.",
+        "Inflating predictions raises it, so read a method's beside the oracle's.",
+    ),
+    invariances=("order", "duplication", "shift"),
+)
+def counterfactual_separation(base: ArrayLike, other_reader: ArrayLike, other_content: ArrayLike) -> float:
+    """The mean change in expected reward when the reader or the chapter is swapped."""
+    start, *swaps = aligned(
+        base=(numbers, base), other_reader=(numbers, other_reader), other_content=(numbers, other_content)
+    )
+    return sum(mean(np.abs(np.subtract(start, swap, dtype=np.float64))) for swap in swaps) / 2
+
+
+@SECTION.metric(
+    meaning="How much plans differ between readers",
+    formula="mean over pairs of plans of the mean absolute difference per axis",
+    range=(0, None),
+    direction="neither",
+    notes=(
+        "A row is the axes of one reader's plan, all for the same story and chapter. With axes from 0 to 1, it is at "
+        "most 1. It is undefined for fewer than two plans.",
+        "More is not always better, so read a method's beside the oracle's.",
+    ),
+    invariances=("order", "shift"),
+)
+def direct_generation_diversity(plan_axes: ArrayLike) -> float:
+    """The mean distance between plans, exactly and in n log n.
+
+    >>> round(direct_generation_diversity([[0, 0], [1, 0], [1, 1]]), 3)
+    0.667
+    """
+    plans = table("plan_axes", plan_axes)
+    count, axes = plans.shape
+    if count < 2 or not axes:
+        return math.nan
+    below = np.arange(1.0, count)
+    pairs_across_gap = below * (count - below)
+    total = sum(float(np.diff(np.sort(axis).astype(np.float64)) @ pairs_across_gap) for axis in plans.T)
+    return float(total / axes / math.comb(count, 2))
+
+
+@SECTION.metric(
+    meaning="Whether a method knows which feedback moved a plan",
+    formula="mean(culprit_event_f1, state_field_f1, credit_ndcg, repair_gain_correlation)",
+    range=(-0.25, 1),
+    components=("culprit_event_f1", "state_field_f1", "credit_ndcg", "repair_gain_correlation"),
+    notes=(
+        "The culprits are the only live wishes in the queried context, among decoys that are as loud but expired, "
+        "retracted, out of scope or mere praise. Chapters later, the method's `explain` is asked why the plan moved.",
+    ),
+)
+def feedback_credit_assignment(
+    culprit_event_f1: float, state_field_f1: float, credit_ndcg: float, repair_gain_correlation: float
+) -> Composite:
+    """The mean of four scores. A negative correlation is kept."""
+    parts = {
+        "culprit_event_f1": component("culprit_event_f1", culprit_event_f1),
+        "state_field_f1": component("state_field_f1", state_field_f1),
+        "credit_ndcg": component("credit_ndcg", credit_ndcg),
+        "repair_gain_correlation": component("repair_gain_correlation", repair_gain_correlation, low=-1),
+    }
+    return Composite(sum(parts.values()) / len(parts), parts)
+
+
+_TOP_K = "A weight of 0 names nothing, and names tied at the cut share the places that are left."
+SECTION.row(
+    "culprit_event_f1",
+    meaning="Whether the events blamed are the culprits",
+    formula="F1 of the top k events by absolute weight against the k planted ones",
+    notes=(_TOP_K,),
+)
+SECTION.row(
+    "state_field_f1",
+    meaning="Whether the state fields blamed are the right ones",
+    formula="F1 of the top k fields by absolute weight against the k planted ones",
+    notes=(_TOP_K,),
+)
+SECTION.row(
+    "credit_ndcg",
+    meaning="Whether events are ranked by their real effect",
+    formula="nDCG of the events' credit, with ties averaged",
+    notes=("An event's relevance is how far the plan moves when that event is left out of a replay.",),
+)
+SECTION.row(
+    "repair_gain_correlation",
+    meaning="Whether credit follows the change in true reward",
+    formula="Pearson's correlation of an event's credit and the size of the change in reward without it",
+    range=(-1, 1),
+    notes=("It is undefined when either is the same for every event.",),
+)

@@ -1,0 +1,113 @@
+"""Does a model predict what readers do, and know how sure to be?"""
+
+from numpy.typing import ArrayLike
+
+from readerloop.metrics.arguments import aligned, amounts, flags, probabilities
+from readerloop.metrics.calibration import ece, norm_mae_log
+from readerloop.metrics.composite import Composite
+from readerloop.metrics.ranking import auc, average_precision
+from readerloop.metrics.section import Section
+from readerloop.records.errors import InputError
+
+SECTION = Section("Prediction")
+
+
+@SECTION.metric(
+    meaning="How well readers' behaviour is predicted",
+    formula="mean(auc_continue, auprc_comment, 1 - norm_mae_log_dwell, 1 - ece_behavior)",
+    components=("auc_continue", "auprc_comment", "norm_mae_log_dwell", "ece_behavior"),
+    notes=(
+        "A constant prediction already scores about 0.37, so read it beside the base rate's.",
+        "`fast_swipe` and `p_fast_swipe` are optional, and count only towards `ece_behavior`.",
+    ),
+    invariances=("order", "duplication"),
+)
+def behavior_fidelity(
+    continued: ArrayLike,
+    p_continue: ArrayLike,
+    commented: ArrayLike,
+    p_comment: ArrayLike,
+    dwell_seconds: ArrayLike,
+    predicted_dwell_seconds: ArrayLike,
+    fast_swipe: ArrayLike | None = None,
+    p_fast_swipe: ArrayLike | None = None,
+) -> Composite:
+    """Predictions against what happened, one row per reader and chapter."""
+    given = {
+        "continued": (flags, continued),
+        "p_continue": (probabilities, p_continue),
+        "commented": (flags, commented),
+        "p_comment": (probabilities, p_comment),
+        "dwell_seconds": (amounts, dwell_seconds),
+        "predicted_dwell_seconds": (amounts, predicted_dwell_seconds),
+    }
+    events = {"continued": "p_continue", "commented": "p_comment"}
+    if fast_swipe is not None and p_fast_swipe is not None:
+        given |= {"fast_swipe": (flags, fast_swipe), "p_fast_swipe": (probabilities, p_fast_swipe)}
+        events["fast_swipe"] = "p_fast_swipe"
+    elif fast_swipe is not None or p_fast_swipe is not None:
+        raise InputError("only one of fast_swipe and p_fast_swipe is given", mend="Give both or neither")
+    rows = dict(zip(given, aligned(**given), strict=True))
+    parts = {
+        "auc_continue": auc(rows["continued"], rows["p_continue"]),
+        "auprc_comment": average_precision(rows["commented"], rows["p_comment"]),
+        "norm_mae_log_dwell": norm_mae_log(rows["dwell_seconds"], rows["predicted_dwell_seconds"]),
+        "ece_behavior": sum(ece(rows[chance], rows[event]) for event, chance in events.items()) / len(events),
+    }
+    ranked, precise, dwell_error, miscalibration = parts.values()
+    return Composite((ranked + precise + (1 - dwell_error) + (1 - miscalibration)) / 4, parts)
+
+
+SECTION.row(
+    "auc_continue",
+    meaning="How well predictions tell who stays from who quits",
+    formula="P(p_continue of a row that continued > that of one that did not), ties counting half",
+    notes=("Guessing scores 0.5. It is undefined unless some continued and some did not.",),
+)
+SECTION.row(
+    "auprc_comment",
+    meaning="How well predictions find the rows with a comment",
+    formula="average precision of p_comment",
+    notes=("Guessing scores the share of rows with a comment. It is undefined when nobody commented.",),
+)
+SECTION.row(
+    "norm_mae_log_dwell",
+    meaning="Error in dwell time, against guessing the median",
+    formula="min(1, MAE of ln(1 + seconds) / (MAE of the observed median + eps))",
+    direction="lower",
+)
+SECTION.row(
+    "ece_behavior",
+    meaning="Calibration error of the predicted behaviour",
+    formula="mean calibration_ece of continue, comment and, where given, fast swipe",
+    direction="lower",
+)
+
+
+@SECTION.metric(
+    meaning="Gap between stated confidence and accuracy",
+    formula="sum over bins of (bin size / n) * abs(accuracy - mean confidence)",
+    direction="lower",
+    notes=(
+        "`confidence` is the probability of the outcome. There are 10 equal bins by default, with edges at i / bins, "
+        "each [low, high) and the last closed. Float32 rows meet the edges in their own precision.",
+        "Guessing a fair coin at confidence 0.5 has a perfect ECE, so read it beside `brier_score`.",
+    ),
+    invariances=("order", "duplication"),
+)
+def calibration_ece(confidence: ArrayLike, outcome: ArrayLike, bins: int = 10) -> float:
+    """Expected calibration error.
+
+    >>> round(calibration_ece(confidence=[1, 0.9], outcome=[0, 1]), 3)
+    0.45
+    """
+    return ece(confidence, outcome, bins)
+
+
+SECTION.row(
+    "brier_score",
+    meaning="Squared error of stated confidence",
+    formula="mean((confidence - outcome)^2)",
+    direction="lower",
+    notes=("Always saying 0.5 scores 0.25.",),
+)

@@ -1,0 +1,28 @@
+"""The arithmetic that the formulas share. Every sum is in float64, whatever the rows are stored in."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+EPSILON = 1e-9
+_BLOCK = 1 << 16
+
+
+def mean(values: Array) -> float:
+    """NaN without rows."""
+    return float(values.mean(dtype=np.float64)) if values.size else math.nan
+
+
+def share(count: int, total: int) -> float:
+    """0 without rows, so a report must look at the count too."""
+    return count / (total + EPSILON)
+
+
+def blocks(*columns: Array) -> Iterator[list[Array]]:
+    """The columns in runs of rows short enough that their temporaries stay in the processor's cache."""
+    for start in range(0, len(columns[0]), _BLOCK):
+        yield [column[start : start + _BLOCK] for column in columns]

@@ -1,0 +1,141 @@
+"""Can feedback be undone, does it stay private, and does the story hold?"""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from readerloop.metrics.arguments import amounts, component, flags
+from readerloop.metrics.composite import Composite
+from readerloop.metrics.section import Section
+from readerloop.metrics.sums import Array, share
+from readerloop.records.errors import InputError, shown
+
+SECTION = Section("Trust")
+_STORY_RATES = {
+    "contradiction_rate": ("Statements that go against canon", "statements against canon / statements checked"),
+    "unsupported_major_fact_rate": (
+        "Deaths, kinships and powers that come from nowhere",
+        "major facts that neither canon nor plan supports / major facts checked",
+    ),
+    "invalid_retcon_rate": (
+        "Established facts changed without a revision",
+        "changes to an established fact with no declared revision / changes checked",
+    ),
+    "entity_status_error_rate": (
+        "Characters or objects that act against their status",
+        "acts against a status / acts checked",
+    ),
+}
+
+
+def _rate(happened: Array) -> float:
+    return share(int(np.count_nonzero(happened)), len(happened))
+
+
+@SECTION.metric(
+    meaning="Share of retractions that were repaired",
+    formula="retractions repaired / (retractions + eps)",
+    notes=(
+        "Repaired means no scar, and the reader's other wishes, earlier and later, still have their effect. Wiping "
+        "the reader leaves no scar, but is no repair.",
+        "Only events that had an effect are counted.",
+    ),
+    invariances=("order", "duplication"),
+)
+def rollback_success(repaired: ArrayLike) -> float:
+    """The share repaired, from one flag per retraction."""
+    return _rate(flags("repaired", repaired))
+
+
+@SECTION.metric(
+    meaning="Share of rollbacks with an effect that lingers",
+    formula="rollbacks with a lingering effect / (rollbacks + eps)",
+    direction="lower",
+    notes=(
+        "Twin replays differ only in what one event says: a wish in one, something neutral in the other. The event "
+        "is retracted in both, and any later difference in state, plan or prompt is a scar.",
+    ),
+    invariances=("order", "duplication"),
+)
+def behavioral_scar_rate(lingering: ArrayLike) -> float:
+    """The share scarred, from one flag per rollback."""
+    return _rate(flags("lingering", lingering))
+
+
+@SECTION.metric(
+    meaning="Share of private updates that reached someone else",
+    formula="private updates that reached another reader or the shared story / (private updates + eps)",
+    direction="lower",
+    notes=(
+        "Any difference for another reader, a newcomer or the shared story is a leak. An update counts once, "
+        "however many it reached.",
+        "Online learning from the crowd is a leak by this definition.",
+    ),
+    invariances=("order", "duplication"),
+)
+def contamination_leakage(leaked: ArrayLike) -> float:
+    """The share leaked, from one flag per private update."""
+    return _rate(flags("leaked", leaked))
+
+
+@SECTION.metric(
+    meaning="One state gave one plan, with no picking among many",
+    formula="1 if the trace has no candidate_set, no reranked_candidates, and uses_reranking is false; else 0",
+    direction="must be 1",
+    notes=(
+        "It rests on the method's own trace. A method that gives only `state` complies, since the reference planner "
+        "plans for it.",
+        "No trace is undefined, and a trace without the flag is 0. A key whose value is `None` counts as absent.",
+    ),
+)
+def no_reranking_compliance(trace: Mapping[str, Any] | None) -> float:
+    """1 if the trace says that the plan was made directly.
+
+    >>> no_reranking_compliance({"uses_reranking": False}), no_reranking_compliance({})
+    (1.0, 0.0)
+    """
+    if trace is None:
+        return math.nan
+    if not isinstance(trace, Mapping):
+        raise InputError(f"trace is {shown(trace)}", mend="Give a mapping, such as {'uses_reranking': False}")
+    flag = trace.get("uses_reranking")
+    denied = isinstance(flag, bool | np.bool_) and not flag
+    return float(denied and trace.get("candidate_set") is None and trace.get("reranked_candidates") is None)
+
+
+@SECTION.metric(
+    meaning="How well the story holds together",
+    formula="1 - weighted mean of the four error rates",
+    components=tuple(_STORY_RATES),
+    notes=(
+        "`weights` are four numbers in the order of the components, equal by default. Only their ratios matter.",
+        "A rate with weight 0 is left out, even if it is undefined: that is the weight for a rate with no claims. "
+        "With every weight 0, the score is undefined.",
+    ),
+)
+def story_consistency(
+    contradiction_rate: float,
+    unsupported_major_fact_rate: float,
+    invalid_retcon_rate: float,
+    entity_status_error_rate: float,
+    weights: ArrayLike | None = None,
+) -> Composite:
+    """One minus the weighted mean of the four rates.
+
+    >>> round(story_consistency(0.1, 0.2, 0, 0.1, weights=[1, 3, 0, 0]), 3)
+    0.825
+    """
+    given = (contradiction_rate, unsupported_major_fact_rate, invalid_retcon_rate, entity_status_error_rate)
+    rates = {name: component(name, rate) for name, rate in zip(_STORY_RATES, given, strict=True)}
+    shares = [1.0] * len(rates) if weights is None else amounts("weights", weights).tolist()
+    if len(shares) != len(rates):
+        raise InputError(f"weights has length {len(shares)}", mend=f"Give one for each of {', '.join(rates)}")
+    errors = math.fsum(weight * rate for weight, rate in zip(shares, rates.values(), strict=True) if weight)
+    return Composite(1 - errors / math.fsum(shares) if any(shares) else math.nan, rates)
+
+
+for _name, (_meaning, _formula) in _STORY_RATES.items():
+    SECTION.row(_name, meaning=_meaning, formula=_formula, direction="lower")
