@@ -1,5 +1,17 @@
 """`readerloop explain`."""
 
+import sys
+from typing import Annotated
 
-def explain() -> None:
-    raise NotImplementedError
+import typer
+
+
+def explain(
+    metric: Annotated[str | None, typer.Argument(help="A metric's name. Without one, all are listed.")] = None,
+) -> None:
+    """Say what a metric means and how it is computed."""
+    from readerloop.report.glossary import metric_entry, metric_list
+    from readerloop.report.screen import Screen
+
+    screen = Screen.detect()
+    sys.stdout.write(metric_list(screen) if metric is None else metric_entry(metric, screen))

@@ -1,0 +1,119 @@
+"""The terminal report of `bench`: the leaderboard, then where its figures come from."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from readerloop.records.results import ALL, Figure, Result
+from readerloop.report.cells import ABSENT, Cells
+from readerloop.report.figure_tables import MARGIN_NOTE, metric_table
+from readerloop.report.screen import Screen, page
+from readerloop.report.verdict import finding_lines, verdict_lines
+
+_CONTROL = "oracle"
+_BESIDE_NCFU = ("ncfu_update", "ncfu_blind", "retention")
+_LEADS = ("ncfu_lead", "ncfu_update_lead")
+_HOW_TO_READ = (
+    "NCFU is the uplift that adapting caused: 0 = no adapting, 1 = the oracle, which sees each reader's hidden "
+    "tastes. Below 0 is harm. Real readers may differ from these."
+)
+Overall = dict[tuple[str, str], Figure]
+
+
+def bench_text(result: Result, screen: Screen) -> str:
+    overall = {(row.subject, row.metric): row for row in result.results if row.scenario == row.segment == ALL}
+    subjects = _ranked(result, overall)
+    others = [row for row in overall.values() if row.metric not in ("ncfu", *_BESIDE_NCFU, *_LEADS)]
+    return page(
+        _heading(result.settings, screen),
+        _leaderboard(overall, subjects, screen),
+        screen.prose(_HOW_TO_READ, "dim"),
+        _leads(overall, subjects, screen),
+        _breakdown(result, "scenario", subjects, screen),
+        _breakdown(result, "segment", subjects, screen),
+        metric_table("Other figures", others, subjects, screen),
+        screen.prose(MARGIN_NOTE, "dim"),
+        finding_lines(result, screen),
+        _verdict(result, screen),
+    )
+
+
+def _ranked(result: Result, overall: Overall) -> list[str]:
+    """Best NCFU first, and those without one last."""
+
+    def rank(subject: str) -> tuple[bool, float]:
+        figure = overall.get((subject, "ncfu"))
+        return (True, 0) if figure is None or figure.value is None else (False, -figure.value)
+
+    return sorted(dict.fromkeys(row.subject for row in result.results), key=rank)
+
+
+def _heading(settings: Mapping[str, Any], screen: Screen) -> list[str]:
+    title = "Causal uplift on SIMULATED readers" + (f": {settings['story']}" if settings.get("story") else "")
+    facts = [f"{key} {settings[key]}" for key in ("readers", "chapters", "seed") if key in settings]
+    if scenarios := settings.get("scenarios"):
+        facts.insert(0, f"scenario {next(iter(scenarios))}" if len(scenarios) == 1 else f"scenarios {len(scenarios)}")
+    if world := settings.get("world"):
+        facts.insert(0, f"world {world['name']} v{world['version']}" + (" (held out)" if world.get("held_out") else ""))
+    return [*screen.prose(title, "bold"), *screen.prose(", ".join(facts), "dim")]
+
+
+def _leaderboard(overall: Overall, subjects: list[str], screen: Screen) -> list[str]:
+    cells = Cells()
+    rows = [
+        [
+            f"{subject} (control)" if subject == _CONTROL else subject,
+            cells.value(overall.get((subject, "ncfu"))),
+            cells.interval(overall.get((subject, "ncfu"))),
+            *(cells.value(overall.get((subject, metric))) for metric in _BESIDE_NCFU),
+        ]
+        for subject in subjects
+    ]
+    return [*screen.table(["method", "NCFU", "95% interval", *_BESIDE_NCFU], rows), *cells.footnotes(screen)]
+
+
+def _leads(overall: Overall, subjects: list[str], screen: Screen) -> list[str]:
+    cells = Cells()
+    rows = []
+    for subject in subjects:
+        leads = [overall.get((subject, metric)) for metric in _LEADS]
+        if any(leads) and subject != _CONTROL:
+            rows.append([subject, *map(cells.with_margin, leads), _standing(leads[0])])
+    if not rows:
+        return []
+    table = screen.table(["method", *_LEADS, "in NCFU it is"], rows, left=(0, 3))
+    return [screen.text("Lead over the best baseline, on the same readers", "bold"), *table, *cells.footnotes(screen)]
+
+
+def _standing(lead: Figure | None) -> str:
+    if lead is None or lead.low is None or lead.high is None:
+        return ABSENT
+    if lead.low > 0:
+        return "ahead"
+    if lead.high < 0:
+        return "behind"
+    return "level" if lead.low == lead.high else "too close to call"
+
+
+def _breakdown(result: Result, by: Literal["scenario", "segment"], subjects: list[str], screen: Screen) -> list[str]:
+    pooled = "segment" if by == "scenario" else "scenario"
+    found = {
+        (getattr(row, by), row.subject): row
+        for row in result.results
+        if row.metric == "ncfu" and getattr(row, pooled) == ALL and getattr(row, by) != ALL
+    }
+    groups = dict.fromkeys(group for group, _ in found)
+    methods = [subject for subject in subjects if subject != _CONTROL]  # the control's NCFU is 1 by definition
+    if len(groups) < 2 or not methods:
+        return []
+    cells = Cells()
+    rows = [[group, *(cells.with_margin(found.get((group, method))) for method in methods)] for group in groups]
+    return [screen.text(f"NCFU by {by}", "bold"), *screen.table([by, *methods], rows), *cells.footnotes(screen)]
+
+
+def _verdict(result: Result, screen: Screen) -> list[str]:
+    required = ", ".join(map(str, result.settings.get("require") or ()))
+    if not result.passed:
+        return verdict_lines(result, screen, f"Required: {required}." if required else "")
+    if required:
+        return verdict_lines(result, screen, f"Met {required}.")
+    return screen.prose("No gate was set. To make one, add --require 'ncfu>=0.3'.")

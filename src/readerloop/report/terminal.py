@@ -1,0 +1,17 @@
+"""The result as text for a terminal."""
+
+from readerloop.records.results import Result
+from readerloop.report.check_text import check_text
+from readerloop.report.screen import Screen
+
+
+def as_text(result: Result, screen: Screen | None = None) -> str:
+    """The whole report, fitted to standard output unless another screen is given."""
+    screen = screen or Screen.detect()
+    if result.command == "check":
+        return check_text(result, screen)
+    # These read the metrics' declarations, which load NumPy. `check` starts faster without it.
+    from readerloop.report.bench_text import bench_text
+    from readerloop.report.figure_tables import generic_text
+
+    return bench_text(result, screen) if result.command == "bench" else generic_text(result, screen)
