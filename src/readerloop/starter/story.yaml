@@ -363,7 +363,7 @@ outline:
           conflict: People who are hardly on speaking terms have to hold opposite ends
           beats:
             - action: The tuba's line settles it, and Lorenz observes that this is the first time it has been exactly right
-            - action: The drill strikes water, pink with beetroot, on the spot named in Kasimir's folded note
+            - action: The drill strikes water, and it comes up pink with beetroot
           events: [{kind: acts, entity: Oda}, {kind: acts, entity: Lorenz}]
         - title: The Remainder
           context: office

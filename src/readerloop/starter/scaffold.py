@@ -1,0 +1,44 @@
+"""Copying the starter files into a user's folder: all of them or none."""
+
+import os
+from contextlib import ExitStack
+from pathlib import Path
+
+from readerloop.records.errors import InputError
+from readerloop.starter import FOLDER
+
+FILES = ("story.yaml", "plan.yaml", "method.py")
+
+
+def write_starter(folder: Path) -> list[Path]:
+    """Write the files, making `folder` if need be, and return their paths. Nothing is ever overwritten."""
+    targets = [folder / name for name in FILES]
+    taken = [target.name for target in targets if os.path.lexists(target)]
+    if taken:
+        raise InputError(
+            f"this folder already holds {', '.join(taken)}, so nothing was written",
+            path=str(folder),
+            mend="Name another folder, or move what is in the way",
+        )
+    try:
+        with ExitStack() as undo:
+            _make_folder(folder, undo)
+            for target in targets:
+                with target.open("xb") as file:
+                    undo.callback(target.unlink)
+                    file.write((FOLDER / target.name).read_bytes())
+            undo.pop_all()
+    except OSError as error:
+        raise InputError(
+            f"cannot write here ({error.strerror}), so nothing was written",
+            path=str(folder),
+            mend="Name a folder that you can write to",
+        ) from None
+    return targets
+
+
+def _make_folder(folder: Path, undo: ExitStack) -> None:
+    for step in (*reversed(folder.parents), folder):
+        if not step.exists():
+            step.mkdir()
+            undo.callback(step.rmdir)
