@@ -1,0 +1,118 @@
+"""A story: what may adapt, what must hold, and what is planned."""
+
+import os
+from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import asdict, dataclass, field
+from typing import Any, Self
+
+from readerloop.files import Document, read_document
+from readerloop.records.errors import unknown_name
+from readerloop.records.results import Finding
+from readerloop.story.cursor import KeyPath
+from readerloop.story.parts import Axis, CanonEntry, Character, Constraints, Emotion, Thread, Waiver
+from readerloop.story.reading import FORMAT_VERSION, KEYS, read_fields
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Story:
+    """A story, or a brief for `check`. It takes the keys of the story file, all optional, and cannot be changed.
+
+    >>> story = Story(themes="debt", axes={"pace": 0.7})
+    >>> story.themes, story.axes, len(Story().axes)
+    (['debt'], {'pace': 0.7}, 8)
+    """
+
+    title: str | None
+    themes: list[str]
+    emotion: Emotion
+    constraints: Constraints
+    canon: list[CanonEntry]
+    characters: list[Character]
+    axis_specs: dict[str, Axis]
+    contexts: list[str]
+    threads: list[Thread]
+    outline: dict[str, Any] | None
+    waivers: list[Waiver]
+    warnings: list[Finding] = field(compare=False)
+    _scenes: list[dict[str, Any]] = field(compare=False)
+    _document: Document = field(compare=False)
+    _moved: dict[KeyPath, KeyPath] = field(compare=False)
+
+    def __init__(self, /, **keys: Any) -> None:
+        vars(self).update(read_fields(Document(keys)))
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        """The story in a mapping of any shape that a story file may have."""
+        return cls._from_document(Document(data))
+
+    @classmethod
+    def _from_document(cls, document: Document) -> Self:
+        story = cls.__new__(cls)
+        vars(story).update(read_fields(document))
+        return story
+
+    @property
+    def axes(self) -> dict[str, float]:
+        """Each axis's name and default."""
+        return {name: axis.default for name, axis in self.axis_specs.items()}
+
+    @property
+    def path(self) -> str | None:
+        """The file that the story was read from, as typed."""
+        return self._document.path
+
+    @property
+    def scene_count(self) -> int:
+        """How many chapters the outline covers."""
+        return len(self._scenes)
+
+    def scene(self, chapter: int) -> dict[str, Any] | None:
+        """A copy of the outline's scene for this chapter, counted from 1."""
+        return deepcopy(self._scenes[chapter - 1]) if 1 <= chapter <= len(self._scenes) else None
+
+    def line_of(self, *keys: str | int) -> int | None:
+        """The line of a part, such as `("canon", 2)` for `story.canon[2]`, whatever the shape of the file."""
+        for length in range(len(keys), 0, -1):
+            if keys[:length] in self._moved:
+                return self._document.line_of(*self._moved[keys[:length]], *keys[length:])
+        return self._document.line_of(*keys)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The story as plain JSON data, which `from_dict` reads back."""
+        axes = {
+            name: axis.default if axis == Axis(axis.default) else asdict(axis) for name, axis in self.axis_specs.items()
+        }
+        return {
+            "format_version": FORMAT_VERSION,
+            "title": self.title,
+            "themes": list(self.themes),
+            "emotion": asdict(self.emotion),
+            "constraints": asdict(self.constraints),
+            "canon": [dict(vars(entry)) for entry in self.canon],
+            "characters": [asdict(character) for character in self.characters],
+            "axes": axes,
+            "contexts": list(self.contexts),
+            "threads": [asdict(thread) for thread in self.threads],
+            "outline": deepcopy(self.outline),
+            "waivers": [asdict(waiver) for waiver in self.waivers],
+        }
+
+    def replace(self, **keys: Any) -> Self:
+        """A new story with these keys of the story file replaced. It belongs to no file."""
+        for key in keys:
+            if key not in KEYS:
+                raise unknown_name("story key", key, KEYS)
+        return self.from_dict(self.to_dict() | keys)
+
+    def __hash__(self) -> int:
+        return hash((self.title, len(self.canon), len(self._scenes), frozenset(self.axis_specs)))
+
+    def __repr__(self) -> str:
+        return f"<Story {self.title!r}: {len(self.axis_specs)} axes, {len(self._scenes)} scenes>"
+
+
+def load_story(path: str | os.PathLike[str]) -> Story:
+    """The story in a YAML or JSON file. Bad input raises `InputError` with the file, line, cause and mend."""
+    return Story._from_document(read_document(path))

@@ -1,0 +1,99 @@
+"""From a document in any of the accepted shapes to the fields of a story."""
+
+from typing import Any
+
+from readerloop.files import Document
+from readerloop.story import sections
+from readerloop.story.cursor import Cursor, KeyPath
+from readerloop.story.outline import read_outline
+from readerloop.story.parts import Constraints, Emotion
+from readerloop.story.sections import MAX_CONTEXTS, MAX_ITEMS, MAX_THREADS, keys_of
+
+FORMAT_VERSION = 1
+KEYS = (
+    "title",
+    "themes",
+    "emotion",
+    "constraints",
+    "canon",
+    "characters",
+    "axes",
+    "contexts",
+    "threads",
+    "outline",
+    "waivers",
+)
+_INTENT_KEYS = ("themes", "emotion", "constraints")
+
+
+class _Origins:
+    """Where the file has each part, if that is not where the story has it."""
+
+    def __init__(self) -> None:
+        self.moved: dict[KeyPath, KeyPath] = {}
+
+    def note(self, cursor: Cursor, *keys: str | int) -> None:
+        if cursor.keys != keys:
+            self.moved[keys] = cursor.keys
+
+    def listed(self, items: list[Cursor], *keys: str) -> list[Cursor]:
+        for index, item in enumerate(items):
+            self.note(item, *keys, index)
+        return items
+
+    def items(self, cursor: Cursor, *keys: str, limit: int = MAX_ITEMS) -> list[Cursor]:
+        return self.listed(cursor.items(limit), *keys)
+
+    def texts(self, cursor: Cursor, *keys: str) -> list[str]:
+        return [item.required_text() for item in self.items(cursor, *keys)]
+
+
+def read_fields(document: Document) -> dict[str, Any]:
+    """The attributes of the `Story` in `document`."""
+    root = Cursor(document.data, (), document, [])
+    top, origins = _top_level(root), _Origins()
+    for key in KEYS:
+        origins.note(top[key], key)
+    emotion = top["emotion"].members(keys_of(Emotion))
+    waypoints = origins.items(emotion["waypoints"], "emotion", "waypoints")
+    limits = top["constraints"].members(keys_of(Constraints))
+    canon = origins.listed(sections.canon_items(top["canon"]), "canon")
+    outline, scenes = read_outline(top["outline"])
+    return {
+        "title": top["title"].text(),
+        "themes": origins.texts(top["themes"], "themes"),
+        "emotion": Emotion(emotion["resolution_emotion"].text(), [sections.read_waypoint(item) for item in waypoints]),
+        "constraints": sections.read_constraints(limits, lambda key: origins.texts(limits[key], "constraints", key)),
+        "canon": [sections.read_canon_entry(item, number) for number, item in enumerate(canon, 1)],
+        "characters": [sections.read_character(item) for item in origins.items(top["characters"], "characters")],
+        "axis_specs": sections.read_axes(top["axes"]),
+        "contexts": sections.read_contexts(origins.items(top["contexts"], "contexts", limit=MAX_CONTEXTS)),
+        "threads": sections.read_threads(origins.items(top["threads"], "threads", limit=MAX_THREADS)),
+        "outline": outline,
+        "waivers": [sections.read_waiver(item) for item in origins.items(top["waivers"], "waivers")],
+        "warnings": sorted(root.warnings, key=lambda finding: finding.line or 0),
+        "_scenes": scenes,
+        "_document": document,
+        "_moved": origins.moved,
+    }
+
+
+def _top_level(root: Cursor) -> dict[str, Cursor]:
+    """The known keys, with those under `intent` brought up beside the others."""
+    if not root.is_mapping:
+        raise root.wrong("It should be a mapping, with keys such as title, themes and canon")
+    top = root.members((*KEYS, "intent", "format_version"))
+    version = top["format_version"].whole(lowest=1)
+    if version is not None and version > FORMAT_VERSION:
+        raise top["format_version"].wrong(f"This readerloop reads version {FORMAT_VERSION}; upgrade it")
+    if top["intent"].is_mapping:
+        for key, inner in top["intent"].members(_INTENT_KEYS).items():
+            if _is_empty(top[key]):
+                top[key] = top[key] if inner.is_blank else inner
+            elif not _is_empty(inner) and inner.value != top[key].value:
+                inner.warn("repeated-key", f"is ignored, since {key} is also given beside intent. Keep one.")
+    return top
+
+
+def _is_empty(cursor: Cursor) -> bool:
+    return cursor.is_blank or cursor.value in ([], {})
