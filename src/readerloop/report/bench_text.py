@@ -14,7 +14,7 @@ _BESIDE_NCFU = ("ncfu_update", "ncfu_blind", "retention")
 _LEADS = ("ncfu_lead", "ncfu_update_lead")
 _HOW_TO_READ = (
     "NCFU is the uplift that adapting caused: 0 = no adapting, 1 = the oracle, which sees each reader's hidden "
-    "tastes. Below 0 is harm. Real readers may differ from these."
+    "tastes. Below 0 is harm. Real readers may differ."
 )
 Overall = dict[tuple[str, str], Figure]
 

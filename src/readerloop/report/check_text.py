@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from readerloop.records.results import ALL, Figure, Result
-from readerloop.report.cells import Cells, counted
+from readerloop.records.results import Figure, Result
+from readerloop.report.cells import ABSENT, Cells, counted, number
 from readerloop.report.screen import Screen, page
 from readerloop.report.verdict import finding_lines, verdict_lines
 
@@ -15,7 +15,7 @@ _PARTS = {
     "constraint_satisfaction": "M5",
 }
 _COLUMNS = {**_PARTS, "semantic_score": "score", "theme_recall": "recall", "canon_violation_count": "violations"}
-_LEGEND = "M1 themes covered, M2 theme fidelity, M3 canon, M4 emotion, M5 constraints. * marks nothing to check."
+_LEGEND = "M1 themes, M2 fidelity, M3 canon, M4 emotion, M5 constraints. * nothing to check"
 Plans = dict[str, dict[str, Figure]]
 
 
@@ -24,10 +24,9 @@ def check_text(result: Result, screen: Screen) -> str:
     for figure in result.results:
         plans.setdefault(figure.subject, {})[figure.metric] = figure
     errors = Counter(finding.subject for finding in result.findings if finding.severity == "error")
-    for subject in errors:
-        plans.setdefault(subject, {})  # a plan that could not be read has no figures
     figures = _many_plans(plans, errors, screen) if len(plans) > 1 else _one_plan(plans, screen)
-    about = _about(result, len(plans.keys() - {ALL}), len(errors.keys() - {ALL}))
+    failed, checked = len(plans.keys() & errors.keys()), counted(len(plans), "plan")
+    about = f"{failed:,} of {checked} did not pass." if failed else f"{checked} checked."
     return page(figures, finding_lines(result, screen), verdict_lines(result, screen, about))
 
 
@@ -50,19 +49,28 @@ def _one_plan(plans: Plans, screen: Screen) -> list[str]:
 
 
 def _many_plans(plans: Plans, errors: Counter[str], screen: Screen) -> list[str]:
-    cells = Cells()
-
-    def cell(figure: Figure | None, metric: str) -> str:
-        value = cells.value(figure, _digits(metric, 3 if metric == "semantic_score" else 2))
-        return value + "*" if figure and metric in _PARTS and _unchecked(figure) else value
-
     rows = [
-        [*(cell(figures.get(metric), metric) for metric in _COLUMNS), str(errors[subject]), subject]
+        [*(_short(figures.get(metric)) for metric in _COLUMNS), str(errors[subject]), _label(subject, figures)]
         for subject, figures in plans.items()
     ]
     header = [*_COLUMNS.values(), "errors", "plan"]
     table = screen.table(header, rows, left=(*range(len(_PARTS)), len(header) - 1), split=False)
-    return [*table, *cells.footnotes(screen), *screen.prose(_LEGEND, "dim")]
+    return [*table, "", *screen.prose(_LEGEND, "dim")]
+
+
+def _short(figure: Figure | None) -> str:
+    if figure is None:
+        return ABSENT
+    if figure.value is None:
+        return "null"
+    value = number(figure.value, _digits(figure.metric, 3 if figure.metric == "semantic_score" else 2))
+    return f"{value}*" if figure.metric in _PARTS and _unchecked(figure) else value
+
+
+def _label(subject: str, figures: dict[str, Figure]) -> str:
+    """The plan's name, and why any of its figures is null."""
+    reasons = dict.fromkeys(figure.reason for figure in figures.values() if figure.value is None and figure.reason)
+    return f"{subject} ({'; '.join(reasons)})" if reasons else subject
 
 
 def _unchecked(figure: Figure) -> bool:
@@ -71,12 +79,3 @@ def _unchecked(figure: Figure) -> bool:
 
 def _digits(metric: str, usual: int) -> int:
     return 0 if metric == "canon_violation_count" else usual
-
-
-def _about(result: Result, plans: int, with_errors: int) -> str:
-    if with_errors:
-        return f"{with_errors:,} of {counted(plans, 'plan')} did not pass."
-    severities = {finding.severity for finding in result.findings}
-    if not result.passed and "error" not in severities and "warning" in severities:
-        return f"{counted(plans, 'plan')} checked, and warnings fail this run."
-    return f"{counted(plans, 'plan')} checked."

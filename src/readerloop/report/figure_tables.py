@@ -8,7 +8,7 @@ from readerloop.report.cells import Cells
 from readerloop.report.screen import Screen, page
 from readerloop.report.verdict import finding_lines, verdict_lines
 
-MARGIN_NOTE = "± is the wider side of the 95% interval. `readerloop explain METRIC` says what a metric means."
+MARGIN_NOTE = "± is the wider side of the 95% interval. For meanings: readerloop explain"
 
 
 def generic_text(result: Result, screen: Screen) -> str:
