@@ -1,0 +1,41 @@
+import pytest
+
+from readerloop import InputError
+from readerloop.files import read_text
+from readerloop.files.decoding import MAX_BYTES
+
+TEXT = "title: L’été d’Élodie\nthemes: [amère]\n"
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "cp1252"]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_every_encoding_and_line_end_reads_the_same(tmp_path, encoding, newline):
+    (tmp_path / "a").write_bytes(TEXT.replace("\n", newline).encode(encoding))
+    assert read_text(tmp_path / "a") == TEXT
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "empty"),
+        (b"\xef\xbb\xbf \r\n", "empty"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "binary"),
+        (b"PK\x03\x04\x14", "binary"),
+        ("a: été\nb: ".encode() + b"\xff", "a:2: the text is damaged"),
+        ("title: Ольга".encode("cp1251"), "not UTF-8"),
+        ("abc".encode("utf-16")[:-1], "not UTF-16"),
+    ],
+)
+def test_what_is_not_text_is_refused(tmp_path, data, cause):
+    (tmp_path / "a").write_bytes(data)
+    with pytest.raises(InputError, match=cause):
+        read_text(tmp_path / "a")
+
+
+def test_missing_files_folders_and_huge_files_are_refused(tmp_path):
+    with (tmp_path / "huge").open("wb") as file:
+        file.truncate(MAX_BYTES + 1)
+    for name, cause in {"gone": "no such file", ".": "folder", "huge": "too large", "x" * 999: "cannot read"}.items():
+        with pytest.raises(InputError, match=cause):
+            read_text(tmp_path / name)
