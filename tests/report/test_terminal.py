@@ -67,10 +67,10 @@ def rows_of(report):
 def test_the_leaderboard_is_sorted_labelled_simulated_and_explained():
     rows = rows_of(text(bench()))
     assert "SIMULATED" in rows[0]
-    assert "held out" in rows[1]
+    assert rows[1] == "world harbour v1 (held out), 2 scenarios of 200 readers, 12 chapters, seed 0"
     ranked = [row.split()[0] for row in rows if "[" in row]
     assert ranked == ["oracle", "mine.py:Mine", "moving_average", "no_update", "contrary"]
-    assert "mine.py:Mine 0.610 [ 0.560, 0.660] 0.610 0.610 0.610" in rows
+    assert "mine.py:Mine 0.610 [0.560, 0.660] 0.610 0.610 0.610" in rows
     assert "0 = no adapting, 1 = the oracle" in " ".join(rows)
 
 

@@ -1,10 +1,10 @@
 """The terminal report of `bench`: the leaderboard, then where its figures come from."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
 from readerloop.records.results import ALL, Figure, Result
-from readerloop.report.cells import ABSENT, Cells
+from readerloop.report.cells import ABSENT, Cells, counted
 from readerloop.report.figure_tables import MARGIN_NOTE, metric_table
 from readerloop.report.screen import Screen, page
 from readerloop.report.verdict import finding_lines, verdict_lines
@@ -49,12 +49,19 @@ def _ranked(result: Result, overall: Overall) -> list[str]:
 
 def _heading(settings: Mapping[str, Any], screen: Screen) -> list[str]:
     title = "Causal uplift on SIMULATED readers" + (f": {settings['story']}" if settings.get("story") else "")
-    facts = [f"{key} {settings[key]}" for key in ("readers", "chapters", "seed") if key in settings]
-    if scenarios := settings.get("scenarios"):
-        facts.insert(0, f"scenario {next(iter(scenarios))}" if len(scenarios) == 1 else f"scenarios {len(scenarios)}")
+    return [*screen.prose(title, "bold"), *screen.prose(", ".join(_setup(settings)), "dim")]
+
+
+def _setup(settings: Mapping[str, Any]) -> Iterator[str]:
     if world := settings.get("world"):
-        facts.insert(0, f"world {world['name']} v{world['version']}" + (" (held out)" if world.get("held_out") else ""))
-    return [*screen.prose(title, "bold"), *screen.prose(", ".join(facts), "dim")]
+        yield f"world {world['name']} v{world['version']}" + (" (held out)" if world.get("held_out") else "")
+    if names := list(settings.get("scenarios", ())):
+        scenarios = f"scenario {names[0]}," if len(names) == 1 else f"{len(names)} scenarios of"
+        yield f"{scenarios} {counted(settings['readers'], 'reader')}"
+    if "chapters" in settings:
+        yield counted(settings["chapters"], "chapter")
+    if "seed" in settings:
+        yield f"seed {settings['seed']}"
 
 
 def _leaderboard(overall: Overall, subjects: list[str], screen: Screen) -> list[str]:

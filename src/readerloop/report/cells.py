@@ -40,7 +40,7 @@ class Cells:
             return ABSENT
         if figure.low is None or figure.high is None:
             return self._null(figure.reason or f"there is no interval, with n = {figure.n:,}")
-        return f"[{number(figure.low):>6}, {number(figure.high):>6}]"
+        return f"[{number(figure.low)}, {number(figure.high)}]"
 
     def with_margin(self, figure: Figure | None) -> str:
         """The value, and the wider side of its interval if it has one."""
