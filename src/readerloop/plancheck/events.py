@@ -1,0 +1,60 @@
+"""The typed events of a plan's scenes against the canon, with scene n as chapter n. They change no metric."""
+
+import weakref
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+from readerloop.plancheck.outcome import Outcome, Remark
+from readerloop.plancheck.plan import Part, Plan
+from readerloop.records.errors import InputError
+from readerloop.records.replies import StoryEvent
+from readerloop.story import Canon, Story, Violation, check_events
+from readerloop.text import fold
+
+
+class EventConsistency:
+    def __init__(self, story: Story) -> None:
+        self._story = weakref.proxy(story)  # a compiled brief must not keep its story alive
+
+    @cached_property
+    def _canon(self) -> Canon:
+        """Built only when a plan has events, which most have not."""
+        return Canon.from_story(self._story)
+
+    def __call__(self, plan: Plan) -> Outcome:
+        return Outcome({}, list(self._remarks(plan)) if plan.events else [])
+
+    def _remarks(self, plan: Plan) -> Iterator[Remark]:
+        canon = self._canon
+        for chapter, parts in plan.events.items():
+            events, places = [], []
+            for part in parts:
+                try:
+                    events.append(_event(part.value))
+                    places.append(part)
+                except InputError as error:
+                    cause = f"This event was not checked: {error.cause}"
+                    yield Remark("event-unreadable", "warning", part.keys, cause, error.mend)
+            checked = check_events(canon, events, chapter)
+            canon = checked.canon
+            yield from (_remark(violation, places[violation.index], chapter) for violation in checked.violations)
+
+
+def _event(value: object) -> StoryEvent:
+    """The event, in any letter case and without the keys that other pipelines add."""
+    if isinstance(value, Mapping):
+        fields = {name: item for key, item in value.items() if (name := fold(str(key))) in StoryEvent.model_fields}
+        if isinstance(fields.get("kind"), str):
+            fields["kind"] = fold(fields["kind"])
+        return StoryEvent.parse(fields)
+    return StoryEvent.parse(value)
+
+
+def _remark(violation: Violation, part: Part, chapter: int) -> Remark:
+    evidence = {
+        "quote": violation.event.entity,
+        "event": violation.event.model_dump(exclude_none=True),
+        "chapter": chapter,
+        "fact": None if violation.fact is None else str(violation.fact),
+    }
+    return Remark(violation.rule, violation.severity, part.keys, violation.message, "", evidence)

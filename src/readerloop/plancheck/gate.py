@@ -1,0 +1,139 @@
+"""From plans to one result: the figures, the findings and the verdict."""
+
+import math
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from readerloop.files import Document, Unreadable
+from readerloop.plancheck.brief import Brief, compiled
+from readerloop.plancheck.declarations import GLOBAL_SHARE, PLAN_METRICS, WEIGHTS
+from readerloop.plancheck.outcome import FLOAT_ERROR, Measure, Remark
+from readerloop.plancheck.plan import Plan
+from readerloop.plancheck.reading import read_plan
+from readerloop.records.errors import InputError, shown
+from readerloop.records.results import Figure, Finding, Result
+from readerloop.story import Story
+
+_Judged = tuple[list[Figure], list[Finding]]
+
+
+@dataclass(frozen=True)
+class Gate:
+    story: Story
+    literal: bool = False
+    min_score: float | None = None
+    fail_on_warning: bool = False
+
+    def __post_init__(self) -> None:
+        if self.min_score is not None and not (isinstance(self.min_score, int | float) and 0 <= self.min_score <= 1):
+            raise InputError(f"the minimum score is {shown(self.min_score)}", mend="Use a number from 0 to 1")
+
+    def check_one(self, document: Document) -> Result:
+        """Raises `InputError` if the plan cannot be read."""
+        brief = compiled(self.story, literal=self.literal)
+        return self._result(brief, [self._judge(document, brief)])
+
+    def check_all(self, documents: Iterable[Document | Unreadable]) -> tuple[Result, list[InputError]]:
+        """The result, and why some plans were not judged. Each of those has an error finding and null figures.
+
+        Raises `InputError` if there is no plan, or only one and that is unreadable.
+        """
+        brief = compiled(self.story, literal=self.literal)
+        judged: list[_Judged] = []
+        failures: list[InputError] = []
+        for document in documents:
+            try:
+                if isinstance(document, Unreadable):
+                    raise document.error
+                judged.append(self._judge(document, brief))
+            except InputError as error:
+                failures.append(error.with_traceback(None))
+                judged.append(_unjudged(document.name, "plan-unreadable", error))
+            except Exception as error:
+                if os.environ.get("READERLOOP_DEBUG"):
+                    raise
+                cause = f"the check crashed with {type(error).__name__}: {error}"
+                failures.append(InputError(cause, path=document.name, mend="Set READERLOOP_DEBUG=1 for the traceback"))
+                judged.append(_unjudged(document.name, "check-crashed", failures[-1]))
+        if not judged:
+            raise InputError("found no plan to check", mend="Name a plan, or a folder that holds more than the story")
+        if len(judged) == 1 and failures and judged[0][1][0].rule == "plan-unreadable":
+            raise failures[0]
+        return self._result(brief, judged), failures
+
+    def _judge(self, document: Document, brief: Brief) -> _Judged:
+        plan = read_plan(document)
+        measures: dict[str, Measure] = {}
+        remarks = [] if plan.arcs or plan.scenes else [_empty(document)]
+        for rule in brief.rules:
+            outcome = rule(plan)
+            measures |= outcome.measures
+            remarks += outcome.remarks
+        measures |= _totals(measures)
+        remarks += [*self._under_minimum(measures), *_nothing_to_check(measures, plan)]
+        subject = document.name
+        figures = [
+            Figure(subject=subject, metric=name, value=value, n=n, reason=reason)
+            for name in PLAN_METRICS
+            for value, n, reason in [measures[name]]
+        ]
+        return figures, [remark.finding(subject, document.path, document.line_of(*remark.keys)) for remark in remarks]
+
+    def _under_minimum(self, measures: dict[str, Measure]) -> Iterator[Remark]:
+        score = measures["semantic_score"].value
+        if self.min_score is not None and score < self.min_score - FLOAT_ERROR:
+            costliest = max(WEIGHTS, key=lambda name: WEIGHTS[name] * (1 - measures[name].value))
+            cause = f"semantic_score is {score:g}, under the minimum of {self.min_score:g}"
+            mend = f"Start with {costliest}, which lost the most"
+            yield Remark("min-score", "error", (), cause, mend, {"score": score, "min_score": self.min_score})
+
+    def _result(self, brief: Brief, judged: list[_Judged]) -> Result:
+        findings = brief.findings + [finding for _, found in judged for finding in found]
+        if self.fail_on_warning:
+            findings = [f.model_copy(update={"severity": "error"}) if f.severity == "warning" else f for f in findings]
+        return Result(
+            command="check",
+            passed=all(finding.severity != "error" for finding in findings),
+            settings={
+                "story": self.story.path,
+                "literal": self.literal,
+                "min_score": self.min_score,
+                "fail_on_warning": self.fail_on_warning,
+            },
+            results=[figure for figures, _ in judged for figure in figures],
+            findings=findings,
+        )
+
+
+def _totals(measures: dict[str, Measure]) -> dict[str, Measure]:
+    score = math.fsum(weight * measures[name].value for name, weight in WEIGHTS.items())
+    n = sum(measures[name].n > 0 for name in WEIGHTS)
+    reason = None if n else "the brief asks for nothing that can be checked"
+    return {
+        "semantic_score": Measure(score, n, reason),
+        "global_contribution": Measure(GLOBAL_SHARE * score, n, reason),
+    }
+
+
+def _nothing_to_check(measures: dict[str, Measure], plan: Plan) -> Iterator[Remark]:
+    for name in WEIGHTS:
+        value, n, reason = measures[name]
+        if not n:
+            cause = f"{name} is {value:g} with nothing checked: {reason}"
+            yield Remark("nothing-to-check", "note", (), cause, "", {"metric": name})
+    if plan.scenes and not plan.descriptions:
+        cause = "The plan has no text to search for negations or banned words"
+        mend = "Put it under progression, objective, conflict or a beat's action; other keys are ignored"
+        yield Remark("nothing-to-check", "note", plan.arcs_keys, cause, mend)
+
+
+def _empty(document: Document) -> Remark:
+    wrapper = next((key for key, value in document.data.items() if isinstance(value, dict) and "arcs" in value), None)
+    mend = "Add `arcs`, each with `scenes`" if wrapper is None else f"Move what is under {shown(wrapper)} to the top"
+    return Remark("plan-empty", "error", (), "The plan has no scenes and no arcs", mend)
+
+
+def _unjudged(subject: str, rule: str, error: InputError) -> _Judged:
+    figures = [Figure(subject=subject, metric=name, value=None, n=0, reason=error.cause) for name in PLAN_METRICS]
+    return figures, [Remark(rule, "error", (), error.cause, error.mend).finding(subject, error.path, error.line)]

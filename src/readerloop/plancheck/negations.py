@@ -1,0 +1,106 @@
+"""M3: canon entries whose keywords the plan negates.
+
+The plan is scanned once for negations, and the word after each is looked up in an index of the canon. Time therefore
+grows with the plan plus the canon, not with their product.
+"""
+
+import re
+from collections.abc import Iterator
+
+from readerloop.plancheck.outcome import Measure, Outcome, Remark
+from readerloop.plancheck.plan import Passage, Plan
+from readerloop.plancheck.waivers import Excuse, Match, distinct, waived
+from readerloop.story import CanonEntry
+from readerloop.text import fold
+from readerloop.text.words import ENDINGS, is_boundary, keywords, letters_at
+
+RULE = "canon-negated"
+NEGATION = re.compile("(?:not|no|never|without|impossible) ")
+_CONTRACTION = re.compile("n't ")
+_SHORTEST_KEYWORD = 4
+
+
+class CanonRespect:
+    def __init__(self, entries: list[CanonEntry], excuses: list[Excuse], *, literal: bool) -> None:
+        self._entries = entries
+        self._excuses = excuses
+        self._literal = literal
+        self._index: dict[str, list[int]] = {}
+        self.remarks_on_story: list[Remark] = []
+        for number, entry in enumerate(self._entries):
+            words = _searched_for(fold(entry.statement), literal)
+            if not words:
+                self.remarks_on_story.append(_unsearchable(entry, number))
+            for word in words:
+                self._index.setdefault(word, []).append(number)
+        self._lengths = sorted({len(word) for word in self._index})
+
+    def __call__(self, plan: Plan) -> Outcome:
+        if not self._index:
+            reason = "no canon entry has a keyword to search for" if self._entries else "the brief has no canon"
+            return Outcome({"canon_respect": Measure(1, 0, reason), "canon_violation_count": Measure(0, 0, reason)}, [])
+        violated: set[int] = set()
+        remarks: dict[object, Remark] = {}
+        matches = (match for passage in plan.descriptions for match in self._matches(passage))
+        for match, excuse in distinct(matches, self._excuses):
+            keyword = match.passage.folded[slice(*match.core)].partition(" ")[2]
+            for number in self._index[keyword]:
+                remark = waived(self._remark(match, self._entries[number]), excuse)
+                remarks.setdefault((match.passage.keys, match.start, number, excuse), remark)
+                if excuse is None:
+                    violated.add(number)
+        n, count = len(self._entries), len(violated)
+        measures = {"canon_respect": Measure((n - count) / n, n), "canon_violation_count": Measure(count, n)}
+        return Outcome(measures, list(remarks.values()))
+
+    def _matches(self, passage: Passage) -> Iterator[Match]:
+        text = passage.folded
+        for negation in NEGATION.finditer(text):
+            core, after = negation.span()
+            if self._literal:
+                ends = (after + length for length in self._lengths if after + length <= len(text))
+                yield from (Match(passage, core, end, (core, end)) for end in ends if text[after:end] in self._index)
+            elif (start := _word_start(text, core)) is not None:
+                for keyword, end in _stems(text, after, self._lengths[-1]):
+                    if keyword in self._index:
+                        yield Match(passage, start, end, (core, after + len(keyword)))
+
+    def _remark(self, match: Match, entry: CanonEntry) -> Remark:
+        cause = f'"{match.text}" negates the canon entry "{entry.statement}", in "{match.quote}"'
+        waive = "" if self._literal else f', or waive it with {{rule: {RULE}, match: "{match.text}", reason: ...}}'
+        evidence = {"quote": match.quote, "match": match.text, "entry": entry.id, "statement": entry.statement}
+        return Remark(RULE, "error", match.passage.keys, cause, f"Reword it to agree with the canon{waive}", evidence)
+
+
+def _unsearchable(entry: CanonEntry, number: int) -> Remark:
+    cause = f'No plan can violate "{entry.statement}": it has no keyword of over 3 characters to search for'
+    mend = "Reword it, or state the fact under `characters`"
+    return Remark("canon-unchecked", "note", ("canon", number), cause, mend, {"quote": entry.statement})
+
+
+def _word_start(text: str, negation: int) -> int | None:
+    """Where the negation's word starts, or `None` if it is only the tail of another word, as in `piano`."""
+    if is_boundary(text, negation):
+        return negation
+    start = negation - len("can")
+    return start if start >= 0 and text.startswith("cannot", start) and is_boundary(text, start) else None
+
+
+def _stems(text: str, start: int, longest: int) -> Iterator[tuple[str, int]]:
+    """The keywords that the whole word at `start` would match, each with the word's end."""
+    word = letters_at(text, start, longest + max(map(len, ENDINGS)))
+    end = start + len(word)
+    if is_boundary(text, end):
+        yield from ((word.removesuffix(ending), end) for ending in ENDINGS if word.endswith(ending))
+
+
+def _searched_for(statement: str, literal: bool) -> set[str]:
+    """An entry's long keywords, less those that it negates itself: a plan that says so too agrees with it."""
+    words = {word for word in keywords(statement) if len(word) >= _SHORTEST_KEYWORD}
+    if literal:
+        return words
+    negated = [
+        found.end() for found in NEGATION.finditer(statement) if _word_start(statement, found.start()) is not None
+    ]
+    negated += [found.end() for found in _CONTRACTION.finditer(statement)]
+    return words - {stem for start in negated for stem, _ in _stems(statement, start, len(statement))}

@@ -1,0 +1,91 @@
+import json
+
+import pytest
+
+from readerloop import InputError, check_plan
+
+BRIEF = {"canon": ["Mara owns a compass"], "constraints": {"max_scenes": 2}, "emotion": {"resolution_emotion": "joy"}}
+
+
+@pytest.mark.parametrize(
+    "plan",
+    [
+        {"arcs": [{"scenes": [{"beats": ["no compass"]}]}]},
+        {"arcs": [{"scenes": [{"beats": "no compass"}]}]},
+        {"arcs": {"scenes": {"beats": {"action": "no compass"}}}},
+        {"arcs": [None, " ", {"theme": None, "scenes": [None, {"conflict": ["calm", "no compass"], "beats": None}]}]},
+        {"Arcs": [{"Theme": 1984, "SCENES": [{"Objective": "no compass", "mood": {"a": [1]}, 7: None}]}]},
+        {"scenes": [{"objective": "no compass"}], "scene_count": None, "emotion_trajectory": None},
+    ],
+)
+def test_sloppy_plans_are_read(plan):
+    result = check_plan(plan, BRIEF)
+    assert result.figure("canon_violation_count").value == 1
+    assert result.figure("constraint_satisfaction").value == 1
+
+
+@pytest.mark.parametrize("top", [{"scene_count": "3"}, {"scene_count": 3.0}, {"sceneCount": 3}])
+def test_a_count_in_any_spelling(plan_with, top):
+    assert check_plan(plan_with(**top), BRIEF).figure("constraint_satisfaction").value == 0
+
+
+@pytest.mark.parametrize("position", [0.5, "0.5", " .5", "0,5", "50%"])
+def test_a_position_in_any_spelling(plan_with, position):
+    plan = plan_with(emotion_trajectory=[{"position": position, "emotion": "fear"}])
+    brief = {"emotion": {"waypoints": [{"position": 0.5, "emotion": "fear"}]}}
+    assert check_plan(plan, brief).figure("emotion_trajectory_alignment").value == 1
+
+
+@pytest.mark.parametrize(
+    ("plan", "cause"),
+    [
+        ({"arcs": "grief"}, "arcs is 'grief'"),
+        ({"arcs": ["grief"]}, "arcs[0] is 'grief'"),
+        ({"arcs": {"first": {"theme": "grief"}}}, "arcs is {"),
+        ({"arcs": [{"scenes": [{"objective": {"Mara": "leaves"}}]}]}, "arcs[0].scenes[0].objective is {"),
+        ({"arcs": [{"scenes": [{"beats": [["a"]]}]}]}, "arcs[0].scenes[0].beats[0] is ['a']"),
+        ({"scene_count": True}, "scene_count is True"),
+        ({"scene_count": -1}, "scene_count is -1"),
+        ({"scene_count": 2.5}, "scene_count is 2.5"),
+        ({"scene_count": "1,000"}, "scene_count is '1,000'"),
+        ({"emotion_trajectory": [{"emotion": "joy"}]}, "emotion_trajectory[0].position is missing"),
+        ({"emotion_trajectory": [{"position": 50, "emotion": "joy"}]}, "position is 50"),
+        ({"emotion_trajectory": [{"position": float("nan"), "emotion": "joy"}]}, "position is nan"),
+        ([{"arcs": []}], "the plan is ["),
+    ],
+)
+def test_what_has_no_one_meaning_is_refused(plan, cause):
+    with pytest.raises(InputError) as refusal:
+        check_plan(plan, BRIEF)
+    assert cause in refusal.value.cause
+    assert refusal.value.mend
+
+
+def test_a_refusal_names_file_and_line(tmp_path):
+    path = tmp_path / "plan.yaml"
+    path.write_text("arcs: []\nscene_count: many\n")
+    with pytest.raises(InputError) as refusal:
+        check_plan(path, BRIEF)
+    assert (refusal.value.path, refusal.value.line) == (str(path), 2)
+
+
+@pytest.mark.parametrize(
+    "wrapping",
+    ["PLAN", "Here is the plan:\n```json\nPLAN\n```\nEnjoy!", '<think>{"arcs": []}</think>PLAN'],
+)
+def test_model_output(plan_with, wrapping):
+    plan = plan_with("wait, ] no compass")
+    assert check_plan(wrapping.replace("PLAN", json.dumps(plan)), BRIEF).results == check_plan(plan, BRIEF).results
+
+
+def test_a_trailing_comma_goes_and_strings_stay():
+    result = check_plan('{"arcs":[{"progression":"wait, ] no compass"},]}', BRIEF)
+    assert [f.evidence["quote"] for f in result.findings if f.severity == "error"] == ["wait, ] no compass"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [('{"arcs":[{"theme":"x"},{"theme":"y', "cut off"), ('<think>{"arcs":[{}]}', "think")]
+)
+def test_unfinished_model_output_is_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        check_plan(text, BRIEF)
