@@ -93,6 +93,13 @@ def test_a_lead_is_put_in_words_by_its_interval(lead, words):
     assert f"contrary {lead:.3f} ±0.050 - {words}" in rows_of(text(bench(figure("contrary", "ncfu_lead", lead, 0.05))))
 
 
+def test_a_long_method_name_is_shortened_only_where_that_is_clear():
+    names = ("methods/of/mine/a.py:Quick", "methods/of/mine/a.py:Twin", "methods/of/mine/b.py:Twin")
+    rows = rows_of(text(bench(*(figure(name, "ncfu", 0.5) for name in names)), 120))
+    assert f"Quick is {names[0]}" in rows
+    assert [row.split()[0] for row in rows if " 0.500 " in row] == ["Quick", *names[1:]]
+
+
 def test_a_null_comes_last_with_its_reason_and_one_reader_gives_no_interval():
     rows = rows_of(text(bench(figure("aa", "ncfu", None, reason="Gold did not win"), figure("bb", "ncfu", 2, n=1))))
     assert rows.index("bb 2.000 null (1) - - -") < rows.index("aa null (2) - - - -")

@@ -1,5 +1,6 @@
 """The terminal report of `bench`: the leaderboard, then where its figures come from."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
@@ -10,6 +11,7 @@ from readerloop.report.screen import Screen, page
 from readerloop.report.verdict import finding_lines, verdict_lines
 
 _CONTROL = "oracle"
+_LONGEST_NAME = 18
 _BESIDE_NCFU = ("ncfu_update", "ncfu_blind", "retention")
 _LEADS = ("ncfu_lead", "ncfu_update_lead")
 _HOW_TO_READ = (
@@ -20,12 +22,16 @@ Overall = dict[tuple[str, str], Figure]
 
 
 def bench_text(result: Result, screen: Screen) -> str:
+    short = _short_names(result)
+    renamed = [row.model_copy(update={"subject": short.get(row.subject, row.subject)}) for row in result.results]
+    result = result.model_copy(update={"results": renamed})
     overall = {(row.subject, row.metric): row for row in result.results if row.scenario == row.segment == ALL}
     subjects = _ranked(result, overall)
     others = [row for row in overall.values() if row.metric not in ("ncfu", *_BESIDE_NCFU, *_LEADS)]
     return page(
         _heading(result.settings, screen),
         _leaderboard(overall, subjects, screen),
+        [screen.text(f"{name} is {subject}", "dim") for subject, name in short.items()],
         screen.prose(_HOW_TO_READ, "dim"),
         _leads(overall, subjects, screen),
         _breakdown(result, "scenario", subjects, screen),
@@ -35,6 +41,17 @@ def bench_text(result: Result, screen: Screen) -> str:
         finding_lines(result, screen),
         _verdict(result, screen),
     )
+
+
+def _short_names(result: Result) -> dict[str, str]:
+    """For a long `path/file.py:Class`, the class alone, unless another method goes by that name."""
+    endings = {row.subject: row.subject.rpartition(":")[2] for row in result.results}
+    uses = Counter(endings.values())
+    return {
+        subject: ending
+        for subject, ending in endings.items()
+        if len(subject) > _LONGEST_NAME and ending != subject and ending.isidentifier() and uses[ending] == 1
+    }
 
 
 def _ranked(result: Result, overall: Overall) -> list[str]:
