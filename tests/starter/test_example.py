@@ -1,4 +1,5 @@
 from collections import Counter
+from copy import deepcopy
 
 import pytest
 from ruamel.yaml import YAML
@@ -34,3 +35,11 @@ def test_shipped_plans_lose_points_only_for_their_detail(plan):
 def test_the_edit_that_the_plan_suggests_fails_the_gate():
     text = (FOLDER / "plan.yaml").read_text().replace("She finds her mother's answer inside", "There is no glacier")
     assert not check_plan(YAML(typ="safe").load(text), STORY).passed
+
+
+@pytest.mark.parametrize("name", ["Burgl", "Benno", "Butterfingers"])
+def test_the_dead_cannot_act_in_the_last_chapter(name):
+    outline = deepcopy(OUTLINE)
+    outline["arcs"][-1]["scenes"][-1]["events"].append({"kind": "acts", "entity": name})
+    errors = [finding for finding in check_plan(outline, STORY).findings if finding.severity == "error"]
+    assert [error.evidence["chapter"] for error in errors] == [40]
