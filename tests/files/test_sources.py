@@ -60,6 +60,8 @@ def test_data_from_no_file_has_no_lines():
         ('{"a": [\n{"b": 1},\n{"b": 2}\n', "p.json:3: the JSON is cut off"),
         ('{"a": 1}\n{"a": 2}', "p.json:2: .*more than one"),
         ("# nothing\n", "empty"),
+        pytest.param("a: b\n" * 10**6, "too large for YAML", id="huge"),
+        pytest.param("[" + '"word", ' * 10**6, "cut off", id="huge-and-cut"),
         ("Sorry, I can't.", "neither JSON nor YAML"),
     ],
 )
@@ -74,6 +76,15 @@ def test_a_bad_line_costs_only_itself(name, encoding):
     save(name, '{"a": "x\r\n{"a": "\u2028"}\r\n\r\n{"a":1,"a":1}\r\n{"a": 5,}'.encode(encoding))
     expected = {1: None, 2: {"a": "\u2028"}, 4: None, 5: {"a": 5}}
     assert outcomes(name) == [(f"{name}:{line}", data) for line, data in expected.items()]
+
+
+def test_comments_and_fences_in_json_lines_are_skipped():
+    assert outcomes(save("p.jsonl", "```jsonl\n# one\n// two\n{}\n```\n")) == [("p.jsonl:4", {})]
+
+
+def test_json_pasted_into_yaml_is_not_taken_for_a_reply():
+    assert read_document(save("p.yaml", 'a: 1\nb: [\n{"c": 2}\n]')).data == {"a": 1, "b": [{"c": 2}]}
+    assert read_document(save("p.txt", 'Plan: {"c": 2}')).data == {"c": 2}
 
 
 def test_a_binary_line_costs_only_itself():

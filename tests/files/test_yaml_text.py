@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
 from readerloop import InputError
-from readerloop.files.yaml_text import MAX_CHARACTERS, load_yaml
+from readerloop.files.yaml_text import load_yaml
 
 WORDS = st.text("ab: #-'\"\n1é", max_size=5)
 VALUES = st.recursive(
@@ -49,7 +49,7 @@ def test_own_keys_win_over_merged_ones_and_earlier_merges_over_later():
         pytest.param(bomb("{<<: *, p: *, q: *}"), "aliases expand", id="merge-bomb"),
         pytest.param(bomb("[[*]]"), "too deeply", id="deep-aliases"),
         pytest.param("- " * 5000, "too deeply", id="deep"),
-        pytest.param("a" * (MAX_CHARACTERS + 1), "too large", id="huge"),
+        ("a:\u00a0b\nc: d", "a:1: .*no-break"),
     ],
 )
 def test_refusals(text, cause):

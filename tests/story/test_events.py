@@ -113,6 +113,11 @@ def test_a_violation_cites_the_fact_and_its_line(tmp_path):
     assert f"chapter 6 Tobias acts, but Tobias is dead as of chapter 3 ({tmp_path / 's.yaml'}:3)" in violation.message
 
 
+def test_a_status_among_the_attributes_is_a_status():
+    canon = Canon.from_story(Story(characters={"name": "Pell", "attributes": {"Status": "Dead."}, "since": 2}))
+    assert [bool(canon.gone("Pell", chapter)) for chapter in (2, 3)] == [False, True]
+
+
 def test_a_revised_fact_keeps_its_chapters():
     canon = pickle.loads(pickle.dumps(check_events(CANON, [event("Mara attribute eyes blue!")], 5).canon))
     history = canon.history("Mara Venn", "attribute", "eyes")

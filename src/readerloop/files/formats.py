@@ -8,16 +8,20 @@ from itertools import islice
 from pathlib import PurePath
 
 from readerloop.files.document import Document, Place, Unreadable
-from readerloop.files.json_text import json_places, load_json, load_lenient
+from readerloop.files.json_text import json_places, load_json, load_lenient, syntax_error
 from readerloop.files.model_output import find_passage
 from readerloop.records.errors import InputError
 
 YAML_SUFFIXES = (".yaml", ".yml")
+MAX_NOT_JSON = 4 * 2**20
 
 _LINES = re.compile(r"[^\n]++")
 _SAMPLED_LINES = 20
 _REPLY = re.compile(r"^(?:```|</?(?:think|thinking|reasoning|thought)>)", re.MULTILINE | re.IGNORECASE)
 _BARE_JSON = re.compile(r"^\{", re.MULTILINE)
+_INLINE_LEAD_IN = re.compile(r'[A-Z]\w*+: *+\{\s*+(?:"|$)')
+_YAML_LINE = re.compile(r"^(?:[a-z_]++:\s|---)", re.MULTILINE)
+_NOT_DATA = re.compile(r"\ufeff?\s*+(?:\Z|#|//|```\w*+\s*+\Z)")
 _CONTENT = re.compile(r"^[ \t]*+(?!%|\.\.\.\s)(?:---(?:[ \t]++|$))?+([^#\s].*)", re.MULTILINE)
 _YAML_START = re.compile(r"""(?:[\w.-]++|"[^"]*+"|'[^']*+') *+:(?:\s|$)|- """)
 _YAML_SEPARATOR = re.compile(r"^(?=---(?:\s|\Z))", re.MULTILINE)
@@ -26,10 +30,11 @@ _YAML_DIRECTIVE = re.compile(r"^%YAML .*", re.MULTILINE)
 
 def parse_documents(text: str, path: str) -> Iterator[Document | Unreadable]:
     """Every document in `text`. Raises `InputError` where the text as a whole cannot be read."""
+    not_json = None
     try:
         data = load_json(text, path)
-    except json.JSONDecodeError:
-        pass
+    except json.JSONDecodeError as error:
+        not_json = error
     except InputError:
         if not _is_json_lines(text):
             raise
@@ -38,24 +43,34 @@ def parse_documents(text: str, path: str) -> Iterator[Document | Unreadable]:
         return
     if _is_json_lines(text):
         for number, line in enumerate(text.split("\n"), 1):
-            if line.strip():
-                yield attempt(f"{path}:{number}", partial(parse_line, line, path, number))
+            if document := parse_line(line, path, number):
+                yield document
+    elif not_json and len(text) > MAX_NOT_JSON and text.lstrip().startswith(("{", "[")):
+        raise syntax_error(not_json, path, 1)
+    elif len(text) > MAX_NOT_JSON:
+        cause = f"too large for YAML or model output: over {MAX_NOT_JSON >> 20} MB"
+        raise InputError(cause, path=path, mend="Save it as plain JSON or JSON Lines")
     elif _is_yaml(text, path):
         yield from _yaml_documents(text, path)
     else:
         yield _reply(text, path)
 
 
-def attempt(name: str, read: Callable[[], Document]) -> Document | Unreadable:
+def _attempt(name: str, read: Callable[[], Document]) -> Document | Unreadable:
     try:
         return read()
     except InputError as error:
         return Unreadable(name, error)
 
 
-def parse_line(line: str, path: str, number: int) -> Document:
-    """One line of JSON Lines."""
-    return Document(load_lenient(line.lstrip("\ufeff"), path, number), path, f"{path}:{number}", Place(number))
+def parse_line(line: str, path: str, number: int) -> Document | Unreadable | None:
+    """One line of JSON Lines, or `None` for a blank line, a comment or a code fence."""
+    if _NOT_DATA.match(line):
+        return None
+    name = f"{path}:{number}"
+    return _attempt(
+        name, lambda: Document(load_lenient(line.lstrip("\ufeff"), path, number), path, name, Place(number))
+    )
 
 
 def _is_json_lines(text: str) -> bool:
@@ -75,10 +90,12 @@ def _is_yaml(text: str, path: str) -> bool:
     content = _CONTENT.search(text)
     if content is None:
         return True
-    starts_with_data = content[1].startswith(("{", "["))
-    if not starts_with_data and _BARE_JSON.search(text):  # a lead-in that ends in a colon would pass for a key
+    bare = None if content[1].startswith(("{", "[")) else _BARE_JSON.search(text)
+    if bare and not _YAML_LINE.search(text, 0, bare.start()):  # a lead-in that ends in a colon would pass for a key
         return False
-    return PurePath(path).suffix.lower() in YAML_SUFFIXES or bool(_YAML_START.match(content[1]))
+    if PurePath(path).suffix.lower() in YAML_SUFFIXES:
+        return True
+    return bool(_YAML_START.match(content[1])) and not _INLINE_LEAD_IN.match(content[1])
 
 
 def _yaml_documents(text: str, path: str) -> Iterator[Document | Unreadable]:
@@ -92,7 +109,7 @@ def _yaml_documents(text: str, path: str) -> Iterator[Document | Unreadable]:
         raise InputError("the file is empty but for comments", path=path, mend="Add the data, or write {} for none")
     for part, line in parts:
         name = f"{path}:{line}" if len(parts) > 1 else path
-        yield attempt(name, partial(_yaml_document, part, path, name, line))
+        yield _attempt(name, partial(_yaml_document, part, path, name, line))
 
 
 def _yaml_document(text: str, path: str, name: str, first_line: int) -> Document:

@@ -60,11 +60,11 @@ def load_lenient(text: str, path: str | None, first_line: int = 1) -> Any:
         return load_json(text, path, first_line)
     except json.JSONDecodeError as error:
         if error.msg.startswith("Unterminated"):
-            raise _syntax_error(error, path, first_line) from None
+            raise syntax_error(error, path, first_line) from None
     try:
         return load_json(_TRAILING_COMMAS.sub(_blank, _COMMENTS.sub(_blank, text)), path, first_line)
     except json.JSONDecodeError as error:
-        raise _syntax_error(error, path, first_line) from None
+        raise syntax_error(error, path, first_line) from None
 
 
 def cut_off(what: str, path: str | None, line: int) -> InputError:
@@ -123,7 +123,7 @@ def _is_too_deep(data: Any) -> bool:
     return True
 
 
-def _syntax_error(error: json.JSONDecodeError, path: str | None, first_line: int) -> InputError:
+def syntax_error(error: json.JSONDecodeError, path: str | None, first_line: int) -> InputError:
     ran_out = error.msg != "Extra data" and _UNFINISHED.match(error.doc, error.pos)
     if ran_out or error.msg.startswith("Unterminated"):
         return cut_off("the JSON", path, first_line + error.doc.rstrip().count("\n"))

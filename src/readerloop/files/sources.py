@@ -4,14 +4,13 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from functools import partial
 from io import BufferedReader
 from itertools import count, islice
 from pathlib import Path
 
 from readerloop.files.decoding import MAX_BYTES, decode, empty, opened, read_stream, wide_encoding
 from readerloop.files.document import Document, Unreadable
-from readerloop.files.formats import YAML_SUFFIXES, attempt, parse_documents, parse_line
+from readerloop.files.formats import YAML_SUFFIXES, parse_documents, parse_line
 from readerloop.records.errors import InputError
 
 STANDARD_INPUT = "-"
@@ -79,15 +78,19 @@ def _streamed_lines(file: BufferedReader, path: str) -> Iterator[Document | Unre
         if len(line) > MAX_BYTES:
             cause = f"the line is too large: over {MAX_BYTES >> 20} MB"
             raise InputError(cause, path=path, line=number, mend="Remove it; the lines after it were not read")
-        if line.removeprefix(b"\xef\xbb\xbf").strip():
+        if document := _line_document(line, path, number):
             found = True
-            yield attempt(f"{path}:{number}", partial(_line_document, line, path, number))
+            yield document
     if not found:
         raise empty(path)
 
 
-def _line_document(line: bytes, path: str, number: int) -> Document:
-    return parse_line(decode(line, path, number).rstrip(), path, number)
+def _line_document(line: bytes, path: str, number: int) -> Document | Unreadable | None:
+    try:
+        return parse_line(decode(line, path, number).rstrip(), path, number)
+    except InputError as error:
+        error.line = number
+        return Unreadable(f"{path}:{number}", error)
 
 
 def _files_in(folder: str) -> list[str | Unreadable]:

@@ -12,7 +12,6 @@ from readerloop.files.document import MAX_DEPTH, Key, Place, too_deep
 from readerloop.files.json_text import duplicate_key
 from readerloop.records.errors import InputError, shown
 
-MAX_CHARACTERS = 4 * 2**20
 MAX_ALIASED = 10_000_000  # characters that aliases may add, with each value counting for `_VALUE_SIZE` more
 
 _VALUE_SIZE = 20
@@ -26,7 +25,7 @@ _FLOAT = re.compile(r"[-+]?(?:(?:[0-9]++\.[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)
 _NOT_FINITE = re.compile(r"[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)")
 _CORE = "tag:yaml.org,2002:"
 _HARMLESS_TAGS = {"!"} | {_CORE + name for name in ("str", "int", "float", "bool", "null", "map", "seq", "timestamp")}
-_ODD_INDENT = re.compile(r"^ *+[\u00a0\u3000][ \u00a0\u3000]*+(?:- |[\w-]++:\s)", re.MULTILINE)
+_ODD_SPACE = re.compile(r"^ *+[\u00a0\u3000][ \u00a0\u3000]*+(?:- |[\w-]++:\s)|^ *+(?:-|[a-z_]++:)\u00a0", re.MULTILINE)
 
 
 class _Node(NamedTuple):
@@ -39,12 +38,11 @@ class _Node(NamedTuple):
 
 def load_yaml(text: str, path: str, first_line: int = 1) -> tuple[Any, Place]:
     """The one document in `text`, and the lines of its values. Keys are always text, and so are dates."""
-    if len(text) > MAX_CHARACTERS:
-        mend = "Save it as JSON, which may be 64 MB"
-        raise InputError(f"too large for YAML: over {MAX_CHARACTERS >> 20} MB", path=path, mend=mend)
-    if odd := _ODD_INDENT.search(text):
+    if odd := _ODD_SPACE.search(text):
         line = first_line + text.count("\n", 0, odd.start())
-        raise InputError("the indent has a no-break or wide space", path=path, line=line, mend="Use plain spaces")
+        raise InputError(
+            "a no-break or wide space stands for a plain one", path=path, line=line, mend="Use plain spaces"
+        )
     try:
         node = _Builder(YAML(typ="safe", pure=True).parse(text), path, first_line).document()
     except InputError:

@@ -254,4 +254,8 @@ def _facts_of(story: Story, index: int) -> Iterator[Fact]:
     for kind in kinds:
         for key, values in getattr(character, f"{kind}s").items():
             for value in values if isinstance(values, list) else [values]:
-                yield Fact(character.name, kind, key, _written(value), 0, None, source(f"{kind}s", key), True)
+                fact = Fact(character.name, kind, key, _written(value), 0, None, source(f"{kind}s", key), True)
+                if term(key) != "status":
+                    yield fact
+                elif not character.status:
+                    yield replace(fact, kind="status", since=character.since or 0)

@@ -94,7 +94,7 @@ class Cursor:
         """Text that feedback and plans can refer to."""
         name = self.required_text()
         if len(name) > MAX_ID_LENGTH or _CONTROL.search(name):
-            raise self.wrong(f"A name is one line of at most {MAX_ID_LENGTH} characters")
+            raise self.wrong(f"A name has at most {MAX_ID_LENGTH} characters, and no line breaks or control codes")
         return name
 
     def unit(self) -> float | None:

@@ -62,7 +62,7 @@ def term(text: str) -> str:
     >>> term("Eye_Color"), term("GRAY")
     ('eyes', 'grey')
     """
-    folded = fold(text.replace("_", " ")).strip()
+    folded = fold(text.replace("_", " ")).rstrip(". ").lstrip()
     return _SPELLINGS.get(folded, folded)
 
 
