@@ -82,6 +82,13 @@ def test_one_bad_plan_does_not_lose_the_others():
     assert "plans.jsonl:3: arcs is 3" in run.stderr
 
 
+def test_a_list_of_plans():
+    Path("plans.json").write_text(f"[\n{plan('She sails')},\n{plan('no compass')},\n7\n]")
+    run, record = check("plans.json")
+    assert (run.exit_code, scores(record)["plans.json[0]"]) == (2, pytest.approx(0.8))
+    assert errors(record) == [("plans.json[1]", "canon-negated", 3), ("plans.json[2]", "plan-unreadable", 4)]
+
+
 def test_a_check_that_crashes_is_an_error_and_never_a_pass(monkeypatch):
     monkeypatch.setattr(CanonRespect, "__call__", lambda *_: 1 / 0)
     run, record = check("good.json")

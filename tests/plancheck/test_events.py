@@ -17,7 +17,7 @@ def found(result):
     return [(f.rule, f.severity, f.evidence["field"]) for f in result.findings if f.severity != "note"]
 
 
-@pytest.mark.parametrize("event", [ACTS, {"Kind": "Acts", "Entity": "Tobias", "note": "at dawn"}])
+@pytest.mark.parametrize("event", [ACTS, {"Kind": "Acts.", "Entity": "Tobias", "note": "at dawn"}])
 def test_scene_n_is_chapter_n_and_the_canon_metrics_stay_apart(event):
     result = check_plan(plan([], [event], ["A storm", event]), STORY)
     assert found(result) == [("acts-against-status", "error", "arcs[2].scenes[0].events[1]")]

@@ -10,7 +10,7 @@ from readerloop.cli.output import Format, FormatOption, complain, finish
 def check(
     plans: Annotated[
         list[str],
-        typer.Argument(metavar="PLAN...", help="YAML, JSON, JSON Lines or a model's reply; a folder; - for stdin."),
+        typer.Argument(metavar="PLAN", help="YAML, JSON, JSON Lines or a model's reply; a folder; - for stdin."),
     ],
     story: Annotated[str, typer.Option(metavar="FILE", help="The story file that holds the brief.")],
     literal: Annotated[bool, typer.Option("--literal", help="Match plain substrings, and ignore waivers.")] = False,

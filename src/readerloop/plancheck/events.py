@@ -45,7 +45,7 @@ def _event(value: object) -> StoryEvent:
     if isinstance(value, Mapping):
         fields = {name: item for key, item in value.items() if (name := fold(str(key))) in StoryEvent.model_fields}
         if isinstance(fields.get("kind"), str):
-            fields["kind"] = fold(fields["kind"])
+            fields["kind"] = fold(fields["kind"]).rstrip(".")
         return StoryEvent.parse(fields)
     return StoryEvent.parse(value)
 

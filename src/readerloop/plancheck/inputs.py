@@ -61,4 +61,25 @@ def plans_in(sources: Iterable[str], story: Story) -> Iterator[Document | Unread
         if story.path is not None and os.path.isdir(source):  # noqa: PTH112 (Path("") would be a folder)
             story_file = os.path.realpath(story.path)
             documents = (document for document in documents if os.path.realpath(document.name) != story_file)
-        yield from documents
+        for document in documents:
+            if isinstance(document, Document) and _is_list_of_plans(document.data):
+                yield from (_Item(document, index) for index in range(len(document.data)))
+            else:
+                yield document
+
+
+def _is_list_of_plans(data: object) -> bool:
+    """A list of arcs or of scenes is not one."""
+    return isinstance(data, list) and any(isinstance(item, dict) and "arcs" in item for item in data)
+
+
+class _Item(Document):
+    """One plan in a document that lists several."""
+
+    def __init__(self, whole: Document, index: int) -> None:
+        super().__init__(whole.data[index], whole.path, f"{whole.name}[{index}]")
+        self._whole = whole
+        self._index = index
+
+    def line_of(self, *keys: str | int) -> int | None:
+        return self._whole.line_of(self._index, *keys)

@@ -14,6 +14,7 @@ from readerloop.records.replies import StoryEvent
 from readerloop.text import fold
 
 _NUMBER = re.compile(r"\s*([-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?)\s*(%?)\s*")
+_MAPPING = (dict, Mapping)  # `dict` first, since asking an abstract class is slow
 _ARC = ("theme", "progression", "scenes")
 _SCENE = ("objective", "conflict", "beats", "events")
 _BEAT = ("action",)
@@ -39,8 +40,7 @@ def read_plan(document: Document) -> Plan:
 
 def _plan(top: Part) -> Plan:
     if not isinstance(top.value, Mapping):
-        several = ". Give several plans as JSON Lines or as separate files" if isinstance(top.value, list) else ""
-        raise _UnreadableError(top, f"A plan is a mapping with `arcs`{several}")
+        raise _UnreadableError(top, "A plan is a mapping with `arcs`")
     plan = Plan()
     for arc in _items(_field(top, "arcs"), _ARC):
         plan.arcs.append(arc.keys)
@@ -75,6 +75,8 @@ def _add_scenes(plan: Plan, scenes: Part) -> None:
 def _typed_events(part: Part) -> list[Part]:
     """Other pipelines keep free notes under `events`, which are ignored like any other key."""
     keys, value = part
+    if value is None:
+        return []
     items = [Part((*keys, n), item) for n, item in enumerate(value)] if isinstance(value, list | tuple) else [part]
     return [item for item in items if isinstance(item.value, StoryEvent) or _has_any(item.value, ("kind", "entity"))]
 
@@ -88,13 +90,17 @@ def _spelling(key: object) -> str:
     return "".join(filter(str.isalnum, fold(str(key))))
 
 
+@lru_cache(maxsize=1024)
+def _other_spelling(name: str, keys: tuple[str, ...]) -> str:
+    return next((key for key in keys if _spelling(key) == _spelling(name)), name)
+
+
 def _field(parent: Part, name: str) -> Part:
     """The value under `name`, or under another spelling of it such as `Objective` or `sceneCount`."""
     keys, mapping = parent
-    assert isinstance(mapping, dict | Mapping)
+    assert isinstance(mapping, _MAPPING)
     if name not in mapping:
-        wanted = _spelling(name)
-        name = next((key for key in mapping if _spelling(key) == wanted), name)
+        name = _other_spelling(name, tuple(mapping))
     return Part((*keys, name), mapping.get(name))
 
 
@@ -114,7 +120,7 @@ def _items(part: Part, fields: tuple[str, ...], *, or_text: bool = False) -> lis
     else:
         raise _UnreadableError(part, f"Write a list of mappings with {', '.join(fields)}")
     for item in items:
-        if not isinstance(item.value, dict | Mapping) and not (or_text and isinstance(item.value, str)):
+        if not isinstance(item.value, _MAPPING) and not (or_text and isinstance(item.value, str)):
             raise _UnreadableError(item, f"Write a mapping with {', '.join(fields)}")
     return items
 

@@ -13,7 +13,8 @@ def fold(text: str) -> str:
     "l'été de mara"
     """
     if text.isascii():
-        return " ".join(text.lower().split())
+        is_tidy = text.isprintable() and "  " not in text
+        return text.lower().strip() if is_tidy else " ".join(text.lower().split())
     # Case folding can take a composed letter apart, so the text is normalised on both sides of it.
     text = normalize("NFKC", normalize("NFKC", text.replace(_ACUTE, "'")).casefold())
     for apostrophe in _APOSTROPHES:
