@@ -16,7 +16,7 @@ from typing import Any
 
 from readerloop import Story, check_plan
 
-PLANS = 2000
+PLANS = 5000
 FILLER = "the harbour waits while Mara counts salt and her brother hides a letter under the ledger at dusk"
 EMOTIONS = ("trust", "fear", "anger", "hope", "relief")
 

@@ -25,6 +25,8 @@ def run(arguments: str, folder: str) -> tuple[float, float]:
 
 
 def main() -> None:
+    if sys.dont_write_bytecode:
+        print("PYTHONDONTWRITEBYTECODE is set, so these times may include compiling readerloop's source.")
     print(f"Median of {RUNS} runs (target: under 0.5 s)\n   CPU    wall")
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "story.yaml").write_text(STORY)

@@ -41,7 +41,8 @@ class CanonRespect:
             return Outcome({"canon_respect": Measure(1, 0, reason), "canon_violation_count": Measure(0, 0, reason)}, [])
         violated: set[int] = set()
         remarks: dict[object, Remark] = {}
-        matches = (match for passage in plan.descriptions for match in self._matches(passage))
+        negating = [passage for passage in plan.descriptions if NEGATION.search(passage.folded)]
+        matches = (match for passage in negating for match in self._matches(passage))
         for match, excuse in distinct(matches, self._excuses):
             keyword = match.passage.folded[slice(*match.core)].partition(" ")[2]
             for number in self._index[keyword]:

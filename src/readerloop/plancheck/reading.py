@@ -44,8 +44,8 @@ def _plan(top: Part) -> Plan:
     plan = Plan()
     for arc in _items(_field(top, "arcs"), _ARC):
         plan.arcs.append(arc.keys)
-        plan.themes += _passages(_field(arc, "theme"))
-        progressions = _passages(_field(arc, "progression"))
+        plan.themes += _text(arc, "theme")
+        progressions = _text(arc, "progression")
         plan.progressions += progressions
         plan.descriptions += progressions
         _add_scenes(plan, _field(arc, "scenes"))
@@ -56,18 +56,18 @@ def _plan(top: Part) -> Plan:
     if not _is_blank(count.value):
         plan.stated_scenes, plan.stated_scenes_keys = _count(count), count.keys
     for point in _items(_field(top, "emotion_trajectory"), _POINT):
-        plan.trajectory += [Point(_position(point), emotion) for emotion in _passages(_field(point, "emotion"))]
+        plan.trajectory += [Point(_position(point), emotion) for emotion in _text(point, "emotion")]
     return plan
 
 
 def _add_scenes(plan: Plan, scenes: Part) -> None:
     for scene in _items(scenes, _SCENE):
         plan.scenes += 1
-        objectives = _passages(_field(scene, "objective"))
+        objectives = _text(scene, "objective")
         plan.objectives += objectives
-        plan.descriptions += objectives + _passages(_field(scene, "conflict"))
+        plan.descriptions += objectives + _text(scene, "conflict")
         for beat in _items(_field(scene, "beats"), _BEAT, or_text=True):
-            plan.descriptions += _passages(beat if isinstance(beat.value, str) else _field(beat, "action"))
+            plan.descriptions += _passages(beat) if isinstance(beat.value, str) else _text(beat, "action")
         if events := _typed_events(_field(scene, "events")):
             plan.events[plan.scenes] = events
 
@@ -123,6 +123,14 @@ def _items(part: Part, fields: tuple[str, ...], *, or_text: bool = False) -> lis
         if not isinstance(item.value, _MAPPING) and not (or_text and isinstance(item.value, str)):
             raise _UnreadableError(item, f"Write a mapping with {', '.join(fields)}")
     return items
+
+
+def _text(parent: Part, name: str) -> list[Passage]:
+    """The passages under `name`. Nearly always that is one plain string, which is worth a short cut."""
+    keys, mapping = parent
+    if isinstance(mapping, dict) and isinstance(value := mapping.get(name), str) and (folded := fold(value)):
+        return [Passage((*keys, name), value, folded)]
+    return _passages(_field(parent, name))
 
 
 def _passages(part: Part) -> list[Passage]:
