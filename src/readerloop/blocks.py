@@ -1,0 +1,184 @@
+"""The records in array form, for many readers at once. Private: the simulator and the built-in methods speak it.
+
+The reader is always the last index, so that one axis of a few thousand readers is one run of memory.
+"""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from readerloop.records.replies import THREADS_PER_PLAN, UNTOUCHED_MOOD
+from readerloop.story import Story
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+
+NONE = -1
+"""Stands in an integer array for no context, no thread, or a flag that was not reported."""
+
+
+def filled(shape: int | tuple[int, ...], value: float) -> Floats:
+    return np.full(shape, value, np.float32)
+
+
+def absent(shape: int | tuple[int, ...]) -> Ints:
+    return np.full(shape, NONE, np.int16)
+
+
+@lru_cache(maxsize=512)
+def constant(readers: int, value: float, dtype: type[np.generic]) -> NDArray[Any]:
+    """A shared, read-only array with one value for all readers."""
+    array = np.full(readers, value, dtype)
+    array.flags.writeable = False
+    return array
+
+
+class Layout:
+    """Which row of an array is which axis, context or thread of a story."""
+
+    def __init__(self, story: Story) -> None:
+        self.story = story
+        self.axes = list(story.axes)
+        self.contexts = list(story.contexts)
+        self.threads = [thread.id for thread in story.threads]
+        self.axis_row = {name: row for row, name in enumerate(self.axes)}
+        self.context_row = {name: row for row, name in enumerate(self.contexts)}
+        self.thread_row = {name: row for row, name in enumerate(self.threads)}
+        specs = story.axis_specs.values()
+        self.default: Floats = np.array([[spec.default] for spec in specs], np.float32)
+        self.lowest: Floats = np.array([[spec.min] for spec in specs], np.float32)
+        self.highest: Floats = np.array([[spec.max] for spec in specs], np.float32)
+        self.opens: Ints = np.array([thread.opens for thread in story.threads], np.int32)
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        return self
+
+    def defaults(self, readers: int) -> Floats:
+        return np.repeat(self.default, readers, axis=1)
+
+    def allowed(self, axes: Floats) -> Floats:
+        """`axes` held within the author's range."""
+        return np.minimum(np.maximum(axes, self.lowest), self.highest)
+
+    def threads_in_turn(self, chapter: int) -> list[int]:
+        """The story's default pay-offs: the threads that opened last, then the other open ones in rotation."""
+        fresh: list[int] = np.flatnonzero(self.opens == chapter - 1).tolist()
+        left_over: list[int] = np.flatnonzero(self.opens == chapter - 2)[THREADS_PER_PLAN:].tolist()
+        older = np.roll(np.flatnonzero(self.opens < chapter - 1), -THREADS_PER_PLAN * chapter)
+        return list(dict.fromkeys([*fresh, *left_over, *older[:THREADS_PER_PLAN].tolist()]))[:THREADS_PER_PLAN]
+
+    def context_name(self, row: int) -> str | None:
+        return None if row == NONE else self.contexts[row]
+
+
+@dataclass(slots=True)
+class FeedbackBlock:
+    """At most one event for each reader. An absent number is NaN, and an absent flag or scope is `NONE`."""
+
+    label: str
+    """With a reader's id, makes that reader's event id."""
+    present: Flags
+    chapter: Ints
+    context: Ints
+    axes: Floats
+    continued: Ints
+    rating: Floats
+    dwell_seconds: Floats
+    words: Floats
+    reread: Ints
+    fast_swipe: Ints
+    wants: Ints
+    """Axis by reader: -1, +1, or 0 where no button was pressed."""
+    scope: Ints
+    ttl_chapters: Ints
+    """0 where the wish does not expire."""
+    commenters: Ints = field(default_factory=lambda: np.empty(0, np.intp))
+    comments: list[str] = field(default_factory=list)
+    """One text for each of `commenters`."""
+
+    @classmethod
+    def blank(cls, label: str, chapter: int, context: int, axes: Floats) -> Self:
+        """An event for every reader that says nothing. Only `wants` can be written in place."""
+        readers = axes.shape[1]
+        unreported, unknown = constant(readers, NONE, np.int16), constant(readers, np.nan, np.float32)
+        return cls(
+            label=label,
+            present=constant(readers, True, np.bool_),
+            chapter=constant(readers, chapter, np.int32),
+            context=constant(readers, context, np.int16),
+            axes=axes,
+            continued=unreported,
+            rating=unknown,
+            dwell_seconds=unknown,
+            words=unknown,
+            reread=unreported,
+            fast_swipe=unreported,
+            wants=np.zeros(axes.shape, np.int8),
+            scope=unreported,
+            ttl_chapters=constant(readers, 0, np.int32),
+        )
+
+
+@dataclass(slots=True)
+class StateBlock:
+    preferences: Floats
+    trust: Floats
+    fatigue: Floats
+    satisfaction: Floats
+    expectations: Ints
+    """The two threads that each reader waits for most."""
+
+    @classmethod
+    def of(cls, preferences: Floats) -> Self:
+        """A state that is untouched but for these preferences."""
+        readers = preferences.shape[1]
+        mood = {name: filled(readers, value) for name, value in UNTOUCHED_MOOD.items()}
+        return cls(
+            preferences, mood["trust"], mood["fatigue"], mood["satisfaction"], absent((THREADS_PER_PLAN, readers))
+        )
+
+
+@dataclass(slots=True)
+class PlanBlock:
+    axes: Floats
+    pays_off: Ints
+
+
+def top_threads(score: Floats | Ints) -> Ints:
+    """For each reader, the two threads with the highest score above 0. The earlier thread wins a tie."""
+    top = absent((THREADS_PER_PLAN, score.shape[1]))
+    readers = np.flatnonzero((score > 0).any(axis=0))
+    if readers.size:
+        left, columns = score[:, readers], np.arange(readers.size)
+        for place in top:
+            best = left.argmax(axis=0)
+            place[readers] = np.where(left[best, columns] > 0, best, NONE)
+            left[best, columns] = 0
+    return top
+
+
+def fill_threads(wanted: Ints, spare: list[int]) -> Ints:
+    """`wanted`, with its empty places taken by the first of the `spare` threads that it does not hold."""
+    best, next_best = [*spare, NONE, NONE][:THREADS_PER_PLAN]
+    threads = wanted.copy()
+    first, second = threads
+    first[first == NONE] = best
+    np.copyto(second, np.where(first == best, np.int16(next_best), np.int16(best)), where=second == NONE)
+    return threads
+
+
+def sigmoid(logit: Floats) -> Floats:
+    chance: Floats = np.tanh(0.5 * logit)
+    chance += 1
+    chance *= 0.5
+    return chance
+
+
+def count(flags: Flags) -> Floats:
+    """How many rows are set for each reader."""
+    counts: Floats = np.add.reduce(flags.view(np.uint8), dtype=np.min_scalar_type(len(flags))).astype(np.float32)
+    return counts

@@ -1,0 +1,96 @@
+"""Addressed randomness: a draw is a hash of seed, scenario, reader, chapter and purpose.
+
+Nothing is streamed, so two arms meet exactly the same noise, and no result depends on order, workers or sharding.
+"""
+
+from functools import cache, lru_cache
+from hashlib import blake2b
+from statistics import NormalDist
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from readerloop.blocks import Flags, Floats, Ints
+
+Words = NDArray[np.uint64]
+LEVELS = 1 << 16
+"""A uniform draw is the midpoint of one of this many equal cells, so one 64-bit hash yields four."""
+_DRAWS_PER_WORD = 4
+_NORMAL_CELLS = 1 << 12
+
+
+class Draws:
+    """The randomness of some readers. Each method returns `count` rows with one column for each reader."""
+
+    def __init__(self, keys: Words) -> None:
+        self._keys = keys
+
+    @classmethod
+    def of(cls, seed: int, scenario: str, readers: range) -> Self:
+        numbers = np.arange(readers.start, readers.stop, dtype=np.uint64)
+        return cls(_mix(_mix(numbers) ^ np.uint64(_hash(f"{seed}/{scenario}"))))
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def only(self, readers: Ints) -> Self:
+        return type(self)(self._keys[readers])
+
+    def levels(self, purpose: str, chapter: int = 0, count: int = 1) -> NDArray[np.uint16]:
+        """Whole numbers below `LEVELS`."""
+        words = -(-count // _DRAWS_PER_WORD)
+        hashed = _mix(self._keys ^ _addresses(purpose, chapter, words)).astype("<u8", copy=False)
+        quarters = hashed.view("<u2").reshape(words, len(self), _DRAWS_PER_WORD)
+        return quarters.transpose(0, 2, 1).reshape(words * _DRAWS_PER_WORD, len(self))[:count]
+
+    def uniform(self, purpose: str, chapter: int = 0, count: int = 1) -> Floats:
+        draws = self.levels(purpose, chapter, count).astype(np.float32, order="C")
+        draws += 0.5
+        draws *= 1 / LEVELS
+        return draws
+
+    def normal(self, purpose: str, chapter: int = 0, count: int = 1) -> Floats:
+        return as_normal(self.uniform(purpose, chapter, count))
+
+
+def as_normal(uniform: Floats) -> Floats:
+    return _normal_quantiles().take(as_choice(uniform, _NORMAL_CELLS))
+
+
+def as_choice(uniform: Floats, options: int | Ints) -> Ints:
+    """One of `options` equally likely indices."""
+    return (uniform * options).astype(np.intp)
+
+
+def as_weighted_choice(uniform: Floats, weights: Floats | Flags) -> Ints:
+    """For each column, a row chosen in proportion to its weight. Each row of `uniform` makes one such choice."""
+    running = np.add.accumulate(weights, dtype=np.float32)
+    passed = running < (uniform * running[-1])[..., None, :]
+    chosen: Ints = passed.view(np.uint8).sum(axis=-2, dtype=np.uint16).astype(np.intp)
+    return chosen
+
+
+def _mix(words: Words) -> Words:
+    """The SplitMix64 finaliser."""
+    words = words ^ (words >> np.uint64(30))
+    words *= 0xBF58476D1CE4E5B9
+    words ^= words >> 27
+    words *= 0x94D049BB133111EB
+    words ^= words >> 31
+    return words
+
+
+def _hash(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), "little")
+
+
+@lru_cache(maxsize=8192)
+def _addresses(purpose: str, chapter: int, words: int) -> Words:
+    return np.array([[_hash(f"{purpose}/{chapter}/{word}")] for word in range(words)], np.uint64)
+
+
+@cache
+def _normal_quantiles() -> Floats:
+    quantile = NormalDist().inv_cdf
+    return np.array([quantile((cell + 0.5) / _NORMAL_CELLS) for cell in range(_NORMAL_CELLS)], np.float32)

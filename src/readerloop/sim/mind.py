@@ -1,0 +1,68 @@
+"""The hidden state that changes as a reader reads: fatigue, satisfaction, trust, and the threads that they wait for."""
+
+import numpy as np
+
+from readerloop.blocks import Flags, Floats, Ints, Layout, count, filled, sigmoid
+from readerloop.records.replies import UNTOUCHED_MOOD
+from readerloop.sim.population import Population
+from readerloop.sim.world import Dynamics
+
+_PATIENCE = 2
+"""A request is judged this many chapters after it was made."""
+_ENOUGH = 0.1
+"""A move of this size meets a request in full, and so does ending within half of it from the ideal."""
+
+
+class Mind:
+    def __init__(self, layout: Layout, who: Population, dynamics: Dynamics) -> None:
+        readers = len(who.segment)
+        self._layout, self._who, self._dynamics = layout, who, dynamics
+        self.trust = filled(readers, UNTOUCHED_MOOD["trust"])
+        self.fatigue = filled(readers, UNTOUCHED_MOOD["fatigue"])
+        self.satisfaction = filled(readers, UNTOUCHED_MOOD["satisfaction"])
+        self.memory = layout.defaults(readers)
+        """What recent chapters were like."""
+        self.waiting: Flags = np.zeros_like(who.cares)
+        self.due: Flags = np.zeros_like(who.cares)
+        """The expectations that the last chapter created, which the next plan is to match."""
+        self._threads = np.arange(len(layout.threads), dtype=np.int16)[:, None]
+        self._requests: dict[int, tuple[Ints, Ints, Floats, Floats, Floats]] = {}
+
+    def take_in(self, chapter: int, axes: Floats) -> None:
+        """Sameness builds fatigue, and a request that is due is found met or ignored."""
+        change = axes - self.memory
+        if chapter > 1:
+            novelty = np.abs(change).sum(axis=0) / (len(axes) * self._who.variety)
+            self.fatigue = self.fatigue + self._dynamics.fatigue_rate * (1 - np.minimum(novelty, 1) - self.fatigue)
+        change *= self._dynamics.memory_rate
+        self.memory += change
+        self.trust = self.trust + self._dynamics.forgiving_rate * (UNTOUCHED_MOOD["trust"] - self.trust)
+        if chapter in self._requests:
+            readers, axis, sign, ideal, before = self._requests.pop(chapter)
+            # Linear on both sides of "no change", so that moving at random earns nothing.
+            now = self.memory[axis, readers]
+            met = (sign * (now - before) / _ENOUGH).clip(-1, 1)
+            met[np.abs(ideal - now) < _ENOUGH / 2] = 1
+            self.trust[readers] += self._dynamics.request_trust * (2 * met - 1)
+
+    def settle_threads(self, pays_off: Ints) -> tuple[Floats, Floats]:
+        """How many awaited threads the chapter paid off for each reader, and how many of those were due now."""
+        offered = (self._threads == pays_off[0]) | (self._threads == pays_off[1])
+        paid, matched = count(self.waiting & offered), count(self.due & offered)
+        self.waiting &= ~offered
+        self.trust += self._dynamics.promise_trust * (paid - count(self.waiting))
+        self.trust.clip(0, 1, out=self.trust)
+        return paid, matched
+
+    def enjoy(self, enjoyment: Floats) -> None:
+        rate = self._dynamics.satisfaction_rate
+        self.satisfaction = self.satisfaction + rate * (sigmoid(enjoyment) - self.satisfaction)
+
+    def request(self, chapter: int, readers: Ints, axis: Ints, sign: Floats, ideal: Floats) -> None:
+        self._requests[chapter + _PATIENCE] = (readers, axis, sign, ideal[axis, readers], self.memory[axis, readers])
+
+    def expect(self, chapter: int, askers: Ints, asked: Ints) -> None:
+        """Readers start to wait for threads that this chapter opened and they care about, or that they asked for."""
+        self.due = self._who.cares & (self._layout.opens == chapter)[:, None]
+        self.due[asked, askers] = True
+        self.waiting |= self.due

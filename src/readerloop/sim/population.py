@@ -1,0 +1,84 @@
+"""Who the readers are: hidden tastes and habits, drawn once."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from readerloop.blocks import Flags, Floats, Ints, Layout
+from readerloop.sim.draws import Draws
+from readerloop.sim.world import World
+
+_MOST_OFTEN = 0.95
+
+
+@dataclass(frozen=True)
+class Population:
+    segment: Ints
+    ideal: Floats
+    """Axis by reader, centred on the story's defaults."""
+    context_offset: Floats
+    """Context by axis by reader."""
+    importance: Floats
+    """Axis by reader; each reader's sum to 1."""
+    linkage: Floats
+    """-1 or +1: in a world where axes interact, whether the next axis makes up for this one or sharpens it."""
+    cares: Flags
+    """Thread by reader."""
+    variety: Floats
+    seconds_per_word: Floats
+    harshness: Floats
+    loyalty: Floats
+    skims: Floats
+    rates: Floats
+    """With `comments` and `sarcasm`, a multiple of the scenario's rate, 1 on average."""
+    comments: Floats
+    sarcasm: Floats
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        return self
+
+
+def draw_population(world: World, layout: Layout, draws: Draws) -> Population:
+    tastes, habits, axes = world.tastes, world.habits, len(layout.axes)
+    segments = list(world.segments.values())
+    shares = np.array([segment.share for segment in segments])
+    shares /= shares.sum()
+    segment = np.searchsorted(shares.cumsum(), draws.uniform("segment")[0])
+
+    def by_segment(habit: str) -> Floats:
+        return np.array([getattr(each, habit) for each in segments], np.float32)
+
+    def lean(habit: str) -> Floats:
+        drawn: Floats = by_segment(habit)[segment] + habits.logit_sd * draws.normal(habit)[0]
+        return drawn
+
+    def multiple(habit: str) -> Floats:
+        personal = np.exp(habits.log_rate_sd * draws.normal(habit)[0] - habits.log_rate_sd**2 / 2)
+        drawn: Floats = by_segment(habit)[segment] / float(shares @ by_segment(habit)) * personal
+        return drawn
+
+    importance = np.exp(tastes.log_importance_sd * draws.normal("importance", count=axes))
+    offsets = [draws.normal(f"offset {row}", count=axes) for row in range(len(layout.contexts))]
+    speed = habits.words_per_minute * np.exp(habits.log_speed_sd_between * draws.normal("speed")[0])
+    return Population(
+        segment=segment,
+        ideal=layout.default + tastes.ideal_sd * draws.normal("ideal", count=axes),
+        context_offset=tastes.context_sd * np.stack(offsets),
+        importance=importance / importance.sum(axis=0),
+        linkage=np.sign(draws.uniform("linkage", count=axes) - 0.5),
+        cares=draws.uniform("cares", count=len(layout.threads)) < tastes.cares,
+        variety=tastes.variety * np.exp(tastes.log_variety_sd * draws.normal("variety")[0]),
+        seconds_per_word=60 / speed,
+        harshness=lean("harshness"),
+        loyalty=lean("loyalty"),
+        skims=lean("skims"),
+        rates=multiple("rates"),
+        comments=multiple("comments"),
+        sarcasm=multiple("sarcasm"),
+    )
+
+
+def chance(rate: float, multiple: Floats) -> Floats:
+    """Each reader's own chance of something that happens at `rate` on average."""
+    return (rate * multiple).clip(0, _MOST_OFTEN)

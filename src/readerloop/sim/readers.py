@@ -1,0 +1,133 @@
+"""A block of simulated readers, stepped one chapter at a time."""
+
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from readerloop.blocks import NONE, FeedbackBlock, Flags, Floats, Ints, PlanBlock, StateBlock, constant, top_threads
+from readerloop.sim.behaviour import Chances, chances, dwell_seconds
+from readerloop.sim.draws import Draws, as_normal
+from readerloop.sim.mind import Mind
+from readerloop.sim.population import chance, draw_population
+from readerloop.sim.remarks import DRAWS_PER_REMARK, choose_remarks, voice
+from readerloop.sim.scenarios import Scenario
+from readerloop.sim.serial import Serial
+from readerloop.sim.world import World
+
+
+@dataclass(slots=True)
+class Reaction:
+    """One chapter's outcome. Only `deliveries` may reach a method."""
+
+    deliveries: list[FeedbackBlock]
+    """Drawn as if every reader stayed."""
+    feedback: FeedbackBlock
+    """What the readers did and said, whenever it is delivered."""
+    reward: Floats
+    """Expected, for a reader who reads this chapter."""
+    p_continue: Floats
+    continued: Flags
+    stars: Floats
+    """Reported or not."""
+    skimmed: Flags
+    matched: Floats
+    """How many of the expectations that were due this chapter it met."""
+
+
+class Readers:
+    def __init__(self, world: World, scenario: Scenario, serial: Serial, draws: Draws) -> None:
+        self.world, self.scenario, self.serial, self.draws = world, scenario, serial, draws
+        self.who = draw_population(world, serial.layout, draws)
+        self.mind = Mind(serial.layout, self.who, world.dynamics)
+        self.twist = scenario.twist(serial, self.who, draws)
+        self.chapter = 1
+        """The chapter that they will read next."""
+        rates = scenario.rates(world)
+        self._p_rating = chance(rates["rating_rate"], self.who.rates)
+        self._p_remark = chance(rates["comment_rate"], self.who.comments)
+
+    def __len__(self) -> int:
+        return len(self.draws)
+
+    @property
+    def context(self) -> int:
+        return self.serial.context[self.chapter]
+
+    def fork(self) -> Self:
+        """The same readers at the same point, free to read other chapters from here on."""
+        return deepcopy(self, {id(shared): shared for shared in (self.world, self.scenario, self.draws)})
+
+    def truth(self) -> StateBlock:
+        """The hidden state before the next chapter."""
+        mind = self.mind
+        awaited = top_threads(mind.waiting.astype(np.int8) + mind.due)
+        return StateBlock(self._ideal(), mind.trust, mind.fatigue, mind.satisfaction, awaited)
+
+    def read(self, plan: PlanBlock) -> Reaction:
+        chapter, mind, weights = self.chapter, self.mind, self.world.enjoyment
+        mood, stay, skim, reread, dwell, stars, rates, speaks = self.draws.uniform("reaction", chapter, 8)
+        ideal = self._ideal()
+        felt = self.world.response.felt(ideal - plan.axes, self.who.linkage)
+        mind.take_in(chapter, plan.axes)
+        paid, matched = mind.settle_threads(plan.pays_off)
+        enjoyment = weights.mood_sd * as_normal(mood)
+        enjoyment += weights.best + weights.chapter_sd * self.serial.quality[chapter]
+        enjoyment -= weights.miss * self.world.response.miss(felt, self.who.importance)
+        enjoyment += weights.payoff * paid - weights.fatigue * mind.fatigue
+        mind.enjoy(enjoyment)
+        odds = self._chances(enjoyment)
+
+        skimmed, given = skim < odds.skim, odds.stars(stars)
+        feedback = self._observed(plan, skimmed, skim < odds.swipe, reread < odds.reread, dwell)
+        raters = (rates < self._p_rating).nonzero()[0]
+        feedback.rating[raters] = given[raters]
+        willing = self._p_remark * np.minimum(mind.trust + 0.5, 1)  # readers who feel ignored go quiet
+        self._speak(feedback, (speaks < willing).nonzero()[0], ideal, felt, enjoyment)
+
+        self.chapter += 1
+        deliveries, reward = self.twist.deliver(chapter, feedback), odds.expected_reward(mind.fatigue)
+        return Reaction(deliveries, feedback, reward, odds.stay, stay < odds.stay, given, skimmed, matched)
+
+    def _ideal(self) -> Floats:
+        return self.twist.ideal(self.chapter, self.context).clip(0, 1)
+
+    def _chances(self, enjoyment: Floats) -> Chances:
+        stay = self.world.behaviour.stay
+        attachment = stay.trust * self.mind.trust + stay.satisfaction * self.mind.satisfaction
+        attachment -= (stay.trust + stay.satisfaction) / 2 + stay.newcomer / self.chapter**stay.settling
+        return chances(self.world.behaviour, self.who, enjoyment, attachment)
+
+    def _observed(
+        self, plan: PlanBlock, skimmed: Flags, swiped: Flags, reread: Flags, uniform: Floats
+    ) -> FeedbackBlock:
+        """What an app sees without asking."""
+        words = self.serial.words[self.chapter]
+        feedback = FeedbackBlock.blank(f"c{self.chapter}", self.chapter, self.context, plan.axes)
+        feedback.continued, feedback.words = constant(len(self), 1, np.int8), constant(len(self), words, np.float32)
+        feedback.fast_swipe, feedback.reread = swiped.view(np.int8), reread.view(np.int8)
+        feedback.rating = feedback.rating.copy()
+        full_read = words * self.who.seconds_per_word
+        feedback.dwell_seconds = dwell_seconds(
+            self.world.habits, full_read, skimmed.astype(np.float32), swiped.astype(np.float32), uniform
+        )
+        return feedback
+
+    def _speak(self, feedback: FeedbackBlock, speakers: Ints, ideal: Floats, felt: Floats, enjoyment: Floats) -> None:
+        chapter = self.chapter
+        remarks = choose_remarks(
+            speakers,
+            felt.take(speakers, axis=1),
+            self.who.importance.take(speakers, axis=1),
+            self.who.cares.take(speakers, axis=1) & (self.serial.layout.opens <= chapter)[:, None],
+            enjoyment[speakers],
+            habits=self.world.habits,
+            button_share=self.scenario.button_share,
+            thread_share=self.scenario.thread_share,
+            uniform=self.draws.only(speakers).uniform("remark", chapter, DRAWS_PER_REMARK + len(felt)),
+        )
+        voice(remarks, self.serial.phrases, feedback)
+        wishing, asking = remarks.voiced[0], remarks.thread != NONE
+        self.mind.request(chapter, speakers[wishing], remarks.axis[0, wishing], np.sign(remarks.gap[0, wishing]), ideal)
+        self.mind.expect(chapter, speakers[asking], remarks.thread[asking])

@@ -1,0 +1,172 @@
+"""A world: every parameter of the simulated readers, kept as a versioned JSON file."""
+
+from hashlib import sha256
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, ValidationError, field_validator
+
+from readerloop.files import read_document
+from readerloop.records.base import Record, Unit, input_error
+from readerloop.records.errors import InputError, shown, unknown_name
+from readerloop.records.results import ALL
+from readerloop.sim.response import Response
+
+FORMAT_VERSION = 1
+DEFAULT_WORLD = "distance"
+_SHIPPED = Path(__file__).with_name("worlds")
+
+Logit = Annotated[float, Field(ge=-30, le=30)]
+Spread = Annotated[float, Field(ge=0, le=10)]
+Positive = Annotated[float, Field(gt=0, le=100_000)]
+
+
+class Segment(Record):
+    """A kind of reader. `rates`, `comments` and `sarcasm` are relative to other segments; the rest add to a logit."""
+
+    share: Positive
+    rates: Positive = 1
+    comments: Positive = 1
+    sarcasm: Positive = 1
+    harshness: Logit = 0
+    loyalty: Logit = 0
+    skims: Logit = 0
+
+
+class Tastes(Record):
+    ideal_sd: Spread
+    context_sd: Spread
+    log_importance_sd: Spread
+    cares: Unit
+    """The chance that a reader cares about any one thread."""
+    variety: Positive
+    """The median change between chapters, per axis, that a reader needs to feel no sameness."""
+    log_variety_sd: Spread
+
+
+class Habits(Record):
+    words_per_minute: Positive
+    log_speed_sd_between: Spread
+    log_speed_sd_within: Spread
+    skim_time: Positive
+    """A skim's median time, as a share of a full read's."""
+    swipe_time: Positive
+    log_skim_time_sd: Spread
+    logit_sd: Spread
+    """How harshness, loyalty and skimming vary within a segment."""
+    log_rate_sd: Spread
+    rating_rate: Unit
+    """With `comment_rate`, what readers volunteer when the app does not ask."""
+    comment_rate: Unit
+    perception_sd: Spread
+    """The error with which a reader judges a gap before remarking on it."""
+    notices: Spread
+    """The smallest gap that draws a wish."""
+
+
+class Enjoyment(Record):
+    """Enjoyment is a logit: `best`, less `miss` and `fatigue` times those quantities, plus `payoff` per thread."""
+
+    best: Logit
+    miss: Logit
+    fatigue: Logit
+    payoff: Logit
+    chapter_sd: Spread
+    mood_sd: Spread
+
+
+class Link(Record):
+    """The logit of a behaviour: `base` plus `slope` times enjoyment."""
+
+    base: Logit
+    slope: Logit
+
+
+class Staying(Link):
+    trust: Logit
+    satisfaction: Logit
+    newcomer: Logit
+    """Taken off at chapter 1, and divided by the chapter to the power `settling` later."""
+    settling: Spread
+
+
+class Behaviour(Record):
+    stars: tuple[Logit, Logit, Logit, Logit]
+    """The logits of giving more than 1, 2, 3 and 4 stars at enjoyment 0."""
+    stars_slope: Logit
+    stay: Staying
+    skim: Link
+    swipe: Link
+    """Given a skim."""
+    reread: Link
+
+    @field_validator("stars")
+    @classmethod
+    def _falling(cls, stars: tuple[float, ...]) -> tuple[float, ...]:
+        if list(stars) != sorted(stars, reverse=True):
+            raise ValueError("The four logits should fall")
+        return stars
+
+
+class Dynamics(Record):
+    """Each `*_rate` is the share of the way that a quantity moves in one chapter."""
+
+    memory_rate: Unit
+    fatigue_rate: Unit
+    satisfaction_rate: Unit
+    forgiving_rate: Unit
+    request_trust: Unit
+    """Trust lost by an ignored request, and gained by one that was met."""
+    promise_trust: Unit
+    """Trust lost for each chapter that leaves an awaited thread unpaid, and gained by paying it."""
+
+
+class World(Record):
+    format_version: Literal[1]
+    name: str
+    version: int
+    held_out: bool = False
+    """True for a world that no shipped method was tuned on."""
+    response: Response
+    segments: Annotated[dict[str, Segment], Field(min_length=1, max_length=64)]
+    tastes: Tastes
+    habits: Habits
+    enjoyment: Enjoyment
+    behaviour: Behaviour
+    dynamics: Dynamics
+
+    @field_validator("segments")
+    @classmethod
+    def _not_all(cls, segments: dict[str, Segment]) -> dict[str, Segment]:
+        if ALL in segments:
+            raise ValueError(f"No segment may be named {ALL!r}")
+        return segments
+
+    @property
+    def digest(self) -> str:
+        """Tells apart two worlds of one name and version."""
+        return sha256(self.model_dump_json().encode()).hexdigest()[:16]
+
+
+def shipped_worlds() -> list[str]:
+    return sorted(path.stem for path in _SHIPPED.glob("*.json"))
+
+
+def load_world(name: str = DEFAULT_WORLD) -> World:
+    """A shipped world by its name, or a world file by its path."""
+    if name in shipped_worlds():
+        name = str(_SHIPPED / f"{name}.json")
+    elif not Path(name).suffix and not Path(name).exists():
+        raise unknown_name("world", name, shipped_worlds())
+    document = read_document(name)
+    version = document.data.get("format_version") if isinstance(document.data, dict) else None
+    if version != FORMAT_VERSION:
+        newer = isinstance(version, int) and version > FORMAT_VERSION
+        mend = "Upgrade readerloop" if newer else f"A world file has format_version {FORMAT_VERSION}"
+        raise InputError(f"format_version is {shown(version)}", path=name, mend=mend)
+    try:
+        return World.model_validate(document.data)
+    except ValidationError as error:
+        problem = input_error(error, "world", World.model_fields)
+        line = document.line_of(*error.errors()[0]["loc"])
+        raise InputError(problem.cause, path=name, line=line, mend=problem.mend) from None
