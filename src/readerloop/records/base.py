@@ -44,5 +44,7 @@ def input_error(error: ValidationError, record: str, fields: Iterable[str] = ())
         if len(problem["loc"]) == 1:
             return unknown_name(f"{record} field", problem["loc"][0], fields)
         return InputError(f"{place} is not a known field", mend="Remove it or mend its spelling")
+    if problem["type"] == "string_unicode":
+        return InputError(f"{place} holds half of a character, as from a cut-off emoji", mend="Send whole characters")
     mend = problem["msg"].removeprefix("Value error, ").replace("Input should", "It should")
     return InputError(f"{place} is {shown(problem['input'])}", mend=mend)

@@ -1,10 +1,12 @@
 """The error that bad input raises, and the wording that all such errors share."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
+from difflib import SequenceMatcher, get_close_matches
 from reprlib import Repr
 
 _NAMES_LISTED = 16
+_SAME_START = 0.15
+"""Slips are rare in the first letters, so `pacing` is nearer to `pace` than to `action`."""
 _SHORT = Repr()
 _SHORT.maxstring = _SHORT.maxother = 80
 _SHORT.maxlevel = 2
@@ -37,14 +39,19 @@ class InputError(ValueError):
 
 def shown(value: object) -> str:
     """A user's value as it appears in a message: quoted, escaped and short."""
-    return _SHORT.repr(value)
+    return "a huge number" if isinstance(value, int) and value.bit_length() > 1000 else _SHORT.repr(value)
 
 
 def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The known name most like `name`, if any is like it."""
     by_folded = {candidate.casefold(): candidate for candidate in known}
-    matches = get_close_matches(name[:200].casefold(), by_folded, n=1, cutoff=cutoff)
-    return by_folded[matches[0]] if matches else None
+    name = name[:200].casefold()
+
+    def likeness(candidate: str) -> float:
+        return SequenceMatcher(None, candidate, name).ratio() + (_SAME_START if candidate[:2] == name[:2] else 0)
+
+    matches = get_close_matches(name, by_folded, cutoff=cutoff)
+    return by_folded[max(matches, key=likeness)] if matches else None
 
 
 def unknown_name(kind: str, name: object, known: Iterable[str]) -> InputError:

@@ -1,0 +1,121 @@
+"""Calling a user's method, so that whatever goes wrong is reported with the member, reader and chapter."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from traceback import extract_tb
+from typing import Any, TypeVar
+
+from readerloop.records.base import Record
+from readerloop.records.errors import InputError, nearest, shown, unknown_name
+from readerloop.records.feedback import Feedback
+from readerloop.records.replies import ChapterPlan, ReaderState
+from readerloop.story import Story
+
+R = TypeVar("R", bound=Record)
+QUERIES = ("state", "plan")
+_SIGNATURES = {"observe": "feedback", "state": "reader, chapter, context", "plan": "reader, chapter, context"}
+_OWN_CODE = Path(__file__).parent
+
+
+class MethodError(InputError):
+    """A method failed, or gave a reply that cannot be used."""
+
+
+class Caller:
+    """One fresh instance of a method. Replies come back as records whose names the story knows."""
+
+    def __init__(self, name: str, build: Callable[[Story], object], story: Story) -> None:
+        self.name = name
+        self._axes, self._threads = set(story.axes), {thread.id for thread in story.threads}
+        try:
+            self._instance = build(story)
+        except (Exception, SystemExit) as error:
+            raise failure(f"method {name} could not be built as Method(story)", error) from error
+        self._functions = {member: self._member(member) for member in _SIGNATURES}
+        self.members = frozenset(member for member, function in self._functions.items() if function)
+        if "observe" not in self.members:
+            raise MethodError(f"method {name} has no observe", mend="Add observe(self, feedback)")
+        if self.members.isdisjoint(QUERIES):
+            raise MethodError(
+                f"method {name} has none of {', '.join(QUERIES)}", mend="Add state(self, reader, chapter, context)"
+            )
+
+    def observe(self, feedback: Feedback) -> None:
+        self._call("observe", feedback.reader, feedback.chapter, feedback)
+
+    def state(self, reader: str, chapter: int, context: str | None) -> ReaderState:
+        reply = self._call("state", reader, chapter, reader, chapter, context)
+        try:
+            state = _as_record(ReaderState, reply)
+            self._check_names(state.preferences, state.expectations)
+        except InputError as error:
+            raise self._bad_reply("state", reader, chapter, error) from None
+        return state
+
+    def plan(self, reader: str, chapter: int, context: str | None) -> ChapterPlan:
+        reply = self._call("plan", reader, chapter, reader, chapter, context)
+        try:
+            plan = _as_record(ChapterPlan, reply)
+            self._check_names(plan.axes, plan.pays_off)
+        except InputError as error:
+            raise self._bad_reply("plan", reader, chapter, error) from None
+        return plan
+
+    def _member(self, member: str) -> Any:
+        function = getattr(self._instance, member, None)
+        if inspect.iscoroutinefunction(function):
+            raise MethodError(
+                f"method {self.name}: {member} is async", mend="Wrap it in a plain def, with asyncio.run inside"
+            )
+        return function if callable(function) else None
+
+    def _call(self, member: str, reader: str, chapter: int, *arguments: object) -> object:
+        try:
+            return self._functions[member](*arguments)
+        except (Exception, SystemExit) as error:
+            mend = f"It is called as {member}({_SIGNATURES[member]})" if isinstance(error, TypeError) else ""
+            raise failure(self._place(member, reader, chapter), error, mend) from error
+
+    def _check_names(self, axes: Iterable[str] | None, threads: Iterable[str] | None) -> None:
+        for kind, names, known in (("axis", axes, self._axes), ("thread", threads, self._threads)):
+            if names and not known.issuperset(names):
+                raise unknown_name(kind, next(name for name in names if name not in known), sorted(known))
+
+    def _place(self, member: str, reader: str, chapter: int) -> str:
+        return f"method {self.name}, in {member} for reader {shown(reader)} at chapter {chapter}"
+
+    def _bad_reply(self, member: str, reader: str, chapter: int, error: InputError) -> MethodError:
+        return MethodError(f"{self._place(member, reader, chapter)}: {error.cause}", mend=error.mend)
+
+
+def failure(place: str, error: BaseException, mend: str = "") -> MethodError:
+    """An exception from a user's code, with the last line of that code in place of a traceback."""
+    if isinstance(error, SyntaxError):
+        return MethodError(f"{place}: SyntaxError: {error.msg}", path=error.filename, line=error.lineno)
+    frames = [
+        frame
+        for frame in extract_tb(error.__traceback__)
+        if not frame.filename.startswith("<") and Path(frame.filename).parent != _OWN_CODE
+    ]
+    own = [frame for frame in frames if frame.filename == frames[0].filename]
+    cause = f"{place}: {type(error).__name__}: {str(error)[:500]}".removesuffix(": ")
+    return MethodError(cause, path=own[-1].filename if own else None, line=own[-1].lineno if own else None, mend=mend)
+
+
+def _as_record(kind: type[R], reply: object) -> R:
+    """Extra keys are left out, unless they look like a mistake that would silently score as no adapting."""
+    if isinstance(reply, kind):
+        reply = reply.__dict__  # the dicts inside a frozen record can still have been changed
+    fields = kind.model_fields
+    if not isinstance(reply, Mapping):
+        if not any(hasattr(reply, name) for name in fields):
+            raise InputError(f"it returned {shown(reply)}", mend=f"Return a {kind.__name__} or a dict with its keys")
+        return kind.parse(reply)
+    if reply.keys() <= fields.keys():
+        return kind.parse(reply)
+    known = {key: value for key, value in reply.items() if key in fields}
+    for key in reply:
+        if key not in fields and (not known or nearest(str(key), fields.keys() - known.keys(), cutoff=0.8)):
+            raise unknown_name(f"{kind.__name__} key", key, fields)
+    return kind.parse(known)

@@ -1,0 +1,103 @@
+"""From a name on the command line to a method."""
+
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, reduce
+from hashlib import sha256
+from importlib import import_module
+from importlib.metadata import entry_points
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import ModuleType
+from typing import cast
+
+from readerloop.blocks import Layout
+from readerloop.methods.baselines import BASELINES
+from readerloop.methods.calls import Caller, failure
+from readerloop.methods.cohort import Cohort
+from readerloop.methods.record_cohort import RecordCohort
+from readerloop.records.errors import InputError, unknown_name
+from readerloop.story import Story
+
+ENTRY_POINTS = "readerloop.methods"
+BUILT_INS: dict[str, Callable[[Layout, int], Cohort]] = dict(BASELINES)
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    cohort: Callable[[Layout, Sequence[str]], Cohort]
+    """Builds a fresh instance for these readers."""
+
+
+def load_method(name: str) -> Method:
+    """A built-in name, an entry point, `file.py:Class` or `package.module:Class`."""
+    if name in BUILT_INS:
+        return Method(name, lambda layout, readers: BUILT_INS[name](layout, len(readers)))
+    build = _find_class(name)
+    return Method(name, lambda layout, readers: RecordCohort(Caller(name, build, layout.story), layout, readers))
+
+
+def _find_class(name: str) -> Callable[[Story], object]:
+    if name.endswith(".py"):
+        classes = _method_classes(_import_file(Path(name).resolve(), name))
+        raise InputError("no class is named", path=name, mend=f"Write it as {name}:{(classes or ['Class'])[0]}")
+    if ":" not in name:
+        return _entry_point(name)
+    source, _, attribute = name.rpartition(":")
+    module = _import_file(Path(source).resolve(), source) if source.endswith(".py") else _import_module(source)
+    try:
+        found = reduce(getattr, attribute.split("."), module)
+    except AttributeError:
+        problem = unknown_name("class", attribute, _method_classes(module))
+        raise InputError(problem.cause, path=source, mend=problem.mend) from None
+    if not callable(found):
+        raise InputError(f"{attribute} is not a class", path=source, mend="Name a class that is built as Method(story)")
+    return cast("Callable[[Story], object]", found)
+
+
+def _entry_point(name: str) -> Callable[[Story], object]:
+    points = entry_points(group=ENTRY_POINTS)
+    if name not in points.names:
+        problem = unknown_name("method", name, [*BUILT_INS, *sorted(points.names)])
+        raise InputError(problem.cause, mend=f"{problem.mend}. Name your own as file.py:Class or package.module:Class")
+    try:
+        return cast("Callable[[Story], object]", points[name].load())
+    except (Exception, SystemExit) as error:
+        raise failure(f"method {name} could not be imported", error) from error
+
+
+@cache
+def _import_file(path: Path, typed: str) -> ModuleType:
+    spec = spec_from_file_location(f"_method_{sha256(bytes(path)).hexdigest()[:12]}", path)
+    if not path.is_file() or spec is None or spec.loader is None:
+        raise InputError(
+            "there is no such file", path=typed, mend="Check the path; `readerloop init` writes an example"
+        )
+    _make_importable(path.parent)
+    module = sys.modules[spec.name] = module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except (Exception, SystemExit) as error:
+        raise failure(f"{typed} could not be imported", error) from error
+    return module
+
+
+def _import_module(name: str) -> ModuleType:
+    _make_importable(Path.cwd())
+    try:
+        return import_module(name)
+    except (Exception, SystemExit) as error:
+        mend = "Install it, or name a file as file.py:Class" if isinstance(error, ModuleNotFoundError) else ""
+        raise failure(f"module {name} could not be imported", error, mend) from error
+
+
+def _make_importable(folder: Path) -> None:
+    """Last on the path, so that a user's `random.py` or `numpy.py` cannot break the worker processes."""
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
+
+
+def _method_classes(module: ModuleType) -> list[str]:
+    return [name for name, value in vars(module).items() if isinstance(value, type) and hasattr(value, "observe")]
