@@ -1,5 +1,62 @@
 """`readerloop bench`."""
 
+from pathlib import Path
+from typing import Annotated
 
-def bench() -> None:
-    raise NotImplementedError
+import typer
+
+from readerloop.cli.output import Format, FormatOption, complain, finish, progress_bar
+
+
+def bench(
+    methods: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[METHOD]...",
+            help="A built-in name, an entry point, file.py:Class or package.module:Class. Default: all built-ins.",
+        ),
+    ] = None,
+    story: Annotated[str | None, typer.Option(metavar="FILE", help="Default: the example story.")] = None,
+    scenario: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Repeatable. Default: all.")] = None,
+    world: Annotated[
+        str, typer.Option(metavar="NAME|FILE", help="distance, deal_breaker, interacting, or a world file.")
+    ] = "distance",
+    readers: Annotated[int, typer.Option(metavar="N", help="Readers in each scenario.")] = 2000,
+    chapters: Annotated[int, typer.Option(metavar="N", help="The length of the serial.")] = 40,
+    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same figures.")] = 0,
+    workers: Annotated[int | None, typer.Option(metavar="N", help="Processes. Default: one a core, up to 8.")] = None,
+    require: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TEST", help="Fail unless each named method meets it, as in 'ncfu>=0.3'. Repeatable."),
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="RUN", help="A folder to save result.json in.")] = None,
+    form: FormatOption = Format.TEXT,
+) -> None:
+    """Measure the causal uplift of methods on simulated readers."""
+    from readerloop.bench.run import METHOD_FAILED, run_bench
+    from readerloop.bench.workers import default_workers
+    from readerloop.report.run_folder import check_writable, save_run
+    from readerloop.starter import example_story
+    from readerloop.story import load_story
+
+    if out:
+        check_writable(out)
+    with progress_bar("Simulating readers") as progress:
+        result = run_bench(
+            example_story() if story is None else load_story(story),
+            methods or (),
+            scenarios=scenario or (),
+            world=world,
+            readers=readers,
+            chapters=chapters,
+            seed=seed,
+            require=require or (),
+            workers=default_workers() if workers is None else workers,
+            progress=progress,
+        )
+    if out:
+        save_run(result, out)
+    failures = [finding for finding in result.findings if finding.rule == METHOD_FAILED]
+    for failure in failures:
+        complain(f"{failure.path}:{failure.line}: {failure.message}" if failure.path else failure.message)
+    finish(result, form, complete=not failures)

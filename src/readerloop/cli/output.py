@@ -1,6 +1,8 @@
 """How verbs print and exit."""
 
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
@@ -25,6 +27,18 @@ FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, 
 
 def complain(message: str) -> None:
     print(f"error: {printable(message)}", file=sys.stderr)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Yields a function of the work done and the total. The bar shows only on a terminal, and on standard error."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 def finish(result: "Result", form: Format, *, complete: bool = True) -> NoReturn:

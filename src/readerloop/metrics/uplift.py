@@ -1,6 +1,5 @@
 """Did adapting cause a better read?"""
 
-import math
 from collections.abc import Hashable, Iterable
 
 import numpy as np
@@ -20,6 +19,13 @@ def reward(rating: Array, continued: Array, reread: Array, fast_swipe: Array, fa
     real = np.result_type(rating, continued, reread, fast_swipe, fatigue, np.float32).type
     total: Array = rating + real(0.6) * continued + real(0.3) * reread - real(0.4) * fast_swipe - real(0.2) * fatigue
     return total
+
+
+def normalised_uplift(model: Array, no_update: Array, gold: Array) -> Array:
+    """NCFU from the arms' mean returns, unchecked, for many resamples at once."""
+    room = np.where(gold - no_update > _ROUNDING * np.abs(no_update), gold - no_update, np.nan)
+    ratio: Array = (model - no_update) / (room + EPSILON)
+    return ratio
 
 
 @SECTION.metric(
@@ -75,11 +81,8 @@ def ncfu(model: ArrayLike, no_update: ArrayLike, gold: ArrayLike, bounded: bool 
     0.5
     """
     arms = aligned(model=(numbers, model), no_update=(numbers, no_update), gold=(numbers, gold))
-    earned, floor, reference = map(mean, arms)
-    if not reference - floor > _ROUNDING * abs(floor):
-        return math.nan
-    ratio = (earned - floor) / (reference - floor + EPSILON)
-    return min(max(ratio, 0.0), 1.0) if bounded else ratio
+    ratio = normalised_uplift(*(np.array(mean(arm)) for arm in arms))
+    return float(ratio.clip(0, 1) if bounded else ratio)
 
 
 SECTION.row(

@@ -1,0 +1,20 @@
+"""Search for each baseline's best settings, starting from the shipped ones."""
+
+import argparse
+
+from tuning import Tuner
+
+from readerloop.methods.baselines import LastFeedback, LastFeedbackSettings, MovingAverage, MovingAverageSettings
+from readerloop.sim.scenarios import SCENARIOS
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--readers", type=int, default=2000)
+    readers = parser.parse_args().readers
+    Tuner[LastFeedbackSettings](LastFeedback, list(SCENARIOS), readers).tune(LastFeedbackSettings())
+    Tuner[MovingAverageSettings](MovingAverage, list(SCENARIOS), readers).tune(MovingAverageSettings())
+
+
+if __name__ == "__main__":
+    main()

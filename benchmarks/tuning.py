@@ -1,0 +1,75 @@
+"""Coordinate search for a built-in method's settings.
+
+It sees only worlds that are not held out, and a seed that no test or published figure uses. The objective is the mean
+NCFU over those worlds and the scenarios given, with `ncfu_update` at a quarter of the weight.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+import numpy as np
+
+from readerloop.bench.arm import oracle, untouched
+from readerloop.bench.experiment import Experiment
+from readerloop.bench.shard import Start
+from readerloop.blocks import Layout
+from readerloop.methods.cohort import Cohort
+from readerloop.methods.loading import Method
+from readerloop.sim.scenarios import SCENARIOS
+from readerloop.sim.world import load_world, shipped_worlds
+from readerloop.starter import example_story
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+Settings = TypeVar("Settings", bound="DataclassInstance")
+TUNING_SEED = 9001
+UPDATE_WEIGHT = 0.25
+
+
+class Tuner(Generic[Settings]):
+    def __init__(
+        self, build: Callable[[Layout, int, Settings], Cohort], scenarios: Sequence[str], readers: int
+    ) -> None:
+        self._build = build
+        self._trials: list[tuple[Start, list[float]]] = []
+        for world in map(load_world, shipped_worlds()):
+            if not world.held_out:
+                chosen = tuple(SCENARIOS[name] for name in scenarios)
+                experiment = Experiment(example_story(), world, chosen, (), readers, 40, TUNING_SEED)
+                for shard in experiment.shards():
+                    start = Start.of(experiment, shard)
+                    arms = (
+                        start.fresh.fork().run(untouched),
+                        start.fresh.fork().run(oracle),
+                        start.opened.fork().run(oracle),
+                    )
+                    self._trials.append((start, [float(arm.returns.mean()) for arm in arms]))
+
+    def score(self, settings: Settings) -> float:
+        method = Method("candidate", lambda layout, readers: self._build(layout, len(readers), settings))
+        scores = []
+        for start, (floor, gold, gold_update) in self._trials:
+            met = (start.met(method).returns.mean() - floor) / (gold - floor)
+            update = (start.updated(method).returns.mean() - floor) / (gold_update - floor)
+            scores.append((met + UPDATE_WEIGHT * update) / (1 + UPDATE_WEIGHT))
+        return float(np.mean(scores))
+
+    def tune(self, settings: Settings, factors: Sequence[float] = (2, 1.4, 1.15)) -> Settings:
+        """Multiply and divide each setting by ever smaller factors, for as long as that helps."""
+        best = self.score(settings)
+        for factor in factors:
+            for name in asdict(settings):
+                for step in (factor, 1 / factor):
+                    before = best
+                    while True:
+                        candidate = replace(settings, **{name: float(f"{getattr(settings, name) * step:.2g}")})
+                        score = self.score(candidate)
+                        if not score > best + 1e-4:
+                            break
+                        settings, best = candidate, score
+                    if best > before:
+                        break
+            print(f"{best:.4f} {settings}", flush=True)
+        return settings

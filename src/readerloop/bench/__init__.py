@@ -1,0 +1,1 @@
+"""The benchmark: methods meet simulated readers in paired arms."""

@@ -1,0 +1,78 @@
+"""One arm of an experiment: a block of readers, and whoever plans their chapters."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from readerloop.bench.reference import reference_plan
+from readerloop.blocks import FeedbackBlock, Floats, PlanBlock, StateBlock
+from readerloop.methods.cohort import Cohort
+from readerloop.sim.readers import Readers
+
+Planner = Callable[[Readers], PlanBlock]
+Listener = Callable[[FeedbackBlock], None]
+
+
+@dataclass
+class Arm:
+    readers: Readers
+    reading: Floats
+    """Each reader's chance of reading the next chapter."""
+    read_last: Floats
+    """Their chance of having read the latest one."""
+    earned: Floats
+    """The sum over chapters of the chance of reading it times its expected reward."""
+
+    @classmethod
+    def start(cls, readers: Readers) -> Self:
+        return cls(readers, np.ones(len(readers)), np.ones(len(readers)), np.zeros(len(readers)))
+
+    def fork(self) -> Self:
+        return replace(self, readers=self.readers.fork())
+
+    def run(self, planner: Planner, listener: Listener | None = None, until: int | None = None) -> Self:
+        """Read on to the end of chapter `until`, or of the serial."""
+        readers = self.readers
+        while readers.chapter <= (until or readers.serial.chapters):
+            plan = planner(readers)
+            reaction = readers.read(replace(plan, axes=readers.serial.layout.allowed(plan.axes)))
+            self.earned = self.earned + self.reading * reaction.reward
+            self.read_last, self.reading = self.reading, self.reading * reaction.p_continue
+            if listener:
+                for feedback in reaction.deliveries:
+                    listener(feedback)
+        return self
+
+    @property
+    def returns(self) -> Floats:
+        """J for each reader."""
+        return self.earned / self.readers.serial.chapters
+
+
+def untouched(readers: Readers) -> PlanBlock:
+    """The no-update control: the reference planner on the untouched state."""
+    layout = readers.serial.layout
+    return reference_plan(layout, StateBlock.of(layout.defaults(len(readers))), readers.chapter)
+
+
+def oracle(readers: Readers) -> PlanBlock:
+    """Gold: the reference planner on the true hidden state."""
+    return reference_plan(readers.serial.layout, readers.truth(), readers.chapter)
+
+
+def from_state(method: Cohort) -> Planner:
+    """The reference planner on the method's state."""
+
+    def planner(readers: Readers) -> PlanBlock:
+        return reference_plan(readers.serial.layout, method.state(readers.chapter, readers.context), readers.chapter)
+
+    return planner
+
+
+def as_met(method: Cohort) -> Planner:
+    """The method as a reader meets it: with its own plans, if it makes any."""
+    if "plan" not in method.members:
+        return from_state(method)
+    return lambda readers: method.plan(readers.chapter, readers.context)

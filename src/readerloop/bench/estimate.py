@@ -1,0 +1,81 @@
+"""A figure with its bootstrap resamples, and the interval that they give."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import sqrt
+from statistics import NormalDist
+from typing import Self
+
+import numpy as np
+
+from readerloop.blocks import Floats
+from readerloop.records.results import Figure
+
+_TAIL = 0.025
+_FEWEST = 5
+"""Fewer readers than this cannot show their own spread."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    values: Floats
+    """The sample's value, then each resample's. NaN where it is undefined."""
+    n: int
+    reason: str | None = None
+    """Why the value is undefined, should it be."""
+
+    @classmethod
+    def missing(cls, reason: str) -> Self:
+        return cls(np.array([np.nan]), 0, reason)
+
+    @property
+    def value(self) -> float:
+        return float(self.values[0])
+
+    def __sub__(self, other: Self) -> Self:
+        """The paired difference."""
+        return replace(self, values=self.values - other.values, reason=self.reason or other.reason)
+
+    def figure(self, subject: str, scenario: str, segment: str, metric: str) -> Figure:
+        value, low, high, reason = None, None, None, self.reason
+        if not np.isnan(self.value):
+            value = self.value
+            low, high, reason = self._interval()
+        return Figure(
+            subject=subject,
+            scenario=scenario,
+            segment=segment,
+            metric=metric,
+            value=value,
+            low=low,
+            high=high,
+            n=self.n,
+            reason=reason,
+        )
+
+    def _interval(self) -> tuple[float | None, float | None, str | None]:
+        resamples = self.values[1:]
+        defined = resamples[~np.isnan(resamples)]
+        if self.n < _FEWEST or len(defined) < (1 - _TAIL) * len(resamples):
+            return None, None, "too few readers for an interval"
+        tail = _expanded_tail(self.n)
+        low, high = np.quantile(defined, [tail, 1 - tail]).tolist()
+        return min(low, self.value), max(high, self.value), None
+
+
+def pooled(estimates: Sequence[Estimate]) -> Estimate:
+    """The mean with equal weights of those that had anything to measure. It is undefined if one of them is."""
+    measured = [estimate for estimate in estimates if estimate.n]
+    if not measured:
+        return estimates[0]
+    reason = next((estimate.reason for estimate in measured if np.isnan(estimate.value)), None)
+    values = np.mean([estimate.values for estimate in measured], axis=0)
+    return Estimate(values, sum(estimate.n for estimate in measured), reason)
+
+
+def _expanded_tail(n: int) -> float:
+    """The percentile bootstrap is too narrow in small samples. Widen it as Student's t widens the normal interval."""
+    normal = NormalDist()
+    z = normal.inv_cdf(1 - _TAIL)
+    t = z + (z**3 + z) / (4 * (n - 1)) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * (n - 1) ** 2)
+    return normal.cdf(-t * sqrt(n / (n - 1)))

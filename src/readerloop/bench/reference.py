@@ -1,0 +1,20 @@
+"""The reference planner, from a state to a plan. It is frozen: any change to its output is a new `VERSION`."""
+
+import numpy as np
+
+from readerloop.blocks import Layout, PlanBlock, StateBlock, fill_threads
+
+VERSION = 1
+SWING = 0.065
+"""Chapters alternate this far to either side of the preferences. It is the best swing for readers of whom nothing is
+known, so that a method gains nothing by varying chapters blindly."""
+_REST = 0.3
+"""At full fatigue, the share of the way that preferences are drawn back to the story's defaults."""
+
+
+def reference_plan(layout: Layout, state: StateBlock, chapter: int) -> PlanBlock:
+    sides = np.where((np.arange(len(layout.axes)) + chapter) % 2, SWING, -SWING).astype(np.float32)
+    axes = state.preferences - layout.default
+    axes *= 1 - _REST * state.fatigue
+    axes += layout.default + sides[:, None]
+    return PlanBlock(axes, fill_threads(state.expectations, layout.threads_in_turn(chapter)))

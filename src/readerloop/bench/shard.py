@@ -1,0 +1,86 @@
+"""Run every arm on one shard of readers."""
+
+import sys
+from collections.abc import Collection
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from typing import Self
+
+from readerloop.bench.arm import Arm, as_met, from_state, oracle, untouched
+from readerloop.bench.experiment import ORACLE, Experiment, Shard
+from readerloop.bench.summary import Key, Summary
+from readerloop.blocks import FeedbackBlock, Floats
+from readerloop.methods.calls import MethodError
+from readerloop.methods.cohort import Cohort
+from readerloop.methods.loading import Method, load_method
+
+CONTROL = ""
+"""The subject under which the no-update arm is summed."""
+
+
+@dataclass(frozen=True)
+class Start:
+    """Where arms set out from: before chapter 1, or after the shared opening with its feedback."""
+
+    reader_ids: list[str]
+    fresh: Arm
+    opened: Arm
+    opening_feedback: list[FeedbackBlock]
+
+    @classmethod
+    def of(cls, experiment: Experiment, shard: Shard) -> Self:
+        fresh = Arm.start(experiment.simulate(shard))
+        heard: list[FeedbackBlock] = []
+        return cls(shard.reader_ids, fresh, fresh.fork().run(untouched, heard.append, experiment.opening), heard)
+
+    def instance(self, method: Method) -> Cohort:
+        return method.cohort(self.fresh.readers.serial.layout, self.reader_ids)
+
+    def met(self, method: Method) -> Arm:
+        learner = self.instance(method)
+        return self.fresh.fork().run(as_met(learner), learner.observe)
+
+    def blind(self, method: Method) -> Arm:
+        return self.fresh.fork().run(as_met(self.instance(method)))
+
+    def updated(self, method: Method) -> Arm:
+        learner = self.instance(method)
+        for feedback in self.opening_feedback:
+            learner.observe(feedback)
+        return self.opened.fork().run(from_state(learner))
+
+
+def run_shard(experiment: Experiment, shard: Shard, skip: Collection[str] = ()) -> Summary:
+    """`skip` names methods that have already failed."""
+    start = Start.of(experiment, shard)
+    values: dict[Key, Floats] = {(CONTROL, "return"): start.opened.fork().run(untouched).returns}
+    outcomes, failures = {ORACLE: _oracle_arms(start)}, {}
+    with redirect_stdout(sys.stderr):  # what a method prints must not end up in the report
+        for name in experiment.methods:
+            if name not in skip:
+                try:
+                    outcomes[name] = _method_arms(load_method(name), start)
+                except MethodError as error:
+                    failures[name] = error
+    values |= {(name, quantity): each for name, outcome in outcomes.items() for quantity, each in outcome.items()}
+    readers = start.fresh.readers
+    summary = Summary.of(values, readers.who.segment, len(experiment.world.segments), readers.draws)
+    summary.failures = failures
+    return summary
+
+
+def _oracle_arms(start: Start) -> dict[str, Floats]:
+    gold = start.fresh.fork().run(oracle)
+    return {
+        "return": gold.returns,
+        "retention": gold.read_last,
+        "update": start.opened.fork().run(oracle).returns,
+    }
+
+
+def _method_arms(method: Method, start: Start) -> dict[str, Floats]:
+    met = start.met(method)
+    outcome = {"return": met.returns, "retention": met.read_last, "blind": start.blind(method).returns}
+    if "state" in start.instance(method).members:
+        outcome["update"] = start.updated(method).returns
+    return outcome

@@ -1,0 +1,57 @@
+"""Where shards run: in this process, or in a pool of local ones."""
+
+import os
+import signal
+from collections import deque
+from collections.abc import Collection, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from multiprocessing import active_children, get_context
+
+from readerloop.bench.experiment import Experiment, Shard
+from readerloop.bench.shard import run_shard
+from readerloop.bench.summary import Summary
+from readerloop.records.errors import InputError
+
+MAX_WORKERS = 256
+_QUEUED_PER_WORKER = 3
+
+
+def default_workers() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, 8)
+
+
+def summaries(experiment: Experiment, workers: int, failed: Collection[str]) -> Iterator[tuple[Shard, Summary]]:
+    """Each shard's summary, in order. Methods that the caller adds to `failed` are left out of later shards."""
+    if not 1 <= workers <= MAX_WORKERS:
+        raise InputError(f"--workers is {workers}", mend=f"Use a number from 1 to {MAX_WORKERS}")
+    shards = experiment.shards()
+    if min(workers, len(shards)) == 1:
+        for shard in shards:
+            yield shard, run_shard(experiment, shard, failed)
+        return
+    others = active_children()
+    pool = ProcessPoolExecutor(min(workers, len(shards)), get_context("spawn"), _leave_interrupts_to_the_parent)
+    queued: deque[tuple[Shard, Future[Summary]]] = deque()
+    try:
+        for shard in shards:
+            queued.append((shard, pool.submit(run_shard, experiment, shard, set(failed))))
+            while len(queued) > (0 if shard is shards[-1] else _QUEUED_PER_WORKER * workers):
+                done, future = queued.popleft()
+                yield done, future.result()
+    except BrokenProcessPool:
+        raise InputError(
+            "a worker process died, perhaps for lack of memory or because a method ended it",
+            mend="Run with --workers 1 to see why",
+        ) from None
+    except BaseException:
+        for worker in set(active_children()).difference(others):
+            worker.terminate()  # or an interrupt would wait for the running shards
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _leave_interrupts_to_the_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)

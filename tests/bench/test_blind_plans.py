@@ -1,0 +1,79 @@
+"""Nothing that ignores the reader may look like adapting."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from readerloop import metrics
+from readerloop.bench.arm import Arm, oracle, untouched
+from readerloop.bench.experiment import Experiment
+from readerloop.bench.reference import SWING, reference_plan
+from readerloop.blocks import Layout, PlanBlock, StateBlock
+from readerloop.sim.scenarios import SCENARIOS
+from readerloop.sim.world import load_world, shipped_worlds
+from readerloop.starter import example_story
+
+STORY = example_story()
+AXES = np.eye(8, dtype=np.float32)
+SHIFTS = [0 * AXES[0], *(0.05 * AXES), *(-0.05 * AXES), 0.03 * AXES.sum(0), -0.03 * AXES.sum(0), 0.5 * AXES[0]]
+PATTERNS = [AXES.sum(0), AXES[0], AXES[:4].sum(0), AXES[:4].sum(0) - AXES[4:].sum(0)]
+CASES = [
+    pytest.param(world, scenario, marks=[] if (world, scenario) == ("distance", "explicit") else pytest.mark.slow)
+    for world in shipped_worlds()
+    for scenario in SCENARIOS
+]
+
+
+@cache
+def controls(world, scenario):
+    experiment = Experiment(STORY, load_world(world), (SCENARIOS[scenario],), (), 2000, 40, seed=3)
+    start = Arm.start(experiment.simulate(experiment.shards()[0]))
+    return start, start.fork().run(untouched).returns, start.fork().run(oracle).returns
+
+
+def score(world, scenario, planner):
+    start, floor, gold = controls(world, scenario)
+    return metrics.ncfu(start.fork().run(planner).returns, floor, gold)
+
+
+def around_defaults(offset):
+    def planner(readers):
+        axes = readers.serial.layout.defaults(len(readers)) + offset(readers.chapter)[:, None]
+        return PlanBlock(axes, untouched(readers).pays_off)
+
+    return planner
+
+
+@pytest.mark.parametrize(("world", "scenario"), CASES)
+def test_no_fixed_plan_or_state_scores_above_two_hundredths(world, scenario):
+    def fixed_state(shift):
+        def planner(readers):
+            state = StateBlock.of(readers.serial.layout.defaults(len(readers)) + shift[:, None])
+            return reference_plan(readers.serial.layout, state, readers.chapter)
+
+        return planner
+
+    plans = [around_defaults(lambda chapter, shift=shift: shift) for shift in SHIFTS[::4]]
+    assert max(score(world, scenario, planner) for planner in [*plans, *map(fixed_state, SHIFTS)]) <= 0.02
+
+
+@pytest.mark.parametrize(("world", "scenario"), CASES)
+def test_no_zigzag_scores_above_five_hundredths(world, scenario):
+    zigzags = [
+        around_defaults(lambda chapter, step=swing * pattern, run=run: step * (-1) ** (chapter // run))
+        for swing in (0.05, 0.08, 0.2)
+        for pattern in PATTERNS
+        for run in (1, 2)
+    ]
+    assert max(score(world, scenario, planner) for planner in zigzags) <= 0.05
+
+
+def test_the_reference_planner_is_frozen():
+    layout = Layout(STORY.replace(axes={"a": 0.5, "b": 0.3}))
+    state = StateBlock.of(np.array([[0.9], [0.3]], np.float32))
+    state.fatigue[:], state.expectations[0] = 0.5, 1
+    plans = [reference_plan(layout, state, chapter) for chapter in (2, 3)]
+    assert SWING == 0.065
+    assert np.allclose([plan.axes[:, 0] for plan in plans], [[0.775, 0.365], [0.905, 0.235]])
+    assert [plan.pays_off[:, 0].tolist() for plan in plans] == [[1, 0], [1, 2]]

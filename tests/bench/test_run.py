@@ -1,0 +1,143 @@
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from readerloop import InputError, Story
+from readerloop.bench.figures import METRICS
+from readerloop.bench.run import run_bench
+from readerloop.metrics.catalog import DECLARATIONS
+from readerloop.starter import example_story
+
+STORY = example_story()
+SAMPLES = Path(__file__).with_name("sample_methods.py")
+
+
+def run(*methods, **options):
+    options = {"scenarios": ["explicit"], "readers": 200, "chapters": 16} | options
+    return run_bench(STORY, [f"{SAMPLES}:{name}" if name[0].isupper() else name for name in methods], **options)
+
+
+@cache
+def leaderboard():
+    return run(readers=1000, chapters=40, scenarios=["explicit", "implicit"])
+
+
+@pytest.mark.parametrize("metric", ["ncfu", "ncfu_update", "ncfu_bounded"])
+def test_the_oracle_scores_one_and_no_update_zero(metric):
+    for row in leaderboard().results:
+        if row.metric == metric and row.subject in ("oracle", "no_update"):
+            assert [row.value, row.low, row.high] == pytest.approx([float(row.subject == "oracle")] * 3, abs=1e-6)
+
+
+@pytest.mark.parametrize("baseline", ["last_feedback", "moving_average"])
+def test_baselines_learn_and_earn_nothing_blind(baseline):
+    assert leaderboard().figure("ncfu", baseline, "explicit").low > 0.05
+    assert leaderboard().figure("ncfu_update", baseline, "explicit").low > 0
+    assert leaderboard().figure("ncfu_blind", baseline, "explicit").value == pytest.approx(0, abs=1e-6)
+
+
+def test_the_rows_agree_with_each_other():
+    def value(metric, subject="moving_average", scenario="explicit"):
+        return leaderboard().figure(metric, subject, scenario).value
+
+    gold, floor = value("dynamic_return", "oracle"), value("dynamic_return", "no_update")
+    assert value("ncfu") == pytest.approx((value("dynamic_return") - floor) / (gold - floor))
+    assert value("regret_to_oracle") == pytest.approx(gold - value("dynamic_return"))
+    assert value("ncfu", scenario="all") == pytest.approx((value("ncfu") + value("ncfu", scenario="implicit")) / 2)
+    rows = [row for row in leaderboard().results if (row.subject, row.metric) == ("oracle", "retention")]
+    assert sum(row.n for row in rows if row.scenario == "explicit" and row.segment != "all") == 1000
+
+
+def test_every_row_is_declared_and_can_be_required():
+    assert {row.metric for row in run("Obeys", readers=10).results} == set(METRICS) <= set(DECLARATIONS)
+
+
+def test_doing_the_opposite_of_what_readers_ask_is_harm():
+    result = run("Obeys", "Defies")
+    assert result.figure("ncfu", f"{SAMPLES}:Obeys").low > 0
+    assert result.figure("ncfu", f"{SAMPLES}:Defies").high < 0
+    assert result.figure("ncfu_bounded", f"{SAMPLES}:Defies").value == 0
+
+
+def test_a_method_without_state_has_no_update_form():
+    row = run("Plans").figure("ncfu_update", f"{SAMPLES}:Plans")
+    assert (row.value, row.n, row.reason) == (None, 0, "the method has no state")
+
+
+def test_a_method_is_only_asked_about_chapters_after_its_feedback():
+    assert run("Watchful", scenarios=[], readers=30).findings == []
+
+
+def test_any_number_of_workers_gives_identical_results(monkeypatch):
+    monkeypatch.setattr("readerloop.bench.experiment.SHARD_READERS", 64)
+    results = [run("Obeys", "moving_average", chapters=8, workers=workers) for workers in (1, 3)]
+    assert results[0] == results[1]
+    assert results[0] != run("Obeys", "moving_average", chapters=8, seed=1)
+
+
+@pytest.mark.parametrize(
+    ("requirement", "passed"),
+    [("ncfu>=0", True), (" NCFU > 0,9 ", False), ("ncfu.low>0", True), ("ncfu.high<0", False), ("ncfu_blind==0", True)],
+)
+def test_require_tests_named_methods_and_never_controls(requirement, passed):
+    result = run("last_feedback", "oracle", require=[requirement])
+    assert result.passed is passed
+    assert [finding.subject for finding in result.findings] == ([] if passed else ["last_feedback"])
+
+
+def test_null_fails_a_requirement():
+    (finding,) = run("Plans", require=["ncfu_update>=-9"]).findings
+    assert "not measured (the method has no state)" in finding.message
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_failing_method_does_not_lose_the_others(workers):
+    result = run("Raises", "last_feedback", scenarios=["explicit", "implicit"], workers=workers)
+    (finding,) = result.findings
+    assert not result.passed
+    assert "Raises, in observe for reader 'explicit-0' at chapter 3: KeyError" in finding.message
+    assert finding.path == str(SAMPLES)
+    assert result.figure("ncfu", f"{SAMPLES}:Raises").value is None
+    assert result.figure("ncfu", "last_feedback").value > 0
+
+
+def test_a_method_that_kills_its_worker_is_reported():
+    with pytest.raises(InputError, match="worker process died"):
+        run("Dies", scenarios=["explicit", "implicit"], workers=2)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"scenarios": ["explict"]}, "Did you mean 'explicit'"),
+        ({"require": ["ncuf>=1"]}, "Did you mean 'ncfu'"),
+        ({"require": ["ncfu"]}, "in quotes"),
+        ({"readers": 0}, "--readers is 0"),
+        ({"chapters": 10**6}, "from 1 to 2,000"),
+        ({"workers": 0}, "--workers is 0"),
+    ],
+)
+def test_bad_options_are_refused(options, message):
+    with pytest.raises(InputError, match=message):
+        run("last_feedback", **options)
+
+
+def test_a_bare_story_runs_with_stand_ins_and_says_so():
+    result = run_bench(Story(axes={"gore": 0.3}), ["last_feedback"], scenarios=["explicit"], readers=300)
+    assert result.passed
+    assert [finding.rule for finding in result.findings] == ["stand-ins", "stand-ins"]
+    assert result.figure("ncfu", "last_feedback").low > 0
+
+
+def test_one_reader_and_one_chapter_give_nulls_with_reasons():
+    rows = run("last_feedback", readers=1, chapters=1).results
+    assert all(row.low is None and row.reason for row in rows)
+
+
+@pytest.mark.slow
+def test_the_interval_covers_the_large_sample_value():
+    truth = run("last_feedback", readers=60_000, seed=-1).figure("ncfu", "last_feedback").value
+    rows = [run("last_feedback", seed=seed).figure("ncfu", "last_feedback") for seed in range(400)]
+    assert 0.92 <= np.mean([row.low <= truth <= row.high for row in rows]) <= 0.98

@@ -1,0 +1,39 @@
+import json
+from pathlib import Path
+
+SAMPLES = Path(__file__).parents[1] / "bench" / "sample_methods.py"
+QUICK = ("--readers", "100", "--chapters", "8", "--scenario", "explicit")
+
+
+def test_the_leaderboard_says_that_it_is_simulated(cli):
+    done = cli("bench", *QUICK)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert all(word in done.stdout for word in ("SIMULATED", "oracle", "moving_average", "critic"))
+
+
+def test_json_is_printed_and_saved_whatever_a_method_prints(cli, tmp_path):
+    done = cli("bench", f"{SAMPLES}:Prints", *QUICK, "--format", "json", "--out", str(tmp_path / "a" / "run"))
+    assert json.loads(done.stdout)["command"] == "bench"
+    assert (tmp_path / "a" / "run" / "result.json").read_text() == done.stdout
+    assert "heard" in done.stderr
+
+
+def test_a_failed_requirement_exits_with_one(cli):
+    done = cli("bench", "last_feedback", *QUICK, "--require", "ncfu>=0.99")
+    assert done.returncode == 1
+    assert "ncfu>=0.99 is required" in done.stdout
+
+
+def test_a_failing_method_exits_with_two_and_no_traceback(cli):
+    done = cli("bench", f"{SAMPLES}:Raises", *QUICK)
+    assert done.returncode == 2
+    assert "sample_methods.py:" in done.stderr
+    assert "in observe for reader 'explicit-0' at chapter 3" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_a_file_in_place_of_the_run_folder_is_refused_untouched(cli, tmp_path):
+    (tmp_path / "run").write_text("mine")
+    done = cli("bench", "--out", str(tmp_path / "run"))
+    assert (done.returncode, (tmp_path / "run").read_text()) == (2, "mine")
+    assert "Give --out a folder" in done.stderr
