@@ -126,3 +126,12 @@ def test_the_terminal_report_needs_no_numpy():
     assert done.returncode == 1
     assert "no compass" in done.stdout
     assert "numpy" not in done.stderr
+
+
+def test_a_story_file_given_as_the_plan_has_its_outline_checked(cli, tmp_path):
+    (tmp_path / "story.yaml").write_text(
+        "canon: [Mara owns a compass]\noutline:\n  arcs:\n  - progression: no compass\n"
+    )
+    done = cli("check", "story.yaml", "--story", "story.yaml", cwd=tmp_path)
+    assert done.returncode == 1
+    assert "story.yaml:4: error canon-negated" in done.stdout

@@ -4,8 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from readerloop.files import Document, Unreadable, read_document, read_documents
-from readerloop.files.formats import parse_documents
+from readerloop.files import Document, Unreadable, parse_documents, read_document, read_documents
 from readerloop.plancheck.gate import Gate
 from readerloop.records.errors import InputError
 from readerloop.records.results import Result

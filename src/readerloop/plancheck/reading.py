@@ -41,6 +41,9 @@ def read_plan(document: Document) -> Plan:
 def _plan(top: Part) -> Plan:
     if not isinstance(top.value, Mapping):
         raise _UnreadableError(top, "A plan is a mapping with `arcs`")
+    outline = _field(top, "outline")
+    if isinstance(outline.value, Mapping) and _field(top, "arcs").value is None:  # a story file, checked as a plan
+        return _plan(outline)
     plan = Plan()
     for arc in _items(_field(top, "arcs"), _ARC):
         plan.arcs.append(arc.keys)
