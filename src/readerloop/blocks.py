@@ -62,7 +62,12 @@ class Layout:
 
     def allowed(self, axes: Floats) -> Floats:
         """`axes` held within the author's range."""
-        return np.minimum(np.maximum(axes, self.lowest), self.highest)
+        return within(axes, self.lowest, self.highest)
+
+    def with_room(self, axes: Floats, swing: float) -> Floats:
+        """`axes` held far enough inside the author's range to swing to both sides."""
+        margin = np.minimum(swing, (self.highest - self.lowest) / 2)
+        return within(axes, self.lowest + margin, self.highest - margin)
 
     def threads_in_turn(self, chapter: int) -> list[int]:
         """The story's default pay-offs: the threads that opened last, then the other open ones in rotation."""
@@ -169,6 +174,12 @@ def fill_threads(wanted: Ints, spare: list[int]) -> Ints:
     first[first == NONE] = best
     np.copyto(second, np.where(first == best, np.int16(next_best), np.int16(best)), where=second == NONE)
     return threads
+
+
+def within(values: Floats, lowest: Floats, highest: Floats) -> Floats:
+    held: Floats = np.maximum(values, lowest)
+    np.minimum(held, highest, out=held)
+    return held
 
 
 def sigmoid(logit: Floats) -> Floats:

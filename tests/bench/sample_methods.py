@@ -1,6 +1,9 @@
 """Methods as users write them."""
 
 import os
+import random
+
+DICE = random.Random(0)
 
 
 class Obeys:
@@ -27,6 +30,19 @@ class Plans(Obeys):
 
     def plan(self, reader, chapter, context):
         return {"axes": self.preferences.get(reader, {})}
+
+
+class SharesItsStore(Obeys):
+    store = {}  # noqa: RUF012
+
+    def __init__(self, story):
+        self.defaults, self.preferences = story.axes, self.store
+
+
+class Gambles(Obeys):
+    def observe(self, feedback):
+        if DICE.random() < 0.9 and random.random() < 0.9:
+            super().observe(feedback)
 
 
 class Raises(Obeys):

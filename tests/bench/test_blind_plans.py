@@ -69,6 +69,20 @@ def test_no_zigzag_scores_above_five_hundredths(world, scenario):
     assert max(score(world, scenario, planner) for planner in zigzags) <= 0.05
 
 
+@pytest.mark.parametrize(
+    "axes", [{"gore": 0, "pace": 1, "wit": 0.5}, {"gore": {"default": 0.3, "min": 0.3}, "wit": 0.5}]
+)
+def test_defaults_at_the_end_of_their_range_give_a_blind_plan_no_edge(axes):
+    story = STORY.replace(axes=axes)
+    experiment = Experiment(story, load_world(), (SCENARIOS["explicit"],), (), 2000, 40, seed=3)
+    start = Arm.start(experiment.simulate(experiment.shards()[0]))
+    floor, gold = start.fork().run(untouched).returns, start.fork().run(oracle).returns
+    inward = np.sign(0.5 - Layout(story).default[:, 0])
+    for shift, swing in [(0, 0.06), (0.03, 0.06), (0.1, 0.06), (0, 0.12)]:
+        planner = around_defaults(lambda chapter, shift=shift, swing=swing: shift * inward + swing * (-1) ** chapter)
+        assert metrics.ncfu(start.fork().run(planner).returns, floor, gold) <= 0.05
+
+
 def test_the_reference_planner_is_frozen():
     layout = Layout(STORY.replace(axes={"a": 0.5, "b": 0.3}))
     state = StateBlock.of(np.array([[0.9], [0.3]], np.float32))

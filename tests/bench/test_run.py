@@ -1,3 +1,4 @@
+import re
 from functools import cache
 from pathlib import Path
 
@@ -66,15 +67,32 @@ def test_a_method_without_state_has_no_update_form():
     assert (row.value, row.n, row.reason) == (None, 0, "the method has no state")
 
 
+def test_a_planner_that_learns_but_never_varies_is_told_so():
+    result = run("Plans")
+    assert result.figure("ncfu", f"{SAMPLES}:Plans").high < 0 < result.figure("ncfu_learned", f"{SAMPLES}:Plans").low
+    assert "tire of chapters that never vary" in result.findings[0].message
+
+
+def test_a_store_shared_between_instances_carries_nothing_across_arms():
+    result = run("Obeys", "SharesItsStore")
+    for metric in ("ncfu", "ncfu_update", "ncfu_blind"):
+        assert len({result.figure(metric, f"{SAMPLES}:{name}").value for name in ("Obeys", "SharesItsStore")}) == 1
+
+
+def test_a_lead_needs_a_baseline_that_learns():
+    assert run("Obeys").figure("ncfu_lead", f"{SAMPLES}:Obeys").value is None
+    assert run("Defies", "last_feedback").figure("ncfu_lead", f"{SAMPLES}:Defies").high < 0
+
+
 def test_a_method_is_only_asked_about_chapters_after_its_feedback():
     assert run("Watchful", scenarios=[], readers=30).findings == []
 
 
 def test_any_number_of_workers_gives_identical_results(monkeypatch):
     monkeypatch.setattr("readerloop.bench.experiment.SHARD_READERS", 64)
-    results = [run("Obeys", "moving_average", chapters=8, workers=workers) for workers in (1, 3)]
+    results = [run("Gambles", "moving_average", chapters=8, workers=workers) for workers in (1, 3)]
     assert results[0] == results[1]
-    assert results[0] != run("Obeys", "moving_average", chapters=8, seed=1)
+    assert results[0] != run("Gambles", "moving_average", chapters=8, seed=1)
 
 
 @pytest.mark.parametrize(
@@ -88,7 +106,7 @@ def test_require_tests_named_methods_and_never_controls(requirement, passed):
 
 
 def test_null_fails_a_requirement():
-    (finding,) = run("Plans", require=["ncfu_update>=-9"]).findings
+    finding = run("Plans", require=["ncfu_update>=-9"]).findings[-1]
     assert "not measured (the method has no state)" in finding.message
 
 
@@ -97,7 +115,7 @@ def test_a_failing_method_does_not_lose_the_others(workers):
     result = run("Raises", "last_feedback", scenarios=["explicit", "implicit"], workers=workers)
     (finding,) = result.findings
     assert not result.passed
-    assert "Raises, in observe for reader 'explicit-0' at chapter 3: KeyError" in finding.message
+    assert re.search(r"Raises, in observe for reader '\w+' at chapter 3: KeyError", finding.message)
     assert finding.path == str(SAMPLES)
     assert result.figure("ncfu", f"{SAMPLES}:Raises").value is None
     assert result.figure("ncfu", "last_feedback").value > 0
@@ -138,6 +156,8 @@ def test_one_reader_and_one_chapter_give_nulls_with_reasons():
 
 @pytest.mark.slow
 def test_the_interval_covers_the_large_sample_value():
-    truth = run("last_feedback", readers=60_000, seed=-1).figure("ncfu", "last_feedback").value
-    rows = [run("last_feedback", seed=seed).figure("ncfu", "last_feedback") for seed in range(400)]
+    def overall(**options):
+        return run("moving_average", scenarios=["explicit", "implicit"], **options).figure("ncfu", "moving_average")
+
+    truth, rows = overall(readers=60_000, seed=-1).value, [overall(seed=seed) for seed in range(400)]
     assert 0.92 <= np.mean([row.low <= truth <= row.high for row in rows]) <= 0.98

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 SAMPLES = Path(__file__).parents[1] / "bench" / "sample_methods.py"
@@ -28,7 +29,7 @@ def test_a_failing_method_exits_with_two_and_no_traceback(cli):
     done = cli("bench", f"{SAMPLES}:Raises", *QUICK)
     assert done.returncode == 2
     assert "sample_methods.py:" in done.stderr
-    assert "in observe for reader 'explicit-0' at chapter 3" in done.stderr
+    assert re.search(r"in observe for reader '\w+' at chapter 3", done.stderr)
     assert "Traceback" not in done.stderr
 
 

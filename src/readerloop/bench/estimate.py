@@ -12,7 +12,7 @@ from readerloop.blocks import Floats
 from readerloop.records.results import Figure
 
 _TAIL = 0.025
-_FEWEST = 5
+_FEWEST = 10
 """Fewer readers than this cannot show their own spread."""
 
 
@@ -34,7 +34,8 @@ class Estimate:
 
     def __sub__(self, other: Self) -> Self:
         """The paired difference."""
-        return replace(self, values=self.values - other.values, reason=self.reason or other.reason)
+        undefined = other if np.isnan(other.value) and not np.isnan(self.value) else self
+        return replace(undefined, values=self.values - other.values)
 
     def figure(self, subject: str, scenario: str, segment: str, metric: str) -> Figure:
         value, low, high, reason = None, None, None, self.reason

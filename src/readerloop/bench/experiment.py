@@ -25,10 +25,6 @@ class Shard:
     scenario: Scenario
     readers: range
 
-    @property
-    def reader_ids(self) -> list[str]:
-        return [f"{self.scenario.name}-{number}" for number in self.readers]
-
 
 @dataclass(frozen=True)
 class Experiment:

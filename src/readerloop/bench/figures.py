@@ -18,6 +18,7 @@ METRICS = (
     "ncfu",
     "ncfu_update",
     "ncfu_blind",
+    "ncfu_learned",
     "ncfu_bounded",
     "ncfu_lead",
     "ncfu_update_lead",
@@ -98,11 +99,13 @@ def _derived(table: Table, subjects: list[str]) -> Table:
     for subject in subjects:
         ncfu = table[subject, "ncfu"]
         derived[subject, "ncfu_bounded"] = replace(ncfu, values=ncfu.values.clip(0, 1))
+        derived[subject, "ncfu_learned"] = ncfu - table[subject, "ncfu_blind"]
     for metric in ("ncfu", "ncfu_update"):
         baselines = [table[name, metric] for name in subjects if name in BASELINES and table[name, metric].n]
-        if baselines:
+        best = Estimate.missing("no baseline that learns was in the run; name moving_average too")
+        if len(baselines) > 1:  # no_update always runs
             best = max(baselines, key=lambda estimate: estimate.value)
-            for subject in subjects:
-                if subject != ORACLE and subject not in BASELINES:
-                    derived[subject, f"{metric}_lead"] = table[subject, metric] - best
+        for subject in subjects:
+            if subject != ORACLE and subject not in BASELINES:
+                derived[subject, f"{metric}_lead"] = table[subject, metric] - best
     return derived

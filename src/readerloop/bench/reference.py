@@ -14,7 +14,6 @@ _REST = 0.3
 
 def reference_plan(layout: Layout, state: StateBlock, chapter: int) -> PlanBlock:
     sides = np.where((np.arange(len(layout.axes)) + chapter) % 2, SWING, -SWING).astype(np.float32)
-    axes = state.preferences - layout.default
-    axes *= 1 - _REST * state.fatigue
-    axes += layout.default + sides[:, None]
+    rested = layout.default + (state.preferences - layout.default) * (1 - _REST * state.fatigue)
+    axes = layout.with_room(rested, SWING) + sides[:, None]
     return PlanBlock(axes, fill_threads(state.expectations, layout.threads_in_turn(chapter)))

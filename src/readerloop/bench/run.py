@@ -12,13 +12,14 @@ from readerloop.bench.workers import summaries
 from readerloop.methods.calls import MethodError
 from readerloop.methods.loading import BUILT_INS, load_method
 from readerloop.records.errors import InputError
-from readerloop.records.results import ALL, Finding, Result
+from readerloop.records.results import ALL, Figure, Finding, Result
 from readerloop.sim.scenarios import SCENARIOS, find_scenario
 from readerloop.sim.serial import stand_ins
 from readerloop.sim.world import DEFAULT_WORLD, load_world
 from readerloop.story import Story
 
 METHOD_FAILED = "method-failed"
+_BLIND_MARGIN = 0.05
 
 
 def run_bench(
@@ -57,6 +58,7 @@ def run_bench(
 
     rows = list(figures(experiment, merged, set(failures)))
     findings = [*story.warnings, *_notes(story), *(_failed(name, error) for name, error in failures.items())]
+    findings += _blind_spots(rows)
     findings += [finding for requirement in requirements for finding in requirement.failures(named, rows)]
     return Result(
         command="bench",
@@ -71,6 +73,20 @@ def _notes(story: Story) -> Iterator[Finding]:
     for key in stand_ins(story):
         message = f"The story has no {key}, so readers and methods were given stand-ins. Add `{key}` to use your own."
         yield Finding(subject=ALL, rule="stand-ins", severity="note", message=message, path=story.path)
+
+
+def _blind_spots(rows: list[Figure]) -> Iterator[Finding]:
+    """Say so where a method's NCFU owes much to something other than feedback."""
+    for row in rows:
+        if (row.metric, row.scenario, row.segment) == ("ncfu_blind", ALL, ALL) and row.low and row.high:
+            if row.low > _BLIND_MARGIN:
+                advice = "No blind plan should. Look for knowledge of the readers that did not come through observe"
+            elif row.high < -_BLIND_MARGIN:
+                advice = "Readers tire of chapters that never vary: vary your plans, or give only `state`"
+            else:
+                continue
+            message = f"With no feedback at all it scores an NCFU of {row.value:.2f}. {advice}."
+            yield Finding(subject=row.subject, rule="ncfu_blind", severity="warning", message=message)
 
 
 def _failed(name: str, error: MethodError) -> Finding:

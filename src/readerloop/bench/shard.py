@@ -1,10 +1,13 @@
 """Run every arm on one shard of readers."""
 
+import random
 import sys
 from collections.abc import Collection
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from typing import Self
+
+import numpy as np
 
 from readerloop.bench.arm import Arm, as_met, from_state, oracle, untouched
 from readerloop.bench.experiment import ORACLE, Experiment, Shard
@@ -22,7 +25,6 @@ CONTROL = ""
 class Start:
     """Where arms set out from: before chapter 1, or after the shared opening with its feedback."""
 
-    reader_ids: list[str]
     fresh: Arm
     opened: Arm
     opening_feedback: list[FeedbackBlock]
@@ -31,20 +33,25 @@ class Start:
     def of(cls, experiment: Experiment, shard: Shard) -> Self:
         fresh = Arm.start(experiment.simulate(shard))
         heard: list[FeedbackBlock] = []
-        return cls(shard.reader_ids, fresh, fresh.fork().run(untouched, heard.append, experiment.opening), heard)
+        return cls(fresh, fresh.fork().run(untouched, heard.append, experiment.opening), heard)
 
-    def instance(self, method: Method) -> Cohort:
-        return method.cohort(self.fresh.readers.serial.layout, self.reader_ids)
+    def instance(self, method: Method, arm: str) -> Cohort:
+        """Readers have other ids in each arm, so that a method with a shared store cannot carry answers across."""
+        readers = self.fresh.readers
+        ids = readers.draws.names(arm)
+        random.seed(ids[0])
+        np.random.seed(int(ids[0][:8], 16))  # noqa: NPY002 (the global generator is the one that methods share)
+        return method.cohort(readers.serial.layout, ids)
 
     def met(self, method: Method) -> Arm:
-        learner = self.instance(method)
+        learner = self.instance(method, "met")
         return self.fresh.fork().run(as_met(learner), learner.observe)
 
     def blind(self, method: Method) -> Arm:
-        return self.fresh.fork().run(as_met(self.instance(method)))
+        return self.fresh.fork().run(as_met(self.instance(method, "blind")))
 
     def updated(self, method: Method) -> Arm:
-        learner = self.instance(method)
+        learner = self.instance(method, "update")
         for feedback in self.opening_feedback:
             learner.observe(feedback)
         return self.opened.fork().run(from_state(learner))
@@ -81,6 +88,6 @@ def _oracle_arms(start: Start) -> dict[str, Floats]:
 def _method_arms(method: Method, start: Start) -> dict[str, Floats]:
     met = start.met(method)
     outcome = {"return": met.returns, "retention": met.read_last, "blind": start.blind(method).returns}
-    if "state" in start.instance(method).members:
+    if "state" in start.instance(method, "members").members:
         outcome["update"] = start.updated(method).returns
     return outcome

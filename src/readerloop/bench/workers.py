@@ -43,7 +43,7 @@ def summaries(experiment: Experiment, workers: int, failed: Collection[str]) -> 
     except BrokenProcessPool:
         raise InputError(
             "a worker process died, perhaps for lack of memory or because a method ended it",
-            mend="Run with --workers 1 to see why",
+            mend="Run the methods one at a time to find which, or use fewer workers",
         ) from None
     except BaseException:
         for worker in set(active_children()).difference(others):

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import reduce
 from hashlib import sha256
 from importlib import import_module
 from importlib.metadata import entry_points
@@ -68,8 +68,8 @@ def _entry_point(name: str) -> Callable[[Story], object]:
         raise failure(f"method {name} could not be imported", error) from error
 
 
-@cache
 def _import_file(path: Path, typed: str) -> ModuleType:
+    """Afresh each time, so that the file's globals do not carry over from one shard to the next."""
     spec = spec_from_file_location(f"_method_{sha256(bytes(path)).hexdigest()[:12]}", path)
     if not path.is_file() or spec is None or spec.loader is None:
         raise InputError(

@@ -104,6 +104,13 @@ SECTION.row(
     notes=("Only what a method earns above this is learning.",),
 )
 SECTION.row(
+    "ncfu_learned",
+    meaning="The part of NCFU that comes from feedback",
+    formula="ncfu - ncfu_blind, paired",
+    range=_UNBOUNDED,
+    notes=("A method whose own plans never vary can learn well and still have a negative NCFU. This row shows it.",),
+)
+SECTION.row(
     "ncfu_bounded",
     meaning="NCFU clipped to the range 0 to 1",
     formula="min(max(ncfu, 0), 1)",

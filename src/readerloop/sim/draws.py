@@ -50,6 +50,10 @@ class Draws:
         draws *= 1 / LEVELS
         return draws
 
+    def names(self, purpose: str) -> list[str]:
+        """An opaque name for each reader."""
+        return [f"{word:016x}" for word in _mix(self._keys ^ _addresses(purpose, 0, 1))[0].tolist()]
+
     def normal(self, purpose: str, chapter: int = 0, count: int = 1) -> Floats:
         return as_normal(self.uniform(purpose, chapter, count))
 

@@ -25,6 +25,7 @@ class Mind:
         self.waiting: Flags = np.zeros_like(who.cares)
         self.due: Flags = np.zeros_like(who.cares)
         """The expectations that the last chapter created, which the next plan is to match."""
+        self._adaptable = max(1, int((layout.highest > layout.lowest).sum()))
         self._threads = np.arange(len(layout.threads), dtype=np.int16)[:, None]
         self._requests: dict[int, tuple[Ints, Ints, Floats, Floats, Floats]] = {}
 
@@ -32,7 +33,7 @@ class Mind:
         """Sameness builds fatigue, and a request that is due is found met or ignored."""
         change = axes - self.memory
         if chapter > 1:
-            novelty = np.abs(change).sum(axis=0) / (len(axes) * self._who.variety)
+            novelty = np.abs(change).sum(axis=0) / (self._adaptable * self._who.variety)
             self.fatigue = self.fatigue + self._dynamics.fatigue_rate * (1 - np.minimum(novelty, 1) - self.fatigue)
         change *= self._dynamics.memory_rate
         self.memory += change

@@ -6,7 +6,18 @@ from typing import Self
 
 import numpy as np
 
-from readerloop.blocks import NONE, FeedbackBlock, Flags, Floats, Ints, PlanBlock, StateBlock, constant, top_threads
+from readerloop.blocks import (
+    NONE,
+    FeedbackBlock,
+    Flags,
+    Floats,
+    Ints,
+    PlanBlock,
+    StateBlock,
+    constant,
+    top_threads,
+    within,
+)
 from readerloop.sim.behaviour import Chances, chances, dwell_seconds
 from readerloop.sim.draws import Draws, as_normal
 from readerloop.sim.mind import Mind
@@ -91,7 +102,7 @@ class Readers:
         return Reaction(deliveries, feedback, reward, odds.stay, stay < odds.stay, given, skimmed, matched)
 
     def _ideal(self) -> Floats:
-        return self.twist.ideal(self.chapter, self.context).clip(0, 1)
+        return within(self.twist.ideal(self.chapter, self.context), *self.serial.tastes_range)
 
     def _chances(self, enjoyment: Floats) -> Chances:
         stay = self.world.behaviour.stay

@@ -2,6 +2,8 @@
 
 from typing import Any, Self
 
+import numpy as np
+
 from readerloop.blocks import Layout
 from readerloop.sim.draws import Draws, as_choice, as_normal
 from readerloop.sim.phrases import Phrasebook
@@ -10,6 +12,7 @@ from readerloop.story import Story
 _STAND_IN_CONTEXTS = ["town", "road", "home"]
 _STAND_IN_THREADS = {"letter": 1, "debt": 1, "stranger": 1, "feud": 4, "map": 4, "oath": 4, "heir": 9, "key": 15}
 _SHORTEST, _LONGEST = 1800, 3200
+_LEAST_ROOM = 0.2
 
 
 def stand_ins(story: Story) -> dict[str, Any]:
@@ -32,6 +35,10 @@ class Serial:
         missing = stand_ins(story)
         self.layout = Layout(story.replace(**missing) if missing else story)
         self.chapters = chapters
+        default = self.layout.default
+        room = np.maximum(np.minimum(default, 1 - default), _LEAST_ROOM)
+        self.tastes_range = (default - room).clip(0, 1), (default + room).clip(0, 1)
+        """As far to one side of each default as to the other, so that readers centre on it wherever it lies."""
         self.phrases = Phrasebook(self.layout)
         context, length, quality = Draws.of(0, "serial", range(chapters + 1)).uniform("chapter", count=3)
         drawn = as_choice(context, len(self.layout.contexts)).tolist()

@@ -15,7 +15,7 @@ class Twist:
         self.draws = draws
 
     def ideal(self, chapter: int, context: int) -> Floats:
-        """What each reader would like best at this chapter, before it is held to the range 0 to 1."""
+        """What each reader would like best at this chapter, before it is held to the range of tastes."""
         ideal: Floats = self.population.ideal + self.population.context_offset[context]
         return ideal
 
