@@ -135,3 +135,22 @@ def test_a_story_file_given_as_the_plan_has_its_outline_checked(cli, tmp_path):
     done = cli("check", "story.yaml", "--story", "story.yaml", cwd=tmp_path)
     assert done.returncode == 1
     assert "story.yaml:4: error canon-negated" in done.stdout
+
+
+def test_a_pattern_is_expanded_unless_a_file_has_that_name():
+    Path("p [2]").mkdir()
+    for name in ("p [2]/10.json", "p [2]/2.json", "[g]ood.json"):
+        Path(name).write_text(plan("She sails"))
+    _, record = check("p [2]/*.json", "[g]ood.json", "*.none")
+    assert list(map(Path, scores(record))) == list(
+        map(Path, ["p [2]/2.json", "p [2]/10.json", "[g]ood.json", "*.none"])
+    )
+    assert errors(record) == [("*.none", "plan-unreadable", None)]
+
+
+def test_the_text_report_says_each_thing_once():
+    Path("many.jsonl").write_text("\n".join([plan("She sails"), '{"arcs": 3}', plan("She rows")]))
+    done = process("many.jsonl", "--story", "story.yaml")
+    assert (done.returncode, "many.jsonl:2" in done.stderr) == (2, True)
+    assert (done.stdout + done.stderr).count("arcs is 3") == 1
+    assert done.stdout.count("the brief asks for no emotions") == 1

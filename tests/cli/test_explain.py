@@ -17,3 +17,8 @@ def test_an_unknown_name_gets_the_nearest(cli):
     done = cli("explain", "canon_respct")
     assert (done.returncode, done.stdout) == (2, "")
     assert "Did you mean 'canon_respect'?" in done.stderr
+
+
+def test_the_labels_of_the_plan_check_are_explained(cli):
+    assert cli("explain", "M3").stdout.startswith("canon_respect:")
+    assert cli("explain", "m5").stdout.startswith("constraint_satisfaction:")

@@ -20,7 +20,7 @@ def test_writes_into_the_current_folder_and_names_the_next_commands(cli, tmp_pat
     assert sorted(path.name for path in tmp_path.iterdir()) == FILES
     assert commands(done) == [
         "readerloop check plan.yaml --story story.yaml",
-        "readerloop bench method.py:MyMethod --story story.yaml",
+        "readerloop bench method.py:MyMethod moving_average --story story.yaml",
     ]
 
 
@@ -28,7 +28,12 @@ def test_the_printed_command_runs_as_pasted_without_an_activated_environment(cli
     monkeypatch.setenv("PATH", os.defpath)
     folder = "-Zoë's $HOME/first draft"
     check, bench = commands(cli("init", "--", folder, cwd=tmp_path))
-    assert shlex.split(bench)[-3:] == [f"./{folder}/method.py:MyMethod", "--story", f"./{folder}/story.yaml"]
+    assert shlex.split(bench)[-4:] == [
+        f"./{folder}/method.py:MyMethod",
+        "moving_average",
+        "--story",
+        f"./{folder}/story.yaml",
+    ]
     checked = subprocess.run(check, shell=True, cwd=tmp_path, capture_output=True)
     assert checked.returncode == 0, checked.stderr
 

@@ -9,7 +9,7 @@ def warnings(result):
 
 @pytest.mark.parametrize(("count", "value"), [(1, 0), (2, 1), (3, 1), (4, 0)])
 def test_bounds_are_inclusive(count, value):
-    plan = {"arcs": [{"scenes": [{}]}] * count}
+    plan = {"arcs": [{"scenes": [{"objective": "She sails"}]}] * count}
     result = check_plan(plan, {"constraints": {"min_scenes": 2, "max_scenes": 3}})
     assert result.figure("constraint_satisfaction").value == value
     assert warnings(result) == ([] if value else ["scene-count"])
@@ -17,7 +17,7 @@ def test_bounds_are_inclusive(count, value):
 
 
 def test_the_stated_count_wins_with_a_warning(plan_with):
-    result = check_plan(plan_with(scene_count=5), {"constraints": {"min_scenes": 4}})
+    result = check_plan(plan_with("She sails", scene_count=5), {"constraints": {"min_scenes": 4}})
     assert result.figure("constraint_satisfaction").value == 1
     assert warnings(result) == ["scene-count-mismatch"]
 

@@ -129,7 +129,7 @@ def test_many_plans_get_a_line_each_even_one_that_could_not_be_read():
     result = check("a.json", "b.json", findings=[finding("c.json")], passed=False)
     result.results.append(figure("c.json", "semantic_score", None, reason="it is cut off"))
     rows = rows_of(text(result))
-    assert {"- - 1.00* - - 0.812 - 2 0 b.json", "- - - - - null - - 1 c.json (it is cut off)"} <= set(rows)
+    assert {"- - 1.00* - - 0.812 - 2 0 b.json", "- - - - - null - - 1 c.json (not checked)"} <= set(rows)
     assert rows[-1] == "FAILED: 1 of 3 plans did not pass. 1 error."
 
 
@@ -204,3 +204,11 @@ def test_the_check_report_loads_no_heavy_library():
         "render(Result(command='check', passed=True), 'text'); print({'numpy', 'rich'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.strip() == "set()"
+
+
+def test_no_lead_is_one_quiet_line_and_the_hint_can_be_met():
+    leads = [figure(name, "ncfu_lead", None, reason="no learning baseline ran") for name in ("contrary", "no_update")]
+    report = text(bench(*leads))
+    assert "\nNo ncfu_lead: no learning baseline ran.\n" in report
+    assert "Lead over" not in report
+    assert "--require 'ncfu.low>0'" in report

@@ -1,10 +1,16 @@
 """`readerloop check`."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
 
 from readerloop.cli.output import Format, FormatOption, complain, finish
+from readerloop.records.errors import InputError
+
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def check(
@@ -26,12 +32,35 @@ def check(
 
     Scores themes, canon, emotions and constraints. A plan that negates the canon fails, whatever its score.
     """
-    from readerloop.plancheck.gate import Gate
-    from readerloop.plancheck.inputs import plans_in
-    from readerloop.story import load_story
+    with _rare_collections():
+        from readerloop.plancheck.gate import Gate
+        from readerloop.plancheck.inputs import plans_in
+        from readerloop.story import load_story
 
-    gate = Gate(load_story(story), literal, min_score, fail_on_warning)
-    result, failures = gate.check_all(plans_in(plans, gate.story))
-    for failure in failures:
-        complain(str(failure))
-    finish(result, form, complete=not failures)
+        gate = Gate(load_story(story), literal, min_score, fail_on_warning)
+        result, failures = gate.check_all(plans_in(plans, gate.story))
+        _complain_of(failures, form)
+        finish(result, form, complete=not failures)
+
+
+def _complain_of(failures: list[InputError], form: Format) -> None:
+    """The text report gives each cause itself. JSON goes to a program, so its user is told here."""
+    if form is Format.JSON:
+        for failure in failures:
+            complain(str(failure))
+    elif failures:
+        first = ":".join(str(part) for part in (failures[0].path, failures[0].line) if part is not None)
+        more = f" and {len(failures) - 1:,} more" if len(failures) > 1 else ""
+        complain(f"could not check {first}{more}. The report says why.")
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """Nearly all that a run keeps is needed until it exits, so searching it for garbage, then too, is wasted time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.set_threshold(*thresholds)

@@ -24,7 +24,7 @@ def init(
         print(f"Wrote {printable(path)}")
     print("\nMake them your own, then check the plan and measure the method:\n")
     print(f"  {_command('check', plan, '--story', story)}")
-    print(f"  {_command('bench', f'{method}:MyMethod', '--story', story)}")
+    print(f"  {_command('bench', f'{method}:MyMethod', 'moving_average', '--story', story)}")
 
 
 def _argument(path: Path) -> str:

@@ -16,7 +16,9 @@ _TRAILING_COMMAS = re.compile(rf"({_OPEN_STRING}|[\[{{,]\s*+,)|,(?=\s*+[\]}}])",
 _TOKENS = re.compile(rf'{STRING}|[\[\]{{}}]|[^\s,:"\[\]{{}}]++', re.DOTALL)
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _ESCAPES = re.compile(r"\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f][0-9a-f]{2})|\\.", re.IGNORECASE)
-_UNFINISHED = re.compile(r"\s*+(?:[-+.\w]*+|\\u?\w{0,4})\s*+(?:```\s*+)?\Z")
+_END = r"\s*+(?:```\s*+)?\Z"
+_NOTHING_LEFT = re.compile(_END)
+_UNFINISHED = re.compile(rf"\s*+(?:[-+.\deE]*+|t|tr|tru|f|fa|fal|fals|n|nu|nul|\\|\\?u[\da-fA-F]{{0,4}}){_END}")
 _NOT_NEWLINE = re.compile(r"[^\n]")
 
 
@@ -124,7 +126,8 @@ def _is_too_deep(data: Any) -> bool:
 
 
 def syntax_error(error: json.JSONDecodeError, path: str | None, first_line: int) -> InputError:
-    ran_out = error.msg != "Extra data" and _UNFINISHED.match(error.doc, error.pos)
+    rest = _NOTHING_LEFT if error.msg.startswith("Expecting property") else _UNFINISHED
+    ran_out = error.msg != "Extra data" and rest.match(error.doc, error.pos)
     if ran_out or error.msg.startswith("Unterminated"):
         return cut_off("the JSON", path, first_line + error.doc.rstrip().count("\n"))
     near = shown(error.doc[error.pos : error.pos + 30].partition("\n")[0])

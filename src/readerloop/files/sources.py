@@ -1,5 +1,6 @@
 """Documents from files, folders and standard input."""
 
+import glob
 import os
 import re
 import sys
@@ -17,6 +18,7 @@ STANDARD_INPUT = "-"
 
 _LINES_SUFFIXES = (".jsonl", ".ndjson")
 _SUFFIXES = (".json", *_LINES_SUFFIXES, *YAML_SUFFIXES, ".txt", ".md")
+_WILDCARD = re.compile(r"[*?[]")
 _DIGITS = re.compile(r"([0-9]+)")
 _NOT_BY_LINE = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*(?:\[|\{\s*\n)|\r[^\n]")  # indented JSON, or old Mac line ends
 
@@ -34,8 +36,8 @@ def read_document(path: str | os.PathLike[str]) -> Document:
 
 
 def read_documents(sources: Iterable[str]) -> Iterator[Document | Unreadable]:
-    """Every document in these files and folders, with `-` for standard input. What is bad comes as `Unreadable`."""
-    for source in map(os.fspath, sources):
+    """Every document in these files, folders and patterns, or in `-`, standard input. What is bad is `Unreadable`."""
+    for source in (match for typed in sources for match in _expanded(os.fspath(typed))):
         is_folder = source != STANDARD_INPUT and os.path.isdir(source)  # noqa: PTH112 (Path("") would be a folder)
         for entry in _files_in(source) if is_folder else [source]:
             if isinstance(entry, Unreadable):
@@ -45,6 +47,17 @@ def read_documents(sources: Iterable[str]) -> Iterator[Document | Unreadable]:
                 yield from _documents_in(entry)
             except InputError as error:
                 yield Unreadable(entry, error)
+
+
+def _expanded(source: str) -> list[str]:
+    """What a pattern matches, since shells on Windows pass it on as typed. A file of that very name comes first."""
+    if not _WILDCARD.search(source) or "\0" in source or os.path.lexists(source):
+        return [source]
+    plain_brackets = source.replace("[", "[[]")  # as in `draft [2]/*.yaml`
+    matches = glob.glob(plain_brackets, recursive=True) or glob.glob(source, recursive=True)  # noqa: PTH207 (keeps "./")
+    if "**" in source:  # the files in each folder are matches already
+        matches = [match for match in matches if not Path(match).is_dir()]
+    return sorted(matches, key=_natural_order) or [source]
 
 
 def _documents_in(path: str) -> Iterator[Document | Unreadable]:

@@ -25,7 +25,9 @@ _FLOAT = re.compile(r"[-+]?(?:(?:[0-9]++\.[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)
 _NOT_FINITE = re.compile(r"[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)")
 _CORE = "tag:yaml.org,2002:"
 _HARMLESS_TAGS = {"!"} | {_CORE + name for name in ("str", "int", "float", "bool", "null", "map", "seq", "timestamp")}
-_ODD_SPACE = re.compile(r"^ *+[\u00a0\u3000][ \u00a0\u3000]*+(?:- |[\w-]++:\s)|^ *+(?:-|[a-z_]++:)\u00a0", re.MULTILINE)
+_ODD = r"\u00a0\u2007\u202f\u3000"
+_ODD_SPACE = re.compile(rf"^ *+[{_ODD}][ {_ODD}]*+(?:- |[\w-]++:\s)|^ *+(?:-|(?:- ++)?[a-z_]++:)[{_ODD}]", re.MULTILINE)
+_ODD_AFTER_KEY = re.compile(rf":[{_ODD}]")
 
 
 class _Node(NamedTuple):
@@ -39,10 +41,7 @@ class _Node(NamedTuple):
 def load_yaml(text: str, path: str, first_line: int = 1) -> tuple[Any, Place]:
     """The one document in `text`, and the lines of its values. Keys are always text, and so are dates."""
     if odd := _ODD_SPACE.search(text):
-        line = first_line + text.count("\n", 0, odd.start())
-        raise InputError(
-            "a no-break or wide space stands for a plain one", path=path, line=line, mend="Use plain spaces"
-        )
+        raise _odd_space(path, first_line + text.count("\n", 0, odd.start()))
     try:
         node = _Builder(YAML(typ="safe", pure=True).parse(text), path, first_line).document()
     except InputError:
@@ -102,6 +101,8 @@ class _Builder:
             line = key.place.line
             if key.spelling is None:
                 raise InputError("a list or mapping is used as a key", path=self._path, line=line, mend="Quote it")
+            if value.spelling == "" and value.data is None and _ODD_AFTER_KEY.search(key.spelling):  # inside { }
+                raise _odd_space(self._path, line)
             if key.spelling in own:
                 raise duplicate_key(key.spelling, self._path, line)
             if key.spelling == "<<":
@@ -170,6 +171,16 @@ def _scalar(event: Any) -> Any:
     return float(text) if _FLOAT.fullmatch(text) else text
 
 
+def _odd_space(path: str, line: int) -> InputError:
+    return InputError("a no-break or wide space stands for a plain one", path=path, line=line, mend="Use plain spaces")
+
+
+def _odd_line(text: str, last: int) -> int | None:
+    """The line, from 0, whose first colon has an odd space after it: `last`, or the last line with text before it."""
+    lines = [(number, line) for number, line in enumerate(text.split("\n")[: last + 1]) if line.strip()]
+    return next((number for number, line in lines[-2:] if _ODD_AFTER_KEY.match(line, line.find(":"))), None)
+
+
 def _syntax_error(error: Exception, text: str, path: str, first_line: int) -> InputError:
     if isinstance(error, ReaderError):
         line = first_line + text.count("\n", 0, error.position)
@@ -177,6 +188,8 @@ def _syntax_error(error: Exception, text: str, path: str, first_line: int) -> In
     if not isinstance(error, MarkedYAMLError) or error.problem_mark is None:
         return InputError(f"broken YAML: {str(error)[:200]}", path=path, mend="Check its escapes and directives")
     problem, mark = str(error.problem)[:200], error.problem_mark
+    if (odd := _odd_line(text, mark.line)) is not None:
+        return _odd_space(path, first_line + odd)
     if "\\t" in problem:
         mend = "Indent with spaces, not tabs"
     elif "mapping values are not allowed" in problem:

@@ -10,6 +10,7 @@ from readerloop.plancheck.events import EventConsistency
 from readerloop.plancheck.outcome import Outcome, Remark
 from readerloop.plancheck.plan import Plan
 from readerloop.plancheck.themes import ThemeCoverage, ThemeFidelity
+from readerloop.plancheck.unread import unread_text
 from readerloop.plancheck.waivers import Excuse
 from readerloop.records.errors import unknown_name
 from readerloop.records.results import ALL, Finding
@@ -31,6 +32,7 @@ class Brief:
         words = Ban(WORD_RULE, limits.banned_words, excuses[WORD_RULE], literal=literal)
         topics = Ban(TOPIC_RULE, limits.banned_topics, excuses[TOPIC_RULE], literal=literal)
         self.rules: tuple[Callable[[Plan], Outcome], ...] = (
+            unread_text,
             canon,
             EventConsistency(story),
             ConstraintSatisfaction(limits, words, topics),

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from readerloop.plancheck.outcome import Measure, Outcome, Remark
 from readerloop.plancheck.plan import Passage, Plan
+from readerloop.plancheck.unread import NO_TEXT
 from readerloop.plancheck.waivers import Excuse, Match, distinct, waived
 from readerloop.story import Constraints
 from readerloop.text import fold
@@ -61,6 +62,8 @@ class ConstraintSatisfaction:
         n = len(verified)
         passed = sum(all(remark.severity == "note" for remark in remarks) for remarks in verified)
         measure = Measure(passed / n, n) if n else Measure(1, 0, "the brief has no constraints")
+        if n == 1 and self._words.phrases and not plan.descriptions:
+            measure = Measure(1, 0, NO_TEXT)
         remarks = _miscount(plan) + [remark for remarks in verified for remark in remarks]
         return Outcome({"constraint_satisfaction": measure}, remarks)
 

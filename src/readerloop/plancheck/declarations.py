@@ -9,13 +9,14 @@ WEIGHTS = {
     "emotion_trajectory_alignment": 0.20,
     "constraint_satisfaction": 0.20,
 }
+LABELS = {name: f"M{number}" for number, name in enumerate(WEIGHTS, 1)}
 GLOBAL_SHARE = 0.35
 EMOTION_REACH = 0.15
 RESOLUTION_SHARE = 0.4
 
 
 def _weighted(name: str, *, meaning: str, formula: str, notes: tuple[str, ...]) -> Declaration:
-    weight = f"M{list(WEIGHTS).index(name) + 1} of `check`, with weight {WEIGHTS[name]:.2f} in semantic_score."
+    weight = f"{LABELS[name]} of `check`, with weight {WEIGHTS[name]:.2f} in semantic_score."
     return Declaration(name=name, meaning=meaning, formula=formula, notes=(weight, *notes))
 
 

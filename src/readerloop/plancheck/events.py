@@ -4,22 +4,22 @@ import weakref
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
+from readerloop import story as stories  # by module, so that its typed canon loads only for a plan with events
 from readerloop.plancheck.outcome import Outcome, Remark
 from readerloop.plancheck.plan import Part, Plan
 from readerloop.records.errors import InputError
 from readerloop.records.replies import StoryEvent
-from readerloop.story import Canon, Story, Violation, check_events
 from readerloop.text import fold
 
 
 class EventConsistency:
-    def __init__(self, story: Story) -> None:
+    def __init__(self, story: stories.Story) -> None:
         self._story = weakref.proxy(story)  # a compiled brief must not keep its story alive
 
     @cached_property
-    def _canon(self) -> Canon:
+    def _canon(self) -> "stories.Canon":
         """Built only when a plan has events, which most have not."""
-        return Canon.from_story(self._story)
+        return stories.Canon.from_story(self._story)
 
     def __call__(self, plan: Plan) -> Outcome:
         return Outcome({}, list(self._remarks(plan)) if plan.events else [])
@@ -35,7 +35,7 @@ class EventConsistency:
                 except InputError as error:
                     cause = f"This event was not checked: {error.cause}"
                     yield Remark("event-unreadable", "warning", part.keys, cause, error.mend)
-            checked = check_events(canon, events, chapter)
+            checked = stories.check_events(canon, events, chapter)
             canon = checked.canon
             yield from (_remark(violation, places[violation.index], chapter) for violation in checked.violations)
 
@@ -50,7 +50,7 @@ def _event(value: object) -> StoryEvent:
     return StoryEvent.parse(value)
 
 
-def _remark(violation: Violation, part: Part, chapter: int) -> Remark:
+def _remark(violation: "stories.Violation", part: Part, chapter: int) -> Remark:
     evidence = {
         "quote": violation.event.entity,
         "event": violation.event.model_dump(exclude_none=True),

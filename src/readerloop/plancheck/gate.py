@@ -9,7 +9,6 @@ from readerloop.files import Document, Unreadable
 from readerloop.plancheck.brief import Brief, compiled
 from readerloop.plancheck.declarations import GLOBAL_SHARE, PLAN_METRICS, WEIGHTS
 from readerloop.plancheck.outcome import FLOAT_ERROR, Measure, Remark
-from readerloop.plancheck.plan import Plan
 from readerloop.plancheck.reading import read_plan
 from readerloop.records.errors import InputError, shown
 from readerloop.records.results import Figure, Finding, Result
@@ -71,7 +70,7 @@ class Gate:
             measures |= outcome.measures
             remarks += outcome.remarks
         measures |= _totals(measures)
-        remarks += [*self._under_minimum(measures), *_nothing_to_check(measures, plan)]
+        remarks += [*self._under_minimum(measures), *_nothing_to_check(measures)]
         subject = document.name
         figures = [
             Figure(subject=subject, metric=name, value=value, n=n, reason=reason)
@@ -109,23 +108,19 @@ class Gate:
 def _totals(measures: dict[str, Measure]) -> dict[str, Measure]:
     score = math.fsum(weight * measures[name].value for name, weight in WEIGHTS.items())
     n = sum(measures[name].n > 0 for name in WEIGHTS)
-    reason = None if n else "the brief asks for nothing that can be checked"
+    reason = None if n else "nothing that the brief asks for can be checked"
     return {
         "semantic_score": Measure(score, n, reason),
         "global_contribution": Measure(GLOBAL_SHARE * score, n, reason),
     }
 
 
-def _nothing_to_check(measures: dict[str, Measure], plan: Plan) -> Iterator[Remark]:
+def _nothing_to_check(measures: dict[str, Measure]) -> Iterator[Remark]:
     for name in WEIGHTS:
         value, n, reason = measures[name]
         if not n:
             cause = f"{name} is {value:g} with nothing checked: {reason}"
             yield Remark("nothing-to-check", "note", (), cause, "", {"metric": name})
-    if plan.scenes and not plan.descriptions:
-        cause = "The plan has no text to search for negations or banned words"
-        mend = "Put it under progression, objective, conflict or a beat's action; other keys are ignored"
-        yield Remark("nothing-to-check", "note", plan.arcs_keys, cause, mend)
 
 
 def _empty(document: Document) -> Remark:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from readerloop.plancheck.outcome import Measure, Outcome, Remark
 from readerloop.plancheck.plan import Passage, Plan
+from readerloop.plancheck.unread import NO_TEXT
 from readerloop.plancheck.waivers import Excuse, Match, distinct, waived
 from readerloop.story import CanonEntry
 from readerloop.text import fold
@@ -34,14 +35,14 @@ class CanonRespect:
             for word in words:
                 self._index.setdefault(word, []).append(number)
         self._lengths = sorted({len(word) for word in self._index})
+        self._starts = {word[:_SHORTEST_KEYWORD] for word in self._index}
 
     def __call__(self, plan: Plan) -> Outcome:
-        if not self._index:
-            reason = "no canon entry has a keyword to search for" if self._entries else "the brief has no canon"
+        if reason := self._why_unchecked(plan):
             return Outcome({"canon_respect": Measure(1, 0, reason), "canon_violation_count": Measure(0, 0, reason)}, [])
         violated: set[int] = set()
         remarks: dict[object, Remark] = {}
-        negating = [passage for passage in plan.descriptions if NEGATION.search(passage.folded)]
+        negating = [passage for passage in plan.descriptions if _may_negate(passage.folded)]
         matches = (match for passage in negating for match in self._matches(passage))
         for match, excuse in distinct(matches, self._excuses):
             keyword = match.passage.folded[slice(*match.core)].partition(" ")[2]
@@ -54,10 +55,17 @@ class CanonRespect:
         measures = {"canon_respect": Measure((n - count) / n, n), "canon_violation_count": Measure(count, n)}
         return Outcome(measures, list(remarks.values()))
 
+    def _why_unchecked(self, plan: Plan) -> str | None:
+        if not self._index:
+            return "no canon entry has a keyword to search for" if self._entries else "the brief has no canon"
+        return None if plan.descriptions else NO_TEXT
+
     def _matches(self, passage: Passage) -> Iterator[Match]:
         text = passage.folded
         for negation in NEGATION.finditer(text):
             core, after = negation.span()
+            if text[after : after + _SHORTEST_KEYWORD] not in self._starts:
+                continue
             if self._literal:
                 ends = (after + length for length in self._lengths if after + length <= len(text))
                 yield from (Match(passage, core, end, (core, end)) for end in ends if text[after:end] in self._index)
@@ -71,6 +79,11 @@ class CanonRespect:
         waive = "" if self._literal else f', or waive it with {{rule: {RULE}, match: "{match.text}", reason: ...}}'
         evidence = {"quote": match.quote, "match": match.text, "entry": entry.id, "statement": entry.statement}
         return Remark(RULE, "error", match.passage.keys, cause, f"Reword it to agree with the canon{waive}", evidence)
+
+
+def _may_negate(text: str) -> bool:
+    """The same as searching for `NEGATION`, and several times as fast."""
+    return "no " in text or "not " in text or "never " in text or "without " in text or "impossible " in text
 
 
 def _unsearchable(entry: CanonEntry, number: int) -> Remark:

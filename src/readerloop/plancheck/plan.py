@@ -1,7 +1,7 @@
 """A plan, cut down to the parts that are checked. Each part remembers where it stands in its file."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 Keys = tuple[str | int, ...]
@@ -11,6 +11,7 @@ _QUOTED_WHOLE = 200
 _CONTEXT = 60
 
 
+@lru_cache(maxsize=1024)
 def place(keys: Keys) -> str:
     """The keys as a message shows them.
 
@@ -71,6 +72,10 @@ class Plan:
     trajectory: list[Point] = field(default_factory=list)
     events: dict[int, list[Part]] = field(default_factory=dict)
     """The events of each scene that has some, by the scene's number from 1."""
+    slips: dict[tuple[str, str], list[Keys]] = field(default_factory=dict)
+    """Where each misspelt key stands, by that key and the one that was meant."""
+    unread_beats: list[Keys] = field(default_factory=list)
+    """The longest text of each beat that has no action."""
 
     @property
     def arcs_keys(self) -> Keys:

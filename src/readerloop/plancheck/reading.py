@@ -4,17 +4,18 @@ import math
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import lru_cache
 from numbers import Real
 
 from readerloop.files import Document
 from readerloop.plancheck.plan import Part, Passage, Plan, Point, place
+from readerloop.plancheck.spelling import other_spelling, slips, spelling
 from readerloop.records.errors import InputError, shown
 from readerloop.records.replies import StoryEvent
 from readerloop.text import fold
 
 _NUMBER = re.compile(r"\s*([-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?)\s*(%?)\s*")
 _MAPPING = (dict, Mapping)  # `dict` first, since asking an abstract class is slow
+_TOP = ("arcs", "scene_count", "emotion_trajectory")
 _ARC = ("theme", "progression", "scenes")
 _SCENE = ("objective", "conflict", "beats", "events")
 _BEAT = ("action",)
@@ -45,7 +46,9 @@ def _plan(top: Part) -> Plan:
     if isinstance(outline.value, Mapping) and _field(top, "arcs").value is None:  # a story file, checked as a plan
         return _plan(outline)
     plan = Plan()
+    _note_slips(plan, top, _TOP)
     for arc in _items(_field(top, "arcs"), _ARC):
+        _note_slips(plan, arc, _ARC)
         plan.arcs.append(arc.keys)
         plan.themes += _text(arc, "theme")
         progressions = _text(arc, "progression")
@@ -59,20 +62,57 @@ def _plan(top: Part) -> Plan:
     if not _is_blank(count.value):
         plan.stated_scenes, plan.stated_scenes_keys = _count(count), count.keys
     for point in _items(_field(top, "emotion_trajectory"), _POINT):
+        _note_slips(plan, point, _POINT)
         plan.trajectory += [Point(_position(point), emotion) for emotion in _text(point, "emotion")]
     return plan
 
 
 def _add_scenes(plan: Plan, scenes: Part) -> None:
     for scene in _items(scenes, _SCENE):
+        _note_slips(plan, scene, _SCENE)
         plan.scenes += 1
         objectives = _text(scene, "objective")
         plan.objectives += objectives
         plan.descriptions += objectives + _text(scene, "conflict")
-        for beat in _items(_field(scene, "beats"), _BEAT, or_text=True):
-            plan.descriptions += _passages(beat) if isinstance(beat.value, str) else _text(beat, "action")
+        _add_beats(plan, _field(scene, "beats"))
         if events := _typed_events(_field(scene, "events")):
             plan.events[plan.scenes] = events
+
+
+def _add_beats(plan: Plan, beats: Part) -> None:
+    if (actions := _plain_actions(beats)) is not None:
+        plan.descriptions += actions
+        return
+    for beat in _items(beats, _BEAT, or_text=True):
+        actions = _passages(beat) if isinstance(beat.value, str) else _text(beat, "action")
+        plan.descriptions += actions
+        if not actions and isinstance(beat.value, Mapping) and not _note_slips(plan, beat, _BEAT):
+            texts = {key: text for key, text in beat.value.items() if text and isinstance(text, str | list | dict)}
+            if texts:
+                plan.unread_beats.append((*beat.keys, max(texts, key=lambda key: len(texts[key]))))
+
+
+def _plain_actions(beats: Part) -> list[Passage] | None:
+    """A short cut for most of a plan's text: `None` unless every beat is a mapping with a plain `action`."""
+    keys, value = beats
+    if not isinstance(value, list):
+        return None
+    actions = []
+    for index, beat in enumerate(value):
+        if not (isinstance(beat, dict) and isinstance(text := beat.get("action"), str) and (folded := fold(text))):
+            return None
+        actions.append(Passage((*keys, index, "action"), text, folded))
+    return actions
+
+
+def _note_slips(plan: Plan, part: Part, fields: tuple[str, ...]) -> bool:
+    """True if the mapping has a key that looks like a typo of one of `fields`."""
+    keys, mapping = part
+    assert isinstance(mapping, _MAPPING)
+    found = slips(tuple(mapping), fields)
+    for slip in found:
+        plan.slips.setdefault(slip, []).append((*keys, slip[0]))
+    return bool(found)
 
 
 def _typed_events(part: Part) -> list[Part]:
@@ -85,17 +125,7 @@ def _typed_events(part: Part) -> list[Part]:
 
 
 def _has_any(value: object, fields: tuple[str, ...]) -> bool:
-    return isinstance(value, Mapping) and any(_spelling(key) in fields for key in value)
-
-
-@lru_cache(maxsize=1024)
-def _spelling(key: object) -> str:
-    return "".join(filter(str.isalnum, fold(str(key))))
-
-
-@lru_cache(maxsize=1024)
-def _other_spelling(name: str, keys: tuple[str, ...]) -> str:
-    return next((key for key in keys if _spelling(key) == _spelling(name)), name)
+    return isinstance(value, Mapping) and any(spelling(key) in fields for key in value)
 
 
 def _field(parent: Part, name: str) -> Part:
@@ -103,7 +133,7 @@ def _field(parent: Part, name: str) -> Part:
     keys, mapping = parent
     assert isinstance(mapping, _MAPPING)
     if name not in mapping:
-        name = _other_spelling(name, tuple(mapping))
+        name = other_spelling(name, tuple(mapping))
     return Part((*keys, name), mapping.get(name))
 
 

@@ -104,6 +104,10 @@ def _leads(overall: Overall, subjects: list[str], screen: Screen) -> list[str]:
             rows.append([subject, *map(cells.with_margin, leads), _standing(leads[0])])
     if not rows:
         return []
+    figures = [row for (subject, metric), row in overall.items() if metric in _LEADS and subject != _CONTROL]
+    if all(figure.value is None for figure in figures):
+        reasons = dict.fromkeys(figure.reason.rstrip(".") for figure in figures if figure.reason)
+        return screen.prose(f"No ncfu_lead: {'; '.join(reasons) or 'no reason was recorded'}.", "dim")
     table = screen.table(["method", *_LEADS, "in NCFU it is"], rows, left=(0, 3))
     return [screen.text("Lead over the best baseline, on the same readers", "bold"), *table, *cells.footnotes(screen)]
 
@@ -140,4 +144,4 @@ def _verdict(result: Result, screen: Screen) -> list[str]:
         return verdict_lines(result, screen, f"Required: {required}." if required else "")
     if required:
         return verdict_lines(result, screen, f"Met {required}.")
-    return screen.prose("No gate was set. To make one, add --require 'ncfu>=0.3'.")
+    return screen.prose("No gate was set. To make one, add --require 'ncfu.low>0'.")

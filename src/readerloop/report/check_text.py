@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from readerloop.records.results import Figure, Result
+from readerloop.records.results import Figure, Finding, Result
 from readerloop.report.cells import ABSENT, Cells, counted, number
 from readerloop.report.screen import Screen, page
 from readerloop.report.verdict import finding_lines, verdict_lines
@@ -20,6 +20,7 @@ Plans = dict[str, dict[str, Figure]]
 
 
 def check_text(result: Result, screen: Screen) -> str:
+    result = result.model_copy(update={"findings": _without_repeats(result.findings)})
     plans: Plans = {}
     for figure in result.results:
         plans.setdefault(figure.subject, {})[figure.metric] = figure
@@ -28,6 +29,17 @@ def check_text(result: Result, screen: Screen) -> str:
     failed, checked = len(plans.keys() & errors.keys()), counted(len(plans), "plan")
     about = f"{failed:,} of {checked} did not pass." if failed else f"{checked} checked."
     return page(figures, finding_lines(result, screen), verdict_lines(result, screen, about))
+
+
+def _without_repeats(findings: list[Finding]) -> list[Finding]:
+    """What there was nothing to check is mostly a matter of the brief, so it is said once for all plans."""
+    counts = Counter(finding.message for finding in findings if finding.rule == "nothing-to-check")
+    shared = {f.message: f for f in findings if f.rule == "nothing-to-check" and counts[f.message] > 1}
+    once = [
+        finding.model_copy(update={"subject": counted(counts[message], "plan"), "path": None, "line": None})
+        for message, finding in shared.items()
+    ]
+    return once + [finding for finding in findings if finding.message not in shared]
 
 
 def _one_plan(plans: Plans, screen: Screen) -> list[str]:
@@ -68,9 +80,8 @@ def _short(figure: Figure | None) -> str:
 
 
 def _label(subject: str, figures: dict[str, Figure]) -> str:
-    """The plan's name, and why any of its figures is null."""
-    reasons = dict.fromkeys(figure.reason for figure in figures.values() if figure.value is None and figure.reason)
-    return f"{subject} ({'; '.join(reasons)})" if reasons else subject
+    """The plan's name. Why it was not checked stands among the findings."""
+    return f"{subject} (not checked)" if any(figure.value is None for figure in figures.values()) else subject
 
 
 def _unchecked(figure: Figure) -> bool:

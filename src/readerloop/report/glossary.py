@@ -11,12 +11,14 @@ import readerloop.metrics as metrics
 from readerloop.metrics.catalog import SECTIONS
 from readerloop.metrics.section import Section
 from readerloop.plancheck import PLAN_METRICS
+from readerloop.plancheck.declarations import LABELS
 from readerloop.records.declarations import Declaration
 from readerloop.records.errors import unknown_name
 from readerloop.report.screen import Screen, page
 
 _SECTIONS = (*SECTIONS, Section("Plan check", PLAN_METRICS))
 _ALL = {name: declaration for section in _SECTIONS for name, declaration in section.declarations.items()}
+_BY_LABEL = {label.lower(): name for name, label in LABELS.items()}
 _BETTER = {"higher": "higher", "lower": "lower", "must be 1": "must be 1", "neither": "neither; see the notes"}
 _UNCHANGED_BY = {
     "order": "the order of rows",
@@ -70,8 +72,9 @@ def metric_list(screen: Screen) -> str:
 
 
 def metric_entry(name: str, screen: Screen) -> str:
-    """One metric in full. Letter case does not matter, and a hyphen or space may stand for an underscore."""
-    declaration = _ALL.get(name.strip().lower().replace("-", "_").replace(" ", "_"))
+    """One metric in full, by name or as M1 to M5, in any letter case. A hyphen or space may stand for `_`."""
+    key = name.strip().lower().replace("-", "_").replace(" ", "_")
+    declaration = _ALL.get(_BY_LABEL.get(key, key))
     if declaration is None:
         raise unknown_name("metric", name, _ALL)
     facts = _facts(declaration).items()

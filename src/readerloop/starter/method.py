@@ -1,6 +1,6 @@
 """A method to start from: it follows the "more of this" and "less of that" buttons, and nothing else.
 
-    readerloop bench method.py:MyMethod --story story.yaml
+    readerloop bench method.py:MyMethod moving_average --story story.yaml
 
 To beat it, use what it ignores: `feedback.comment`, `feedback.rating` and `feedback.dwell_seconds`.
 """

@@ -4,13 +4,14 @@ import math
 from typing import Any
 
 from readerloop.files.document import MAX_DEPTH
-from readerloop.records.errors import InputError
+from readerloop.records.errors import InputError, shown, unknown_name
 from readerloop.records.replies import StoryEvent
 from readerloop.story.cursor import Cursor
 from readerloop.story.sections import MAX_ITEMS
+from readerloop.text import fold
 
 
-def read_outline(cursor: Cursor) -> tuple[dict[str, Any] | None, list[dict[str, Any]]]:
+def read_outline(cursor: Cursor, contexts: list[str]) -> tuple[dict[str, Any] | None, list[dict[str, Any]]]:
     """A private copy of the outline, and its scenes in order."""
     if cursor.is_blank:
         return None, []
@@ -23,6 +24,7 @@ def read_outline(cursor: Cursor) -> tuple[dict[str, Any] | None, list[dict[str, 
     for scene in scenes:
         for event in scene.child("events", scene.value.get("events")).items(MAX_ITEMS):
             _check_event(event)
+    _check_contexts(scenes, contexts)
     if not scenes:
         outline.members(["arcs"])  # for its warning, should a typo be the reason
     return outline.value, [scene.value for scene in scenes]
@@ -34,12 +36,26 @@ def scene_events(scene: dict[str, Any]) -> list[StoryEvent]:
     return [StoryEvent.parse(event) for event in (events if isinstance(events, list) else [events]) if _is_typed(event)]
 
 
+def _check_contexts(scenes: list[Cursor], contexts: list[str]) -> None:
+    """Warns once of each name that is not declared."""
+    seen = set(contexts)
+    for scene in scenes:
+        context = scene.child("context", scene.value.get("context"))
+        if not context.is_blank and (name := str(context.value)) not in seen:
+            seen.add(name)
+            mend = unknown_name("context", name, contexts).mend if contexts else "Add it there"
+            context.warn("unknown-context", f"is {shown(context.value)}, which is not in contexts. {mend}.", quote=name)
+
+
 def _is_typed(event: object) -> bool:
     return isinstance(event, dict) and ("kind" in event or "entity" in event)
 
 
 def _check_event(cursor: Cursor) -> None:
+    """Also brings the kind to its one spelling, so that `Dies` is read as `dies`."""
     if _is_typed(cursor.value):
+        if isinstance(kind := cursor.value.get("kind"), str):
+            cursor.value["kind"] = fold(kind).rstrip(".")
         try:
             StoryEvent.parse(cursor.value)
         except InputError as error:

@@ -58,7 +58,8 @@ def read_fields(document: Document) -> dict[str, Any]:
     waypoints = origins.items(emotion["waypoints"], "emotion", "waypoints")
     limits = top["constraints"].members(keys_of(Constraints))
     canon = origins.listed(sections.canon_items(top["canon"]), "canon")
-    outline, scenes = read_outline(top["outline"])
+    contexts = sections.read_contexts(origins.items(top["contexts"], "contexts", limit=MAX_CONTEXTS))
+    outline, scenes = read_outline(top["outline"], contexts)
     return {
         "title": top["title"].text(),
         "themes": origins.texts(top["themes"], "themes"),
@@ -67,7 +68,7 @@ def read_fields(document: Document) -> dict[str, Any]:
         "canon": [sections.read_canon_entry(item, number) for number, item in enumerate(canon, 1)],
         "characters": [sections.read_character(item) for item in origins.items(top["characters"], "characters")],
         "axis_specs": sections.read_axes(top["axes"]),
-        "contexts": sections.read_contexts(origins.items(top["contexts"], "contexts", limit=MAX_CONTEXTS)),
+        "contexts": contexts,
         "threads": sections.read_threads(origins.items(top["threads"], "threads", limit=MAX_THREADS)),
         "outline": outline,
         "waivers": [sections.read_waiver(item) for item in origins.items(top["waivers"], "waivers")],
@@ -83,6 +84,10 @@ def _top_level(root: Cursor) -> dict[str, Cursor]:
     if not root.is_mapping:
         raise root.wrong("It should be a mapping, with keys such as title, themes and canon")
     top = root.members((*KEYS, "intent", "format_version"))
+    for key in root.value:
+        if str(key).strip().lower() == "arcs":
+            mend = "Name the story file instead, or move the plan under outline."
+            root.child(key).warn("plan-as-story", f"is ignored: this looks like a plan, not a story. {mend}", key=key)
     version = top["format_version"].whole(lowest=1)
     if version is not None and version > FORMAT_VERSION:
         raise top["format_version"].wrong(f"This readerloop reads version {FORMAT_VERSION}; upgrade it")
