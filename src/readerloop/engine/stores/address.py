@@ -1,0 +1,54 @@
+"""From what a user gives as a store to its database. No message repeats the text, which may hold a password."""
+
+import os
+import re
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from readerloop.engine.stores.contract import Store
+from readerloop.records.errors import InputError, needs_extra, unknown_name
+
+_POSTGRES = ("postgresql", "postgres", "postgresql+psycopg")
+_SQLITE = ("sqlite", "sqlite+pysqlite")
+_FORMS = "Write sqlite:///readers.db or postgresql://user:password@host:5432/database"
+_MEANT_AS_URL = re.compile(r"://|^\s*(?:sqlite|postgres)[\w+]*:|\bpassword\s*=|:[^\\/].*@", re.IGNORECASE)
+
+
+def open_database(address: str | os.PathLike[str]) -> Store:
+    if not isinstance(address, str | os.PathLike):
+        raise InputError(f"a store is named by a URL or a path, not by {type(address).__name__}", mend=_FORMS)
+    text = os.fspath(address)
+    if not text.strip() or "\0" in text:
+        raise InputError("the store's name is empty, or holds a NUL", mend=_FORMS)
+    if not _MEANT_AS_URL.search(text):
+        return _open_file(text)
+    url = _parse(text.strip())
+    if url.drivername.lower() in _SQLITE:
+        if url.host or url.username or url.query or not url.database:
+            mend = "Write sqlite:///relative.db or sqlite:////absolute.db"
+            raise InputError("a SQLite URL has three slashes, then a path, and no options", mend=mend)
+        return _open_file(url.database)
+    if url.drivername.lower() not in _POSTGRES:
+        raise unknown_name("kind of store", url.drivername, ("sqlite", *_POSTGRES))
+    if text.count("@") > 1 or re.search(r"password=.*@", text):
+        raise InputError("the store's URL has an @ inside its user or password", mend="Write that @ as %40")
+    with needs_extra("postgres", "a store in PostgreSQL"):
+        from readerloop.engine.stores.postgres import PostgresStore
+    try:
+        return PostgresStore(url)
+    except sa.exc.ArgumentError:
+        raise InputError("the hosts and ports in the store's URL cannot be read", mend=_FORMS) from None
+
+
+def _parse(text: str) -> sa.URL:
+    try:
+        return sa.make_url(text)
+    except (sa.exc.ArgumentError, ValueError):
+        raise InputError("the store's URL cannot be read", mend=_FORMS) from None
+
+
+def _open_file(path: str) -> Store:
+    from readerloop.engine.stores.sqlite import SqliteStore
+
+    return SqliteStore(Path(os.path.expanduser(path)))  # noqa: PTH111 (Path.expanduser fails on an unknown user)

@@ -1,0 +1,51 @@
+"""What every store promises. A store keeps one append-only stream for each reader, and knows nothing of its meaning."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    event_id: str
+    feedback: str | None
+    """The event as canonical JSON, or `None` for a retraction of that id."""
+    reading: str | None = None
+    """A chat model's reading of the comment, as JSON."""
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """How far a stream has been read. A stream that is erased and begun again has another `stream`."""
+
+    stream: str
+    length: int
+
+
+@dataclass(frozen=True, slots=True)
+class Tail:
+    entries: list[Entry]
+    position: Position | None
+    """`None` for a reader with no stream."""
+    follows: bool
+    """Whether `entries` follow the position asked for. If not, they are the whole stream."""
+
+
+class Store(Protocol):
+    """Safe to share between threads, and between processes if it is a database. Outages raise `ServerError`."""
+
+    def append(self, reader: str, entry: Entry) -> None:
+        """Durable on return. A repeated entry is kept once, with its first `reading`.
+
+        An id that the reader has used for other `feedback` raises `ConflictError`. An event and its retraction are
+        two entries, and may come in either order.
+        """
+
+    def read(self, reader: str, after: Position | None = None) -> Tail:
+        """The reader's entries in the order of their arrival."""
+
+    def erase(self, reader: str) -> None:
+        """Remove the stream, and every copy of it that the store controls."""
+
+    def ping(self) -> None: ...
+
+    def close(self) -> None: ...

@@ -1,0 +1,138 @@
+"""The store in a SQLite file of its own."""
+
+import sqlite3
+import threading
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import sqlalchemy as sa
+from sqlalchemy.engine.interfaces import DBAPICursor
+
+from readerloop.engine.stores import database
+from readerloop.engine.stores.database import DatabaseStore, T
+from readerloop.engine.stores.schema import VERSION
+from readerloop.records.errors import InputError, ServerError
+
+_OLDEST_SQLITE = (3, 35)
+_SMALLEST_FILE = 512
+_POLL = 0.004
+"""SQLite's own waiting backs off to 100 ms, which lets busy writers starve one that has waited long."""
+
+
+class SqliteStore(DatabaseStore):
+    _BEGIN = "BEGIN IMMEDIATE"
+    _BEGIN_MIGRATION = (_BEGIN,)
+    _SHARED = False
+
+    def __init__(self, path: Path) -> None:
+        _check_file(path)
+        self._path = path.resolve()
+        self._writer = threading.Lock()
+        super().__init__(_engine(self._path, "rw"), str(path))
+
+    def erase(self, reader: str) -> None:
+        """Even with `secure_delete`, rows that once moved between pages leave copies, so the file is rebuilt."""
+        super().erase(reader)
+        try:
+            self._run(lambda cursor: cursor.execute("VACUUM"), writes=True)
+            self._run(_empty_log, writes=True)
+        except ServerError as error:
+            raise ServerError(f"{error} The reader is gone, but its files may hold traces: forget again.") from None
+
+    def _open(self) -> None:
+        try:
+            version = _patiently(self._look)
+        except sa.exc.DBAPIError as error:
+            if _code(error) == sqlite3.SQLITE_NOTADB:
+                raise _not_sqlite(self._place) from None
+            if _code(error) == sqlite3.SQLITE_CORRUPT:
+                raise InputError("this file is damaged", path=self._place, mend="Restore it from a backup") from None
+            if _code(error) in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY):
+                mend = "Check that you may write to it and to its folder"
+                raise InputError("this file cannot be opened", path=self._place, mend=mend) from None
+            raise
+        self._run(lambda cursor: cursor.execute("PRAGMA journal_mode = WAL"))
+        if version < VERSION:
+            _patiently(self._migrate)
+
+    def _look(self) -> int:
+        """Changes no file. A writer would fold a left-over log into the file; a mere reader would leave a new log."""
+        logged = self._path.exists() and Path(f"{self._path}-wal").exists()
+        engine = _engine(self._path, "ro" if logged else "rwc")
+        try:
+            return self._version(engine)
+        finally:
+            engine.dispose()
+
+    def _attempt(self, work: Callable[[DBAPICursor], T], *, writes: bool) -> T:
+        attempt = partial(super()._attempt, work, writes=writes)
+        if not writes:
+            return _patiently(attempt)
+        start = time.monotonic()
+        if not self._writer.acquire(timeout=database.PATIENCE):  # threads queue here, so that only processes poll
+            raise self._outage("database is locked")
+        try:
+            return _patiently(attempt, waited=time.monotonic() - start)
+        finally:
+            self._writer.release()
+
+
+def _engine(path: Path, mode: str) -> sa.Engine:
+    def connect() -> sqlite3.Connection:
+        uri = f"{path.as_uri()}?mode={mode}"
+        connection = sqlite3.connect(uri, uri=True, timeout=_POLL, isolation_level=None, check_same_thread=False)
+        try:
+            connection.executescript("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")
+        except sqlite3.Error:
+            connection.close()
+            raise
+        return connection
+
+    return sa.create_engine(
+        "sqlite://", creator=connect, paramstyle="named", poolclass=sa.QueuePool, pool_size=16, max_overflow=-1
+    )
+
+
+def _patiently(attempt: Callable[[], T], waited: float = 0.0) -> T:
+    deadline = time.monotonic() + database.PATIENCE - waited
+    while True:
+        try:
+            return attempt()
+        except (sqlite3.Error, sa.exc.DBAPIError) as error:
+            if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+        time.sleep(_POLL / 4)
+
+
+def _code(error: Exception) -> int:
+    """SQLite's primary result code."""
+    return getattr(getattr(error, "orig", error), "sqlite_errorcode", 0) & 0xFF
+
+
+def _empty_log(cursor: DBAPICursor) -> None:
+    cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    if cursor.fetchall()[0][0]:
+        error = sqlite3.OperationalError("another connection is in a long transaction")
+        error.sqlite_errorcode = sqlite3.SQLITE_BUSY
+        raise error
+
+
+def _check_file(path: Path) -> None:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        cause = f"a store needs SQLite 3.35 or later, and this Python has {sqlite3.sqlite_version}"
+        raise InputError(cause, mend="Use a newer Python, or PostgreSQL")
+    try:
+        if not path.parent.is_dir():
+            raise InputError("the store's folder does not exist", path=str(path), mend="Create the folder")
+        if path.exists() and not path.is_file():
+            raise InputError("this is not a file", path=str(path), mend="Name a file, such as readers.db")
+        if path.exists() and 0 < path.stat().st_size < _SMALLEST_FILE:  # SQLite would overwrite a file of one byte
+            raise _not_sqlite(str(path))
+    except OSError as error:
+        raise InputError(f"this file cannot be opened: {error.strerror}", path=str(path)) from None
+
+
+def _not_sqlite(place: str) -> InputError:
+    return InputError("this file is not a SQLite database", path=place, mend="Name a store, or a file that is new")
