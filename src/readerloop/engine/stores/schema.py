@@ -41,6 +41,8 @@ def stored_version(connection: sa.Connection, place: str, *, shared: bool) -> in
             raise InputError(cause, path=place, mend="Give the store a database of its own")
         return 0
     found = ", ".join(map(str, connection.scalars(sa.select(versions))))
+    if not found:
+        raise InputError("this store has lost its version", path=place, mend="Restore it from a backup")
     if not found.isdecimal() or int(found) > VERSION:
         cause = f"this store has version {shown(found)}, newer than the {VERSION} that this readerloop knows"
         raise InputError(cause, path=place, mend="Upgrade readerloop; the store was not changed")

@@ -25,3 +25,7 @@ def upgrade(op: Operations) -> None:
         sa.Column("reading", sa.Text),
         sa.UniqueConstraint("stream", "event_id", "retraction", name="readerloop_entries_once"),
     )
+    if op.get_context().dialect.name == "postgresql":  # the planner's statistics keep samples, which outlive erasure
+        op.execute("ALTER TABLE readerloop_streams ALTER reader SET STATISTICS 0")
+        for column in ("event_id", "feedback", "reading"):
+            op.execute(f"ALTER TABLE readerloop_entries ALTER {column} SET STATISTICS 0")

@@ -1,0 +1,115 @@
+import sqlite3
+import subprocess
+import sys
+
+import pytest
+
+from readerloop.engine.stores import Entry, open_store
+from readerloop.records.errors import InputError, ServerError
+
+FULL_DISK = """
+import resource, sys
+from readerloop.engine.stores import Entry, open_store
+from readerloop.records.errors import ServerError
+store, kept = open_store(sys.argv[1]), []
+usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, usual[1]))
+try:
+    for number in range(100):
+        entry = Entry(str(number), "x" * 20_000)
+        store.append("ana", entry)
+        kept.append(entry)
+except ServerError:
+    assert kept and store.read("ana").entries == kept
+    resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    store.append("ana", entry)
+    assert store.read("ana").entries == [*kept, entry]
+    print("recovered")
+"""
+CRASHED_UPGRADE = """
+import os, sqlite3, sys
+connection = sqlite3.connect(sys.argv[1], isolation_level=None)
+connection.execute("UPDATE readerloop_version SET version_num = '99'")
+os._exit(0)
+"""
+
+
+def files(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def assert_refused_untouched(path, cause):
+    before = files(path.parent)
+    with pytest.raises(InputError, match=cause) as refusal:
+        open_store(path)
+    assert refusal.value.path == str(path)
+    assert files(path.parent) == before
+
+
+@pytest.mark.parametrize("content", [b"\n", b"title: A story\n", b"reader,chapter\n" * 500, bytes(8192)], ids=len)
+def test_another_kind_of_file_is_refused_untouched(tmp_path, content):
+    (tmp_path / "notes").write_bytes(content)
+    assert_refused_untouched(tmp_path / "notes", "not a SQLite database")
+
+
+@pytest.mark.parametrize("journal", ["DELETE", "WAL"])
+def test_another_programs_database_is_refused_untouched(tmp_path, journal):
+    connection = sqlite3.connect(tmp_path / "app.db")
+    connection.executescript(f"PRAGMA journal_mode = {journal}; CREATE TABLE invoices (total)")
+    connection.close()
+    assert_refused_untouched(tmp_path / "app.db", "not a readerloop store.*'invoices'")
+
+
+def test_a_cut_off_store_is_refused_untouched(tmp_path):
+    path = tmp_path / "readers.db"
+    open_store(path).close()
+    path.write_bytes(path.read_bytes()[:5000])
+    assert_refused_untouched(path, "damaged")
+
+
+def test_a_newer_store_keeps_its_left_over_log(tmp_path):
+    path = tmp_path / "readers.db"
+    open_store(path).close()
+    subprocess.run([sys.executable, "-c", CRASHED_UPGRADE, path], check=True)
+    before = files(tmp_path)
+    with pytest.raises(InputError, match="newer"):
+        open_store(path)
+    assert all(files(tmp_path)[name] == before[name] for name in ("readers.db", "readers.db-wal"))
+
+
+def test_an_empty_file_becomes_a_store(tmp_path, opened):
+    (tmp_path / "new").touch()
+    assert opened(tmp_path / "new").read("ana").entries == []
+
+
+def test_an_erasure_that_a_long_read_holds_up_says_so(sqlite_url, opened, connect, stored_bytes, impatient):
+    store, backup = opened(sqlite_url), connect(sqlite_url)
+    store.append("ana", Entry("e1", "canary"))
+    backup.execute("BEGIN")
+    backup.execute("SELECT * FROM readerloop_entries").fetchall()
+    with pytest.raises(ServerError, match="forget again"):
+        store.erase("ana")
+    backup.execute("COMMIT")
+    store.erase("ana")
+    assert b"canary" not in stored_bytes(sqlite_url)
+
+
+def test_erasure_reaches_copies_that_other_programs_left_in_free_pages(sqlite_url, opened, connect, stored_bytes):
+    store = opened(sqlite_url)
+    store.append("ana", Entry("e1", "canary " * 5000))
+    copy = "PRAGMA secure_delete = OFF; CREATE TABLE copy AS SELECT * FROM readerloop_entries; DROP TABLE copy"
+    connect(sqlite_url).executescript(copy)
+    store.erase("ana")
+    assert b"canary" not in stored_bytes(sqlite_url)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on a file's size to set")
+def test_no_room_is_an_outage_that_passes(sqlite_url):
+    assert subprocess.check_output([sys.executable, "-c", FULL_DISK, sqlite_url], text=True) == "recovered\n"
+
+
+def test_a_read_searches_indexes_and_scans_nothing(sqlite_url, opened, connect):
+    query = f"EXPLAIN QUERY PLAN {opened(sqlite_url)._sql.tail}"
+    steps = [row[3] for row in connect(sqlite_url).execute(query, {"reader": "ana", "stream": "s", "length": 1})]
+    assert not any(step.startswith("SCAN") for step in steps)
+    assert any("stream=? AND number>?" in step for step in steps)
