@@ -1,0 +1,6 @@
+"""From a reader's free text to what it asks for."""
+
+from readerloop.comments.reader import CommentReader
+from readerloop.comments.reading import Demand, Reading, Wish
+
+__all__ = ["CommentReader", "Demand", "Reading", "Wish"]

@@ -1,0 +1,206 @@
+"""The English words for both ends of the default axes.
+
+Phrases are separated by commas and leave out "the". `(a|b|)` is a choice, and `*` an optional "s". Each list's key is
+a tag of `grammar` and the end of the axis that the words name: "slow" is a fault at the low end of pace, so `F-`.
+"""
+
+_IT = "(it|things|this|story|plot|pace|pacing|tempo|it all|everything|)"
+_MOOD = "(it|things|this|story|mood|tone|)"
+_HAPPEN = "(ever|really|much|actually|at all|has|is|had|has really|of note|interesting|seems to|seemed to|)"
+
+PACE = {
+    "P+": "pace, pacing, tempo, speed",
+    "T+": """momentum, urgency, progress, progression, plot (progress|progression|movement|development*|advancement),
+        forward (motion|movement|momentum), story (progress|progression), (stuff|things) happening""",
+    "U+": "time skip*, timeskip*",
+    "T-": """breathing (room|space), breather*, down time, downtime, (room|time|space|chance|moment) to breathe,
+        slice of life, (quiet|quieter|calm|calmer) (moment*|scene*|chapter*), slow burn, slowburn""",
+    "Q+": """fast, quick, quickly, brisk, briskly, snappy, speedy, swift, swiftly, rapid, rapidly, pacy, pacey, zippy,
+        (fast|quick|quickly) (paced|moving), tight, punchy, eventful, breakneck, breathless, propulsive""",
+    "Q-": "leisurely, unhurried, relaxed, sedate, gradual, gradually, measured, languid, calm",
+    "F+": """rush(ed|ing|es), hurried, hasty, hastily, frantic, frenetic, hectic, abrupt, abruptly, whiplash, speedrun*,
+        speedrunning, speed (run|running), (cant|cannot|couldnt|can not|could not|hard to) keep up,
+        (can|could) (barely|hardly) keep up, (struggling|struggled|struggle) to keep up, whirlwind,
+        (no|barely any|hardly any|never any) (time|room|chance) to (breathe|process|think|settle|take it in),
+        too much (is|was|) (happening|going on), too much happen(s|ed), too many things (happen|happening|happened),
+        (everything|it all) (happens|happened|is happening) at once, (head is|heads) spinning, glossed over,
+        (racing|raced|sprinting|hurtling|flying|blitzing|speeding|sped) (through|past|ahead), crammed""",
+    "F-": f"""slow, slowly, slow (paced|moving|going), slowness, sluggish, plod(s|ded|ding|), drag(s|ged|ging|gy|),
+        drag(s|ged|ging|) (on|out|it out|things out|this out), glacial, glacially, crawl(s|ed|ing|), slog, sloggy,
+        meander(s|ed|ing|), ponderous, (drawn|stretched|strung) out, padding, padded, filler*, dawdl(e|es|ed|ing),
+        stall(s|ed|ing), stagnant, stagnat(es|ed|ing), uneventful, (snail|snails|glacial) pace, lag(s|ged|ging),
+        nothing {_HAPPEN} (happens|happened|happening|happen|going on), nothings (happening|happened|going on),
+        (not much|not a lot|very little|little|barely anything|hardly anything) (is|really|) (happens|happened|happening),
+        (not much|not a lot) (is|) going on, (going|goes|went|getting|go) nowhere, bog(s|ged|) down, standstill,
+        (isnt|not|doesnt|didnt|never) (going|go|goes|getting) anywhere, treading water, spinning (its|their|our) wheels,
+        wheel spinning, (take|takes|took|taking) (forever|ages|an age|an eternity), watching paint dry, molasses,
+        (take|takes|took|taking) (way|far|so|) (too|so) long, (going|go|went) (round|around|) in circles, snoozefest,
+        snooze fest, (put|puts|putting) me to sleep, (fell|falling|fall) asleep, nodd(ed|ing) off, dozed off, tedious,
+        (ground|grinds|grinding) to a halt, (barely|hardly) (moves|moved|moving|advanced), lethargic, long haul,
+        (plot|story) (hasnt|isnt|doesnt|didnt|has not|is not|does not|did not) (moved|moving|move|advanced|advance),
+        (waiting|wait|waited) for (something|anything) to happen, lost (steam|momentum), losing (steam|momentum)""",
+    "C+": "faster, quicker, brisker, snappier, speedier, swifter, pacier, tighter, punchier, zippier, faster paced",
+    "C-": "slower, calmer, slower paced",
+    "I+": f"""speed {_IT} up, hurry {_IT} (up|along), hurry, rush, pick up (pace|pacing|speed|tempo), pick (it|pace) up,
+        (get|move) on with (it|story|plot|things), get {_IT} (moving|going|rolling), move {_IT} (along|forward|on),
+        (get|cut|skip) to (point|chase|good part*|good stuff|good bit*), get a move on, step on (it|gas), chop chop,
+        accelerate, quicken, tighten {_IT} up, tighten, (advance|progress) (plot|story), wrap (it|this|things) up,
+        (make|let|have) (something|things|stuff) happen, (something|anything) (to|needs to|has to|should) happen,
+        (will|does|is) (something|anything) (ever|actually|) (going to|gonna|) happen, keep {_IT} moving, trim fat,
+        (needs to|should|has to|could|must) (pick up|move), fast forward, pedal to metal, push (plot|story) forward,
+        (plot|story) to (move|advance|progress)""",
+    "I-": f"""slow {_IT} down, slow (pace|pacing|tempo), take (your|more|some|its) time,
+        take (it|things) (slow|slowly|easy),
+        let (it|us|me|things|them|story|scene*|moment*|characters|plot) (breathe|settle|land|sink in|simmer), linger,
+        catch (my|our|their|a) breath, (pump|hit|tap) brakes, hold your horses, not so fast, whats (rush|hurry),
+        why (rush|hurry), decelerate, take a (breath|breather), (foot|ease) off (gas|accelerator|pedal|throttle)""",
+}
+
+ACTION = {
+    "T+": """action, fight(s|ing|), battle*, combat, chase*, duel*, brawl*, swordplay, sword fight(s|ing|), swordfight*,
+        explosion*, shootout*, gunfight*, firefight*, fistfight*, skirmish(es|), showdown*, excitement, thrills,
+        adrenaline, adventure*, stunt*, set piece*, punch(es|ing), sparring, warfare, danger, peril, clashes, raid*,
+        ambush(es|), siege*, boss fight*, (ass|butt) kicking, fisticuffs, mayhem, heist*, martial arts, swashbuckling,
+        (blow|blowing) (something|stuff|things) up, (punch|hit|stab) (someone|something|somebody), scrap*""",
+    "U+": "violence",
+    "Q+": """action (packed|heavy|filled|driven|oriented|focused), exciting, thrilling, explosive, violent, fighty,
+        actiony""",
+    "Q-": "peaceful, quiet, static",
+    "F-": "tame, all talk, (sit|sitting|stand|standing|sat|stood) around",
+    "C-": "quieter",
+    "I+": "let them fight, (draw|drew) a sword, throw a punch, throw hands",
+    "I-": "(put|lay) (swords|weapons|guns) (down|away), (put|lay) down (swords|weapons|guns)",
+}
+
+ROMANCE = {
+    "T+": """romance*, love (story|stories|interest*|scene*|plot|subplot|line|life|stuff|affair*|angle), kiss(es|ing|),
+        flirt(s|ing|ation|), chemistry, relationship*, relationship (drama|stuff), pining, yearning, longing, swooning,
+        romantic (subplot|tension|plot|stuff|moment*), sexual tension, passion, intimacy, shipping, courtship, dating,
+        cuddl(es|ing), smooch(es|ing), snogging, making out, (hand holding|holding hands), spice,
+        couple (stuff|moments), affection, sparks, will they wont they, seduction, date night*, heart eyes,
+        ship (tease|moments|content)""",
+    "U+": "love triangle*, smut, sex, harem, mush, instalove, insta love, mooning, pda",
+    "Q+": "romantic, flirty, flirtatious, steamy, spicy, sexy, passionate, swoony, intimate, sensual, shippy",
+    "Q-": "platonic, chaste",
+    "F+": "sappy, soppy, mushy, lovey dovey, schmaltzy, saccharine, gooey, smutty, lovesick, syrupy, kissy, slushy",
+    "C+": "steamier, spicier, sexier, flirtier",
+    "I+": """(just|now) kiss, kiss already, (let|make|have) (them|those two|these two) (kiss|date|fall in love),
+        get (them|those two|these two) together, (get|got|end up) together already, (should|to) (get|end up) together,
+        (will|do) (they|those two|these two) (finally|ever|) (kiss|get together), (them|two) to kiss""",
+    "I-": "get a room, (keep them|stay|remain) (as|just|) friends",
+}
+
+HUMOR = {
+    "T+": """humo(u|)r, joke*, joking, comedy, laugh*, laughter, gag*, pun*, quip*, quipping, wit, levity, comic relief,
+        wisecrack(s|ing|), one liner*, slapstick, silliness, snark, sarcasm, jest*, hijinks, shenanigans, antics, lols,
+        funny (bit*|part*|moment*|stuff), goofiness, whimsy, satire, clowning, punchline*, zinger*, wordplay, meme*,
+        (dark|black|gallows|dry) (humor|humour|comedy), chuckle*, giggles, goofing (around|off|), fun""",
+    "T-": "seriousness, gravitas",
+    "Q+": """funny, humo(u|)rous, comedic, comic, comical, witty, amusing, hilarious, playful, silly, goofy, snarky,
+        whimsical, wacky, zany, sarcastic""",
+    "Q-": "serious, earnest, solemn, sober, dry",
+    "F+": "jokey, joky, flippant, quippy, farcical, cartoonish, clownish, glib, farce, sitcom",
+    "F-": "humo(u|)rless, po faced, dour, stuffy, (takes|taking|take) itself (so|too|way too|far too) seriously",
+    "C+": "funnier, wittier, sillier, goofier, snarkier",
+    "I+": "make (me|us) (laugh|smile|chuckle), crack a (joke|smile), loosen up",
+    "I-": "(be|get) serious, take (it|this|things|itself|story|something) (more|) seriously, play it straight",
+}
+
+MYSTERY = {
+    "T+": """myster(y|ies), intrigue*, secret*, puzzle*, riddle*, clue*, twist*, plot twist*, suspense, enigma*,
+        secrecy, whodun(n|)it, red herring*, conspirac(y|ies), investigation*, sleuthing, detective work, ambiguity,
+        surprises, (unanswered|open) questions, guess(ing|work), foreshadowing, hints, cliffhanger*, cliff hanger*,
+        unknowns, mystery box(es|), loose ends""",
+    "T-": "clarity, answers",
+    "Q+": "mysterious, enigmatic, suspenseful, twisty, puzzling, intriguing, unpredictable, ambiguous, secretive",
+    "Q-": "straightforward, transparent",
+    "F+": "cryptic, convoluted, opaque, baffling, obscure",
+    "F-": """predictable, obvious, telegraphed, spoon (fed|feeding), easy to (guess|predict|solve|figure out),
+        (saw|see) (it|that|this|twist|ending|everything) coming, (giving|give|gave|gives) (everything|it all) away,
+        (giving|give|gave|gives) (too much away|away too much), nothing (left|) to (guess|figure out|wonder about)""",
+    "C+": "twistier",
+    "I+": """(keep|leave) (me|us|reader*) (guessing|wondering|in suspense), surprise (me|us),
+        make (me|us) (guess|wonder)""",
+    "I-": "just tell (me|us), spell it out",
+}
+
+DARKNESS = {
+    "T+": """darkness, grit, grittiness, horror, dread, menace, tragedy, grimdark, angst, stakes, edge, grimness,
+        bleakness, dark (stuff|theme*|moment*|turn|tone)""",
+    "U+": """gore, blood, bloodshed, death*, misery, suffering, torture, cruelty, brutality, gloom, despair, doom,
+        doom and gloom, trauma, sadness, killing*, grief, (misery|torture|trauma) porn, body count, carnage, pain""",
+    "T-": "hope, warmth, optimism, happiness, joy, lightness, cheer, fluff, positivity, sunshine, wholesomeness",
+    "Q+": """dark, gritty, sinister, scary, creepy, tragic, sad, brutal, edgy, macabre, bloody, somb(re|er), ominous,
+        frightening, harsh, angsty, heavy, intense, graphic, moody, melancholy, horrific, chilling, twisted""",
+    "Q-": """light, light hearted, lighthearted, cheerful, cheery, happy, hopeful, upbeat, uplifting, wholesome, cosy,
+        cozy, bright, sunny, fluffy, optimistic, gentle, soft, safe, feel good, heartwarming, warm, sweet, rosy""",
+    "F+": """grim, bleak, depressing, gloomy, gory, gruesome, morbid, miserable, dreary, disturbing, hopeless, grisly,
+        nihilistic, oppressive, upsetting, sadistic, joyless, dismal, downer, (gave|giving|gives) me nightmares""",
+    "F-": "saniti(s|z)ed, twee, toothless, sugar coated, sugarcoated, sunshine and (rainbows|roses), plot armo(u|)r",
+    "C+": """darker, grimmer, bleaker, grittier, scarier, creepier, edgier, gorier, bloodier, sadder, gloomier, harsher,
+        nastier, heavier""",
+    "C-": "lighter, brighter, happier, cheerier, cosier, cozier, gentler, softer, warmer, sunnier, fluffier, kinder",
+    "I+": f"darken {_MOOD}, make (it|them|us) (hurt|suffer), (take|takes) gloves off, stop pulling (your|) punches",
+    "I-": f"""(lighten|brighten|cheer) {_MOOD} up, (lighten|brighten|lift) (mood|tone), lighten,
+        let (them|someone|somebody|her|him) be happy""",
+}
+
+DIALOGUE = {
+    "T+": """dialog(ue|)*, conversation*, convo*, talk(s|ing|), banter, chat(s|ting|ter|), chit chat, chitchat,
+        small talk, speech(es|), discussion*, exchanges, back and forth, repartee, bickering, monolog(ue|)*, speaking,
+        (character|) interaction*, spoken lines, arguing, verbal sparring, heart to heart*, (them|characters) speak""",
+    "U+": "yap(ping|), blather(ing|), prattl(e|ing), natter(ing|), jabber(ing|), yakking, talking heads",
+    "T-": "silence",
+    "Q+": "conversational, talkative, chatty",
+    "F+": """talky, talkie, (dialogue|dialog|talk) heavy, (all|only thing) (they|anyone|everyone) (do|does|did) is talk,
+        (never|wont) (shut up|stop talking), (like|reads like) a (script|screenplay|transcript)""",
+    "F-": """(nobody|no one|noone) (ever|even|really|) (talks|speaks|spoke|talked|says anything|says a word|said a word),
+        (barely|hardly|never) (ever|) (talk|speak|talks|speaks|spoke|talked)""",
+    "C+": "chattier, talkier",
+    "I+": "(let|make|have) (them|characters|people|her|him) (actually|) (talk|speak), (talk|speak) to each other",
+    "I-": "shut (them|) up",
+}
+
+DESCRIPTION = {
+    "T+": """description*, descriptive (passage*|writing|detail*|language|prose), detail(s|ing|), imagery, scenery,
+        world building, worldbuilding, setting*, scene setting, atmosphere, sensory (detail*|), landscape*, visuals,
+        lore, describing, describe, sense of place, surroundings, texture, narration, backstory, background""",
+    "U+": "exposition, adjective*, adverb*, metaphor*, simile*, minutiae",
+    "Q+": """descriptive, detailed, vivid, atmospheric, lush, evocative, ornate, lyrical, poetic, immersive, dense,
+        described""",
+    "Q-": "spare, lean, concise, plain, terse, minimalist, succinct, bare, vague",
+    "F+": """wordy, verbose, flowery, florid, purple prose, purple, overwritten, over (written|described|descriptive),
+        overdescribed, long winded, longwinded, info dump(s|ing|y|), infodump(s|ing|y|), (lore|exposition) dump*,
+        wall* of text, wordiness, verbiage, waffl(e|ing), (pages|paragraphs) (about|on|describing)""",
+    "F-": """(cant|couldnt|cannot|can not|could not|hard to|struggle to|struggled to|difficult to|impossible to) (really|even|quite|) (picture|visuali(s|z)e|envision),
+        white room (syndrome|), bare bones, barebones, underdescribed, under described,
+        no (idea|clue) what (anything|anyone|place|it|they|city|room) look(s|) like""",
+    "C+": "lusher, richer (prose|)",
+    "C-": "leaner, plainer, sparer, terser",
+    "I+": """paint (me|us|) (a|) (picture|scene), set scene, help (me|us) (see|picture|imagine|visuali(s|z)e),
+        flesh out (world|setting*|place*),
+        (show|tell) (me|us) what (it|things|place|they|everything|city) look(s|) like""",
+}
+
+WORDS = {
+    "pace": PACE,
+    "action": ACTION,
+    "romance": ROMANCE,
+    "humor": HUMOR,
+    "mystery": MYSTERY,
+    "darkness": DARKNESS,
+    "dialogue": DIALOGUE,
+    "description": DESCRIPTION,
+}
+
+OTHER_NAMES = {
+    "pace": "pacing, speed, tempo",
+    "action": "combat, fight*, fighting, battle*, adventure",
+    "romance": "love, romantic, love story",
+    "humor": "humour, comedy, joke*, levity, wit, funny",
+    "mystery": "mysteries, intrigue, suspense",
+    "darkness": "dark, grimness, grit, bleakness, grimdark",
+    "dialogue": "dialog*, dialogues, conversation*, talk",
+    "description": "descriptions, descriptiveness, detail*, imagery",
+}
+"""A story's axis with one of these names takes the words of the default axis that the story lacks."""

@@ -1,0 +1,115 @@
+"""What the words around a term ask for. A clause is a string of tags, one for each phrase, and rules match it.
+
+Terms, each naming one end of an axis:
+
+    T thing (banter)     U thing that few would miss (gore)   P the pace itself       W an author's own word
+    Q quality (dark)     F fault (slow, drags)                C comparative (darker)  I request (hurry up)
+
+Other words:
+
+    m more      l less       t too         e enough       k lacks        w want         a add         c cut
+    d dislike   g like       p good        b bad          n not          N don't        o no          O without
+    u up        y down       v is, has     j getting      f I            S he, she      r it, that    z please
+    K keep      h than       i instead of  A again        E at all       H ugh          M for me      x any other
+
+A term's shape is its tag between those of its neighbours, with `<` and `>` for the ends of the clause, `?` for that
+of a question, and `#` for the next term on either side: "I don't want any more romance" is `<fNwmT>`.
+"""
+
+import re
+from functools import lru_cache
+
+TOWARD, NOTHING, AWAY = 1, 0, -1
+
+_PARTS = {
+    "TERM": "[TUPWQF]",
+    "THING": "[TUW]",
+    "NOT": "[nN]",
+    "GAP": "[xr]{0,2}",
+    "SOON": "[xrvjfE]{0,3}",
+    "START": "[<#][zH]*",
+    "END": "[xrzEMA]{0,4}[>?]",
+    "ASKED": "[wazK][^TUPWQF]*",
+}
+
+# The first rule that matches decides. Spaces in a pattern mean nothing.
+_RULES = [
+    # Requests in a set form: "hurry up", "don't rush", "it didn't slow down", "she had to hurry".
+    (NOTHING, "(S[^wz]*|g[^wz]*|[^<z]N[xr]*|<[^w]*n[xrv]*|<f[xv]+)I"),
+    (AWAY, "(NOT[wxrf]*|[co]x?|t)I"),
+    (TOWARD, "I"),
+    # "Don't make it too dark", but "it wasn't too dark".
+    (AWAY, "(<z?N|NOTw|wf?NOT)[wavjxr]{0,3}t GAP TERM | NOT t GAP TERM x?z"),
+    (NOTHING, "[nNoO][vjxrgf]{0,3}[tk] GAP TERM"),
+    # "Not enough action", "not dark enough", "enough romance".
+    (TOWARD, "NOT[vxrf]{0,3}e GAP TERM | NOT[vjxr]{0,3}TERM x?e | TERM SOON NOT e"),
+    (AWAY, "(START|<rv|<v|<[pf]v?)e r?THING END"),
+    (NOTHING, "[gp]t GAP [TUW]"),
+    (AWAY, "t GAP [TUWQF] | tP"),
+    # Double negatives: "don't cut the banter", "I don't hate the romance", "I don't want less action".
+    (NOTHING, "NOT[wvfrx]{0,3}[cdl] GAP TERM | NOT[wvfrx]{0,2}O GAP TERM | (<z?N|<n)K?c"),
+    # "More" and "less".
+    (AWAY, "(<z?N|<n|NOT[wag]|w[fr]?NOT|[dc])[wavjxrf]{0,3}m GAP TERM | Hm GAP THING[^zw]*$"),
+    (AWAY, "m GAP TERM x?h(f[wg]|[pw]|fn?x?[wd]) | m THING SOON (b|NOT[pgw]) | j[xm]?mF"),
+    (NOTHING, "NOT[wvjxr]{0,3}m GAP TERM"),
+    (TOWARD, "ASKED m[xrp]{0,3} TERM | m GAP TERM[^#]*z | <f?gm THING END"),
+    (AWAY, "ASKED l GAP TERM | l GAP TERM[^#]*z"),
+    (NOTHING, "[vjgSp][^m]*[ml] GAP TERM | [ml] TERM x?(h|v[^w]*p) | xx[ml]x?[QF]"),
+    (TOWARD, "m[xrp]{0,2} TERM"),
+    (AWAY, "l GAP TERM"),
+    # Verbs and phrases before the term.
+    (AWAY, "<z?N[wavjxrK]{0,4} TERM | NOT[vf]?[wga][xrvf]{0,3} [TUWQ] | w[frv]{0,2}[nNoO][vxr]{0,2} TERM"),
+    (NOTHING, "S[^wz]*[cadk] GAP TERM | d GAP P"),
+    (AWAY, "[cd][xrvj]{0,3} TERM | <z?y r?[TUWP]"),
+    (AWAY, "[Kw] GAP [TUWP] x?[yl] | K r?THING Q"),
+    (TOWARD, "[ak][xrp]{0,2} [TWPQ] | a GAP U | <z?u r?[TUWP]"),
+    # "There was no action" misses it, and "no action" forbids it.
+    (AWAY, "[oO]x? TERM[^#]*z | [oO]THING w"),
+    (NOTHING, "[gp][^#]*[oO]x?TERM | [vx][oO]x?[UF] | [oO]x?[UF]E | xo x?TERM | [oO]x?TERM[^#]*[gp]"),
+    (TOWARD, "([vE#]o|vn|nv)x?[TW] | ox?[TW]x?[EA]"),
+    (AWAY, "(<[zrfH]?o|ASKED O|<O)x?TERM | <n THING END | <nAx?THING"),
+    # What follows the term: "the romance is getting old", "pace: higher".
+    (NOTHING, "TERM SOON NOT[vj]?[btkdc] | P SOON (b|NOT[pg])"),
+    (TOWARD, "[TWP] SOON k | [TUWP][xrE]?(w[vxr]{0,2})?[uam] END"),
+    (AWAY, "[TUWP][xrE]?(w[vxr]{0,2})?[ylco] END | THING[xE]?wv?b"),
+    (AWAY, "THING SOON (b|t END|NOT[vx]?[pgw]) | Qx?[Mb] | [bH][xA]?THING | THING A[?] | Q v[b]"),
+    (TOWARD, "[TUWP][xE]?(vw|w)[zE]?[>?] | [TUWQ]x?z | <zr?[TUWQ]END"),
+    # Wanting the thing itself: "I need a good fight", "keep it light".
+    (TOWARD, "<[^S]*w[rpvf]{0,3}x?[TUWQ](?![xr]?v) | <[^S]*w[rf]{1,2}F | <z?KrQ | <z?Kr?F END | <z?K[xP]Q"),
+    # A fault is a complaint unless it is denied, enjoyed or someone's in the story.
+    (NOTHING, "[nNoO][vjxrfp]{0,3}F | [gpS][^#]{0,4}F | F[xvr]{0,3}[pg] | <f[vx]?Fx"),
+    (AWAY, "F"),
+    (TOWARD, "<x{0,3}Wx{0,2}[>?]"),
+    (TOWARD, "<[rvx]*nQ(>|E)"),
+]
+
+_BACK_REFERENCES = [
+    (AWAY, "<[fz]*(NOT[wg]m|[fw]*l|c|d|[rv]*t|[rv]*e|w?[rx]?y)r?[yc]?[zE]*[>?] | <rvj?b>"),
+    (TOWARD, "<[fzpvr]*(w[fv]?)*[aK]?mr?[zwE]*[>?] | <[rvf]*NOT v?er?> | <z?Kru> | <[fr]v?kr?> | <z?ar>"),
+]
+
+
+def _compiled(rules: list[tuple[int, str]]) -> list[tuple[int, re.Pattern[str]]]:
+    parts = re.compile("|".join(_PARTS))
+    return [
+        (effect, re.compile(parts.sub(lambda part: _PARTS[part[0]], rule).replace(" ", ""))) for effect, rule in rules
+    ]
+
+
+_TERM_PATTERNS, _BACK_PATTERNS = _compiled(_RULES), _compiled(_BACK_REFERENCES)
+
+
+@lru_cache(maxsize=1 << 14)
+def effect_on_term(shape: str) -> int | None:
+    """Whether the reader asks to move toward the term's end, away from it or not at all. `None` if nothing says.
+
+    >>> effect_on_term("<fNwmT>"), effect_on_term("<ntF>"), effect_on_term("<T>")
+    (-1, 0, None)
+    """
+    return next((effect for effect, pattern in _TERM_PATTERNS if pattern.search(shape)), None)
+
+
+@lru_cache(maxsize=1 << 12)
+def effect_on_last_term(shape: str) -> int:
+    """What a clause without a term, such as "more of that", asks for the one before it."""
+    return next((effect for effect, pattern in _BACK_PATTERNS if pattern.search(shape)), NOTHING)

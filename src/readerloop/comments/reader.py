@@ -1,0 +1,47 @@
+"""The comment reader that needs no model."""
+
+import re
+
+from readerloop.comments.clauses import sentences
+from readerloop.comments.lexicon import Lexicon
+from readerloop.comments.plot import character_names, demands_made, thread_names, threads_asked
+from readerloop.comments.reading import Reading
+from readerloop.comments.tokens import tokenise
+from readerloop.comments.wishes import wishes_in
+from readerloop.story import Story
+
+_FEELING = re.compile("([nN][vfrj]{0,2})?([gpbdtFkH])")
+_WEIGHTS = {"g": 1.0, "p": 1.0, "b": -1.0, "d": -1.0, "H": -0.5, "t": -0.5, "F": -0.5, "k": -0.5}
+
+
+class CommentReader:
+    """Reads comments on one story by rule. Build it once for the story: it keeps no text and never changes.
+
+    >>> CommentReader(Story()).read("Far too slow.").wishes
+    (Wish(axis='pace', direction=1, strength=1.0, scope=None, chapters=None),)
+    """
+
+    def __init__(self, story: Story) -> None:
+        self._lexicon = Lexicon(story)
+        self._threads = thread_names(story, self._lexicon)
+        self._characters = character_names(story)
+
+    def read(self, text: str) -> Reading:
+        """What `text` asks for. Any text can be read, in a time that is linear in its length."""
+        tokens = tokenise(text, self._lexicon.words)
+        entries = self._lexicon.entries(tokens)
+        return Reading(
+            wishes=wishes_in(sentences(entries)),
+            threads=threads_asked(tokens, self._threads),
+            demands=demands_made(tokens, self._characters),
+            tone=_tone("".join([entry.tag for entry in entries])),
+            irony=max([entry.irony for entry in entries], default=0.0),
+        )
+
+
+def _tone(tags: str) -> float:
+    """The balance of praise and blame. Denied praise is blame, and denied blame is faint praise."""
+    scores = [
+        _WEIGHTS[tag] * (1 if not denial else -1 if tag in "gp" else -0.3) for denial, tag in _FEELING.findall(tags)
+    ]
+    return sum(scores) / (sum(map(abs, scores)) + 0.5)

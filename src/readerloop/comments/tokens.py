@@ -1,0 +1,70 @@
+"""From text as people type it to plain tokens. Comments and the phrases looked for in them take the same path."""
+
+import re
+from collections.abc import Container
+
+from readerloop.text import fold
+
+DURATION = "\ue000"
+"""Begins the token that stands for a duration. The number of chapters follows it."""
+
+A_WHILE = 3
+_COUNTS = {
+    **dict(zip("one two three four five six seven eight nine ten eleven twelve".split(), range(1, 13), strict=True)),  # noqa: SIM905
+    **{"a": 1, "single": 1, "couple": 2, "few": A_WHILE, "several": 4, "dozen": 12, "fifteen": 15, "twenty": 20},
+}
+_COUNT = rf"(?:a )?(?P<count>[1-9]\d{{0,2}}|{'|'.join(_COUNTS)})(?: (?:or|to) (?P<most>\w+))?(?: of)?(?: more)?"
+_UNIT = r"(?:chapters?|chaps?|chs?|episodes?|eps?|instal?lments?|updates?|parts?)"
+_NEXT = rf"(?:for |in )?(?:the )?(?:next|this|one) (?:{_UNIT}|time|one)"
+_DURATION = re.compile(
+    rf"\b(?:(?:(?:for|over|in|during) (?:the )?(?:next|coming|following)|(?:the )?next|for(?: just| only| at least"
+    rf"| about| another)?) {_COUNT} {_UNIT}(?P<or_two> or (?:two|2|so))?"
+    rf"|(?P<pair>for the next couple)|(?P<one>(?:just|only) {_NEXT}|{_NEXT},? only|just this once"
+    rf"|for the next {_UNIT}(?= or ))(?P<or_more> or (?:two|2|so))?"
+    r"|for (?:a (?:little |short )?(?:while|bit|spell)|awhile|now|the time being|the next few)|temporarily)\b"
+)
+_MAY_LAST = re.compile("for |next |only|just |tempor")
+
+_UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3005-\u31ff\u3400-\u9fff\uf900-\ufaff"
+_TOKEN = re.compile(
+    rf"[a-z]+(?![^\W_])|{DURATION}\d+|(?<![\w.])[-+]?\d*\.?\d+\b|/s\b|[^\W_{_UNSPACED}]+|(?<=\s)-(?=\s)|--|[^\s_\"*-]"
+)
+_APOSTROPHE = re.compile(r" '(?=(?:t|s|d|m|re|ve|ll)\b)| (?=n't\b)|'")
+_STRETCH = re.compile(r"([a-z])\1\1+")
+_MARKS = str.maketrans("。、–—−", ".,,,-", f"{DURATION}“”«»„\ufe0f\u200b\ufeff")
+
+
+def tokenise(text: str, known: Container[str] = ()) -> list[str]:
+    """Words and marks, without case or apostrophes. A stretched word shrinks to the form that is `known`.
+
+    >>> tokenise("It DIDN ’T work: sloooow!", {"slow"})
+    ['it', 'didnt', 'work', ':', 'slow', '!']
+    """
+    text = fold(text.replace("\n", " ; "))
+    if not text.isascii():
+        text = text.translate(_MARKS)
+    if "'" in text:
+        text = _APOSTROPHE.sub("", text)
+    if _MAY_LAST.search(text):
+        text = _DURATION.sub(_duration_token, text)
+    tokens: list[str] = _TOKEN.findall(text)
+    return [_shrink(token, known) for token in tokens] if _STRETCH.search(text) else tokens
+
+
+def _shrink(token: str, known: Container[str]) -> str:
+    double = _STRETCH.sub(r"\1\1", token)
+    return double if double in known else _STRETCH.sub(r"\1", token)
+
+
+def _duration_token(match: re.Match[str]) -> str:
+    if match["pair"] or match["or_two"] or match["or_more"]:
+        chapters = 2
+    elif match["count"]:
+        chapters = _number(match["most"] or "") or _number(match["count"])
+    else:
+        chapters = 1 if match["one"] else A_WHILE
+    return f" {DURATION}{chapters} "
+
+
+def _number(word: str) -> int:
+    return int(word) if word.isdecimal() and len(word) <= 3 else _COUNTS.get(word, 0)
