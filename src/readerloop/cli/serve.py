@@ -1,0 +1,72 @@
+"""`readerloop serve`."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from readerloop.records.errors import InputError, needs_extra
+
+DEFAULT_STORE = "sqlite:///readers.db"
+
+
+def serve(
+    story: Annotated[str | None, typer.Option(metavar="FILE", help="The story file. Optional in a sandbox.")] = None,
+    store: Annotated[
+        str | None, typer.Option(metavar="URL", help=f"SQLite or PostgreSQL.  [default: {DEFAULT_STORE}]")
+    ] = None,
+    host: Annotated[str, typer.Option(metavar="H", help="Any but loopback needs READERLOOP_TOKEN.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free port.")] = 8000,
+    sandbox: Annotated[
+        bool, typer.Option("--sandbox", help="Keep readers in memory only, and offer POST /v1/reset.")
+    ] = False,
+    workers: Annotated[int, typer.Option(metavar="N", min=1, max=64, help="Processes that share the store.")] = 1,
+    base_url: Annotated[
+        str | None, typer.Option(metavar="URL", help="An OpenAI-compatible server whose model reads comments.")
+    ] = None,
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="The model at --base-url.")] = None,
+) -> None:
+    """Serve the engine over HTTP.
+
+    GET /openapi.json describes the routes. If READERLOOP_TOKEN is set, callers must send it as a bearer token.
+    """
+    from readerloop.story import Story, load_story
+
+    store_url, chat, token = _store(store, sandbox, workers), _chat(base_url, model), _token()
+    if story is None and not sandbox:
+        raise InputError("--story is missing", mend="Give the story file; `readerloop init` writes an example")
+    content = (Story() if story is None else load_story(story)).to_dict()
+    with needs_extra("serve", "readerloop serve"):
+        from readerloop.service import Settings, run
+
+    def announce(url: str) -> None:
+        access = "with a token" if token else "no token"
+        print(f"Listening on {url} ({'sandbox, ' if sandbox else ''}{access}). Ctrl-C stops it.", file=sys.stderr)
+
+    run(Settings(story=content, store=store_url, token=token, chat=chat), host, port, workers, announce)
+
+
+def _store(store: str | None, sandbox: bool, workers: int) -> str | None:
+    if not sandbox:
+        return DEFAULT_STORE if store is None else store
+    if store is not None:
+        raise InputError("--sandbox lets any caller drop every reader, so it takes no --store", mend="Leave one out")
+    if workers > 1:
+        raise InputError("--sandbox keeps readers in the memory of one process", mend="Leave out --workers")
+    return None
+
+
+def _chat(base_url: str | None, model: str | None) -> tuple[str, str] | None:
+    if base_url is None and model is None:
+        return None
+    if not base_url or not model:
+        raise InputError("--base-url and --model go together", mend="Give both, or neither")
+    return base_url, model
+
+
+def _token() -> str | None:
+    token = os.environ.get("READERLOOP_TOKEN", "").strip()
+    if not (token.isascii() and token.isprintable()):
+        raise InputError("READERLOOP_TOKEN has characters that a header cannot carry", mend="Use printable ASCII")
+    return token or None

@@ -1,0 +1,82 @@
+"""Calls into the engine. They run on threads, so that one that waits holds up no other."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from anyio import CapacityLimiter, to_thread
+
+from readerloop.engine import Engine
+from readerloop.llm import Chat
+from readerloop.records.base import Record
+from readerloop.records.errors import ServerError
+from readerloop.records.feedback import Feedback
+from readerloop.service.members import RESET, Member
+from readerloop.service.messages import Reset
+from readerloop.service.settings import Settings
+from readerloop.story import Story
+
+HEALTH_SECONDS = 2
+QUEUE_SECONDS = 20
+CHAT_SECONDS = 60
+READ_THREADS = 8
+WRITE_THREADS = 8
+CHAT_THREADS = 32
+_WRITES = ("observe", "retract", "forget", RESET.name)
+_T = TypeVar("_T")
+_log = logging.getLogger(__name__)
+
+
+class Calls:
+    """One engine. Reads, writes, comments for a chat model and pings each queue for threads of their own."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._story = Story.from_dict(settings.story)
+        self._chat = Chat(*settings.chat, timeout=CHAT_SECONDS) if settings.chat else None
+        self._engine = Engine(self._story, settings.store, chat=self._chat)
+        self._reads = CapacityLimiter(READ_THREADS)
+        self._writes = CapacityLimiter(WRITE_THREADS)
+        self._chats = CapacityLimiter(CHAT_THREADS)
+        self._pings = CapacityLimiter(1)
+        self._ping: asyncio.Task[bool] | None = None
+
+    async def answer(self, member: Member, request: Record) -> bytes:
+        if isinstance(request, Feedback) and request.comment and self._chat:
+            threads = self._chats
+        else:
+            threads = self._writes if member.name in _WRITES else self._reads
+        deadline = time.monotonic() + QUEUE_SECONDS
+        return await _on(threads, lambda: self._answer(member, request, deadline))
+
+    async def is_healthy(self) -> bool:
+        """Whether the store answers in time. Callers share one ping, so that a store that hangs holds one thread."""
+        if self._ping is None or self._ping.done():
+            self._ping = asyncio.create_task(_on(self._pings, self._store_answers))
+        done, _ = await asyncio.wait([self._ping], timeout=HEALTH_SECONDS)
+        return bool(done) and done.pop().result()
+
+    def close(self) -> None:
+        self._engine.close()
+
+    def _answer(self, member: Member, request: Record, deadline: float) -> bytes:
+        if time.monotonic() > deadline:  # or a store that hangs would work through a long queue one time-out at a time
+            raise ServerError(f"the request waited over {QUEUE_SECONDS} seconds for its turn. Send it again.")
+        if not isinstance(request, Reset):
+            return member.call(self._engine, request)
+        story = self._story if request.story is None else Story.from_dict(request.story)
+        self._engine = Engine(story, chat=self._chat)
+        return b"{}"
+
+    def _store_answers(self) -> bool:
+        try:
+            self._engine.ping()
+        except ServerError as error:
+            _log.warning("%s", error)
+            return False
+        return True
+
+
+async def _on(threads: CapacityLimiter, work: Callable[[], _T]) -> _T:
+    return await to_thread.run_sync(work, limiter=threads, abandon_on_cancel=True)

@@ -1,0 +1,48 @@
+"""The engine's members, each declared once. The routes and the OpenAPI document are both drawn from here."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic_core import to_json
+
+from readerloop.engine import Engine
+from readerloop.records.base import Record
+from readerloop.records.feedback import Feedback
+from readerloop.records.replies import Behavior, ChapterPlan, Credit, ReaderState
+from readerloop.service.messages import Done, PredictionQuery, Prompt, Query, Reader, Reset, Retraction
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str
+    request: type[Record]
+    """Its fields are the member's arguments, in their order; `Feedback` is passed whole."""
+    reply: type[Record] | type[dict[str, Any]]
+    summary: str
+
+    @property
+    def path(self) -> str:
+        return f"/v1/{self.name}"
+
+    def call(self, engine: Engine, request: Record) -> bytes:
+        """The engine's answer, as JSON."""
+        arguments = [request] if isinstance(request, Feedback) else [value for _, value in request]
+        answer = getattr(engine, self.name)(*arguments)
+        if self.reply is Done:
+            return b"{}"
+        return to_json(Prompt(prompt=answer) if self.reply is Prompt else answer)
+
+
+OBSERVE = Member("observe", Feedback, Done, "Store one event. Sent twice, it counts once")
+MEMBERS = (
+    OBSERVE,
+    Member("retract", Retraction, Done, "Take an event back, even before it has arrived"),
+    Member("forget", Reader, Done, "Erase all that is stored about a reader"),
+    Member("export", Reader, dict[str, Any], "Give all that is stored about a reader"),
+    Member("state", Query, ReaderState, "Say what is believed about a reader"),
+    Member("plan", Query, ChapterPlan, "Plan a reader's chapter"),
+    Member("prompt", Query, Prompt, "Give the writer's prompt for a reader's chapter"),
+    Member("explain", Query, Credit, "Say which events and state fields moved the plan"),
+    Member("predict", PredictionQuery, Behavior, "Predict how a reader will take a chapter"),
+)
+RESET = Member("reset", Reset, Done, "Drop every reader, and begin again with a story")

@@ -1,0 +1,100 @@
+"""A store or a chat model that is slow, down, and back again."""
+
+import sqlite3
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import anyio
+import pytest
+
+from readerloop import Engine, ServerError
+from readerloop.service import Settings, calls
+from readerloop.service.members import MEMBERS
+from readerloop.service.messages import Reader
+
+EVENT = {"event_id": "e", "reader": "ana", "chapter": 1, "comment": "Too slow, zanzibarite."}
+SANDBOX = Settings(story={}, store=None, token=None, chat=None)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_a_store_that_hangs_is_unhealthy_and_holds_one_thread(monkeypatch):
+    pings, answered = [], threading.Event()
+    monkeypatch.setattr(Engine, "ping", lambda engine: pings.append(engine) or answered.wait())
+    monkeypatch.setattr(calls, "HEALTH_SECONDS", 0.05)
+
+    async def ask():
+        door = calls.Calls(SANDBOX)
+        while_hung = [await door.is_healthy() for _ in range(3)]
+        answered.set()
+        monkeypatch.setattr(calls, "HEALTH_SECONDS", 30)
+        return while_hung, await door.is_healthy()
+
+    assert anyio.run(ask) == ([False] * 3, True)
+    assert len(pings) == 1
+
+
+def test_a_request_that_waited_too_long_is_not_begun(monkeypatch):
+    monkeypatch.setattr(calls, "QUEUE_SECONDS", -1)
+    forget = next(member for member in MEMBERS if member.name == "forget")
+    with pytest.raises(ServerError, match="waited"):
+        anyio.run(calls.Calls(SANDBOX).answer, forget, Reader(reader="ana"))
+
+
+@pytest.mark.slow
+def test_a_locked_file_holds_up_only_writes(serve, story_file):
+    server = serve("--story", story_file)
+    with closing(sqlite3.connect(server.folder / "readers.db")) as other, ThreadPoolExecutor(12) as pool:
+        other.execute("BEGIN IMMEDIATE")
+        writes = [pool.submit(server.post, "observe", **EVENT) for _ in range(12)]
+        for _ in range(20):
+            server.call("plan", reader="ana", chapter=2)
+        assert server.client.get("/health").is_success
+        assert not any(write.done() for write in writes)
+        assert writes[0].result().status_code == 503
+        other.rollback()
+    assert server.call("observe", **EVENT) == {}
+
+
+@pytest.mark.slow
+def test_a_database_that_goes_down_gives_503_and_recovers(serve, story_file, own_postgres):
+    server = serve("--story", story_file, "--store", own_postgres.url)
+    server.call("observe", **EVENT)
+    before = server.call("plan", reader="ana", chapter=3)
+    own_postgres.stop()
+    replies = [
+        server.post("observe", **EVENT | {"event_id": "lost", "wants": {"humor": 1}}),
+        server.post("plan", reader="ana", chapter=3),
+        server.post("forget", reader="ana"),
+        server.client.get("/health"),
+    ]
+    own_postgres.start()
+    assert [(reply.status_code, reply.headers["Retry-After"]) for reply in replies] == [(503, "1")] * 4
+    assert server.client.get("/health").is_success
+    assert server.call("plan", reader="ana", chapter=3) == before
+    assert "zanzibarite" not in server.log
+    assert "Traceback" not in server.log
+
+
+@pytest.mark.slow
+def test_a_chat_model_that_hangs_holds_up_only_comments_and_not_the_stop(serve, fake_chat):
+    server = serve("--sandbox", "--base-url", fake_chat.hang().url, "--model", "any")
+    with ThreadPoolExecutor(48) as pool:
+        comments = [pool.submit(server.post, "observe", **EVENT | {"reader": f"r{number}"}) for number in range(48)]
+        wait_until(lambda: len(fake_chat.requests) >= 4)
+        server.call("observe", event_id="rated", reader="r0", chapter=1, rating=2)
+        server.call("plan", reader="r0", chapter=2)
+        assert server.client.get("/health").is_success
+        assert not any(comment.done() for comment in comments)
+        server.process.terminate()
+        assert server.process.wait(30) == 0
+        assert comments[0].result().status_code == 503
+    assert "zanzibarite" not in server.log
+    assert "Traceback" not in server.log
