@@ -29,7 +29,7 @@ def unpaired_width(seed: int) -> float:
         Experiment(STORY, load_world(), (SCENARIOS[SCENARIO],), (), READERS, 40, 3 * seed + arm) for arm in range(3)
     ]
     model, floor, gold = (Start.of(experiment, experiment.shards()[0]) for experiment in experiments)
-    arms = model.met(load_method(METHOD)), floor.fresh.run(untouched), gold.fresh.run(oracle)
+    arms = model.met(model.instance(load_method(METHOD), "met")), floor.fresh.run(untouched), gold.fresh.run(oracle)
     random = np.random.default_rng(seed)
     means = [random.choice(arm.returns, (1000, READERS)).mean(axis=1) for arm in arms]
     low, high = np.nanquantile(normalised_uplift(*means), [0.025, 0.975])

@@ -5,6 +5,8 @@ import argparse
 from tuning import Tuner
 
 from readerloop.methods.baselines import LastFeedback, LastFeedbackSettings, MovingAverage, MovingAverageSettings
+from readerloop.methods.prompt_reading import PromptSettings
+from readerloop.methods.reminder import ReminderCohort
 from readerloop.sim.scenarios import SCENARIOS
 
 
@@ -14,6 +16,7 @@ def main() -> None:
     readers = parser.parse_args().readers
     Tuner[LastFeedbackSettings](LastFeedback, list(SCENARIOS), readers).tune(LastFeedbackSettings())
     Tuner[MovingAverageSettings](MovingAverage, list(SCENARIOS), readers).tune(MovingAverageSettings())
+    Tuner[PromptSettings](ReminderCohort, list(SCENARIOS), readers).tune(PromptSettings())
 
 
 if __name__ == "__main__":

@@ -48,10 +48,10 @@ class Tuner(Generic[Settings]):
                     self._trials.append((start, [float(arm.returns.mean()) for arm in arms]))
 
     def score(self, settings: Settings) -> float:
-        method = Method("candidate", lambda layout, readers: self._build(layout, len(readers), settings))
+        method = Method("candidate", type, lambda layout, readers: self._build(layout, readers, settings))
         scores = []
         for start, (floor, gold, gold_update) in self._trials:
-            met = (start.met(method).returns.mean() - floor) / (gold - floor)
+            met = (start.met(start.instance(method, "met")).returns.mean() - floor) / (gold - floor)
             update = (start.updated(method).returns.mean() - floor) / (gold_update - floor)
             scores.append((met + UPDATE_WEIGHT * update) / (1 + UPDATE_WEIGHT))
         return float(np.mean(scores))

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from readerloop import metrics
+    from readerloop.engine import Engine
+    from readerloop.llm import Chat
     from readerloop.plancheck import check_plan
-    from readerloop.records.errors import InputError
+    from readerloop.records.errors import ConflictError, InputError, ServerError
     from readerloop.records.feedback import Feedback
     from readerloop.records.replies import Behavior, ChapterPlan, Credit, ReaderState, StateDiff
     from readerloop.records.results import Result
@@ -19,11 +21,15 @@ if TYPE_CHECKING:
 __all__ = [
     "Behavior",
     "ChapterPlan",
+    "Chat",
+    "ConflictError",
     "Credit",
+    "Engine",
     "Feedback",
     "InputError",
     "ReaderState",
     "Result",
+    "ServerError",
     "StateDiff",
     "Story",
     "check_plan",
@@ -34,11 +40,15 @@ __all__ = [
 _HOMES = {
     "Behavior": "records.replies",
     "ChapterPlan": "records.replies",
+    "Chat": "llm",
+    "ConflictError": "records.errors",
     "Credit": "records.replies",
+    "Engine": "engine",
     "Feedback": "records.feedback",
     "InputError": "records.errors",
     "ReaderState": "records.replies",
     "Result": "records.results",
+    "ServerError": "records.errors",
     "StateDiff": "records.replies",
     "Story": "story",
     "check_plan": "plancheck",

@@ -57,6 +57,12 @@ class Layout:
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
         return self
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Layout) and (self.story is other.story or self.story == other.story)
+
+    def __hash__(self) -> int:
+        return hash(self.story)
+
     def defaults(self, readers: int) -> Floats:
         return np.repeat(self.default, readers, axis=1)
 
@@ -153,6 +159,17 @@ class PlanBlock:
     pays_off: Ints
 
 
+@dataclass(slots=True)
+class BehaviorBlock:
+    """NaN where a method predicts nothing."""
+
+    p_continue: Floats
+    p_comment: Floats
+    p_fast_swipe: Floats
+    dwell_seconds: Floats
+    reward: Floats
+
+
 def top_threads(score: Floats | Ints) -> Ints:
     """For each reader, the two threads with the highest score above 0. The earlier thread wins a tie."""
     top = absent((THREADS_PER_PLAN, score.shape[1]))
@@ -176,7 +193,7 @@ def fill_threads(wanted: Ints, spare: list[int]) -> Ints:
     return threads
 
 
-def within(values: Floats, lowest: Floats, highest: Floats) -> Floats:
+def within(values: Floats, lowest: Floats | float, highest: Floats | float) -> Floats:
     held: Floats = np.maximum(values, lowest)
     np.minimum(held, highest, out=held)
     return held

@@ -1,18 +1,36 @@
 """One arm of an experiment: a block of readers, and whoever plans their chapters."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from readerloop.bench.reference import reference_plan
 from readerloop.blocks import FeedbackBlock, Floats, PlanBlock, StateBlock
 from readerloop.methods.cohort import Cohort
-from readerloop.sim.readers import Readers
+from readerloop.sim.readers import Reaction, Readers
 
 Planner = Callable[[Readers], PlanBlock]
 Listener = Callable[[FeedbackBlock], None]
+
+
+class Watch:
+    """Looks on while an arm runs, and keeps sums with one value for each reader."""
+
+    def __init__(self) -> None:
+        self.sums: dict[str, Floats] = {}
+
+    def before(self, arm: "Arm", plan: PlanBlock) -> None:
+        """The readers are about to read this plan's chapter."""
+
+    def after(self, arm: "Arm", reaction: Reaction) -> None:
+        """They have read it. The method has yet to hear of it."""
+
+    def add(self, values: Mapping[str, NDArray[Any]]) -> None:
+        for name, value in values.items():
+            self.sums[name] = self.sums.get(name, 0) + value.astype(np.float64)
 
 
 @dataclass
@@ -32,14 +50,19 @@ class Arm:
     def fork(self) -> Self:
         return replace(self, readers=self.readers.fork())
 
-    def run(self, planner: Planner, listener: Listener | None = None, until: int | None = None) -> Self:
+    def run(self, planner: Planner, listener: Listener | None = None, until: int | None = None, watches: Sequence[Watch] = ()) -> Self:
         """Read on to the end of chapter `until`, or of the serial."""
         readers = self.readers
         while readers.chapter <= (until or readers.serial.chapters):
             plan = planner(readers)
-            reaction = readers.read(replace(plan, axes=readers.serial.layout.allowed(plan.axes)))
+            plan = replace(plan, axes=readers.serial.layout.allowed(plan.axes))
+            for watch in watches:
+                watch.before(self, plan)
+            reaction = readers.read(plan)
             self.earned = self.earned + self.reading * reaction.reward
             self.read_last, self.reading = self.reading, self.reading * reaction.p_continue
+            for watch in watches:
+                watch.after(self, reaction)
             if listener:
                 for feedback in reaction.deliveries:
                     listener(feedback)

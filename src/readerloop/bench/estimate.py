@@ -23,6 +23,8 @@ class Estimate:
     n: int
     reason: str | None = None
     """Why the value is undefined, should it be."""
+    readers: int | None = None
+    """How many readers the resamples are drawn from, where `n` counts something else."""
 
     @classmethod
     def missing(cls, reason: str) -> Self:
@@ -57,9 +59,10 @@ class Estimate:
     def _interval(self) -> tuple[float | None, float | None, str | None]:
         resamples = self.values[1:]
         defined = resamples[~np.isnan(resamples)]
-        if self.n < _FEWEST or len(defined) < (1 - _TAIL) * len(resamples):
+        readers = min(self.n, self.readers or self.n)
+        if readers < _FEWEST or len(defined) < (1 - _TAIL) * len(resamples):
             return None, None, "too few readers for an interval"
-        tail = _expanded_tail(self.n)
+        tail = _expanded_tail(readers)
         low, high = np.quantile(defined, [tail, 1 - tail]).tolist()
         return min(low, self.value), max(high, self.value), None
 
@@ -71,7 +74,7 @@ def pooled(estimates: Sequence[Estimate]) -> Estimate:
         return estimates[0]
     reason = next((estimate.reason for estimate in measured if np.isnan(estimate.value)), None)
     values = np.mean([estimate.values for estimate in measured], axis=0)
-    return Estimate(values, sum(estimate.n for estimate in measured), reason)
+    return Estimate(values, sum(each.n for each in measured), reason, sum(each.readers or each.n for each in measured))
 
 
 def _expanded_tail(n: int) -> float:

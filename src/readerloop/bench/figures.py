@@ -9,8 +9,9 @@ from readerloop.bench.estimate import Estimate, pooled
 from readerloop.bench.experiment import ORACLE, Experiment
 from readerloop.bench.shard import CONTROL
 from readerloop.bench.summary import READERS, Key, Summary
+from readerloop.bench.watch_state import BINS
 from readerloop.blocks import Floats
-from readerloop.methods.baselines import BASELINES
+from readerloop.methods.loading import BASELINES
 from readerloop.metrics.uplift import normalised_uplift
 from readerloop.records.results import ALL, Figure
 
@@ -25,6 +26,9 @@ METRICS = (
     "dynamic_return",
     "regret_to_oracle",
     "retention",
+    "calibration_ece",
+    "brier_score",
+    "brier_base_rate",
 )
 Table = dict[Key, Estimate]
 """By subject and metric."""
@@ -44,6 +48,14 @@ class Sample:
         with np.errstate(invalid="ignore"):
             means: Floats = self._sums[subject, quantity] / self._sums[READERS]
         return Estimate(means, self.readers, None if self.readers else "no reader fell in this segment")
+
+    def rate(self, subject: str, quantity: str, per: str, lacking: str) -> Estimate:
+        """One sum over another, which is also the count. `lacking` says why, should there be nothing to count."""
+        if not self.has(subject, per) or not self._sums[subject, per][0]:
+            return Estimate.missing(lacking)
+        with np.errstate(invalid="ignore", divide="ignore"):
+            rates: Floats = self._sums[subject, quantity] / self._sums[subject, per]
+        return Estimate(rates, max(1, round(self._sums[subject, per][0])), readers=self.readers)
 
     def ncfu(self, subject: str, arm: str, gold_arm: str) -> Estimate:
         model, floor, gold = self.mean(subject, arm), self.mean(CONTROL, "return"), self.mean(ORACLE, gold_arm)
@@ -74,9 +86,9 @@ def _table(sample: Sample, subjects: list[str], failed: set[str]) -> Table:
     table: Table = {}
     for subject in subjects:
         if subject in failed:
-            row = dict.fromkeys(_uplift(sample, ORACLE), Estimate.missing("the method failed"))
+            row = dict.fromkeys(_uplift(sample, ORACLE) | _confidence(sample, ORACLE), Estimate.missing("the method failed"))
         else:
-            row = _uplift(sample, subject)
+            row = _uplift(sample, subject) | _confidence(sample, subject)
         table |= {(subject, metric): estimate for metric, estimate in row.items()}
     return table
 
@@ -90,6 +102,19 @@ def _uplift(sample: Sample, subject: str) -> dict[str, Estimate]:
         "dynamic_return": sample.mean(subject, "return"),
         "regret_to_oracle": sample.mean(ORACLE, "return") - sample.mean(subject, "return"),
         "retention": sample.mean(subject, "retention"),
+    }
+
+
+def _confidence(sample: Sample, subject: str) -> dict[str, Estimate]:
+    def per_claim(quantity: str) -> Estimate:
+        return sample.rate(subject, quantity, "claims", "no confidence was stated")
+
+    right = per_claim("right")
+    gaps = sum(np.abs(per_claim(f"error {row}").values) for row in range(BINS))
+    return {
+        "calibration_ece": replace(right, values=np.asarray(gaps)),
+        "brier_score": per_claim("brier"),
+        "brier_base_rate": replace(right, values=right.values * (1 - right.values)),
     }
 
 

@@ -2,16 +2,17 @@
 
 import random
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from readerloop.bench.arm import Arm, as_met, from_state, oracle, untouched
+from readerloop.bench.arm import Arm, Watch, as_met, from_state, oracle, untouched
 from readerloop.bench.experiment import ORACLE, Experiment, Shard
 from readerloop.bench.summary import Key, Summary
+from readerloop.bench.watch_state import StateWatch
 from readerloop.blocks import FeedbackBlock, Floats
 from readerloop.methods.calls import MethodError
 from readerloop.methods.cohort import Cohort
@@ -43,9 +44,8 @@ class Start:
         np.random.seed(int(ids[0][:8], 16))  # noqa: NPY002 (the global generator is the one that methods share)
         return method.cohort(readers.serial.layout, ids)
 
-    def met(self, method: Method) -> Arm:
-        learner = self.instance(method, "met")
-        return self.fresh.fork().run(as_met(learner), learner.observe)
+    def met(self, learner: Cohort, watches: Sequence[Watch] = ()) -> Arm:
+        return self.fresh.fork().run(as_met(learner), learner.observe, watches=watches)
 
     def blind(self, method: Method) -> Arm:
         return self.fresh.fork().run(as_met(self.instance(method, "blind")))
@@ -86,8 +86,11 @@ def _oracle_arms(start: Start) -> dict[str, Floats]:
 
 
 def _method_arms(method: Method, start: Start) -> dict[str, Floats]:
-    met = start.met(method)
+    learner = start.instance(method, "met")
+    watches = [StateWatch(learner)] if "state" in learner.members else []
+    met = start.met(learner, watches)
     outcome = {"return": met.returns, "retention": met.read_last, "blind": start.blind(method).returns}
-    if "state" in start.instance(method, "members").members:
+    outcome |= {name: sums for watch in watches for name, sums in watch.sums.items()}
+    if "state" in learner.members:
         outcome["update"] = start.updated(method).returns
     return outcome

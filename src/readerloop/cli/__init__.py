@@ -11,10 +11,12 @@ from readerloop.cli.check import check
 from readerloop.cli.explain import explain
 from readerloop.cli.init import init
 from readerloop.cli.output import COULD_NOT_RUN, complain
-from readerloop.records.errors import InputError
+from readerloop.cli.serve import serve
+from readerloop.cli.write import write
+from readerloop.records.errors import InputError, ServerError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for verb in (init, bench, check, explain):
+for verb in (init, bench, check, explain, serve, write):
     app.command()(verb)
 
 
@@ -48,7 +50,7 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("READERLOOP_DEBUG"):
             raise
-        if isinstance(error, InputError):
+        if isinstance(error, InputError | ServerError):
             complain(str(error))
         else:
             complain(f"{type(error).__name__}: {error}. Set READERLOOP_DEBUG=1 for the traceback.")

@@ -27,7 +27,7 @@ def bench(
     workers: Annotated[int | None, typer.Option(metavar="N", help="Processes. Default: one a core, up to 8.")] = None,
     require: Annotated[
         list[str] | None,
-        typer.Option(metavar="TEST", help="Fail unless each named method meets it, as in 'ncfu>=0.3'. Repeatable."),
+        typer.Option(metavar="TEST", help="Fail unless each named method meets it, as in 'ncfu.low>0'. Repeatable."),
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="RUN", help="A folder to save result.json in.")] = None,
     form: FormatOption = Format.TEXT,

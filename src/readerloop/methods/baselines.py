@@ -1,53 +1,92 @@
-"""The simple methods that any other has to beat. `benchmarks/tune_baselines.py` finds their parameters."""
+"""The simple methods that any other has to beat. `benchmarks/tune_baselines.py` finds their parameters.
+
+They read comments with the engine's own comment reader, and keep to a wish's scope and expiry as it does.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from readerloop.blocks import FeedbackBlock, Layout, StateBlock, filled
-from readerloop.methods.cohort import Cohort
+from readerloop.blocks import FeedbackBlock, Floats, Layout, StateBlock, filled, top_threads
+from readerloop.comments.reading import PLAIN
+from readerloop.engine.overlay import Overlay
+from readerloop.engine.said import BUTTON, Said, Wishes
+from readerloop.methods.cohort import BuiltIn
 
 
-class NoUpdate(Cohort):
+class NoUpdate(BuiltIn):
     """Ignores all feedback."""
 
     members = frozenset({"observe", "state"})
 
-    def __init__(self, layout: Layout, readers: int) -> None:
-        self._preferences = layout.defaults(readers)
-
-    def observe(self, feedback: FeedbackBlock) -> None:
+    def learn(self, feedback: FeedbackBlock, said: Said) -> None:
         pass
 
     def state(self, chapter: int, context: int) -> StateBlock:
-        return StateBlock.of(self._preferences.clip(0, 1))
+        return StateBlock.of(self.layout.defaults(self.readers))
+
+
+class Follower(BuiltIn):
+    """Moves a preference on each wish, and expects next the threads that were just asked after."""
+
+    members = frozenset({"observe", "state"})
+
+    def __init__(self, layout: Layout, readers: int) -> None:
+        super().__init__(layout, readers)
+        self.general = layout.defaults(readers)
+        self._overlay = Overlay(self.general.shape)
+        self._asked = np.zeros((len(layout.threads), readers), np.int32)
+
+    def move(self, wishes: Wishes, now: Floats, level: Floats) -> Floats:
+        """Where each wish takes its preference from `now`, after a chapter at `level`."""
+        raise NotImplementedError
+
+    def learn(self, feedback: FeedbackBlock, said: Said) -> None:
+        wishes, local = said.wishes, said.wishes.local
+        now = self.general[wishes.cell] + self._overlay.beneath(wishes)
+        level = np.where(np.isnan(feedback.axes[wishes.cell]), now, feedback.axes[wishes.cell])
+        moved = self.move(wishes, now, level).clip(0, 1)
+        self.general[wishes.only(~local).cell] = moved[~local]
+        self._overlay.add(wishes.only(local), (moved - now)[local])
+        self._asked[said.asked, said.askers] = feedback.chapter[said.askers] + 1
+
+    def state(self, chapter: int, context: int) -> StateBlock:
+        state = StateBlock.of((self.general + self._overlay.at(chapter, context)).clip(0, 1))
+        state.expectations = top_threads((self._asked == chapter).astype(np.int8))
+        return state
+
+
+def push(wishes: Wishes, emphasis: float) -> Floats:
+    """Each wish's direction, times 1 for a button or plain words, and more or less for strong or mild ones."""
+    pushes: Floats = wishes.direction * np.where(wishes.strength == BUTTON, 1, wishes.strength / PLAIN) ** emphasis
+    return pushes
 
 
 @dataclass(frozen=True)
 class LastFeedbackSettings:
     step: float = 0.23
+    emphasis: float = 0.5
     anchor: float = 0.5
     """How far the step starts from the chapter remarked on (1) and not from the current preference (0)."""
 
 
-class LastFeedback(NoUpdate):
+class LastFeedback(Follower):
     """Each axis lies one step beyond where it stood when the reader last remarked on it."""
 
     def __init__(self, layout: Layout, readers: int, settings: LastFeedbackSettings | None = None) -> None:
         super().__init__(layout, readers)
         self._settings = settings or LastFeedbackSettings()
 
-    def observe(self, feedback: FeedbackBlock) -> None:
-        wished = np.nonzero(feedback.wants)
-        now = self._preferences[wished]
-        start = now + self._settings.anchor * (feedback.axes[wished] - now)
-        self._preferences[wished] = (start + self._settings.step * feedback.wants[wished]).clip(0, 1)
+    def move(self, wishes: Wishes, now: Floats, level: Floats) -> Floats:
+        settings = self._settings
+        return now + settings.anchor * (level - now) + settings.step * push(wishes, settings.emphasis)
 
 
 @dataclass(frozen=True)
 class MovingAverageSettings:
     step: float = 0.46
     """A wish points this far beyond the chapter remarked on."""
+    emphasis: float = 0.5
     rate: float = 0.5
     settling: float = 0.2
     """The nth wish on an axis has the weight `rate / (1 + settling * (n - 1))`."""
@@ -59,32 +98,32 @@ class MovingAverageSettings:
     """The weight of the newest chapter in the reader's average reaction."""
 
 
-class MovingAverage(NoUpdate):
+class MovingAverage(Follower):
     """A running average of where wishes point, drawn also toward chapters that went better than usual."""
 
     def __init__(self, layout: Layout, readers: int, settings: MovingAverageSettings | None = None) -> None:
         super().__init__(layout, readers)
         self._settings = settings or MovingAverageSettings()
-        self._wishes = np.zeros_like(self._preferences)
+        self._wishes = np.zeros_like(self.general)
         self._usual_rating = filled(readers, np.nan)
         self._usual_behaviour = filled(readers, 0)
 
-    def observe(self, feedback: FeedbackBlock) -> None:
+    def learn(self, feedback: FeedbackBlock, said: Said) -> None:
         settings = self._settings
         self._usual_rating = np.where(np.isnan(self._usual_rating), feedback.rating, self._usual_rating)
         stars = np.nan_to_num(feedback.rating - self._usual_rating)
         behaviour = (feedback.reread == 1).astype(np.float32) - (feedback.fast_swipe == 1) - self._usual_behaviour
+        behaviour *= (feedback.reread >= 0) | (feedback.fast_swipe >= 0)
         self._usual_rating += settings.habit_rate * stars
         self._usual_behaviour += settings.habit_rate * behaviour
-        pull = settings.rating_pull * stars + settings.behaviour_pull * behaviour
-        self._preferences += pull * (feedback.axes - self._preferences)
+        drawn = (settings.rating_pull * stars + settings.behaviour_pull * behaviour) * (feedback.axes - self.general)
+        drawn[np.isnan(drawn)] = 0
+        self.general = (self.general + drawn).clip(0, 1)
+        super().learn(feedback, said)
 
-        wished = np.nonzero(feedback.wants)
-        target = feedback.axes[wished] + settings.step * feedback.wants[wished]
-        weight = settings.rate / (1 + settings.settling * self._wishes[wished])
-        self._preferences[wished] += weight * (target - self._preferences[wished])
-        self._wishes[wished] += 1
-        np.clip(self._preferences, 0, 1, out=self._preferences)
-
-
-BASELINES = {"no_update": NoUpdate, "last_feedback": LastFeedback, "moving_average": MovingAverage}
+    def move(self, wishes: Wishes, now: Floats, level: Floats) -> Floats:
+        settings = self._settings
+        weight = settings.rate / (1 + settings.settling * self._wishes[wishes.cell])
+        self._wishes[wishes.only(~wishes.local).cell] += 1
+        moved: Floats = now + weight * (level + settings.step * push(wishes, settings.emphasis) - now)
+        return moved

@@ -9,12 +9,18 @@ from typing import Any, TypeVar
 from readerloop.records.base import Record
 from readerloop.records.errors import InputError, nearest, shown, unknown_name
 from readerloop.records.feedback import Feedback
-from readerloop.records.replies import ChapterPlan, ReaderState
+from readerloop.records.replies import Behavior, ChapterPlan, Credit, ReaderState
 from readerloop.story import Story
 
 R = TypeVar("R", bound=Record)
-QUERIES = ("state", "plan")
-_SIGNATURES = {"observe": "feedback", "state": "reader, chapter, context", "plan": "reader, chapter, context"}
+QUERIES = ("state", "plan", "prompt")
+_SIGNATURES = {
+    "observe": "feedback",
+    "retract": "reader, event_id",
+    "forget": "reader",
+    **dict.fromkeys([*QUERIES, "explain"], "reader, chapter, context"),
+    "predict": "reader, chapter, context, axes",
+}
 _OWN_CODE = Path(__file__).parent
 
 
@@ -44,23 +50,45 @@ class Caller:
     def observe(self, feedback: Feedback) -> None:
         self._call("observe", feedback.reader, feedback.chapter, feedback)
 
+    def retract(self, reader: str, event_id: str, chapter: int) -> None:
+        """Without the member, retractions are ignored. `chapter` is only for the error message."""
+        if "retract" in self.members:
+            self._call("retract", reader, chapter, reader, event_id)
+
+    def forget(self, reader: str, chapter: int) -> None:
+        self._call("forget", reader, chapter, reader)
+
     def state(self, reader: str, chapter: int, context: str | None) -> ReaderState:
-        reply = self._call("state", reader, chapter, reader, chapter, context)
-        try:
-            state = _as_record(ReaderState, reply)
-            self._check_names(state.preferences, state.expectations)
-        except InputError as error:
-            raise self._bad_reply("state", reader, chapter, error) from None
-        return state
+        return self._ask(ReaderState, "state", reader, chapter, context)
 
     def plan(self, reader: str, chapter: int, context: str | None) -> ChapterPlan:
-        reply = self._call("plan", reader, chapter, reader, chapter, context)
+        return self._ask(ChapterPlan, "plan", reader, chapter, context)
+
+    def predict(self, reader: str, chapter: int, context: str | None, axes: dict[str, float]) -> Behavior:
+        return self._ask(Behavior, "predict", reader, chapter, context, axes)
+
+    def explain(self, reader: str, chapter: int, context: str | None) -> Credit:
+        return self._ask(Credit, "explain", reader, chapter, context)
+
+    def prompt(self, reader: str, chapter: int, context: str | None) -> str:
+        reply = self._call("prompt", reader, chapter, reader, chapter, context)
+        text = reply.get("prompt") if isinstance(reply, Mapping) else reply
+        if not isinstance(text, str):
+            place = self._place("prompt", reader, chapter)
+            raise MethodError(f"{place}: it returned {shown(reply)}", mend="Return a string")
+        return text
+
+    def _ask(self, kind: type[R], member: str, reader: str, chapter: int, *more: object) -> R:
+        reply = self._call(member, reader, chapter, reader, chapter, *more)
         try:
-            plan = _as_record(ChapterPlan, reply)
-            self._check_names(plan.axes, plan.pays_off)
+            record = _as_record(kind, reply)
+            if isinstance(record, ReaderState):
+                self._check_names(record.preferences, record.expectations)
+            elif isinstance(record, ChapterPlan):
+                self._check_names(record.axes, record.pays_off)
         except InputError as error:
-            raise self._bad_reply("plan", reader, chapter, error) from None
-        return plan
+            raise MethodError(f"{self._place(member, reader, chapter)}: {error.cause}", mend=error.mend) from None
+        return record
 
     def _member(self, member: str) -> Any:
         function = getattr(self._instance, member, None)
@@ -84,9 +112,6 @@ class Caller:
 
     def _place(self, member: str, reader: str, chapter: int) -> str:
         return f"method {self.name}, in {member} for reader {shown(reader)} at chapter {chapter}"
-
-    def _bad_reply(self, member: str, reader: str, chapter: int, error: InputError) -> MethodError:
-        return MethodError(f"{self._place(member, reader, chapter)}: {error.cause}", mend=error.mend)
 
 
 def failure(place: str, error: BaseException, mend: str = "") -> MethodError:

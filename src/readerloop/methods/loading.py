@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from hashlib import sha256
 from importlib import import_module
 from importlib.metadata import entry_points
@@ -13,30 +13,52 @@ from types import ModuleType
 from typing import cast
 
 from readerloop.blocks import Layout
-from readerloop.methods.baselines import BASELINES
+from readerloop.engine import Engine
+from readerloop.methods.baselines import LastFeedback, MovingAverage, NoUpdate
 from readerloop.methods.calls import Caller, failure
 from readerloop.methods.cohort import Cohort
+from readerloop.methods.engine_cohort import EngineCohort
 from readerloop.methods.record_cohort import RecordCohort
+from readerloop.methods.reminder import Reminder, ReminderCohort
+from readerloop.methods.replayed import Replayed
 from readerloop.records.errors import InputError, unknown_name
 from readerloop.story import Story
 
 ENTRY_POINTS = "readerloop.methods"
-BUILT_INS: dict[str, Callable[[Layout, int], Cohort]] = dict(BASELINES)
 
 
 @dataclass(frozen=True)
 class Method:
     name: str
-    cohort: Callable[[Layout, Sequence[str]], Cohort]
-    """Builds a fresh instance for these readers."""
+    build: Callable[[Story], object]
+    arrays: Callable[[Layout, int], Cohort] | None = None
+    """A built-in method's fast path."""
+
+    def instance(self, story: Story) -> Caller:
+        return Caller(self.name, self.build, story)
+
+    def cohort(self, layout: Layout, readers: Sequence[str]) -> Cohort:
+        """A fresh instance in array form."""
+        if self.arrays:
+            return self.arrays(layout, len(readers))
+        return RecordCohort(self.instance(layout.story), layout, readers)
+
+
+BASELINES = {
+    method.name: method
+    for method in (
+        Method("no_update", partial(Replayed, NoUpdate), NoUpdate),
+        Method("last_feedback", partial(Replayed, LastFeedback), LastFeedback),
+        Method("moving_average", partial(Replayed, MovingAverage), MovingAverage),
+        Method("reminder", Reminder, ReminderCohort),
+    )
+}
+BUILT_INS = BASELINES | {"engine": Method("engine", Engine, EngineCohort)}
 
 
 def load_method(name: str) -> Method:
     """A built-in name, an entry point, `file.py:Class` or `package.module:Class`."""
-    if name in BUILT_INS:
-        return Method(name, lambda layout, readers: BUILT_INS[name](layout, len(readers)))
-    build = _find_class(name)
-    return Method(name, lambda layout, readers: RecordCohort(Caller(name, build, layout.story), layout, readers))
+    return BUILT_INS.get(name) or Method(name, _find_class(name))
 
 
 def _find_class(name: str) -> Callable[[Story], object]:

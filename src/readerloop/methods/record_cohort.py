@@ -8,14 +8,17 @@ import numpy as np
 from readerloop.blocks import NONE, FeedbackBlock, Floats, Ints, Layout, PlanBlock, StateBlock, absent
 from readerloop.methods.calls import Caller
 from readerloop.methods.cohort import Cohort
+from readerloop.methods.prompt_reading import PromptReader
 from readerloop.records.feedback import Feedback
-from readerloop.records.replies import THREADS_PER_PLAN, UNTOUCHED_MOOD
+from readerloop.records.replies import THREADS_PER_PLAN, UNTOUCHED_MOOD, ReaderState
 
 
 class RecordCohort(Cohort):
     def __init__(self, method: Caller, layout: Layout, readers: Sequence[str]) -> None:
         self._method, self._layout, self._readers = method, layout, readers
         self.members = method.members
+        self._prompts = PromptReader(layout)
+        self._states: list[ReaderState] = []
 
     def observe(self, feedback: FeedbackBlock) -> None:
         for event in events_of(feedback, self._layout, self._readers):
@@ -23,13 +26,19 @@ class RecordCohort(Cohort):
 
     def state(self, chapter: int, context: int) -> StateBlock:
         name = self._layout.context_name(context)
-        states = [self._method.state(reader, chapter, name) for reader in self._readers]
+        if "state" not in self.members:
+            return self._prompts.state([self._method.prompt(reader, chapter, name) for reader in self._readers], context)
+        states = self._states = [self._method.state(reader, chapter, name) for reader in self._readers]
         trust, fatigue, satisfaction = (
             np.array([default if (value := getattr(each, field)) is None else value for each in states], np.float32)
             for field, default in UNTOUCHED_MOOD.items()
         )
         preferences = self._axes([state.preferences for state in states])
         return StateBlock(preferences, trust, fatigue, satisfaction, self._threads([s.expectations for s in states]))
+
+    def confidence(self, chapter: int, context: int) -> Floats | None:
+        fields = [*self._layout.axes, *UNTOUCHED_MOOD]
+        return np.array([[(state.confidence or {}).get(field) for state in self._states] for field in fields], float)
 
     def plan(self, chapter: int, context: int) -> PlanBlock:
         name = self._layout.context_name(context)

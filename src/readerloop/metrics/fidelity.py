@@ -111,3 +111,10 @@ SECTION.row(
     direction="lower",
     notes=("Always saying 0.5 scores 0.25.",),
 )
+SECTION.row(
+    "brier_base_rate",
+    meaning="Brier score of always stating the accuracy",
+    formula="accuracy x (1 - accuracy)",
+    direction="neither",
+    notes=("Confidences are informative when `brier_score` is below this.",),
+)

@@ -1,6 +1,8 @@
 """The error that bad input raises, and the wording that all such errors share."""
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import SequenceMatcher, get_close_matches
 from reprlib import Repr
 
@@ -35,6 +37,24 @@ class InputError(ValueError):
         if self.path is None:
             return self.message if self.line is None else f"line {self.line}: {self.message}"
         return f"{self.path}: {self.message}" if self.line is None else f"{self.path}:{self.line}: {self.message}"
+
+
+class ConflictError(InputError):
+    """An event id that was already used for other content."""
+
+
+class ServerError(Exception):
+    """A database or a chat server could not be reached, or could not do what was asked. Trying again may work."""
+
+
+@contextmanager
+def needs_extra(extra: str, purpose: str) -> Iterator[None]:
+    """Around the imports of an optional library: turns its absence into the command that installs it."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        command = f'{sys.executable} -m pip install "readerloop[{extra}]"'
+        raise InputError(f"{purpose} needs {error.name}, which is not installed", mend=f"Run `{command}`") from None
 
 
 def shown(value: object) -> str:

@@ -137,10 +137,10 @@ class World(Record):
 
     @field_validator("segments")
     @classmethod
-    def _not_all(cls, segments: dict[str, Segment]) -> dict[str, Segment]:
+    def _in_order(cls, segments: dict[str, Segment]) -> dict[str, Segment]:
         if ALL in segments:
             raise ValueError(f"No segment may be named {ALL!r}")
-        return segments
+        return dict(sorted(segments.items()))  # so that the order of a file's keys changes no draw
 
     @property
     def digest(self) -> str:

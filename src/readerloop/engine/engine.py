@@ -1,0 +1,160 @@
+"""The engine as an app uses it."""
+
+import json
+import logging
+import os
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Any, Self
+
+import numpy as np
+
+from readerloop.blocks import Layout
+from readerloop.comments import CommentReader, Reading
+from readerloop.comments.chat import read_with_chat
+from readerloop.engine.account import Account
+from readerloop.engine.arguments import Query, Retraction, checked_event, checked_query
+from readerloop.engine.diffs import DIGITS, applied
+from readerloop.engine.forecast import forecast
+from readerloop.engine.guard import Guard
+from readerloop.engine.ledger import Ledger
+from readerloop.engine.planner import Planner
+from readerloop.engine.settings import Settings
+from readerloop.engine.steering import steer
+from readerloop.engine.stores import open_store
+from readerloop.llm import Chat
+from readerloop.records.errors import InputError, ServerError, shown
+from readerloop.records.feedback import Feedback
+from readerloop.records.replies import UNTOUCHED_MOOD, Behavior, ChapterPlan, Credit, ReaderState
+from readerloop.story import Story
+
+EXPORT_VERSION = 1
+_LOG = logging.getLogger("readerloop")
+
+
+class Engine:
+    """Learns each reader from their own events alone, and plans their next chapter. Threads may share one.
+
+    `store` is a database URL or an SQLite file's path; without one, events are kept in memory. With `chat`, that model
+    reads the comments, and its reading is stored with each event.
+
+    >>> engine = Engine(Story())
+    >>> engine.observe(Feedback(event_id="e1", reader="ana", chapter=1, comment="Far too slow."))
+    >>> engine.plan("ana", 2).axes["pace"] > 0.5
+    True
+    >>> engine.retract("ana", "e1")
+    >>> engine.plan("ana", 2) == engine.plan("a newcomer", 2)
+    True
+    """
+
+    def __init__(self, story: Story, store: str | os.PathLike[str] | None = None, *, chat: Chat | None = None) -> None:
+        if not isinstance(story, Story):
+            raise InputError(f"the story is {shown(story)}", mend="Pass a Story, such as load_story('story.yaml')")
+        self._layout, self._chat = Layout(story), chat
+        self._guard = Guard(story)
+        self._planner = Planner(self._layout, self._guard)
+        self._ledger = Ledger(open_store(store), CommentReader(story), self._new_account)
+
+    def observe(self, feedback: Feedback | Mapping[str, Any]) -> None:
+        """Store one event. Sent twice, it counts once; its id with other content raises `ConflictError`."""
+        event = checked_event(feedback, self._layout)
+        self._ledger.record(event, self._model_reading(event))
+
+    def retract(self, reader: str, event_id: str) -> None:
+        """Make it as if the event had never been sent, even if it has yet to arrive."""
+        retraction = Retraction(reader=reader, event_id=event_id)
+        self._ledger.retract(retraction.reader, retraction.event_id)
+
+    def forget(self, reader: str) -> None:
+        """Erase everything about a reader."""
+        self._ledger.erase(Query(reader=reader).reader)
+
+    def state(self, reader: str, chapter: int, context: str | None = None) -> ReaderState:
+        """What is believed of the reader before this chapter. `confidence` has the fields that have changed."""
+        layout = self._layout
+        query, row = checked_query(layout, reader=reader, chapter=chapter, context=context)
+        with self._ledger.learned(query.reader, query.chapter) as account:
+            state, confidence = account.encoder.state(query.chapter, row), account.encoder.confidence(query.chapter, row)
+            urgency = account.encoder.awaited.urgency(query.chapter)[:, 0]
+            levels = np.concatenate([state.preferences[:, 0], state.trust, state.fatigue, state.satisfaction])
+        untouched = layout.story.axes | UNTOUCHED_MOOD
+        values = {name: round(level, DIGITS) for name, level in zip(untouched, levels.tolist(), strict=True)}
+        chances = zip(untouched, confidence[:, 0].tolist(), strict=True)
+        return ReaderState(
+            preferences={axis: values[axis] for axis in layout.axes},
+            trust=values["trust"],
+            fatigue=values["fatigue"],
+            satisfaction=values["satisfaction"],
+            expectations=[layout.threads[each] for each in np.argsort(-urgency, kind="stable") if urgency[each]],
+            confidence={name: round(p, DIGITS) for name, p in chances if values[name] != round(untouched[name], DIGITS)},
+        )
+
+    def plan(self, reader: str, chapter: int, context: str | None = None) -> ChapterPlan:
+        """The one plan for this chapter. Its `trace` has each steering line's events, and what was refused and why."""
+        query, row = checked_query(self._layout, reader=reader, chapter=chapter, context=context)
+        with self._ledger.learned(query.reader, query.chapter) as account:
+            return self._planner.plan(account, query.chapter, row)
+
+    def prompt(self, reader: str, chapter: int, context: str | None = None) -> str:
+        """The plan's brief for a writer."""
+        return self.plan(reader, chapter, context).prompt or ""
+
+    def predict(
+        self, reader: str, chapter: int, context: str | None = None, axes: Mapping[str, float] | None = None
+    ) -> Behavior:
+        """How the reader would take a chapter with these axes, or else the planned one."""
+        query, row = checked_query(self._layout, reader=reader, chapter=chapter, context=context, axes=axes)
+        with self._ledger.learned(query.reader, query.chapter) as account:
+            if query.axes is None:
+                levels = steer(account.encoder, query.chapter, row).axes
+            else:
+                levels = np.array([[level] for level in (self._layout.story.axes | query.axes).values()], np.float32)
+            block = forecast(account.encoder, query.chapter, row, levels)
+        return Behavior(**{each.name: round(float(getattr(block, each.name)[0]), DIGITS) for each in fields(block)})
+
+    def explain(self, reader: str, chapter: int, context: str | None = None) -> Credit:
+        """Which events and fields moved this plan, the weightiest first."""
+        query, row = checked_query(self._layout, reader=reader, chapter=chapter, context=context)
+        with self._ledger.learned(query.reader, query.chapter) as account:
+            return self._planner.explain(account, query.chapter, row)
+
+    def export(self, reader: str) -> dict[str, Any]:
+        """All that is stored about a reader, as plain data: each event with its state diffs, and the retractions."""
+        entries = self._ledger.store.read(Query(reader=reader).reader).entries
+        retracted = dict.fromkeys(entry.event_id for entry in entries if entry.feedback is None)
+        account, events = self._new_account(), []
+        for entry in entries:
+            if entry.feedback is not None:
+                diffs = [] if entry.event_id in retracted else applied(account, *self._ledger.parse(entry))
+                events.append(
+                    {
+                        "feedback": json.loads(entry.feedback),
+                        "reading": entry.reading and json.loads(entry.reading),
+                        "diffs": [diff.model_dump() for diff in diffs],
+                    }
+                )
+        return {"format_version": EXPORT_VERSION, "reader": reader, "events": events, "retracted": list(retracted)}
+
+    def ping(self) -> None:
+        """Raise `ServerError` if the store cannot be reached."""
+        self._ledger.store.ping()
+
+    def close(self) -> None:
+        self._ledger.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _new_account(self) -> Account:
+        return Account(self._layout, Settings(), self._guard)
+
+    def _model_reading(self, event: Feedback) -> Reading | None:
+        if self._chat and event.comment:
+            try:
+                return read_with_chat(self._chat, self._layout.story, event.comment)
+            except ServerError as error:  # feedback is never lost for want of a model
+                _LOG.warning("The chat model could not read a comment (%s), so the rules will.", type(error).__name__)
+        return None

@@ -1,0 +1,72 @@
+"""Each reader's own normal: how harshly they rate, how fast they read, how often they swipe, reread and comment."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from readerloop.blocks import NONE, FeedbackBlock, Flags, Floats
+from readerloop.engine.settings import Settings
+
+RATING, DWELL, SWIPE, REREAD = range(4)
+_USUAL_WORDS = 2000
+_TYPICAL = np.array([[3.8], [np.log(0.14)], [0.12], [0.06]], np.float32)
+"""Before anything is known: stars, log seconds a word, and the shares of chapters swiped and reread."""
+_PRIOR_CHAPTERS = np.array([[0.7], [0.3], [6], [12]], np.float32)
+"""How many chapters' worth of evidence that is."""
+_NOISE = np.array([[0.9], [0.4], [0.1], [0.06]], np.float32)
+"""The variance of each signal about a reader's habit."""
+_QUIT = 1.0
+"""The evidence against a chapter that the reader left after."""
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """What behaviour says of one chapter."""
+
+    acted: Flags
+    """Whether any behaviour was reported."""
+    evidence: Floats
+    """Above 0 if it went better than this reader's chapters usually do."""
+    information: Floats
+    """The variance that `evidence` has when it did not."""
+    warmth: Floats
+    """The same as `evidence`, but judged partly against other readers: a reader who always skims is not content."""
+
+
+class Habits:
+    def __init__(self, readers: int, settings: Settings) -> None:
+        self._settings = settings
+        weights = [settings.rating_weight, settings.dwell_weight, -settings.swipe_weight, settings.reread_weight]
+        self._weights = np.array(weights, np.float32)[:, None]
+        self.usual = np.repeat(_TYPICAL, readers, axis=1)
+        self._seen = np.repeat(_PRIOR_CHAPTERS, readers, axis=1)
+
+    def judge(self, feedback: FeedbackBlock) -> Verdict:
+        """Hold the behaviour against the reader's habits, which then learn from it."""
+        words = np.where(feedback.words > 0, feedback.words, _USUAL_WORDS)
+        pace = np.log((feedback.dwell_seconds + 1) / words)
+        signals = np.array([feedback.rating, pace, feedback.fast_swipe, feedback.reread], np.float32)
+        given = signals == signals  # false for NaN
+        given[SWIPE:] &= signals[SWIPE:] != NONE
+        departure = np.where(given, signals - self.usual, 0)
+        self._seen += given
+        novelty = np.maximum(1 / self._seen, self._settings.habit_rate * (_PRIOR_CHAPTERS < 1))
+        standing = (self.usual - _TYPICAL) * given
+        self.usual += novelty * departure
+
+        limit = self._settings.dwell_limit  # a phone left on the table is no rapture
+        departure[DWELL] = departure[DWELL].clip(-limit, limit)
+        standing[DWELL] = 0  # a slow reader is no happier than a fast one
+        weights = self._weights * (1 - novelty)  # until a habit is known, a departure from it says little
+        left = (feedback.continued == 0) * np.float32(_QUIT)
+        return Verdict(
+            acted=given.any(axis=0) | (feedback.continued != NONE),
+            evidence=(weights * departure).sum(axis=0) - left,
+            information=(weights * weights * _NOISE * given).sum(axis=0) + left,
+            warmth=(self._weights * (departure + 0.5 * standing)).sum(axis=0) - left,
+        )
+
+    def seconds(self) -> Floats:
+        """The usual time on a chapter of usual length."""
+        seconds: Floats = np.exp(self.usual[DWELL]) * _USUAL_WORDS
+        return seconds

@@ -1,0 +1,103 @@
+"""Events are the truth: whatever is known of a reader is a fold over their live events, in order of arrival.
+
+A fold is cached, and checked against the store at every query. A retraction throws it away and folds again, so nothing
+made from a retracted event can outlast it.
+"""
+
+import json
+from collections import OrderedDict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from threading import Lock
+from typing import Generic, Protocol, TypeVar
+
+from readerloop.comments import CommentReader, Reading
+from readerloop.comments.stored import reading_from_json, reading_to_json
+from readerloop.engine.stores import Entry, Position, Store
+from readerloop.records.feedback import Feedback
+
+_CACHED_READERS = 20_000
+
+
+class Learner(Protocol):
+    def apply(self, event: Feedback, reading: Reading) -> None: ...
+
+
+L = TypeVar("L", bound=Learner)
+
+
+@dataclass
+class _Fold(Generic[L]):
+    learner: L
+    before: int | None
+    """Only events about earlier chapters are folded."""
+    position: Position | None = None
+    retracted: set[str] = field(default_factory=set)
+    latest: int = 0
+
+
+@dataclass
+class _Cached(Generic[L]):
+    lock: Lock = field(default_factory=Lock)
+    whole: _Fold[L] | None = None
+    earlier: _Fold[L] | None = None
+    """For a query about a chapter that the reader has already passed."""
+
+
+class Ledger(Generic[L]):
+    def __init__(self, store: Store, comments: CommentReader, new_learner: Callable[[], L]) -> None:
+        self.store, self._comments, self._new_learner = store, comments, new_learner
+        self._cache: OrderedDict[str, _Cached[L]] = OrderedDict()
+        self._cache_lock = Lock()
+
+    def record(self, event: Feedback, reading: Reading | None = None) -> None:
+        """`reading` is a chat model's, which could not be had again."""
+        content = json.dumps(event.model_dump(exclude_none=True), sort_keys=True, ensure_ascii=False)
+        self.store.append(event.reader, Entry(event.event_id, content, reading and reading_to_json(reading)))
+
+    def retract(self, reader: str, event_id: str) -> None:
+        self.store.append(reader, Entry(event_id, None))
+
+    def erase(self, reader: str) -> None:
+        self.store.erase(reader)
+        with self._cache_lock:
+            self._cache.pop(reader, None)
+
+    @contextmanager
+    def learned(self, reader: str, chapter: int) -> Iterator[L]:
+        """What this reader's live events about earlier chapters teach. It is for reading, inside the block only."""
+        with self._cache_lock:
+            cached = self._cache[reader] = self._cache.pop(reader, None) or _Cached()
+            if len(self._cache) > _CACHED_READERS:
+                self._cache.popitem(last=False)
+        with cached.lock:
+            fold = cached.whole = self._caught_up(reader, cached.whole, None)
+            earlier, cached.earlier = cached.earlier, None
+            if fold.latest >= chapter:
+                fold = cached.earlier = self._caught_up(reader, earlier, chapter)
+            yield fold.learner
+
+    def parse(self, entry: Entry) -> tuple[Feedback, Reading]:
+        event = Feedback.parse(json.loads(entry.feedback or ""))
+        if entry.reading:
+            return event, reading_from_json(entry.reading)
+        return event, self._comments.read(event.comment) if event.comment else Reading()
+
+    def _caught_up(self, reader: str, fold: _Fold[L] | None, before: int | None) -> _Fold[L]:
+        position = fold.position if fold and fold.before == before else None
+        tail = self.store.read(reader, position)
+        if position and tail.follows and any(entry.feedback is None for entry in tail.entries):
+            position, tail = None, self.store.read(reader)
+        if not (fold and position and tail.follows):
+            fold = _Fold(self._new_learner(), before)
+        fold.position = None  # should this be interrupted, the next query starts afresh
+        fold.retracted.update(entry.event_id for entry in tail.entries if entry.feedback is None)
+        for entry in tail.entries:
+            if entry.event_id not in fold.retracted:
+                event, reading = self.parse(entry)
+                if before is None or event.chapter < before:
+                    fold.learner.apply(event, reading)
+                    fold.latest = max(fold.latest, event.chapter)
+        fold.position = tail.position
+        return fold

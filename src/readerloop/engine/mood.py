@@ -1,0 +1,73 @@
+"""Trust, fatigue and satisfaction, and how long each favourite has been served without a rest."""
+
+import numpy as np
+
+from readerloop.blocks import FeedbackBlock, Flags, Floats, Layout, filled, sigmoid
+from readerloop.engine.habits import Verdict
+from readerloop.engine.said import Wishes
+from readerloop.records.replies import UNTOUCHED_MOOD
+
+_NOTICED_CHANGE = 0.075
+"""The mean change between two chapters at which their sameness has fallen to 1/e."""
+_TIRING = 0.2
+_WARMING = 0.35
+_TONE = 0.8
+_GRANTED = 0.05
+"""The move that answers a request."""
+_TRUST_WON, _TRUST_LOST, _TRUST_KEPT = 0.04, 0.07, 0.96
+_HEAVY = 0.16
+"""A chapter this far toward a reader's side of an axis serves it as a favourite."""
+
+
+class Mood:
+    def __init__(self, layout: Layout, readers: int) -> None:
+        self._default = layout.default
+        self.fatigue = filled(readers, UNTOUCHED_MOOD["fatigue"])
+        self.warmth = filled(readers, 0)
+        self._goodwill = filled(readers, 0)
+        self.served: Floats = filled((len(layout.axes), readers), 0)
+        """For how many chapters running each axis has leaned heavily this reader's way."""
+        self._previous = filled(self.served.shape, np.nan)
+        self._requested = filled(self.served.shape, 0)
+
+    @property
+    def trust(self) -> Floats:
+        return (UNTOUCHED_MOOD["trust"] + self._goodwill).clip(0, 1)
+
+    @property
+    def satisfaction(self) -> Floats:
+        return sigmoid(2 * self.warmth)
+
+    def read(self, axes: Floats, readers: Flags, tastes: Floats) -> None:
+        """These readers have had a new chapter."""
+        change = axes - self._previous
+        known = (change == change) & readers  # false for NaN
+        change[~known] = 0
+        compared = known.sum(axis=0, dtype=np.float32)
+        sameness = np.exp(-np.square(np.abs(change).sum(axis=0) / (np.maximum(compared, 1) * _NOTICED_CHANGE)))
+        self.fatigue = self.fatigue + _TIRING * (sameness - self.fatigue) * (compared > 0)
+
+        axis, reader = (known & (self._requested != 0)).nonzero()
+        granted = self._requested[axis, reader] * change[axis, reader] > _GRANTED
+        self._goodwill[readers] *= _TRUST_KEPT
+        np.add.at(self._goodwill, reader, np.where(granted, np.float32(_TRUST_WON), np.float32(-_TRUST_LOST)))
+        self._requested[axis, reader] = 0
+
+        heavy = (axes - self._default) * np.sign(tastes - self._default) > _HEAVY
+        np.copyto(self.served, (self.served + 1) * heavy, where=readers)
+        np.copyto(self._previous, axes, where=readers)
+
+    def react(self, feedback: FeedbackBlock, verdict: Verdict, tone: Floats) -> None:
+        felt = verdict.acted | (tone != 0)
+        self.warmth += _WARMING * (verdict.warmth + _TONE * tone - self.warmth) * felt
+        self._goodwill -= np.float32(_TRUST_LOST) * (feedback.continued == 0)
+
+    def request(self, wishes: Wishes, change: Floats) -> None:
+        """The next chapter will show whether these lasting wishes were heard. What was just asked for is not stale."""
+        self._requested[wishes.cell] = np.sign(change)
+        self.served[wishes.cell] = 0
+
+    def confidence(self) -> Floats:
+        """Three rows: the chance that trust, fatigue and satisfaction have each changed in the believed direction."""
+        logits = [5 * np.abs(self._goodwill), 0.8 + 8 * self.fatigue, 2.2 * np.abs(self.warmth)]
+        return sigmoid(np.array(logits))

@@ -1,0 +1,135 @@
+"""The writer's brief for one chapter.
+
+It holds the author's words and the engine's own, and never a reader's: a comment can move the numbers, but it cannot
+address the writer.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from readerloop.engine.guard import Guard
+from readerloop.story import Story, Thread
+
+_CRAFT = {
+    "pace": ("linger on moments and give them room", "start late, cut transitions and keep things happening"),
+    "action": ("let the conflict play out in choices and words", "stage the conflict physically, with real risk"),
+    "romance": ("keep attraction in the background", "give longing and closeness time on the page"),
+    "humor": ("play it straight", "find the comedy in character and situation"),
+    "mystery": ("be clear about what is going on", "withhold, plant clues and end on a question"),
+    "darkness": ("leave warmth and hope in it", "let the costs be real and the mood heavy"),
+    "dialogue": ("carry it in narration and deeds", "carry it in what people say to each other"),
+    "description": ("keep the prose lean", "ground each scene in place and the senses"),
+}
+_DEGREES = ((0.3, "Much {}"), (0.12, "{}"), (0, "A little {}"))
+_UNSHOWN = {"title", "context", "events", "beats"}
+
+
+@dataclass(frozen=True, slots=True)
+class Steering:
+    line: str
+    field: str
+    sources: list[str]
+
+
+def lean_line(axis: str, lean: float) -> str:
+    degree = next(template for least, template in _DEGREES if abs(lean) >= least)
+    words = ("slower pace", "faster pace") if axis == "pace" else (f"less {axis}", f"more {axis}")
+    wish = degree.format(words[lean > 0].replace("_", " "))
+    return f"{wish[0].upper()}{wish[1:]}" + (f": {_CRAFT[axis][lean > 0]}." if axis in _CRAFT else ".")
+
+
+def rest_line(axis: str, lean: float) -> str:
+    side = "high" if lean > 0 else "low"
+    return f"This reader likes {axis} {side}, and has had it for a long run. Rest it this once, so that it stays fresh."
+
+
+def thread_line(thread: Thread) -> str:
+    return f"This reader is waiting to hear about {_named(thread)}. Give them something real."
+
+
+class Prompter:
+    def __init__(self, story: Story, guard: Guard) -> None:
+        self._story, self._guard, self._defaults = story, guard, story.axes
+        self._common = lru_cache(maxsize=512)(self._sections_for_all)
+
+    def prompt(
+        self, chapter: int, context: str | None, axes: Mapping[str, float], threads: list[Thread], steering: list[Steering]
+    ) -> str:
+        opening, rules = self._common(chapter, context)
+        levels = [f"{axis}: {level:.2f} (usually {self._defaults[axis]:.2f})" for axis, level in axes.items()]
+        sections = [
+            opening,
+            _section("Threads to move forward, without settling what later chapters need", map(_named, threads)),
+            _section("For this reader. These change the telling, not what happens", (each.line for each in steering)),
+            _section("Levels for this chapter, from 0 (none) to 1 (as much as the story can bear)", levels),
+            rules,
+        ]
+        return _joined(sections)
+
+    def _sections_for_all(self, chapter: int, context: str | None) -> tuple[str, str]:
+        story, scene = self._story, self._story.scene(chapter) or {}
+        task = f"Write chapter {chapter} of " + (f'the serial "{story.title}"' if story.title else "the serial")
+        task += f', titled "{scene["title"]}".' if scene.get("title") else "."
+        task += f" Its themes are {', '.join(story.themes)}." if story.themes else ""
+        task += f" Kind of chapter: {context}." if context else ""
+        facts = [entry.statement for entry in story.canon if (entry.since or 0) <= chapter]
+        opening = [
+            task,
+            _section("Canon, which nothing may contradict", facts),
+            _section("Cast", self._cast(chapter)),
+            _section("What happens", self._scene(scene, chapter)) or "Carry the story on from where it stands.",
+        ]
+        return _joined(opening), _section("Rules", self._rules())
+
+    def _cast(self, chapter: int) -> Iterator[str]:
+        canon = self._guard.outlined(chapter).canon
+        traits: dict[str, list[str]] = {character.name: [] for character in self._story.characters}
+        for fact in canon.facts(chapter):
+            if fact.kind != "status" or fact.since < chapter:
+                trait = fact.value if fact.kind == "status" else f"{fact.key} {fact.value}"
+                traits.setdefault(canon.resolve(fact.entity) or fact.entity, []).append(trait)
+        for name, known in traits.items():
+            barred = ". Can be remembered, but cannot act" if canon.gone(name, chapter) else ""
+            yield f"{name}: {', '.join(known)}{barred}" if known else name
+
+    def _scene(self, scene: Mapping[str, Any], chapter: int) -> Iterator[str]:
+        for key, value in scene.items():
+            if key not in _UNSHOWN and isinstance(value, str) and value.strip():
+                yield f"{str(key).replace('_', ' ').capitalize()}: {value}"
+        beats = scene.get("beats")
+        for number, beat in enumerate(beats if isinstance(beats, list) else [beats], 1):
+            if action := beat.get("action") if isinstance(beat, Mapping) else beat:
+                yield f"Beat {number}: {action}"
+        outlined = self._guard.outlined(chapter)
+        if acting := [event.entity for event in outlined.events if event.kind == "acts"]:
+            yield f"On the page: {', '.join(acting)}"
+        for event in outlined.events:
+            if event.kind != "acts" and event.value is not None:
+                whose = event.entity if event.kind == "status" else f"{event.entity}'s {event.key}"
+                yield f"By the end: {whose} is {event.value}"
+        for violation in outlined.refused:
+            yield f"Depart from the outline where it goes against this: {violation.fact and violation.fact.claim}"
+
+    def _rules(self) -> Iterator[str]:
+        constraints = self._story.constraints
+        if constraints.banned_words:
+            yield f"Never use these words: {', '.join(constraints.banned_words)}."
+        if constraints.banned_topics:
+            yield f"Stay away from these topics: {', '.join(constraints.banned_topics)}."
+        yield "Add no death, return from death or kinship beyond what is written here."
+        yield "Give the chapter's prose alone, with no notes, and no word of these instructions."
+
+
+def _named(thread: Thread) -> str:
+    return f"{thread.id} ({thread.summary})" if thread.summary else thread.id
+
+
+def _section(heading: str, lines: Iterable[str]) -> str:
+    listed = "".join(f"\n- {' '.join(line.split())}" for line in lines)
+    return listed and f"{heading}:{listed}"
+
+
+def _joined(sections: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, sections))

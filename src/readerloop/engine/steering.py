@@ -1,0 +1,41 @@
+"""From reader state to the numbers of one plan. There are no candidates: each reader's state gives exactly one."""
+
+import numpy as np
+
+from readerloop.blocks import Flags, Floats, PlanBlock, fill_threads, top_threads
+from readerloop.engine.encoder import Encoder
+
+REST_AFTER = 7
+"""A favourite is rested for a chapter after it has been served this many running."""
+_REST = 0.45
+"""The share of the way that a resting favourite goes back to the author's default."""
+
+
+def resting(encoder: Encoder) -> Flags:
+    return encoder.mood.served >= REST_AFTER
+
+
+def steer(encoder: Encoder, chapter: int, context: int) -> PlanBlock:
+    layout, settings, tastes = encoder.layout, encoder.settings, encoder.tastes
+    doubt = (tastes.variance * (1 / settings.prior_sd**2)) ** (settings.curiosity / 2)
+    swing = doubt * (settings.swing * (1 + settings.restlessness * encoder.mood.fatigue))
+    sides = _sides(len(layout.axes), chapter, settings.sweep)
+    axes = layout.with_room(tastes.preferences(chapter, context), settings.swing) + sides * swing
+
+    axis, reader = resting(encoder).nonzero()
+    lean = tastes.mean[axis, reader] - layout.default[axis, 0]
+    axes[axis, reader] -= _REST * lean + (np.sign(lean) + sides[axis, 0]) * swing[axis, reader]
+    awaited = top_threads(encoder.awaited.urgency(chapter))
+    return PlanBlock(layout.allowed(axes), fill_threads(awaited, layout.threads_in_turn(chapter)))
+
+
+def _sides(axes: int, chapter: int, sweep: float) -> Floats:
+    """Which way each axis swings.
+
+    Every axis alternates, which keeps chapters fresh. Each also skips a beat at its own rate, which makes the swings
+    nearly orthogonal over a sweep, so that behaviour can tell which axis a reader was reacting to.
+    """
+    rates = np.arange(axes)[:, None]
+    beats = np.floor(rates * (chapter - 0.5) / (sweep * axes) + 0.5)
+    sides: Floats = (1 - 2 * ((chapter + beats + rates // 2) % 2)).astype(np.float32)
+    return sides

@@ -1,0 +1,80 @@
+"""A normal belief about each reader's ideal on each axis, updated as in a Kalman filter."""
+
+import numpy as np
+
+from readerloop.blocks import FeedbackBlock, Flags, Floats, Layout, filled, sigmoid, within
+from readerloop.comments.reading import MILD, PLAIN, STRONG
+from readerloop.engine.habits import Verdict
+from readerloop.engine.overlay import Overlay
+from readerloop.engine.said import BUTTON, Wishes
+from readerloop.engine.settings import Settings
+
+_LEAST_STEP = 0.03
+"""However old the news, a wish moves the belief its own way."""
+_SURE = 0.985
+_PROBIT = 1.7
+"""Scales a z-score so that the logistic function gives nearly the normal one."""
+
+
+class Tastes:
+    def __init__(self, layout: Layout, readers: int, settings: Settings) -> None:
+        self._layout, self._settings = layout, settings
+        self.mean = layout.defaults(readers)
+        self.variance = filled(self.mean.shape, settings.prior_sd**2)
+        self._dated = np.zeros(readers, np.int32)
+        self._overlay = Overlay(self.mean.shape)
+
+    def age(self, feedback: FeedbackBlock, readers: Flags) -> None:
+        """Tastes drift, so these readers' beliefs loosen by the chapters that have passed."""
+        passed = np.maximum(feedback.chapter - self._dated, 0) * readers
+        self._dated += passed
+        self.variance += passed.astype(np.float32) * self._settings.drift_sd**2
+        np.minimum(self.variance, self._settings.prior_sd**2, out=self.variance)
+
+    def watch(self, axes: Floats, verdict: Verdict) -> None:
+        """A chapter that went better than usual lay toward the ideal, and one that went worse away from it."""
+        reach = self._settings.reach
+        slope = (axes - self.mean).clip(-reach, reach)
+        slope[slope != slope] = 0  # nothing is learned of an axis that was not reported
+        slope *= self._settings.curvature / len(axes)
+        gain = self.variance * slope
+        damping = 1 / (1 + verdict.information * (gain * slope).sum(axis=0))
+        self.mean += gain * (verdict.evidence * damping)
+        self.mean.clip(0, 1, out=self.mean)
+        self.variance -= gain * gain * (verdict.information * damping)
+
+    def hear(self, wishes: Wishes, weight: Floats, axes: Floats) -> Floats:
+        """Take in wishes, each as far as it is believed. Returns how far each moved its preference."""
+        settings, cell, local = self._settings, wishes.cell, wishes.local
+        direction, belief = wishes.direction * np.sign(weight), np.abs(weight)
+        now = self.mean[cell] + self._overlay.beneath(wishes)
+        # A chapter that was not described was either as the author wrote it or as this reader was believed to like it.
+        assumed = direction * np.maximum(direction * now, direction * self._layout.default[wishes.axis, 0])
+        level = np.where(np.isnan(axes[cell]), assumed, axes[cell])
+        gaps = settings.button_gap, settings.mild_gap, settings.plain_gap, settings.strong_gap
+        gap = np.interp(wishes.strength, (BUTTON, MILD, PLAIN, STRONG), gaps)
+        news = np.maximum(direction * (level - now) + gap, _LEAST_STEP)
+
+        noise = np.where(wishes.strength == BUTTON, settings.button_sd, settings.wish_sd) ** 2
+        variance = np.where(local, settings.local_sd**2, self.variance[cell])
+        variance += settings.surprise * np.maximum(news * news - variance - noise, 0)
+        gain = belief * variance / (variance + noise)
+        change: Floats = ((now + direction * gain * news).clip(0, 1) - now).astype(np.float32)
+
+        general = wishes.axis[~local], wishes.reader[~local]
+        self.mean[general] = (now + change)[~local]
+        self.variance[general] = (variance * (1 - gain))[~local]
+        if local.any():
+            self._overlay.add(wishes.only(local), change[local])
+        return change
+
+    def preferences(self, chapter: int, context: int) -> Floats:
+        """What each reader is believed to want here, whether or not the author allows it."""
+        return within(self.mean + self._overlay.at(chapter, context), 0, 1)
+
+    def confidence(self, chapter: int, context: int) -> Floats:
+        """The chance that each preference lies on the side of the default where it is believed to."""
+        local = self._overlay.at(chapter, context)
+        variance = np.where(local != 0, np.minimum(self.variance, self._settings.wish_sd**2), self.variance)
+        score = np.abs(self.mean + local - self._layout.default) / np.sqrt(variance)
+        return 0.5 + (2 * _SURE - 1) * (sigmoid(_PROBIT * score) - 0.5)

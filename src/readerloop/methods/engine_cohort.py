@@ -1,0 +1,32 @@
+"""The shipped engine's own update and planner, over a block of readers."""
+
+from readerloop.blocks import BehaviorBlock, FeedbackBlock, Floats, Layout, PlanBlock, StateBlock
+from readerloop.engine.encoder import Encoder
+from readerloop.engine.forecast import forecast
+from readerloop.engine.said import Said
+from readerloop.engine.settings import Settings
+from readerloop.engine.steering import steer
+from readerloop.methods.cohort import BuiltIn
+
+
+class EngineCohort(BuiltIn):
+    members = frozenset({"observe", "state", "plan", "predict"})
+
+    def __init__(self, layout: Layout, readers: int, settings: Settings | None = None) -> None:
+        super().__init__(layout, readers)
+        self._encoder = Encoder(layout, readers, settings or Settings())
+
+    def learn(self, feedback: FeedbackBlock, said: Said) -> None:
+        self._encoder.update(feedback, said)
+
+    def state(self, chapter: int, context: int) -> StateBlock:
+        return self._encoder.state(chapter, context)
+
+    def confidence(self, chapter: int, context: int) -> Floats:
+        return self._encoder.confidence(chapter, context)
+
+    def plan(self, chapter: int, context: int) -> PlanBlock:
+        return steer(self._encoder, chapter, context)
+
+    def predict(self, chapter: int, context: int, axes: Floats) -> BehaviorBlock:
+        return forecast(self._encoder, chapter, context, axes)

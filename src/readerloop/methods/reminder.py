@@ -1,0 +1,72 @@
+"""The `reminder` baseline: what most apps do, which is to paste the reader's comments into the prompt."""
+
+import json
+
+import numpy as np
+
+from readerloop.blocks import NONE, FeedbackBlock, Layout, StateBlock, filled, top_threads
+from readerloop.comments import Reading
+from readerloop.engine.said import Said, Wishes
+from readerloop.methods.baselines import push
+from readerloop.methods.cohort import BuiltIn
+from readerloop.methods.prompt_reading import PromptSettings
+from readerloop.methods.replayed import Ledgered
+from readerloop.records.feedback import Feedback
+from readerloop.story import Story
+
+
+class _Notes(list[tuple[str, str | None, float]]):
+    """Each line with its context and its last chapter."""
+
+    def apply(self, event: Feedback, reading: Reading) -> None:
+        last = event.chapter + (event.ttl_chapters or np.inf)
+        for axis, direction in (event.wants or {}).items():
+            self.append((f"{'More' if direction > 0 else 'Less'} {axis}.", event.scope, last))
+        if event.comment:
+            scopes = {wish.scope for wish in reading.wishes}
+            lasts = [event.chapter + (wish.chapters or np.inf) for wish in reading.wishes]
+            scope = event.scope or (scopes.pop() if len(scopes) == 1 else None)
+            # A comment with no wish in it, such as a question, is news for one chapter only.
+            self.append((event.comment, scope, last if event.ttl_chapters else max(lasts, default=event.chapter + 1)))
+
+
+class Reminder(Ledgered[_Notes]):
+    """A prompt that lists the reader's live comments and buttons."""
+
+    def __init__(self, story: Story) -> None:
+        super().__init__(story, _Notes)
+
+    def prompt(self, reader: str, chapter: int, context: str | None) -> str:
+        with self._ledger.learned(reader, chapter) as notes:
+            live = [text for text, scope, last in notes if chapter <= last and scope in (None, context)]
+        quoted = "".join(f"\n- {json.dumps(text, ensure_ascii=False)}" for text in live)
+        return f"Write chapter {chapter}." + (quoted and f"\nThe reader has said:{quoted}")
+
+
+class ReminderCohort(BuiltIn):
+    """What reading `Reminder`'s prompts gives, without writing them out."""
+
+    members = frozenset({"observe", "prompt"})
+
+    def __init__(self, layout: Layout, readers: int, settings: PromptSettings | None = None) -> None:
+        super().__init__(layout, readers)
+        self._settings = settings or PromptSettings()
+        self._lasting = filled((len(layout.axes), readers), 0)
+        self._local: list[Wishes] = []
+        self._asked = np.zeros((len(layout.threads), readers), np.int32)
+
+    def learn(self, feedback: FeedbackBlock, said: Said) -> None:
+        general = said.wishes.only(~said.wishes.local)
+        np.add.at(self._lasting, general.cell, push(general, self._settings.emphasis))
+        if len(general) < len(said.wishes):
+            self._local.append(said.wishes.only(said.wishes.local))
+        self._asked[said.asked, said.askers] = feedback.chapter[said.askers] + 1
+
+    def state(self, chapter: int, context: int) -> StateBlock:
+        pushes = self._lasting.copy()
+        for wishes in self._local:
+            holds = ((wishes.last == 0) | (chapter <= wishes.last)) & ((wishes.scope == NONE) | (wishes.scope == context))
+            np.add.at(pushes, wishes.cell, push(wishes, self._settings.emphasis) * holds)
+        state = StateBlock.of(self._settings.preferences(self.layout, pushes))
+        state.expectations = top_threads((self._asked == chapter).astype(np.int8))
+        return state
