@@ -33,12 +33,18 @@ class Clause:
             self.strengths.append((len(self.tags), entry.strength))
         if entry.tag in TERMS:
             self._add_term(entry)
+        elif entry.tag == "L":
+            self.tags.append("g" if self.tags and self.tags[-1] in "nN" else "x")
         elif entry.tag:
             self.tags.append(entry.tag)
         elif entry.scope or entry.chapters:
             self.leads_with_limit = self.leads_with_limit or not self.groups
             self.scope = entry.scope or self.scope
             self.chapters = entry.chapters or self.chapters
+
+    def shape(self) -> str:
+        """Its tags. "Too" is excess, except at the end: "I liked the jokes too"."""
+        return "".join(self.tags).removesuffix("Z").replace("Z", "t")
 
     def _add_term(self, entry: Entry) -> None:
         last = self.tags[-1] if self.tags else ""
@@ -48,7 +54,10 @@ class Clause:
                 terms.append(entry)
                 self.tags[-1] = "F" if last == "F" else entry.tag
             return
-        if entry.tag == "C":
+        if last == "P" and entry.tag in "QC" and len(self.tags) <= 2:  # "pace: fast", "keep the pace brisk"
+            self.groups.pop()
+            self.tags[-1] = "w"
+        if entry.tag == "C" and last not in ("m", "l"):
             self.tags.append("m")
         self.groups.append(Group(len(self.tags), [entry]))
         self.tags.append("Q" if entry.tag == "C" else entry.tag)

@@ -11,6 +11,7 @@ Other words:
     d dislike   g like       p good        b bad          n not          N don't        o no          O without
     u up        y down       v is, has     j getting      f I            S he, she      r it, that    z please
     K keep      h than       i instead of  A again        E at all       H ugh          M for me      x any other
+    Z a bare "too", and L "like", which a clause turns into one of the above
 
 A term's shape is its tag between those of its neighbours, with `<` and `>` for the ends of the clause, `?` for that
 of a question, and `#` for the next term on either side: "I don't want any more romance" is `<fNwmT>`.
@@ -52,17 +53,17 @@ _RULES = [
     (AWAY, "(<z?N|<n|NOT[wag]|w[fr]?NOT|[dc])[wavjxrf]{0,3}m GAP TERM | Hm GAP THING[^zw]*$"),
     (AWAY, "m GAP TERM x?h(f[wg]|[pw]|fn?x?[wd]) | m THING SOON (b|NOT[pgw]) | j[xm]?mF"),
     (NOTHING, "NOT[wvjxr]{0,3}m GAP TERM"),
-    (TOWARD, "ASKED m[xrp]{0,3} TERM | m GAP TERM[^#]*z | <f?gm THING END"),
-    (AWAY, "ASKED l GAP TERM | l GAP TERM[^#]*z"),
-    (NOTHING, "[vjgSp][^m]*[ml] GAP TERM | [ml] TERM x?(h|v[^w]*p) | xx[ml]x?[QF]"),
+    (TOWARD, "<z?vm[QF] END | ASKED m[xrp]{0,4} TERM | m GAP TERM[^#]*z | <f?gm THING END"),
+    (AWAY, "<z?vl[QF] END | ASKED l GAP TERM | l GAP TERM[^#]*z"),
+    (NOTHING, "[vjgSp][^m]*[ml] GAP TERM | [ml] TERM x?(h|v[^w]*p|p) | xx[ml]x?[QF]"),
     (TOWARD, "m[xrp]{0,2} TERM"),
     (AWAY, "l GAP TERM"),
     # Verbs and phrases before the term.
-    (AWAY, "<z?N[wavjxrK]{0,4} TERM | NOT[vf]?[wga][xrvf]{0,3} [TUWQ] | w[frv]{0,2}[nNoO][vxr]{0,2} TERM"),
+    (AWAY, "<z?N[wavjxrK]{0,4} TERM | NOT[vf]?[wga][xrvf]{0,3} TERM | w[frv]{0,2}[nNoO][vxr]{0,2} TERM"),
     (NOTHING, "S[^wz]*[cadk] GAP TERM | d GAP P"),
     (AWAY, "[cd][xrvj]{0,3} TERM | <z?y r?[TUWP]"),
     (AWAY, "[Kw] GAP [TUWP] x?[yl] | K r?THING Q"),
-    (TOWARD, "[ak][xrp]{0,2} [TWPQ] | a GAP U | <z?u r?[TUWP]"),
+    (TOWARD, "[ak][xrp]{0,2} [TWPQ] | kfv?[TW] | a GAP U | <z?u r?[TUWP]"),
     # "There was no action" misses it, and "no action" forbids it.
     (AWAY, "[oO]x? TERM[^#]*z | [oO]THING w"),
     (NOTHING, "[gp][^#]*[oO]x?TERM | [vx][oO]x?[UF] | [oO]x?[UF]E | xo x?TERM | [oO]x?TERM[^#]*[gp]"),
@@ -70,22 +71,29 @@ _RULES = [
     (AWAY, "(<[zrfH]?o|ASKED O|<O)x?TERM | <n THING END | <nAx?THING"),
     # What follows the term: "the romance is getting old", "pace: higher".
     (NOTHING, "TERM SOON NOT[vj]?[btkdc] | P SOON (b|NOT[pg])"),
-    (TOWARD, "[TWP] SOON k | [TUWP][xrE]?(w[vxr]{0,2})?[uam] END"),
+    (TOWARD, "[TWP] SOON k | [TUWP][xrE]?(w[vxr]{0,2})?[uam] END | w[^#]*[TUW][xr]{1,3}m END"),
     (AWAY, "[TUWP][xrE]?(w[vxr]{0,2})?[ylco] END | THING[xE]?wv?b"),
     (AWAY, "THING SOON (b|t END|NOT[vx]?[pgw]) | Qx?[Mb] | [bH][xA]?THING | THING A[?] | Q v[b]"),
     (TOWARD, "[TUWP][xE]?(vw|w)[zE]?[>?] | [TUWQ]x?z | <zr?[TUWQ]END"),
     # Wanting the thing itself: "I need a good fight", "keep it light".
     (TOWARD, "<[^S]*w[rpvf]{0,3}x?[TUWQ](?![xr]?v) | <[^S]*w[rf]{1,2}F | <z?KrQ | <z?Kr?F END | <z?K[xP]Q"),
     # A fault is a complaint unless it is denied, enjoyed or someone's in the story.
-    (NOTHING, "[nNoO][vjxrfp]{0,3}F | [gpS][^#]{0,4}F | F[xvr]{0,3}[pg] | <f[vx]?Fx"),
+    (NOTHING, "[nNoO][vjxrfp]{0,3}F | [gpS][^#]{0,4}F | F[xvr]{0,3}[pg] | <fvFx"),
     (AWAY, "F"),
+    # Last, looser guesses.
+    (AWAY, "t[xr]{3,4}THING | <[^SgpnN]*THING[xrvjf]{4,6}b | <[fv]*[db][xrvf]{2,5}THING END"),
+    (TOWARD, "<[^SnN]*w[^#nN]*THING[xr]{0,3}[mA]END | <[^SnN]*w[^#nN]*[vj]x?Q END"),
     (TOWARD, "<x{0,3}Wx{0,2}[>?]"),
     (TOWARD, "<[rvx]*nQ(>|E)"),
 ]
 
 _BACK_REFERENCES = [
-    (AWAY, "<[fz]*(NOT[wg]m|[fw]*l|c|d|[rv]*t|[rv]*e|w?[rx]?y)r?[yc]?[zE]*[>?] | <rvj?b>"),
-    (TOWARD, "<[fzpvr]*(w[fv]?)*[aK]?mr?[zwE]*[>?] | <[rvf]*NOT v?er?> | <z?Kru> | <[fr]v?kr?> | <z?ar>"),
+    (AWAY, "<[fz]*(NOT[wg]m|[fw]*l|c|d|[rv]*t|[rv]*e|w?[rx]?y)r?[yc]?[zE]*[>?] | <[rv]*j?[bH]r?> | <[rvx]{0,3}t[rM]?>"),
+    (TOWARD, "<[fzv]*w[fvx]{0,2}mrx?z?[>?] | <[vr]?x?fw>"),
+    (
+        TOWARD,
+        "<[fzpvr]*(w[fv]?)*[aK]?mr?[zwE]*[>?] | <[rvf]*NOT v?er?> | <z?Kru> | <[fr]v?kr?> | <z?ar>",
+    ),
 ]
 
 

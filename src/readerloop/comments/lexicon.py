@@ -31,7 +31,7 @@ _UNKNOWN, _SILENT, _UP, _DOWN = Entry("x"), Entry(), Entry("u"), Entry("y")
 _CHOICE = re.compile(r"\(([^()]*\|[^()]*)\)")
 _PLACES = ("at", "in", "during", "on", "for", "around", "inside", "within", "when at", "when in")
 _STRETCHES = ("chapter", "chapters", "scene", "scenes", "parts", "sections", "bits", "arc", "episodes", "ones")
-_OPERATOR_ENDS = {"m": 1, "a": 1, "k": 1, "w": 1, "l": -1, "t": -1, "c": -1, "o": -1}
+_OPERATOR_ENDS = {"m": 1, "a": 1, "k": 1, "w": 1, "l": -1, "t": -1, "Z": -1, "c": -1, "o": -1}
 
 
 def phrases(listing: str) -> Iterator[Phrase]:

@@ -75,7 +75,7 @@ class Names:
 def thread_names(story: Story, lexicon: Lexicon) -> Names:
     """Each thread's id, and the words of its summary that are no one else's: not an axis's, a place's or a person's."""
     taken = {word for person in story.characters for name in (person.name, *person.aliases) for word in phrase_of(name)}
-    words = [
+    words: list[tuple[Phrase, str]] = [
         ((word,), thread.id)
         for thread in story.threads
         for word in (*phrase_of(thread.summary), *phrase_of(thread.id))
@@ -86,7 +86,9 @@ def thread_names(story: Story, lexicon: Lexicon) -> Names:
 
 def character_names(story: Story) -> Names:
     """Each character's name and aliases, and the parts of a name that no one shares."""
-    parts = [((word,), person.name) for person in story.characters for word in phrase_of(person.name) if len(word) > 2]
+    parts: list[tuple[Phrase, str]] = [
+        ((word,), person.name) for person in story.characters for word in phrase_of(person.name) if len(word) > 2
+    ]
     names = [(phrase_of(name), person.name) for person in story.characters for name in (person.name, *person.aliases)]
     return Names(_unambiguous(parts) | _unambiguous(names))
 

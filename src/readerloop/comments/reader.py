@@ -10,8 +10,8 @@ from readerloop.comments.tokens import tokenise
 from readerloop.comments.wishes import wishes_in
 from readerloop.story import Story
 
-_FEELING = re.compile("([nN][vfrj]{0,2})?([gpbdtFkH])")
-_WEIGHTS = {"g": 1.0, "p": 1.0, "b": -1.0, "d": -1.0, "H": -0.5, "t": -0.5, "F": -0.5, "k": -0.5}
+_FEELING = re.compile("([nN][vfrjZ]{0,2})?([gpbdtFkH]|(?<=[nN])L|Z(?=[QT]))")
+_WEIGHTS = {"g": 1.0, "p": 1.0, "b": -1.0, "d": -1.0, "H": -0.5, "t": -0.5, "Z": -0.5, "L": 1.0, "F": -0.5, "k": -0.5}
 
 
 class CommentReader:
@@ -42,6 +42,6 @@ class CommentReader:
 def _tone(tags: str) -> float:
     """The balance of praise and blame. Denied praise is blame, and denied blame is faint praise."""
     scores = [
-        _WEIGHTS[tag] * (1 if not denial else -1 if tag in "gp" else -0.3) for denial, tag in _FEELING.findall(tags)
+        _WEIGHTS[tag] * (1 if not denial else -1 if tag in "gpL" else -0.3) for denial, tag in _FEELING.findall(tags)
     ]
     return sum(scores) / (sum(map(abs, scores)) + 0.5)

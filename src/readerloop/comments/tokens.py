@@ -9,8 +9,9 @@ DURATION = "\ue000"
 """Begins the token that stands for a duration. The number of chapters follows it."""
 
 A_WHILE = 3
+_NUMBERS = "one two three four five six seven eight nine ten eleven twelve"
 _COUNTS = {
-    **dict(zip("one two three four five six seven eight nine ten eleven twelve".split(), range(1, 13), strict=True)),  # noqa: SIM905
+    **{word: count for count, word in enumerate(_NUMBERS.split(), 1)},
     **{"a": 1, "single": 1, "couple": 2, "few": A_WHILE, "several": 4, "dozen": 12, "fifteen": 15, "twenty": 20},
 }
 _COUNT = rf"(?:a )?(?P<count>[1-9]\d{{0,2}}|{'|'.join(_COUNTS)})(?: (?:or|to) (?P<most>\w+))?(?: of)?(?: more)?"
@@ -23,11 +24,14 @@ _DURATION = re.compile(
     rf"|for the next {_UNIT}(?= or ))(?P<or_more> or (?:two|2|so))?"
     r"|for (?:a (?:little |short )?(?:while|bit|spell)|awhile|now|the time being|the next few)|temporarily)\b"
 )
+_SLOW_AS_VERB = re.compile("(?<!how )slow the (?=pac|tempo)")  # without its "the", it would be "slow pace"
+_PREFERENCE = re.compile(r"(prefers? (?!to |it )\w{1,20}(?: \w{1,20})?) to ")
 _MAY_LAST = re.compile("for |next |only|just |tempor")
 
 _UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3005-\u31ff\u3400-\u9fff\uf900-\ufaff"
 _TOKEN = re.compile(
-    rf"[a-z]+(?![^\W_])|{DURATION}\d+|(?<![\w.])[-+]?\d*\.?\d+\b|/s\b|[^\W_{_UNSPACED}]+|(?<=\s)-(?=\s)|--|[^\s_\"*-]"
+    rf"[a-z]+(?![^\W_])|{DURATION}\d+|(?<![\w.])[-+]?\d+(?:\.\d+)?\b|/s\b"
+    rf"|[^\W_{_UNSPACED}]+|(?<=\s)-(?=\s)|--|[^\s_\"*-]"
 )
 _APOSTROPHE = re.compile(r" '(?=(?:t|s|d|m|re|ve|ll)\b)| (?=n't\b)|'")
 _STRETCH = re.compile(r"([a-z])\1\1+")
@@ -45,6 +49,10 @@ def tokenise(text: str, known: Container[str] = ()) -> list[str]:
         text = text.translate(_MARKS)
     if "'" in text:
         text = _APOSTROPHE.sub("", text)
+    if "slow the " in text:
+        text = _SLOW_AS_VERB.sub("slacken ", text)
+    if "prefer" in text:
+        text = _PREFERENCE.sub(r"\1 over ", text)
     if _MAY_LAST.search(text):
         text = _DURATION.sub(_duration_token, text)
     tokens: list[str] = _TOKEN.findall(text)

@@ -50,7 +50,7 @@ def _merged(first: Wish, second: Wish) -> Wish:
 
 def _sentence_mentions(sentence: list[Clause], last: _Mention | None) -> Iterator[_Mention]:
     for clause in sentence:
-        tags = "".join(clause.tags)
+        tags = clause.shape()
         for index in range(len(clause.groups)):
             last = _mention(clause, tags, index)
             yield last
@@ -128,10 +128,12 @@ def _spread_limits(sentence: list[Clause]) -> None:
     """A scope or duration that leads a sentence covers what follows, and one left alone at its end what went before."""
     scope, chapters = None, None
     for clause in sentence:
-        if clause.leads_with_limit or not clause.groups:
+        if clause.opener == ";":
+            scope, chapters = None, None
+        if clause.leads_with_limit:
             scope, chapters = clause.scope or scope, clause.chapters or chapters
         clause.scope, clause.chapters = clause.scope or scope, clause.chapters or chapters
-    if not (end := sentence[-1]).groups:
+    if set((end := sentence[-1]).tags) <= {"z"}:
         for clause in sentence:
             clause.scope, clause.chapters = clause.scope or end.scope, clause.chapters or end.chapters
 
