@@ -7,6 +7,8 @@ import sys
 import pytest
 from hypothesis import settings
 
+pytest_plugins = ["tests.fixtures.chat", "tests.fixtures.databases", "tests.fixtures.server"]
+
 settings.register_profile("readerloop", derandomize=True, deadline=None)
 settings.load_profile("readerloop")
 
