@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
 
 import anyio
@@ -58,7 +58,7 @@ def test_a_locked_file_holds_up_only_writes(serve, story_file):
             server.call("plan", reader="ana", chapter=2)
         assert server.client.get("/health").is_success
         assert not any(write.done() for write in writes)
-        assert writes[0].result().status_code == 503
+        assert next(as_completed(writes)).result().status_code == 503
         other.rollback()
     assert server.call("observe", **EVENT) == {}
 

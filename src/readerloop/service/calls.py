@@ -21,8 +21,9 @@ from readerloop.story import Story
 HEALTH_SECONDS = 2
 QUEUE_SECONDS = 20
 CHAT_SECONDS = 60
-READ_THREADS = 8
-WRITE_THREADS = 8
+LOCAL_THREADS = 2
+"""SQLite has one writer and its readers never wait, so more threads would only compete for the interpreter."""
+NETWORK_THREADS = 8
 CHAT_THREADS = 32
 _WRITES = ("observe", "retract", "forget", RESET.name)
 _T = TypeVar("_T")
@@ -36,8 +37,9 @@ class Calls:
         self._story = Story.from_dict(settings.story)
         self._chat = Chat(*settings.chat, timeout=CHAT_SECONDS) if settings.chat else None
         self._engine = Engine(self._story, settings.store, chat=self._chat)
-        self._reads = CapacityLimiter(READ_THREADS)
-        self._writes = CapacityLimiter(WRITE_THREADS)
+        threads = NETWORK_THREADS if (settings.store or "").strip().lower().startswith("postgres") else LOCAL_THREADS
+        self._reads = CapacityLimiter(threads)
+        self._writes = CapacityLimiter(threads)
         self._chats = CapacityLimiter(CHAT_THREADS)
         self._pings = CapacityLimiter(1)
         self._ping: asyncio.Task[bool] | None = None
