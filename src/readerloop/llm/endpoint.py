@@ -35,7 +35,10 @@ class Endpoint:
 
     def without_key(self, text: str) -> str:
         """`text`, fit for a message even if a server has echoed the key in it."""
-        return text.replace(self.key, "[key]") if len(self.key) >= _SHORTEST_SECRET else text
+        for length in range(len(self.key), _SHORTEST_SECRET - 1, -1):
+            is_whole = length == len(self.key)  # a shortened quote may end inside the key
+            text = text.replace(self.key if is_whole else f"{self.key[:length]}...", "[key]")
+        return text
 
 
 def _scheme_and_host(url: str) -> tuple[str, str]:

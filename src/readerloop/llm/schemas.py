@@ -1,5 +1,6 @@
 """Asking for JSON of a given shape, and checking that it came: servers ignore parts of a schema without a word."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -39,6 +40,10 @@ class Schema:
             answer_in(content)  # an empty reply or a refusal is a failure of its own kind
             kind = Failure.CUT_OFF if "cut off" in error.cause else Failure.BAD_JSON
             raise ChatError(kind, f"the model's JSON cannot be read: {error.cause}", _BETTER_MODEL) from None
+        try:
+            json.dumps(value, allow_nan=False)
+        except ValueError:
+            raise ChatError(Failure.BAD_JSON, "the model's JSON holds NaN or infinity", _BETTER_MODEL) from None
         for problem in self._validator.iter_errors(value):
             cause = f"the model's JSON does not fit the schema: {quoted(f'{problem.json_path}: {problem.message}')}"
             raise ChatError(Failure.BAD_JSON, cause, _BETTER_MODEL)
