@@ -70,7 +70,9 @@ def test_an_event_counts_once_and_its_id_cannot_be_reused():
     assert outputs(engine) == outputs(told(event))
 
 
-@pytest.mark.parametrize("wish", [{"comment": "No battles for 2 chapters"}, {"wants": {"action": -1}, "ttl_chapters": 2}])
+@pytest.mark.parametrize(
+    "wish", [{"comment": "No battles for 2 chapters"}, {"wants": {"action": -1}, "ttl_chapters": 2}]
+)
 def test_a_passing_wish_holds_and_then_leaves_no_trace(wish):
     earlier = {"event_id": "a", "chapter": 1, "comment": "more action"}
     engine, twin = told(earlier, wish), told(earlier)
@@ -142,7 +144,9 @@ def test_confidence_grows_with_agreement():
 
 def test_ignored_requests_cost_trust_and_sameness_tires():
     def state(next_pace):
-        return told({"wants": {"pace": 1}, "axes": {"pace": 0.5}}, {"chapter": 4, "axes": {"pace": next_pace}}).state("ana", 5)
+        return told({"wants": {"pace": 1}, "axes": {"pace": 0.5}}, {"chapter": 4, "axes": {"pace": next_pace}}).state(
+            "ana", 5
+        )
 
     assert state(0.5).trust < 0.5 < state(0.7).trust
     assert state(0.5).fatigue > state(0.7).fatigue
@@ -213,7 +217,9 @@ def test_predictions_favour_what_the_reader_asked_for():
 
 
 def test_export_gives_events_with_their_diffs():
-    engine = told({"event_id": "a", "wants": {"pace": 1}, "scope": "court", "ttl_chapters": 2}, {"event_id": "b", "rating": 1})
+    engine = told(
+        {"event_id": "a", "wants": {"pace": 1}, "scope": "court", "ttl_chapters": 2}, {"event_id": "b", "rating": 1}
+    )
     engine.retract("ana", "b")
     export = json.loads(json.dumps(engine.export("ana")))
     (diff,) = export["events"][0]["diffs"]

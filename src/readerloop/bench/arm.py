@@ -50,7 +50,13 @@ class Arm:
     def fork(self) -> Self:
         return replace(self, readers=self.readers.fork())
 
-    def run(self, planner: Planner, listener: Listener | None = None, until: int | None = None, watches: Sequence[Watch] = ()) -> Self:
+    def run(
+        self,
+        planner: Planner,
+        listener: Listener | None = None,
+        until: int | None = None,
+        watches: Sequence[Watch] = (),
+    ) -> Self:
         """Read on to the end of chapter `until`, or of the serial."""
         readers = self.readers
         while readers.chapter <= (until or readers.serial.chapters):

@@ -86,7 +86,9 @@ def _table(sample: Sample, subjects: list[str], failed: set[str]) -> Table:
     table: Table = {}
     for subject in subjects:
         if subject in failed:
-            row = dict.fromkeys(_uplift(sample, ORACLE) | _confidence(sample, ORACLE), Estimate.missing("the method failed"))
+            row = dict.fromkeys(
+                _uplift(sample, ORACLE) | _confidence(sample, ORACLE), Estimate.missing("the method failed")
+            )
         else:
             row = _uplift(sample, subject) | _confidence(sample, subject)
         table |= {(subject, metric): estimate for metric, estimate in row.items()}

@@ -49,16 +49,18 @@ def run_bench(
 
     merged = {scenario.name: Summary() for scenario in chosen}
     failures: dict[str, MethodError] = {}
+    prompt_only: set[str] = set()
     done, total = 0, readers * len(chosen)
     progress(done, total)
     for shard, summary in summaries(experiment, workers, failures):
         merged[shard.scenario.name].merge(summary)
+        prompt_only |= summary.prompt_only
         failures.update(summary.failures | failures)
         progress(done := done + len(shard.readers), total)
 
     rows = list(figures(experiment, merged, set(failures)))
     findings = [*story.warnings, *_notes(story), *(_failed(name, error) for name, error in failures.items())]
-    findings += _blind_spots(rows)
+    findings += [*_blind_spots(rows), *(_read_from_prompt(name) for name in named if name in prompt_only)]
     findings += [finding for requirement in requirements for finding in requirement.failures(named, rows)]
     return Result(
         command="bench",
@@ -87,6 +89,11 @@ def _blind_spots(rows: list[Figure]) -> Iterator[Finding]:
                 continue
             message = f"With no feedback at all it scores an NCFU of {row.value:.2f}. {advice}."
             yield Finding(subject=row.subject, rule="ncfu_blind", severity="warning", message=message)
+
+
+def _read_from_prompt(name: str) -> Finding:
+    message = "It gives only a prompt, so its steering was read out of that text by the shipped comment reader."
+    return Finding(subject=name, rule="prompt-only", severity="note", message=message)
 
 
 def _failed(name: str, error: MethodError) -> Finding:

@@ -61,18 +61,21 @@ def run_shard(experiment: Experiment, shard: Shard, skip: Collection[str] = ()) 
     """`skip` names methods that have already failed."""
     start = Start.of(experiment, shard)
     values: dict[Key, Floats] = {(CONTROL, "return"): start.opened.fork().run(untouched).returns}
-    outcomes, failures = {ORACLE: _oracle_arms(start)}, {}
+    outcomes, failures, prompt_only = {ORACLE: _oracle_arms(start)}, {}, set()
     with redirect_stdout(sys.stderr):  # what a method prints must not end up in the report
         for name in experiment.methods:
             if name not in skip:
                 try:
-                    outcomes[name] = _method_arms(load_method(name), start)
+                    method = load_method(name)
+                    learner = start.instance(method, "met")
+                    outcomes[name] = _method_arms(method, learner, start)
+                    prompt_only |= {name} if learner.members.isdisjoint({"state", "plan"}) else set()
                 except MethodError as error:
                     failures[name] = error
     values |= {(name, quantity): each for name, outcome in outcomes.items() for quantity, each in outcome.items()}
     readers = start.fresh.readers
     summary = Summary.of(values, readers.who.segment, len(experiment.world.segments), readers.draws)
-    summary.failures = failures
+    summary.failures, summary.prompt_only = failures, prompt_only
     return summary
 
 
@@ -85,8 +88,7 @@ def _oracle_arms(start: Start) -> dict[str, Floats]:
     }
 
 
-def _method_arms(method: Method, start: Start) -> dict[str, Floats]:
-    learner = start.instance(method, "met")
+def _method_arms(method: Method, learner: Cohort, start: Start) -> dict[str, Floats]:
     watches = [StateWatch(learner)] if "state" in learner.members else []
     met = start.met(learner, watches)
     outcome = {"return": met.returns, "retention": met.read_last, "blind": start.blind(method).returns}

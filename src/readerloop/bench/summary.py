@@ -28,6 +28,7 @@ class Summary:
     sums: dict[Key, Floats] = field(default_factory=dict)
     """Segment by resample. Resample 0 is the sample itself."""
     failures: dict[str, MethodError] = field(default_factory=dict)
+    prompt_only: set[str] = field(default_factory=set)
 
     @classmethod
     def of(cls, values: dict[Key, Floats], segment: Ints, segments: int, draws: Draws) -> Self:

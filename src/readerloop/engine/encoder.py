@@ -1,4 +1,4 @@
-"""From feedback to reader state: one update over an array of readers, whether one in the service or thousands in `bench`.
+"""From feedback to reader state: one update over an array of readers, one in the service and thousands in `bench`.
 
 No operation mixes two readers' columns, which is why nothing can leak.
 """
@@ -49,13 +49,15 @@ class Encoder:
             self.tastes.watch(feedback.axes, verdict)
         if not len(wishes):
             return filled(0, 0)
-        change = self.tastes.hear(wishes, self._sincerity.weigh(wishes, verdict.warmth), feedback.axes)
+        change = self.tastes.hear(wishes, self._sincerity.weigh(wishes, verdict.warmth), feedback.axes, verdict.warmth)
         self.mood.request(wishes.only(general), change[general])
         return change
 
     def state(self, chapter: int, context: int) -> StateBlock:
         mood, awaited = self.mood, top_threads(self.awaited.urgency(chapter))
-        return StateBlock(self.tastes.preferences(chapter, context), mood.trust, mood.fatigue, mood.satisfaction, awaited)
+        return StateBlock(
+            self.tastes.preferences(chapter, context), mood.trust, mood.fatigue, mood.satisfaction, awaited
+        )
 
     def confidence(self, chapter: int, context: int) -> Floats:
         """A row for each axis, and then for trust, fatigue and satisfaction."""

@@ -74,7 +74,10 @@ class Engine:
         layout = self._layout
         query, row = checked_query(layout, reader=reader, chapter=chapter, context=context)
         with self._ledger.learned(query.reader, query.chapter) as account:
-            state, confidence = account.encoder.state(query.chapter, row), account.encoder.confidence(query.chapter, row)
+            state, confidence = (
+                account.encoder.state(query.chapter, row),
+                account.encoder.confidence(query.chapter, row),
+            )
             urgency = account.encoder.awaited.urgency(query.chapter)[:, 0]
             levels = np.concatenate([state.preferences[:, 0], state.trust, state.fatigue, state.satisfaction])
         untouched = layout.story.axes | UNTOUCHED_MOOD
@@ -86,7 +89,9 @@ class Engine:
             fatigue=values["fatigue"],
             satisfaction=values["satisfaction"],
             expectations=[layout.threads[each] for each in np.argsort(-urgency, kind="stable") if urgency[each]],
-            confidence={name: round(p, DIGITS) for name, p in chances if values[name] != round(untouched[name], DIGITS)},
+            confidence={
+                name: round(p, DIGITS) for name, p in chances if values[name] != round(untouched[name], DIGITS)
+            },
         )
 
     def plan(self, reader: str, chapter: int, context: str | None = None) -> ChapterPlan:

@@ -62,7 +62,9 @@ class Guard:
 
     def refusals(self, requests: list[Request], chapter: int) -> list[dict[str, Any]]:
         outlined = self.outlined(chapter)
-        refusals = [_refusal(f"the outline's event for {each.event.entity}", _reason(each)) for each in outlined.refused]
+        refusals = [
+            _refusal(f"the outline's event for {each.event.entity}", _reason(each)) for each in outlined.refused
+        ]
         for request in requests:
             if chapter - request.chapter <= _ANSWERED_FOR:
                 wish = request.wish

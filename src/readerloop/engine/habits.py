@@ -11,8 +11,8 @@ RATING, DWELL, SWIPE, REREAD = range(4)
 _USUAL_WORDS = 2000
 _TYPICAL = np.array([[3.8], [np.log(0.14)], [0.12], [0.06]], np.float32)
 """Before anything is known: stars, log seconds a word, and the shares of chapters swiped and reread."""
-_PRIOR_CHAPTERS = np.array([[0.7], [0.3], [6], [12]], np.float32)
-"""How many chapters' worth of evidence that is."""
+_RARE_PRIOR = 10
+"""How many chapters' worth of evidence that is for swipes and rereads."""
 _NOISE = np.array([[0.9], [0.4], [0.1], [0.06]], np.float32)
 """The variance of each signal about a reader's habit."""
 _QUIT = 1.0
@@ -39,7 +39,8 @@ class Habits:
         weights = [settings.rating_weight, settings.dwell_weight, -settings.swipe_weight, settings.reread_weight]
         self._weights = np.array(weights, np.float32)[:, None]
         self.usual = np.repeat(_TYPICAL, readers, axis=1)
-        self._seen = np.repeat(_PRIOR_CHAPTERS, readers, axis=1)
+        priors = [[settings.rating_prior], [settings.dwell_prior], [_RARE_PRIOR], [_RARE_PRIOR]]
+        self._seen = np.repeat(np.array(priors, np.float32), readers, axis=1)
 
     def judge(self, feedback: FeedbackBlock) -> Verdict:
         """Hold the behaviour against the reader's habits, which then learn from it."""
@@ -50,7 +51,8 @@ class Habits:
         given[SWIPE:] &= signals[SWIPE:] != NONE
         departure = np.where(given, signals - self.usual, 0)
         self._seen += given
-        novelty = np.maximum(1 / self._seen, self._settings.habit_rate * (_PRIOR_CHAPTERS < 1))
+        novelty = 1 / self._seen
+        novelty[:SWIPE] = np.maximum(novelty[:SWIPE], self._settings.habit_rate)
         standing = (self.usual - _TYPICAL) * given
         self.usual += novelty * departure
 

@@ -54,21 +54,24 @@ class Ledger(Generic[L]):
     def record(self, event: Feedback, reading: Reading | None = None) -> None:
         """`reading` is a chat model's, which could not be had again."""
         content = json.dumps(event.model_dump(exclude_none=True), sort_keys=True, ensure_ascii=False)
-        self.store.append(event.reader, Entry(event.event_id, content, reading and reading_to_json(reading)))
+        self.store.append(event.reader, Entry(event.event_id, content, reading_to_json(reading) if reading else None))
 
     def retract(self, reader: str, event_id: str) -> None:
         self.store.append(reader, Entry(event_id, None))
 
     def erase(self, reader: str) -> None:
-        self.store.erase(reader)
-        with self._cache_lock:
-            self._cache.pop(reader, None)
+        try:
+            self.store.erase(reader)
+        finally:
+            with self._cache_lock:
+                self._cache.pop(reader, None)
 
     @contextmanager
     def learned(self, reader: str, chapter: int) -> Iterator[L]:
         """What this reader's live events about earlier chapters teach. It is for reading, inside the block only."""
         with self._cache_lock:
-            cached = self._cache[reader] = self._cache.pop(reader, None) or _Cached()
+            cached = self._cache.setdefault(reader, _Cached())
+            self._cache.move_to_end(reader)
             if len(self._cache) > _CACHED_READERS:
                 self._cache.popitem(last=False)
         with cached.lock:

@@ -15,6 +15,8 @@ _TONE = 0.8
 _GRANTED = 0.05
 """The move that answers a request."""
 _TRUST_WON, _TRUST_LOST, _TRUST_KEPT = 0.04, 0.07, 0.96
+_REST_AFTER = 9
+"""A favourite is rested for one chapter after it has been served this many running."""
 _HEAVY = 0.16
 """A chapter this far toward a reader's side of an axis serves it as a favourite."""
 
@@ -25,10 +27,10 @@ class Mood:
         self.fatigue = filled(readers, UNTOUCHED_MOOD["fatigue"])
         self.warmth = filled(readers, 0)
         self._goodwill = filled(readers, 0)
-        self.served: Floats = filled((len(layout.axes), readers), 0)
+        self._served: Floats = filled((len(layout.axes), readers), 0)
         """For how many chapters running each axis has leaned heavily this reader's way."""
-        self._previous = filled(self.served.shape, np.nan)
-        self._requested = filled(self.served.shape, 0)
+        self._previous = filled(self._served.shape, np.nan)
+        self._requested = filled(self._served.shape, 0)
 
     @property
     def trust(self) -> Floats:
@@ -37,6 +39,11 @@ class Mood:
     @property
     def satisfaction(self) -> Floats:
         return sigmoid(2 * self.warmth)
+
+    @property
+    def resting(self) -> Flags:
+        """Axis by reader: the favourites that are due a rest."""
+        return self._served >= _REST_AFTER
 
     def read(self, axes: Floats, readers: Flags, tastes: Floats) -> None:
         """These readers have had a new chapter."""
@@ -54,7 +61,7 @@ class Mood:
         self._requested[axis, reader] = 0
 
         heavy = (axes - self._default) * np.sign(tastes - self._default) > _HEAVY
-        np.copyto(self.served, (self.served + 1) * heavy, where=readers)
+        np.copyto(self._served, (self._served + 1) * (heavy & ~self.resting), where=readers)
         np.copyto(self._previous, axes, where=readers)
 
     def react(self, feedback: FeedbackBlock, verdict: Verdict, tone: Floats) -> None:
@@ -65,7 +72,7 @@ class Mood:
     def request(self, wishes: Wishes, change: Floats) -> None:
         """The next chapter will show whether these lasting wishes were heard. What was just asked for is not stale."""
         self._requested[wishes.cell] = np.sign(change)
-        self.served[wishes.cell] = 0
+        self._served[wishes.cell] = 0
 
     def confidence(self) -> Floats:
         """Three rows: the chance that trust, fatigue and satisfaction have each changed in the believed direction."""

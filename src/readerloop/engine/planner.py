@@ -10,7 +10,7 @@ from readerloop.blocks import NONE, Floats, Layout
 from readerloop.engine.account import Account
 from readerloop.engine.guard import Guard
 from readerloop.engine.prompt import Prompter, Steering, lean_line, rest_line, thread_line
-from readerloop.engine.steering import resting, steer
+from readerloop.engine.steering import steer
 from readerloop.records.replies import ChapterPlan, Credit
 
 _WORTH_SAYING = 0.03
@@ -62,7 +62,7 @@ class Planner:
 
     def _axis_lines(self, account: Account, wanted: Floats, parts: Floats) -> Iterator[Steering]:
         leans = (self._layout.allowed(wanted) - self._layout.default)[:, 0].tolist()
-        rests = resting(account.encoder)[:, 0].tolist()
+        rests = account.encoder.mood.resting[:, 0].tolist()
         for row, (axis, lean, rest) in enumerate(zip(self._layout.axes, leans, rests, strict=True)):
             if abs(lean) >= _WORTH_SAYING:
                 line = rest_line(axis, lean) if rest else lean_line(axis, lean)

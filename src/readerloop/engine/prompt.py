@@ -55,7 +55,12 @@ class Prompter:
         self._common = lru_cache(maxsize=512)(self._sections_for_all)
 
     def prompt(
-        self, chapter: int, context: str | None, axes: Mapping[str, float], threads: list[Thread], steering: list[Steering]
+        self,
+        chapter: int,
+        context: str | None,
+        axes: Mapping[str, float],
+        threads: list[Thread],
+        steering: list[Steering],
     ) -> str:
         opening, rules = self._common(chapter, context)
         levels = [f"{axis}: {level:.2f} (usually {self._defaults[axis]:.2f})" for axis, level in axes.items()]

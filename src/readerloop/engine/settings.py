@@ -1,4 +1,4 @@
-"""The engine's settings. They are fitted offline by `benchmarks/tune_engine.py` and frozen: nothing learns from the crowd."""
+"""The engine's settings, fitted offline by `benchmarks/tune_engine.py` and frozen: nothing learns from the crowd."""
 
 from dataclasses import dataclass
 
@@ -14,37 +14,49 @@ class Settings:
     local_sd: float = 0.3
     """The prior for how far a taste in one context, or for a while, lies from the general one."""
 
+    care: float = 1.0
+    """How much more an axis is taken to matter once the reader has remarked on it."""
+
     # A wish is a noisy measurement of the ideal, this far from the chapter remarked on.
     mild_gap: float = 0.17
     plain_gap: float = 0.27
     strong_gap: float = 0.4
     button_gap: float = 0.28
-    wish_sd: float = 0.11
-    button_sd: float = 0.13
+    displeasure: float = 0.09
+    """How much wider the gap is for each unit of evidence that the chapter went badly."""
+    least_step: float = 0.03
+    """However old the news, a wish moves the belief this far its own way."""
+    wish_sd: float = 0.09
+    button_sd: float = 0.11
 
     # Behaviour: each weight turns a departure from the reader's own habit into evidence of enjoyment.
     rating_weight: float = 0.6
-    dwell_weight: float = 0.4
-    dwell_limit: float = 0.8
+    dwell_weight: float = 0.33
+    dwell_limit: float = 1.0
     swipe_weight: float = 0.3
     reread_weight: float = 0.45
-    habit_rate: float = 0.12
+    habit_rate: float = 0.18
     """The least weight that the newest chapter has in a reader's habits."""
-    curvature: float = 60.0
+    rating_prior: float = 3.0
+    """With `dwell_prior`, how many chapters' worth of evidence other readers' habits are for this one's."""
+    dwell_prior: float = 2.0
+    curvature: float = 90.0
     """How steeply enjoyment falls with the mean squared gap."""
     reach: float = 0.12
     """A chapter further from the belief than this counts as this far, so that one odd chapter cannot drag it."""
 
     # Sincerity: terms of the logit that a comment means its opposite.
-    irony_rate: float = 0.04
+    irony_rate: float = 0.02
     irony_cue: float = 5.0
     irony_contradiction: float = 3.0
 
     # Planning.
-    swing: float = 0.075
+    swing: float = 0.061
+    caution: float = 0.5
+    """How much of the swing moves off the axes that matter, and onto the others."""
     curiosity: float = 0.2
     """The power of an axis's uncertainty in its swing."""
-    restlessness: float = 0.3
+    restlessness: float = 0.7
     """How much wider the swing is at full fatigue."""
-    sweep: float = 3.0
+    sweep: float = 8.0
     """Exploration covers every direction once in this many chapters per axis."""

@@ -2,27 +2,21 @@
 
 import numpy as np
 
-from readerloop.blocks import Flags, Floats, PlanBlock, fill_threads, top_threads
+from readerloop.blocks import Floats, PlanBlock, fill_threads, top_threads
 from readerloop.engine.encoder import Encoder
 
-REST_AFTER = 7
-"""A favourite is rested for a chapter after it has been served this many running."""
-_REST = 0.45
+_REST = 0.3
 """The share of the way that a resting favourite goes back to the author's default."""
-
-
-def resting(encoder: Encoder) -> Flags:
-    return encoder.mood.served >= REST_AFTER
 
 
 def steer(encoder: Encoder, chapter: int, context: int) -> PlanBlock:
     layout, settings, tastes = encoder.layout, encoder.settings, encoder.tastes
-    doubt = (tastes.variance * (1 / settings.prior_sd**2)) ** (settings.curiosity / 2)
-    swing = doubt * (settings.swing * (1 + settings.restlessness * encoder.mood.fatigue))
-    sides = _sides(len(layout.axes), chapter, settings.sweep)
+    share = np.exp(settings.curiosity / 2 * np.log(tastes.variance) - settings.caution * np.log(tastes.importance))
+    swing = share * (settings.swing * (1 + settings.restlessness * encoder.mood.fatigue) / share.mean(axis=0))
+    sides = _sides(len(layout.axes), chapter, settings.sweep) * (chapter > 1)  # chapter 1 has nothing to differ from
     axes = layout.with_room(tastes.preferences(chapter, context), settings.swing) + sides * swing
 
-    axis, reader = resting(encoder).nonzero()
+    axis, reader = encoder.mood.resting.nonzero()
     lean = tastes.mean[axis, reader] - layout.default[axis, 0]
     axes[axis, reader] -= _REST * lean + (np.sign(lean) + sides[axis, 0]) * swing[axis, reader]
     awaited = top_threads(encoder.awaited.urgency(chapter))

@@ -9,8 +9,6 @@ from readerloop.engine.overlay import Overlay
 from readerloop.engine.said import BUTTON, Wishes
 from readerloop.engine.settings import Settings
 
-_LEAST_STEP = 0.03
-"""However old the news, a wish moves the belief its own way."""
 _SURE = 0.985
 _PROBIT = 1.7
 """Scales a z-score so that the logistic function gives nearly the normal one."""
@@ -21,6 +19,9 @@ class Tastes:
         self._layout, self._settings = layout, settings
         self.mean = layout.defaults(readers)
         self.variance = filled(self.mean.shape, settings.prior_sd**2)
+        self.importance = filled(self.mean.shape, 1)
+        """How much each axis matters to each reader, with a mean of 1."""
+        self._care = filled(self.mean.shape, 1)
         self._dated = np.zeros(readers, np.int32)
         self._overlay = Overlay(self.mean.shape)
 
@@ -36,14 +37,14 @@ class Tastes:
         reach = self._settings.reach
         slope = (axes - self.mean).clip(-reach, reach)
         slope[slope != slope] = 0  # nothing is learned of an axis that was not reported
-        slope *= self._settings.curvature / len(axes)
+        slope *= self.importance * (self._settings.curvature / len(axes))
         gain = self.variance * slope
         damping = 1 / (1 + verdict.information * (gain * slope).sum(axis=0))
         self.mean += gain * (verdict.evidence * damping)
         self.mean.clip(0, 1, out=self.mean)
         self.variance -= gain * gain * (verdict.information * damping)
 
-    def hear(self, wishes: Wishes, weight: Floats, axes: Floats) -> Floats:
+    def hear(self, wishes: Wishes, weight: Floats, axes: Floats, warmth: Floats) -> Floats:
         """Take in wishes, each as far as it is believed. Returns how far each moved its preference."""
         settings, cell, local = self._settings, wishes.cell, wishes.local
         direction, belief = wishes.direction * np.sign(weight), np.abs(weight)
@@ -53,17 +54,23 @@ class Tastes:
         level = np.where(np.isnan(axes[cell]), assumed, axes[cell])
         gaps = settings.button_gap, settings.mild_gap, settings.plain_gap, settings.strong_gap
         gap = np.interp(wishes.strength, (BUTTON, MILD, PLAIN, STRONG), gaps)
-        news = np.maximum(direction * (level - now) + gap, _LEAST_STEP)
+        gap *= np.exp(-settings.displeasure * warmth[wishes.reader].clip(-2, 2))
+        news = np.maximum(direction * (level - now) + gap, 0)
 
         noise = np.where(wishes.strength == BUTTON, settings.button_sd, settings.wish_sd) ** 2
         variance = np.where(local, settings.local_sd**2, self.variance[cell])
         variance += settings.surprise * np.maximum(news * news - variance - noise, 0)
         gain = belief * variance / (variance + noise)
-        change: Floats = ((now + direction * gain * news).clip(0, 1) - now).astype(np.float32)
+        change: Floats = (
+            (now + direction * np.maximum(gain * news, belief * settings.least_step)).clip(0, 1) - now
+        ).astype(np.float32)
 
         general = wishes.axis[~local], wishes.reader[~local]
         self.mean[general] = (now + change)[~local]
         self.variance[general] = (variance * (1 - gain))[~local]
+        self._care[general] += (settings.care * belief / self._care[cell])[~local]
+        cared = self._care[:, general[1]]
+        self.importance[:, general[1]] = cared / cared.mean(axis=0)
         if local.any():
             self._overlay.add(wishes.only(local), change[local])
         return change

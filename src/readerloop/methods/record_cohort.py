@@ -27,7 +27,9 @@ class RecordCohort(Cohort):
     def state(self, chapter: int, context: int) -> StateBlock:
         name = self._layout.context_name(context)
         if "state" not in self.members:
-            return self._prompts.state([self._method.prompt(reader, chapter, name) for reader in self._readers], context)
+            return self._prompts.state(
+                [self._method.prompt(reader, chapter, name) for reader in self._readers], context
+            )
         states = self._states = [self._method.state(reader, chapter, name) for reader in self._readers]
         trust, fatigue, satisfaction = (
             np.array([default if (value := getattr(each, field)) is None else value for each in states], np.float32)

@@ -65,7 +65,9 @@ class ReminderCohort(BuiltIn):
     def state(self, chapter: int, context: int) -> StateBlock:
         pushes = self._lasting.copy()
         for wishes in self._local:
-            holds = ((wishes.last == 0) | (chapter <= wishes.last)) & ((wishes.scope == NONE) | (wishes.scope == context))
+            holds = ((wishes.last == 0) | (chapter <= wishes.last)) & (
+                (wishes.scope == NONE) | (wishes.scope == context)
+            )
             np.add.at(pushes, wishes.cell, push(wishes, self._settings.emphasis) * holds)
         state = StateBlock.of(self._settings.preferences(self.layout, pushes))
         state.expectations = top_threads((self._asked == chapter).astype(np.int8))
