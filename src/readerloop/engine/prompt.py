@@ -23,6 +23,7 @@ _CRAFT = {
     "description": ("keep the prose lean", "ground each scene in place and the senses"),
 }
 _DEGREES = ((0.3, "Much {}"), (0.12, "{}"), (0, "A little {}"))
+_UNNOTICED = 0.03
 _UNSHOWN = {"title", "context", "events", "beats"}
 
 
@@ -63,10 +64,10 @@ class Prompter:
         steering: list[Steering],
     ) -> str:
         opening, rules = self._common(chapter, context)
-        levels = [f"{axis}: {level:.2f} (usually {self._defaults[axis]:.2f})" for axis, level in axes.items()]
+        levels = [_level(axis, level, self._defaults[axis]) for axis, level in axes.items()]
         sections = [
             opening,
-            _section("Threads to move forward, without settling what later chapters need", map(_named, threads)),
+            _section("Threads to bring up and move a step forward. Settle one only if the scene above does", map(_named, threads)),
             _section("For this reader. These change the telling, not what happens", (each.line for each in steering)),
             _section("Levels for this chapter, from 0 (none) to 1 (as much as the story can bear)", levels),
             rules,
@@ -79,6 +80,7 @@ class Prompter:
         task += f', titled "{scene["title"]}".' if scene.get("title") else "."
         task += f" Its themes are {', '.join(story.themes)}." if story.themes else ""
         task += f" Kind of chapter: {context}." if context else ""
+        task += f" The feeling to build toward: {emotion}." if (emotion := _emotion(story, chapter)) else ""
         facts = [entry.statement for entry in story.canon if (entry.since or 0) <= chapter]
         opening = [
             task,
@@ -92,12 +94,12 @@ class Prompter:
         canon = self._guard.outlined(chapter).canon
         traits: dict[str, list[str]] = {character.name: [] for character in self._story.characters}
         for fact in canon.facts(chapter):
-            if fact.kind != "status" or fact.since < chapter:
-                trait = fact.value if fact.kind == "status" else f"{fact.key} {fact.value}"
-                traits.setdefault(canon.resolve(fact.entity) or fact.entity, []).append(trait)
+            if fact.kind != "status" or (fact.since < chapter and fact is not canon.gone(fact.entity, chapter)):
+                traits.setdefault(canon.resolve(fact.entity) or fact.entity, []).append(f"{fact.key}: {fact.value}")
         for name, known in traits.items():
-            barred = ". Can be remembered, but cannot act" if canon.gone(name, chapter) else ""
-            yield f"{name}: {', '.join(known)}{barred}" if known else name
+            gone = canon.gone(name, chapter)
+            barred = f" is {gone.value}: may be remembered, but cannot act" if gone else ""
+            yield f"{name}{barred}" + (f" ({'; '.join(known)})" if known else "")
 
     def _scene(self, scene: Mapping[str, Any], chapter: int) -> Iterator[str]:
         for key, value in scene.items():
@@ -125,6 +127,22 @@ class Prompter:
             yield f"Stay away from these topics: {', '.join(constraints.banned_topics)}."
         yield "Add no death, return from death or kinship beyond what is written here."
         yield "Give the chapter's prose alone, with no notes, and no word of these instructions."
+
+
+def _level(axis: str, level: float, default: float) -> str:
+    change = level - default
+    degree = next(template for least, template in _DEGREES if abs(change) >= least).lower()
+    words = "as usual" if abs(change) < _UNNOTICED else degree.format("above usual" if change > 0 else "below usual")
+    return f"{axis}: {level:.2f}, {words}"
+
+
+def _emotion(story: Story, chapter: int) -> str | None:
+    """The brief's next waypoint, or else its resolution."""
+    if not story.scene_count:
+        return None
+    position = (chapter - 1) / max(story.scene_count - 1, 1)
+    ahead = [point for point in story.emotion.waypoints if point.position >= position]
+    return min(ahead, key=lambda point: point.position).emotion if ahead else story.emotion.resolution_emotion
 
 
 def _named(thread: Thread) -> str:

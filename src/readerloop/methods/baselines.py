@@ -64,9 +64,9 @@ def push(wishes: Wishes, emphasis: float) -> Floats:
 
 @dataclass(frozen=True)
 class LastFeedbackSettings:
-    step: float = 0.23
-    emphasis: float = 0.5
-    anchor: float = 0.5
+    step: float = 0.2
+    emphasis: float = 0.57
+    anchor: float = 0.62
     """How far the step starts from the chapter remarked on (1) and not from the current preference (0)."""
 
 
@@ -88,9 +88,9 @@ class MovingAverageSettings:
     """A wish points this far beyond the chapter remarked on."""
     emphasis: float = 0.5
     rate: float = 0.5
-    settling: float = 0.2
+    settling: float = 0.4
     """The nth wish on an axis has the weight `rate / (1 + settling * (n - 1))`."""
-    rating_pull: float = 0.14
+    rating_pull: float = 0.1
     """How far one star above the reader's average draws the preferences toward that chapter."""
     behaviour_pull: float = 0.14
     """The same for a reread, and away from the chapter for a fast swipe."""

@@ -19,8 +19,8 @@ _WRAPPING = re.compile(r'^\s*[-*•]?\s*"?|"?\s*$')
 class PromptSettings:
     step: float = 0.2
     """How far one plain wish moves an axis."""
-    emphasis: float = 0.5
-    limit: float = 0.6
+    emphasis: float = 0.7
+    limit: float = 0.43
     """Repeated wishes approach this distance from the default."""
 
     def preferences(self, layout: Layout, pushes: Floats) -> Floats:
