@@ -1,8 +1,6 @@
 """`readerloop write`."""
 
 import json
-import os
-import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -17,8 +15,6 @@ if TYPE_CHECKING:
     from readerloop.story import Story
 
 DEFAULT_STORE = "readers.db"
-_SQLITE_URL = re.compile(r"\s*sqlite(?:\+\w+)?:///(.*?)\s*", re.IGNORECASE | re.DOTALL)
-_NOT_A_PATH = re.compile(r"://|^\s*(?:sqlite|postgres)[\w+]*:|password\s*=|:[^\\/].*@", re.IGNORECASE)
 
 
 def write(
@@ -84,14 +80,13 @@ def _say(message: str) -> None:
 
 def _existing_store(store: str | None) -> str | None:
     """Opening a SQLite file creates it, and a mistyped one would pass for a reader who has said nothing."""
+    from readerloop.engine.stores import open_store
+
     if store is None:
         found = Path(DEFAULT_STORE).exists()
         _say(f"Using the feedback in {DEFAULT_STORE}." if found else f"Using no feedback: there is no {DEFAULT_STORE}.")
         return DEFAULT_STORE if found else None
-    url = _SQLITE_URL.fullmatch(store)
-    path = url[1] if url else None if _NOT_A_PATH.search(store) else store
-    if path and path != ":memory:" and not os.path.exists(os.path.expanduser(path)):  # noqa: PTH110, PTH111
-        raise InputError("no such store", path=path, mend="Check --store; `readerloop serve` creates one")
+    open_store(store, create=False).close()
     return store
 
 

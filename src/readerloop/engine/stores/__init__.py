@@ -9,10 +9,10 @@ from readerloop.records.errors import needs_extra
 __all__ = ["Entry", "Position", "Store", "Tail", "open_store"]
 
 
-def open_store(url: str | os.PathLike[str] | None) -> Store:
-    """The store at a database URL or a file's path, created if it is new. `None` is a new store in memory."""
+def open_store(url: str | os.PathLike[str] | None, *, create: bool = True) -> Store:
+    """The store at a database URL or a file's path. `None` is a new store in memory."""
     if url is None or url in ("sqlite://", "sqlite:///:memory:", ":memory:"):
         return MemoryStore()
     with needs_extra("store", "a store in a database"):
         from readerloop.engine.stores.address import open_database
-    return open_database(url)
+    return open_database(url, create)

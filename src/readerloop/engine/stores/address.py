@@ -15,20 +15,21 @@ _FORMS = "Write sqlite:///readers.db or postgresql://user:password@host:5432/dat
 _MEANT_AS_URL = re.compile(r"://|^\s*(?:sqlite|postgres)[\w+]*:|\bpassword\s*=|:[^\\/].*@", re.IGNORECASE)
 
 
-def open_database(address: str | os.PathLike[str]) -> Store:
+def open_database(address: str | os.PathLike[str], create: bool) -> Store:
+    """Without `create`, an SQLite file that does not exist is an error."""
     if not isinstance(address, str | os.PathLike):
         raise InputError(f"a store is named by a URL or a path, not by {type(address).__name__}", mend=_FORMS)
     text = os.fspath(address)
     if not text.strip() or "\0" in text:
         raise InputError("the store's name is empty, or holds a NUL", mend=_FORMS)
     if not _MEANT_AS_URL.search(text):
-        return _open_file(text)
+        return _open_file(text, create)
     url = _parse(text.strip())
     if url.drivername.lower() in _SQLITE:
         if url.host or url.username or url.query or not url.database:
             mend = "Write sqlite:///relative.db or sqlite:////absolute.db"
             raise InputError("a SQLite URL has three slashes, then a path, and no options", mend=mend)
-        return _open_file(url.database)
+        return _open_file(url.database, create)
     if url.drivername.lower() not in _POSTGRES:
         raise unknown_name("kind of store", url.drivername, ("sqlite", *_POSTGRES))
     if text.count("@") > 1 or re.search(r"password=.*@", text):
@@ -48,7 +49,10 @@ def _parse(text: str) -> sa.URL:
         raise InputError("the store's URL cannot be read", mend=_FORMS) from None
 
 
-def _open_file(path: str) -> Store:
+def _open_file(path: str, create: bool) -> Store:
     from readerloop.engine.stores.sqlite import SqliteStore
 
-    return SqliteStore(Path(os.path.expanduser(path)))  # noqa: PTH111 (Path.expanduser fails on an unknown user)
+    file = Path(os.path.expanduser(path))  # noqa: PTH111 (Path.expanduser fails on an unknown user)
+    if not create and not file.exists():
+        raise InputError("no such store", path=path, mend="Check --store; `readerloop serve` creates one")
+    return SqliteStore(file)
