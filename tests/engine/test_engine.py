@@ -89,6 +89,32 @@ def test_the_later_of_two_opposed_wishes_wins_until_it_is_retracted(described):
     assert taste(engine) == taste(told(slower)) < 0.5
 
 
+def test_passing_wishes_yield_to_a_later_opposite_but_not_to_a_weaker_echo():
+    ban = {"comment": "No battles for 9 chapters"}
+    assert taste(told(ban, {"comment": "more action"}), "action") > 0.6
+    assert taste(told(ban, {"comment": "a little less action", "ttl_chapters": 2}), "action") == taste(
+        told(ban), "action"
+    )
+    assert taste(told(ban, {"comment": "more action", "ttl_chapters": 1}), "action", 5) == taste(told(ban), "action", 5)
+
+
+def test_a_mild_wish_trims_a_strong_one():
+    assert 0.6 < taste(told({"comment": "Much more action"}, {"comment": "a little less action"}), "action") < 0.8
+
+
+def test_requests_for_threads_and_refusals_keep_to_their_limits():
+    engine = told({"comment": "What about the ring? I want gambling.", "scope": "court", "ttl_chapters": 1})
+    assert engine.state("ana", 4, "court").expectations == ["ring"]
+    assert engine.plan("ana", 4, "court").trace["refusals"]
+    for chapter, context in [(4, "harbour"), (5, "court")]:
+        assert outputs(engine, chapter, context)[1] == outputs(told(), chapter, context)[1]
+
+
+def test_one_chapter_may_be_told_in_several_events():
+    together = told({"axes": {"humor": 0.7}, "rating": 5})
+    assert taste(told({"axes": {"humor": 0.7}}, {"rating": 5}), "humor") == taste(together, "humor") > 0.5
+
+
 def test_opposed_wishes_hold_each_in_its_context():
     engine = told({"comment": "Less dialogue at court"}, {"wants": {"dialogue": 1}, "scope": "harbour"})
     assert taste(engine, "dialogue", context="court") < 0.5 < taste(engine, "dialogue", context="harbour")
@@ -109,7 +135,8 @@ def test_praise_moves_no_preference():
 def test_a_comment_that_behaviour_contradicts_is_distrusted():
     gushing = {"comment": "Wonderful, I love it, more romance please!"}
     sincere = taste(told(gushing | {"rating": 5, "reread": True}), "romance")
-    assert taste(told(gushing | {"rating": 1, "fast_swipe": True}), "romance") < 0.5 < sincere
+    assert taste(told(gushing | {"rating": 1, "fast_swipe": True}), "romance") == pytest.approx(0.5, abs=0.08)
+    assert sincere > 0.65
 
 
 @pytest.mark.parametrize(

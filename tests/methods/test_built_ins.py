@@ -1,15 +1,16 @@
 """What is measured is what ships: each built-in's array form agrees with its ordinary members."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from readerloop import Story
+from readerloop import Engine, Story
 from readerloop.bench.experiment import Experiment
 from readerloop.bench.shard import Start
 from readerloop.blocks import Layout
-from readerloop.methods.loading import BUILT_INS
+from readerloop.methods.loading import BUILT_INS, Method
 from readerloop.methods.prompt_reading import PromptReader
 from readerloop.sim.scenarios import SCENARIOS
 from readerloop.sim.world import load_world
@@ -28,6 +29,20 @@ def test_the_array_form_gives_the_same_returns(name, scenario):
     assert np.allclose(fast, plain, atol=2e-3)
 
 
+def test_the_engine_s_prompt_alone_steers_nearly_as_well_as_its_plan():
+    def prompt_only(story):
+        engine = Engine(story)
+        return SimpleNamespace(observe=engine.observe, prompt=engine.prompt)
+
+    experiment = Experiment(example_story(), load_world(), (SCENARIOS["explicit"],), (), 30, 16, seed=2)
+    start = Start.of(experiment, experiment.shards()[0])
+    planned, prompted = (
+        start.met(start.instance(method, "met")).returns.mean()
+        for method in (BUILT_INS["engine"], Method("prompt", prompt_only))
+    )
+    assert prompted == pytest.approx(planned, abs=0.02)
+
+
 def test_steering_is_read_out_of_a_prompt():
     layout = Layout(Story(contexts=["court", "sea"], threads=[{"id": "letter"}]))
     prompts = [
@@ -36,5 +51,6 @@ def test_steering_is_read_out_of_a_prompt():
         '{"pace": 0.8}',
     ]
     state = PromptReader(layout).state(prompts, layout.context_row["sea"])
-    assert np.sign(state.preferences.T - 0.5).tolist() == [[0] * 8, [0, 1, -1, *[0] * 5], [1, *[0] * 7]]
+    assert np.sign(state.preferences.T - 0.5).tolist() == [[0] * 8, [0, 1, -1, *[0] * 5], [0] * 8]
+    assert np.nan_to_num(state.stated[0]).tolist() == pytest.approx([0, 0, 0.8])
     assert state.expectations[0].tolist() == [-1, 0, -1]

@@ -95,7 +95,11 @@ def from_state(method: Cohort) -> Planner:
     """The reference planner on the method's state."""
 
     def planner(readers: Readers) -> PlanBlock:
-        return reference_plan(readers.serial.layout, method.state(readers.chapter, readers.context), readers.chapter)
+        state = method.state(readers.chapter, readers.context)
+        plan = reference_plan(readers.serial.layout, state, readers.chapter)
+        if state.stated is not None:
+            plan.axes = np.where(np.isnan(state.stated), plan.axes, state.stated)
+        return plan
 
     return planner
 

@@ -129,7 +129,7 @@ def _derived(table: Table, subjects: list[str]) -> Table:
         derived[subject, "ncfu_learned"] = ncfu - table[subject, "ncfu_blind"]
     for metric in ("ncfu", "ncfu_update"):
         baselines = [table[name, metric] for name in subjects if name in BASELINES and table[name, metric].n]
-        best = Estimate.missing("no baseline that learns was in the run; name moving_average too")
+        best = Estimate.missing("no baseline that learns has this figure; name moving_average too")
         if len(baselines) > 1:  # no_update always runs
             best = max(baselines, key=lambda estimate: estimate.value)
         for subject in subjects:

@@ -57,6 +57,10 @@ def write(
             _say(f"warning: {gap} from {chapters}.")
     with Engine(story, store=_existing_store(store)) as engine:
         brief = engine.prompt(reader, chapter, _outline_context(story, chapter) if context is None else context)
+        if not engine.export(reader)["events"]:
+            _say(f"There is no feedback from the reader {reader!r}.")
+    if chapter > story.scene_count > 0:
+        _say(f"The outline ends at chapter {story.scene_count}, so this chapter has no scene.")
     cap = max_tokens or writer.token_cap(words)
     prompt = writer.chapter_prompt(story, brief, chapter, earlier, words, window - cap)
     if writer.tokens_in(prompt) + cap > window:
@@ -67,6 +71,8 @@ def write(
         return
     with Chat(base_url, model, timeout=timeout, token_field=token_field, extra_body=fields) as chat:
         text = writer.plain_lines(chat.text([{"role": "user", "content": prompt}], max_tokens=cap))
+    if len(text) < words:  # a fifth of the length, in characters so as to suit every script
+        _say(f"warning: the chapter has only {len(text)} characters, and {words} words were asked for.")
     try:
         if shelf:
             _say(f"Saved {shelf.save(chapter, text)}.")

@@ -14,23 +14,26 @@ from readerloop.records.feedback import Feedback
 
 
 @dataclass(frozen=True, slots=True)
-class LocalChange:
-    """What a wish did in one context or for a while."""
+class Change:
+    """What an event did to one row of the axes or threads, with its limits."""
 
     event: int
-    axis: int
+    row: int
     change: float
     scope: int
     last: int
+
+    def holds(self, chapter: int, context: int) -> bool:
+        return self.scope in (NONE, context) and not 0 < self.last < chapter
 
 
 class Account:
     def __init__(self, layout: Layout, settings: Settings, guard: Guard) -> None:
         self.encoder = Encoder(layout, 1, settings)
         self.event_ids: list[str] = []
-        self.local: list[LocalChange] = []
-        self.asked_in: dict[int, str] = {}
-        """The event that last asked after each thread."""
+        self.local: list[Change] = []
+        """Wishes for one context or for a while."""
+        self.asks: list[Change] = []
         self.requests: list[Request] = []
         self._guard = guard
         self._general: Floats = np.zeros((4, len(layout.axes)), np.float32)
@@ -46,8 +49,9 @@ class Account:
         self.event_ids.append(event.event_id)
         for each in wishes.local.nonzero()[0]:
             axis, scope, last = (int(column[each]) for column in (wishes.axis, wishes.scope, wishes.last))
-            self.local.append(LocalChange(index, axis, float(changes[each]), scope, last))
-        self.asked_in.update(dict.fromkeys(said.asked.tolist(), event.event_id))
+            self.local.append(Change(index, axis, float(changes[each]), scope, last))
+        last = event.chapter + event.ttl_chapters if event.ttl_chapters else 0
+        self.asks += [Change(index, row, 1, int(block.scope[0]), last) for row in said.asked.tolist()]
         self.requests += self._guard.requests_in(event, reading)
 
     @property
@@ -57,9 +61,14 @@ class Account:
 
     def contributions(self, chapter: int, context: int) -> Floats:
         """Event by axis: each event's part in the preferences for this chapter and context."""
-        parts, overruled = self.general.copy(), set()
-        for each in reversed(self.local):
-            if each.scope in (NONE, context) and not (each.last and (each.last < chapter or each.axis in overruled)):
-                parts[each.event, each.axis] += each.change
-                overruled.update([each.axis] if each.last else [])
+        parts = self.general.copy()
+        in_force = self.encoder.tastes.overlay.passing(chapter, context)[:, 0].tolist() if self.local else []
+        for each in self.local:
+            if each.holds(chapter, context) and (not each.last or each.change == in_force[each.row]):
+                parts[each.event, each.row] += each.change
         return parts
+
+    def asker(self, thread: int, chapter: int, context: int) -> str:
+        """The event that last asked after a thread that is awaited here."""
+        ask = next(each for each in reversed(self.asks) if each.row == thread and each.holds(chapter, context))
+        return self.event_ids[ask.event]

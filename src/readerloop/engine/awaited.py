@@ -14,6 +14,8 @@ class Awaited:
         self._opens = layout.opens[:, None]
         self._asked = np.zeros((len(layout.threads), readers), np.int32)
         """The chapter after which it was asked for, or 0."""
+        self._limited: list[tuple[int, int, int, int, int]] = []
+        """Requests with a scope or an expiry, kept apart so that they leave no trace beyond it."""
 
     def read(self, chapter: Ints, readers: Flags) -> None:
         """These readers have had a new chapter, whose plan paid off the two threads that they most awaited."""
@@ -23,11 +25,21 @@ class Awaited:
                 self._asked[thread[thread != NONE], owed[thread != NONE]] = 0
 
     def hear(self, feedback: FeedbackBlock, said: Said) -> None:
-        self._asked[said.asked, said.askers] = feedback.chapter[said.askers]
+        askers = said.askers
+        chapter, scope, ttl = feedback.chapter[askers], feedback.scope[askers], feedback.ttl_chapters[askers]
+        plain = (scope == NONE) & (ttl == 0)
+        self._asked[said.asked[plain], askers[plain]] = chapter[plain]
+        if not plain.all():
+            last = chapter + np.where(ttl, ttl, _PATIENCE)
+            self._limited += map(tuple, np.array([said.asked, askers, chapter, scope, last]).T[~plain].tolist())
 
-    def urgency(self, chapter: int) -> Ints:
-        """Thread by reader: 0 unless it is awaited at this chapter, and highest for the latest request."""
-        return self._urgency(self._asked, chapter)
+    def urgency(self, chapter: int, context: int) -> Ints:
+        """Thread by reader: 0 unless it is awaited here, and highest for the latest request."""
+        asked = self._asked.copy()
+        for thread, reader, since, scope, last in self._limited:
+            if chapter <= last and scope in (NONE, context):
+                asked[thread, reader] = max(asked[thread, reader], since)
+        return self._urgency(asked, chapter)
 
     def _urgency(self, asked: Ints, chapter: Ints | int) -> Ints:
         waited = chapter - np.maximum(asked, self._opens)

@@ -14,12 +14,12 @@ DIGITS = 6
 def applied(account: Account, event: Feedback, reading: Reading) -> Iterator[StateDiff]:
     """Apply the event, and yield its diffs. A thread's field is `expectations.` and its id."""
     encoder, layout = account.encoder, account.encoder.layout
-    mood_before, local_before = _mood(account), len(account.local)
+    mood_before, local_before, asks_before = _mood(account), len(account.local), len(account.asks)
     account.apply(event, reading)
     fields = [*layout.axes, *UNTOUCHED_MOOD]
     mood = [after - before for after, before in zip(_mood(account), mood_before, strict=True)]
     changes = [(row, change, NONE, 0) for row, change in enumerate([*account.general[-1].tolist(), *mood])]
-    changes += [(each.axis, each.change, each.scope, each.last) for each in account.local[local_before:]]
+    changes += [(each.row, each.change, each.scope, each.last) for each in account.local[local_before:]]
     confidence = {scope: encoder.confidence(event.chapter + 1, scope) for scope in {each[2] for each in changes}}
     for row, change, scope, last in changes:
         if round(change, DIGITS):
@@ -31,9 +31,9 @@ def applied(account: Account, event: Feedback, reading: Reading) -> Iterator[Sta
                 expiry=last or None,
                 source=event.event_id,
             )
-    for row, source in account.asked_in.items():
-        if source == event.event_id:
-            yield StateDiff(field=f"expectations.{layout.threads[row]}", change=1, source=source)
+    for ask in account.asks[asks_before:]:
+        field = f"expectations.{layout.threads[ask.row]}"
+        yield StateDiff(field=field, change=1, scope=event.scope, expiry=ask.last or None, source=event.event_id)
 
 
 def _mood(account: Account) -> list[float]:

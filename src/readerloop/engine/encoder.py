@@ -5,7 +5,7 @@ No operation mixes two readers' columns, which is why nothing can leak.
 
 import numpy as np
 
-from readerloop.blocks import FeedbackBlock, Floats, Layout, StateBlock, filled, top_threads
+from readerloop.blocks import FeedbackBlock, Flags, Floats, Layout, StateBlock, filled, top_threads
 from readerloop.engine.awaited import Awaited
 from readerloop.engine.habits import Habits
 from readerloop.engine.mood import Mood
@@ -25,18 +25,13 @@ class Encoder:
         self.chapters_read = filled(readers, 0)
         self.comments_made = filled(readers, 0)
         self._sincerity = Sincerity(readers, settings)
-        self._latest = np.zeros(readers, np.int32)
+        self._latest_read = np.zeros(readers, np.int32)
+        self._latest_described = np.zeros(readers, np.int32)
 
     def update(self, feedback: FeedbackBlock, said: Said) -> Floats:
         """Returns how far each of the wishes moved its preference."""
         verdict = self.habits.judge(feedback)
-        described = ~np.isnan(feedback.axes).all(axis=0)
-        turned = feedback.present & (verdict.acted | described) & (feedback.chapter > self._latest)
-        if turned.any():
-            self._latest = np.where(turned, feedback.chapter, self._latest)
-            self.chapters_read += turned
-            self.mood.read(feedback.axes, turned, self.tastes.mean)
-            self.awaited.read(feedback.chapter, turned)
+        axes = self._turn_page(feedback, verdict.acted)
         self.comments_made[feedback.commenters] += 1
         self.mood.react(feedback, verdict, said.tone)
         self.awaited.hear(feedback, said)
@@ -46,15 +41,35 @@ class Encoder:
         informed[wishes.reader[general]] = True
         self.tastes.age(feedback, informed)
         if verdict.acted.any():
-            self.tastes.watch(feedback.axes, verdict)
+            self.tastes.watch(axes, verdict)
         if not len(wishes):
             return filled(0, 0)
-        change = self.tastes.hear(wishes, self._sincerity.weigh(wishes, verdict.warmth), feedback.axes, verdict.warmth)
+        change = self.tastes.hear(wishes, self._sincerity.weigh(wishes, verdict.warmth), axes, verdict.warmth)
         self.mood.request(wishes.only(general), change[general])
         return change
 
+    def _turn_page(self, feedback: FeedbackBlock, acted: Flags) -> Floats:
+        """Note each new chapter once, however many events tell of it. Returns what is known of the event's chapter."""
+        chapter, unknown = feedback.chapter, np.isnan(feedback.axes)
+        described = feedback.present & ~unknown.all(axis=0)
+        if (turned := (acted | described) & (chapter > self._latest_read)).any():
+            self._latest_read = np.where(turned, chapter, self._latest_read)
+            self.chapters_read += turned
+            self.awaited.read(chapter, turned)
+        if (fresh := described & (chapter > self._latest_described)).any():
+            self._latest_described = np.where(fresh, chapter, self._latest_described)
+            self.mood.read(feedback.axes, fresh, self.tastes.mean)
+        if not unknown.any():
+            return feedback.axes
+        return np.where(unknown & (chapter == self._latest_described), self.mood.previous, feedback.axes)
+
+    def resting(self, chapter: int, context: int) -> Flags:
+        """Axis by reader: the favourites to rest in this chapter. A wish that holds here comes first."""
+        worn = self.mood.worn & (chapter == self._latest_described + 1)
+        return worn & (self.tastes.overlay.at(chapter, context) == 0) if worn.any() else worn
+
     def state(self, chapter: int, context: int) -> StateBlock:
-        mood, awaited = self.mood, top_threads(self.awaited.urgency(chapter))
+        mood, awaited = self.mood, top_threads(self.awaited.urgency(chapter, context))
         return StateBlock(
             self.tastes.preferences(chapter, context), mood.trust, mood.fatigue, mood.satisfaction, awaited
         )

@@ -78,7 +78,7 @@ class Engine:
                 account.encoder.state(query.chapter, row),
                 account.encoder.confidence(query.chapter, row),
             )
-            urgency = account.encoder.awaited.urgency(query.chapter)[:, 0]
+            urgency = account.encoder.awaited.urgency(query.chapter, row)[:, 0]
             levels = np.concatenate([state.preferences[:, 0], state.trust, state.fatigue, state.satisfaction])
         untouched = layout.story.axes | UNTOUCHED_MOOD
         values = {name: round(level, DIGITS) for name, level in zip(untouched, levels.tolist(), strict=True)}

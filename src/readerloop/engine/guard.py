@@ -21,7 +21,8 @@ class Request:
     """A demand on a character, or a banned word or topic that a comment brought up."""
 
     event_id: str
-    chapter: int
+    scope: str | None
+    last: int
     wish: Demand | str
 
 
@@ -58,15 +59,16 @@ class Guard:
         text = fold(event.comment) if event.comment and self._banned else ""
         banned = [phrase for phrase in self._banned if text and any(find_phrase(text, fold(phrase)))]
         wishes: list[Demand | str] = [*reading.demands, *banned]
-        return [Request(event.event_id, event.chapter, wish) for wish in wishes]
+        last = event.chapter + min(event.ttl_chapters or _ANSWERED_FOR, _ANSWERED_FOR)
+        return [Request(event.event_id, event.scope, last, wish) for wish in wishes]
 
-    def refusals(self, requests: list[Request], chapter: int) -> list[dict[str, Any]]:
+    def refusals(self, requests: list[Request], chapter: int, context: str | None) -> list[dict[str, Any]]:
         outlined = self.outlined(chapter)
         refusals = [
             _refusal(f"the outline's event for {each.event.entity}", _reason(each)) for each in outlined.refused
         ]
         for request in requests:
-            if chapter - request.chapter <= _ANSWERED_FOR:
+            if chapter <= request.last and request.scope in (None, context):
                 wish = request.wish
                 if isinstance(wish, str):
                     refusals.append(_refusal(wish, "The story's constraints ban it.", request.event_id))

@@ -76,9 +76,8 @@ class Ledger(Generic[L]):
                 self._cache.popitem(last=False)
         with cached.lock:
             fold = cached.whole = self._caught_up(reader, cached.whole, None)
-            earlier, cached.earlier = cached.earlier, None
             if fold.latest >= chapter:
-                fold = cached.earlier = self._caught_up(reader, earlier, chapter)
+                fold = cached.earlier = self._caught_up(reader, cached.earlier, chapter)
             yield fold.learner
 
     def parse(self, entry: Entry) -> tuple[Feedback, Reading]:

@@ -29,7 +29,8 @@ class Mood:
         self._goodwill = filled(readers, 0)
         self._served: Floats = filled((len(layout.axes), readers), 0)
         """For how many chapters running each axis has leaned heavily this reader's way."""
-        self._previous = filled(self._served.shape, np.nan)
+        self.previous = filled(self._served.shape, np.nan)
+        """What the latest chapter that was described was like."""
         self._requested = filled(self._served.shape, 0)
 
     @property
@@ -41,13 +42,13 @@ class Mood:
         return sigmoid(2 * self.warmth)
 
     @property
-    def resting(self) -> Flags:
+    def worn(self) -> Flags:
         """Axis by reader: the favourites that are due a rest."""
         return self._served >= _REST_AFTER
 
     def read(self, axes: Floats, readers: Flags, tastes: Floats) -> None:
         """These readers have had a new chapter."""
-        change = axes - self._previous
+        change = axes - self.previous
         known = (change == change) & readers  # false for NaN
         change[~known] = 0
         compared = known.sum(axis=0, dtype=np.float32)
@@ -61,8 +62,8 @@ class Mood:
         self._requested[axis, reader] = 0
 
         heavy = (axes - self._default) * np.sign(tastes - self._default) > _HEAVY
-        np.copyto(self._served, (self._served + 1) * (heavy & ~self.resting), where=readers)
-        np.copyto(self._previous, axes, where=readers)
+        np.copyto(self._served, (self._served + 1) * (heavy & ~self.worn), where=readers)
+        np.copyto(self.previous, axes, where=readers)
 
     def react(self, feedback: FeedbackBlock, verdict: Verdict, tone: Floats) -> None:
         felt = verdict.acted | (tone != 0)

@@ -9,11 +9,10 @@ import numpy as np
 from readerloop.blocks import NONE, Floats, Layout
 from readerloop.engine.account import Account
 from readerloop.engine.guard import Guard
-from readerloop.engine.prompt import Prompter, Steering, lean_line, rest_line, thread_line
+from readerloop.engine.prompt import WORTH_SAYING, Prompter, Steering, lean_line, rest_line, thread_line
 from readerloop.engine.steering import steer
 from readerloop.records.replies import ChapterPlan, Credit
 
-_WORTH_SAYING = 0.03
 _SOURCES_PER_LINE = 8
 _THREAD_CREDIT = 0.02
 _DIGITS = 4
@@ -30,8 +29,14 @@ class Planner:
         axes = {name: round(level, _DIGITS) for name, level in zip(layout.axes, block.axes[:, 0].tolist(), strict=True)}
         threads = [row for row in block.pays_off[:, 0].tolist() if row != NONE]
         wanted, parts = encoder.tastes.preferences(chapter, context), account.contributions(chapter, context)
-        steering = [*self._axis_lines(account, wanted, parts), *self._thread_lines(account, threads, chapter)]
-        refusals = [*self._guard.refusals(account.requests, chapter), *self._out_of_range(account, wanted, parts)]
+        steering = [
+            *self._axis_lines(account, wanted, parts, chapter, context),
+            *self._thread_lines(account, threads, chapter, context),
+        ]
+        refusals = [
+            *self._guard.refusals(account.requests, chapter, layout.context_name(context)),
+            *self._out_of_range(account, wanted, parts),
+        ]
         pays_off = [layout.story.threads[row] for row in threads]
         return ChapterPlan(
             axes=axes,
@@ -49,8 +54,8 @@ class Planner:
         moved = np.abs(account.contributions(chapter, context)).sum(axis=1).tolist()
         lean = (account.encoder.tastes.preferences(chapter, context) - layout.default)[:, 0].tolist()
         events, fields = dict(zip(account.event_ids, moved, strict=True)), dict(zip(layout.axes, lean, strict=True))
-        for row in account.encoder.awaited.urgency(chapter)[:, 0].nonzero()[0].tolist():
-            events[account.asked_in[row]] += _THREAD_CREDIT
+        for row in account.encoder.awaited.urgency(chapter, context)[:, 0].nonzero()[0].tolist():
+            events[account.asker(row, chapter, context)] += _THREAD_CREDIT
             fields["expectations"] = _THREAD_CREDIT
         return Credit(events=_by_weight(events), fields=_by_weight(fields))
 
@@ -60,19 +65,23 @@ class Planner:
             scene["events"] = [event.model_dump(exclude_none=True) for event in outlined.events]
         return scene
 
-    def _axis_lines(self, account: Account, wanted: Floats, parts: Floats) -> Iterator[Steering]:
+    def _axis_lines(
+        self, account: Account, wanted: Floats, parts: Floats, chapter: int, context: int
+    ) -> Iterator[Steering]:
         leans = (self._layout.allowed(wanted) - self._layout.default)[:, 0].tolist()
-        rests = account.encoder.mood.resting[:, 0].tolist()
+        rests = account.encoder.resting(chapter, context)[:, 0].tolist()
         for row, (axis, lean, rest) in enumerate(zip(self._layout.axes, leans, rests, strict=True)):
-            if abs(lean) >= _WORTH_SAYING:
+            if abs(lean) >= WORTH_SAYING:
                 line = rest_line(axis, lean) if rest else lean_line(axis, lean)
                 yield Steering(line, axis, _sources(account, parts[:, row] * lean))
 
-    def _thread_lines(self, account: Account, threads: list[int], chapter: int) -> Iterator[Steering]:
-        urgency = account.encoder.awaited.urgency(chapter)[:, 0]
+    def _thread_lines(self, account: Account, threads: list[int], chapter: int, context: int) -> Iterator[Steering]:
+        urgency = account.encoder.awaited.urgency(chapter, context)[:, 0]
         for row in threads:
             if urgency[row]:
-                yield Steering(thread_line(self._layout.story.threads[row]), "expectations", [account.asked_in[row]])
+                yield Steering(
+                    thread_line(self._layout.story.threads[row]), "expectations", [account.asker(row, chapter, context)]
+                )
 
     def _out_of_range(self, account: Account, wanted: Floats, parts: Floats) -> Iterator[dict[str, Any]]:
         excess = (wanted - self._layout.allowed(wanted))[:, 0]

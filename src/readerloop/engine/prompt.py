@@ -23,7 +23,7 @@ _CRAFT = {
     "description": ("keep the prose lean", "ground each scene in place and the senses"),
 }
 _DEGREES = ((0.3, "Much {}"), (0.12, "{}"), (0, "A little {}"))
-_UNNOTICED = 0.03
+WORTH_SAYING = 0.03
 _UNSHOWN = {"title", "context", "events", "beats"}
 
 
@@ -67,9 +67,12 @@ class Prompter:
         levels = [_level(axis, level, self._defaults[axis]) for axis, level in axes.items()]
         sections = [
             opening,
-            _section("Threads to bring up and move a step forward. Settle one only if the scene above does", map(_named, threads)),
+            _section(
+                "Threads to bring up and move a step forward. Settle one only if the scene above does",
+                map(_named, threads),
+            ),
             _section("For this reader. These change the telling, not what happens", (each.line for each in steering)),
-            _section("Levels for this chapter, from 0 (none) to 1 (as much as the story can bear)", levels),
+            _section("Levels from 0 to 1. They vary a little between chapters, to keep the serial fresh", levels),
             rules,
         ]
         return _joined(sections)
@@ -132,7 +135,7 @@ class Prompter:
 def _level(axis: str, level: float, default: float) -> str:
     change = level - default
     degree = next(template for least, template in _DEGREES if abs(change) >= least).lower()
-    words = "as usual" if abs(change) < _UNNOTICED else degree.format("above usual" if change > 0 else "below usual")
+    words = "as usual" if abs(change) < WORTH_SAYING else degree.format("above usual" if change > 0 else "below usual")
     return f"{axis}: {level:.2f}, {words}"
 
 

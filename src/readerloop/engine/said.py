@@ -46,6 +46,11 @@ class Wishes:
         limited: Flags = (self.scope != NONE) | (self.last > 0)
         return limited
 
+    def hold(self, chapter: int, context: int) -> Flags:
+        """Which have neither expired nor been limited to another context."""
+        hold: Flags = ((self.last == 0) | (chapter <= self.last)) & ((self.scope == NONE) | (self.scope == context))
+        return hold
+
     def only(self, chosen: Flags) -> Self:
         return self if chosen.all() else type(self)(*(getattr(self, name)[chosen] for name in self.__slots__))
 

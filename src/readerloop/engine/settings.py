@@ -30,7 +30,7 @@ class Settings:
     button_sd: float = 0.11
 
     # Behaviour: each weight turns a departure from the reader's own habit into evidence of enjoyment.
-    rating_weight: float = 0.6
+    rating_weight: float = 0.69
     dwell_weight: float = 0.33
     dwell_limit: float = 1.0
     swipe_weight: float = 0.3

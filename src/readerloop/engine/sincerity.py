@@ -7,6 +7,7 @@ from readerloop.engine.said import BUTTON, Wishes
 from readerloop.engine.settings import Settings
 
 _PRIOR_COMMENTS = 3.0
+_KNOWN_CYNIC = -1.5
 
 
 class Sincerity:
@@ -26,7 +27,7 @@ class Sincerity:
         lasting = typed & ~wishes.local
         self._ironic[reader[lasting]] += doubt[lasting]
         self._sincere[reader[lasting]] += 1 - doubt[lasting]
-        # Glowing words from a reader who fled are sarcasm. A complaint from one who was glued is only doubtful.
-        reversible = (wishes.tone > 0) | (wishes.irony > 0)
+        # Doubt alone only discounts a wish. Reversing it takes ironic words, or contradicted praise from a known cynic.
+        reversible = (wishes.irony > 0) | ((wishes.tone > 0) & (contradiction > 0) & (logit > _KNOWN_CYNIC))
         weight: Floats = 1 - doubt - doubt * reversible
         return weight

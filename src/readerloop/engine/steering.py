@@ -16,10 +16,10 @@ def steer(encoder: Encoder, chapter: int, context: int) -> PlanBlock:
     sides = _sides(len(layout.axes), chapter, settings.sweep) * (chapter > 1)  # chapter 1 has nothing to differ from
     axes = layout.with_room(tastes.preferences(chapter, context), settings.swing) + sides * swing
 
-    axis, reader = encoder.mood.resting.nonzero()
+    axis, reader = encoder.resting(chapter, context).nonzero()
     lean = tastes.mean[axis, reader] - layout.default[axis, 0]
     axes[axis, reader] -= _REST * lean + (np.sign(lean) + sides[axis, 0]) * swing[axis, reader]
-    awaited = top_threads(encoder.awaited.urgency(chapter))
+    awaited = top_threads(encoder.awaited.urgency(chapter, context))
     return PlanBlock(layout.allowed(axes), fill_threads(awaited, layout.threads_in_turn(chapter)))
 
 

@@ -23,7 +23,7 @@ class Tastes:
         """How much each axis matters to each reader, with a mean of 1."""
         self._care = filled(self.mean.shape, 1)
         self._dated = np.zeros(readers, np.int32)
-        self._overlay = Overlay(self.mean.shape)
+        self.overlay = Overlay(self.mean.shape)
 
     def age(self, feedback: FeedbackBlock, readers: Flags) -> None:
         """Tastes drift, so these readers' beliefs loosen by the chapters that have passed."""
@@ -48,10 +48,12 @@ class Tastes:
         """Take in wishes, each as far as it is believed. Returns how far each moved its preference."""
         settings, cell, local = self._settings, wishes.cell, wishes.local
         direction, belief = wishes.direction * np.sign(weight), np.abs(weight)
-        now = self.mean[cell] + self._overlay.beneath(wishes)
-        # A chapter that was not described was either as the author wrote it or as this reader was believed to like it.
+        now = self.mean[cell] + self.overlay.beneath(wishes)
+        # A chapter that was not described was as this reader was believed to like it, or as the author wrote it. So a
+        # wish against the belief reverses it, unless it is a mild one, which only trims it.
         assumed = direction * np.maximum(direction * now, direction * self._layout.default[wishes.axis, 0])
-        level = np.where(np.isnan(axes[cell]), assumed, axes[cell])
+        mild = (wishes.strength != BUTTON) & (wishes.strength < PLAIN)
+        level = np.where(np.isnan(axes[cell]), np.where(mild, now, assumed), axes[cell])
         gaps = settings.button_gap, settings.mild_gap, settings.plain_gap, settings.strong_gap
         gap = np.interp(wishes.strength, (BUTTON, MILD, PLAIN, STRONG), gaps)
         gap *= np.exp(-settings.displeasure * warmth[wishes.reader].clip(-2, 2))
@@ -71,17 +73,16 @@ class Tastes:
         self._care[general] += (settings.care * belief / self._care[cell])[~local]
         cared = self._care[:, general[1]]
         self.importance[:, general[1]] = cared / cared.mean(axis=0)
-        if local.any():
-            self._overlay.add(wishes.only(local), change[local])
+        self.overlay.add(wishes, change)
         return change
 
     def preferences(self, chapter: int, context: int) -> Floats:
         """What each reader is believed to want here, whether or not the author allows it."""
-        return within(self.mean + self._overlay.at(chapter, context), 0, 1)
+        return within(self.mean + self.overlay.at(chapter, context), 0, 1)
 
     def confidence(self, chapter: int, context: int) -> Floats:
         """The chance that each preference lies on the side of the default where it is believed to."""
-        local = self._overlay.at(chapter, context)
+        local = self.overlay.at(chapter, context)
         variance = np.where(local != 0, np.minimum(self.variance, self._settings.wish_sd**2), self.variance)
         score = np.abs(self.mean + local - self._layout.default) / np.sqrt(variance)
         return 0.5 + (2 * _SURE - 1) * (sigmoid(_PROBIT * score) - 0.5)

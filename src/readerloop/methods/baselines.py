@@ -47,7 +47,7 @@ class Follower(BuiltIn):
         level = np.where(np.isnan(feedback.axes[wishes.cell]), now, feedback.axes[wishes.cell])
         moved = self.move(wishes, now, level).clip(0, 1)
         self.general[wishes.only(~local).cell] = moved[~local]
-        self._overlay.add(wishes.only(local), (moved - now)[local])
+        self._overlay.add(wishes, moved - now)
         self._asked[said.asked, said.askers] = feedback.chapter[said.askers] + 1
 
     def state(self, chapter: int, context: int) -> StateBlock:

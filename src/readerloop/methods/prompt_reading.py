@@ -40,8 +40,8 @@ class PromptReader:
         axes = len(self._layout.axes)
         table = np.array([self._steering(prompt, context) for prompt in prompts], np.float32).T
         pushes, levels, threads = table[:axes], table[axes : 2 * axes], table[2 * axes :]
-        state = StateBlock.of(np.where(np.isnan(levels), self._settings.preferences(self._layout, pushes), levels))
-        state.expectations = top_threads(threads)
+        state = StateBlock.of(self._settings.preferences(self._layout, pushes))
+        state.expectations, state.stated = top_threads(threads), levels
         return state
 
     def _read(self, prompt: str, context: int) -> list[float]:

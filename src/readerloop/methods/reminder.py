@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 
-from readerloop.blocks import NONE, FeedbackBlock, Layout, StateBlock, filled, top_threads
+from readerloop.blocks import FeedbackBlock, Layout, StateBlock, filled, top_threads
 from readerloop.comments import Reading
 from readerloop.engine.said import Said, Wishes
 from readerloop.methods.baselines import push
@@ -65,10 +65,7 @@ class ReminderCohort(BuiltIn):
     def state(self, chapter: int, context: int) -> StateBlock:
         pushes = self._lasting.copy()
         for wishes in self._local:
-            holds = ((wishes.last == 0) | (chapter <= wishes.last)) & (
-                (wishes.scope == NONE) | (wishes.scope == context)
-            )
-            np.add.at(pushes, wishes.cell, push(wishes, self._settings.emphasis) * holds)
+            np.add.at(pushes, wishes.cell, push(wishes, self._settings.emphasis) * wishes.hold(chapter, context))
         state = StateBlock.of(self._settings.preferences(self.layout, pushes))
         state.expectations = top_threads((self._asked == chapter).astype(np.int8))
         return state
