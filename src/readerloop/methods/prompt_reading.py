@@ -29,7 +29,10 @@ class PromptSettings:
 
 
 class PromptReader:
-    """Wishes add up, line by line. A stated level, such as `pace: 0.7`, is taken as it stands."""
+    """Wishes add up, line by line. A stated level, such as `pace: 0.7`, is taken as it stands.
+
+    The last two threads that are asked after, or listed by their ids, are paid off.
+    """
 
     def __init__(self, layout: Layout) -> None:
         self._layout, self._settings = layout, PromptSettings()
@@ -48,7 +51,10 @@ class PromptReader:
         layout = self._layout
         pushes, levels, threads = [0.0] * len(layout.axes), [np.nan] * len(layout.axes), [0.0] * len(layout.threads)
         for number, line in enumerate(prompt.splitlines(), 1):
-            wishes, asked, _ = self._digest(_WRAPPING.sub("", line))
+            text = _WRAPPING.sub("", line)
+            wishes, asked, _ = self._digest(text)
+            if (listed := layout.thread_row.get(re.split(r" ?[(:]", text)[0])) is not None:
+                asked = (listed,)
             for axis, direction, strength, _, _, scope, _ in wishes:
                 if scope in (NONE, context):
                     pushes[int(axis)] += direction * (strength / PLAIN) ** self._settings.emphasis
