@@ -101,5 +101,7 @@ def test_dev_says_what_this_python_lacks(checkout, handicap, message):
 def test_a_skipped_test_fails_the_run_only_in_ci(tmp_path, ci, workers, exit_code):
     shutil.copy(ROOT / "tests" / "conftest.py", tmp_path)
     (tmp_path / "test_it.py").write_text("import pytest\ndef test_it(): pytest.skip()\n")
-    done = run(sys.executable, "-m", "pytest", "-n", workers, cwd=tmp_path, expect=exit_code, CI=ci)
+    done = run(
+        sys.executable, "-m", "pytest", "-n", workers, cwd=tmp_path, expect=exit_code, CI=ci, PYTHONPATH=str(ROOT)
+    )
     assert "1 skipped" in done.stdout
