@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
@@ -57,15 +58,14 @@ def make_plan(scenes: int, rng: random.Random) -> dict[str, Any]:
 
 
 def seconds(plans: list[dict[str, Any]], brief: dict[str, Any]) -> float:
-    """The best of three runs. Each loads and compiles the brief once, and that is counted."""
-    runs = []
-    for _ in range(3):
-        start = time.process_time()
+    """The best of three runs. Each loads and compiles the brief once, and that is counted. The collector is off."""
+
+    def check_all() -> None:
         story = Story.from_dict(brief)
         for plan in plans:
             check_plan(plan, story)
-        runs.append(time.process_time() - start)
-    return min(runs)
+
+    return min(timeit.repeat(check_all, timer=time.process_time, repeat=3, number=1))
 
 
 def command_seconds(plans: list[dict[str, Any]], brief: dict[str, Any]) -> float:

@@ -13,7 +13,7 @@ from readerloop.sim.world import load_world, shipped_worlds
 from readerloop.starter import example_story
 
 TARGET = 4e6
-SHARDS = 8
+SHARDS = 3
 
 
 def steps_per_second(world: str, scenario: str) -> float:

@@ -14,7 +14,7 @@ from readerloop.story import Story
 
 ORACLE = "oracle"
 NO_UPDATE = "no_update"
-SHARD_READERS = 4096
+SHARD_READERS = 8192
 """Fixed, whatever the number of workers, since the readers of a shard share one instance of each method."""
 MAX_READERS = 100_000_000
 MAX_CHAPTERS = 2000
