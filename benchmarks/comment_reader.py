@@ -1,10 +1,11 @@
 """How well and how fast the comment reader reads.
 
-    python benchmarks/comment_reader.py [REVIEWS_FOLDER] [COMMENTS.jsonl ...]
+    python benchmarks/comment_reader.py [REVIEWS_FOLDER] [COMMENTS ...]
 
 The folder holds `books.jsonl`, the book reviews of DMASTE (Xu et al., Findings of ACL 2023). Its `test` part is
 reported apart from `dev`, which the reader was developed on. A file of comments has a line such as
-`{"comment": "Too slow", "wishes": {"pace": 1}}` for each.
+`{"comment": "Too slow", "wishes": {"pace": 1}}` for each, or is a `.txt` file like those in `comments/`. The shipped
+reader was fitted on all of those: see `train_comment_reader.py --leave-out`.
 """
 
 import argparse
@@ -12,11 +13,14 @@ import json
 import re
 import time
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from readerloop.comments import CommentReader
 from readerloop.story import Story
+
+Labelled = tuple[str, dict[str, int]]
 
 PACE = re.compile(r"\b(slow|pace|pacing|drag|rush|plod)", re.IGNORECASE)
 OTHER_AXES = re.compile(r"\b(action|roman[ct]|humou?r|predictable|dark|dialog|descri|detail|wordy|depress)", re.I)
@@ -25,6 +29,20 @@ TYPICAL = ["Far too slow.", "Loved the banter, more of that!", "Good chapter, bu
 
 def rows_of(path: Path) -> list[dict[str, Any]]:
     return [json.loads(line) for line in path.read_text(encoding="utf-8-sig").splitlines() if line.strip()]
+
+
+def sections(path: Path) -> Iterator[Labelled]:
+    """Each line, with the directions of the heading above it, such as `[pace+ humor-]`."""
+    wishes: dict[str, int] = {}
+    for line in path.read_text(encoding="utf-8-sig").splitlines():
+        if line.startswith("["):
+            wishes = {word[:-1]: int(word[-1] + "1") for word in line.strip("[]").split()}
+        elif line and not line.startswith("#"):
+            yield line, wishes
+
+
+def labelled(path: Path) -> list[Labelled]:
+    return list(sections(path)) if path.suffix == ".txt" else [(row["comment"], row["wishes"]) for row in rows_of(path)]
 
 
 def show(label: str, count: int, total: int) -> None:
@@ -46,21 +64,22 @@ def score_reviews(reader: CommentReader, reviews: list[dict[str, Any]]) -> None:
     show("all-positive reviews with a wish", sum(happy), len(happy))
 
 
-def score_comments(reader: CommentReader, rows: list[dict[str, Any]]) -> None:
+def score_comments(reader: CommentReader, comments: list[Labelled]) -> None:
     """A comment is wrong if any wish is reversed, else missed if any is absent."""
     counts: Counter[str] = Counter()
-    for row in rows:
-        found = {wish.axis: wish.direction for wish in reader.read(row["comment"]).wishes}
-        if not row["wishes"]:
+    for text, wishes in comments:
+        found = {wish.axis: wish.direction for wish in reader.read(text).wishes}
+        if not wishes:
             counts.update({"idle": 1, "moved": bool(found)})
             continue
-        agreement = min(found.get(axis, 0) * direction for axis, direction in row["wishes"].items())
+        agreement = min(found.get(axis, 0) * direction for axis, direction in wishes.items())
         counts.update(["asking", "right" if agreement > 0 else "wrong" if agreement < 0 else "missed"])
-        counts["extra"] += bool(found.keys() - row["wishes"].keys())
+        counts["extra"] += bool(found.keys() - wishes.keys())
     for outcome in ("right", "wrong", "missed"):
         show(outcome, counts[outcome], counts["asking"])
     show("with a wish on a further axis", counts["extra"], counts["asking"])
     show("false moves, of comments that ask for nothing", counts["moved"], counts["idle"])
+    print(f"  CPU time: {microseconds(reader, [text for text, _ in comments], 3):.0f} µs a comment")
 
 
 def microseconds(reader: CommentReader, texts: list[str], rounds: int) -> float:
@@ -91,7 +110,7 @@ def main() -> None:
                 score_reviews(reader, [review for review in reviews if (review["split"] == "dev") == is_dev])
         else:
             print(path.name)
-            score_comments(reader, rows_of(path))
+            score_comments(reader, labelled(path))
     show_speed(reader)
 
 

@@ -19,6 +19,9 @@ class Group:
 class Clause:
     opener: str
     """The tag of the break before it."""
+    start: int
+    stop: int = 0
+    """Its place among the comment's phrases."""
     tags: list[str] = field(default_factory=list)
     groups: list[Group] = field(default_factory=list)
     strengths: list[tuple[int, float]] = field(default_factory=list)
@@ -66,18 +69,18 @@ class Clause:
 def sentences(entries: list[Entry]) -> list[list[Clause]]:
     """The clauses of each sentence, without empty ones."""
     found: list[list[Clause]] = [[]]
-    clause = Clause(".")
-    for entry in [*entries, Entry(".")]:
+    clause = Clause(".", 0)
+    for at, entry in enumerate([*entries, Entry(".")]):
         tag = entry.tag
         if tag not in _BREAKS:
             clause.add(entry)
         elif tag != ":" or not _is_label(clause):
-            clause.is_question = tag == "?"
+            clause.is_question, clause.stop = tag == "?", at
             if clause.tags or clause.scope or clause.chapters:
                 found[-1].append(clause)
             if tag in ".?" and found[-1]:
                 found.append([])
-            clause = Clause(tag)
+            clause = Clause(tag, at + 1)
     return found[:-1]
 
 

@@ -43,7 +43,7 @@ _RULES = [
     (AWAY, "(<z?N|NOTw|wf?NOT)[wavjxr]{0,3}t GAP TERM | NOT t GAP TERM x?z"),
     (NOTHING, "[nNoO][vjxrgf]{0,3}[tk] GAP TERM"),
     # "Not enough action", "not dark enough", "enough romance".
-    (TOWARD, "NOT[vxrf]{0,3}e GAP TERM | NOT[vjxr]{0,3}TERM x?e | TERM SOON NOT e"),
+    (TOWARD, "NOT[vxrf]{0,3}e GAP TERM | NOT[vjxr]{0,3}TERM x?e | TERM SOON NOT e(?![xr]?#)"),
     (AWAY, "(START|<rv|<v|<[pf]v?)e r?THING END"),
     (NOTHING, "[gp]t GAP [TUW]"),
     (AWAY, "t GAP [TUWQF] | tP"),
@@ -51,7 +51,7 @@ _RULES = [
     (NOTHING, "NOT[wvfrx]{0,3}[cdl] GAP TERM | NOT[wvfrx]{0,2}O GAP TERM | (<z?N|<n)K?c"),
     # "More" and "less".
     (AWAY, "(<z?N|<n|NOT[wag]|w[fr]?NOT|[dc])[wavjxrf]{0,3}m GAP TERM | Hm GAP THING[^zw]*$"),
-    (AWAY, "m GAP TERM x?h(f[wg]|[pw]|fn?x?[wd]) | m THING SOON (b|NOT[pgw]) | j[xm]?mF"),
+    (AWAY, "m GAP TERM x?h(f[wg]|[pw]|fn?x?[wd]) | m THING [xE]?[vj]?(b|NOT[pgw]) | j[xm]?mF"),
     (NOTHING, "NOT[wvjxr]{0,3}m GAP TERM"),
     (TOWARD, "ASKED m[xrp]{0,4} TERM | m GAP TERM[^#]*z | <f?gm THING END"),
     (AWAY, "ASKED l GAP TERM | l GAP TERM[^#]*z"),
@@ -59,10 +59,13 @@ _RULES = [
     (TOWARD, "m[xrp]{0,2} TERM"),
     (AWAY, "l GAP TERM"),
     # Verbs and phrases before the term.
+    (AWAY, "w[frx]{1,3}v?n[vj]?[QF] END"),
+    (TOWARD, "wf?u[TUW]"),
+    (AWAY, "wf?y[TUW]"),
     (AWAY, "<z?N[wavjxrKA]{0,4} TERM | NOT[vfx]?[wga][xrvf]{0,3} TERM | w[frv]{0,2}[nNoO][vxr]{0,2} TERM"),
     (NOTHING, "S[^wz]*[cadk] GAP TERM | d GAP P"),
     (AWAY, "[cd][xrvjA]{0,3} TERM | <z?y r?[TUWP]"),
-    (AWAY, "[Kw] GAP [TUWP] x?[yl] | K r?THING Q"),
+    (AWAY, "[Kw] GAP [TUWPQ] x?[yl] | K r?THING Q"),
     (TOWARD, "[ak][xrp]{0,2} [TWPQ] | kfv?[TW] | a GAP U | <z?u r?[TUWP]"),
     # "There was no action" misses it, and "no action" forbids it.
     (AWAY, "[oO]x? TERM[^#]*z | [oO]THING w"),

@@ -26,6 +26,11 @@ _DURATION = re.compile(
 )
 _SLOW_AS_VERB = re.compile("(?<!how )slow the (?=pac|tempo)")  # without its "the", it would be "slow pace"
 _PREFERENCE = re.compile(r"(prefers? (?!to |it )\w{1,20}(?: \w{1,20})?) to ")
+_EXCHANGE = re.compile(
+    r"(?<!not )(?<!nt )\b(?:(?:swap|trad|replac|exchang)(?:e|p?ing)? ((?:\w{1,20} ){1,5}?)(?:for|with)"
+    r"|(?:turn|convert) some ((?:\w{1,20} ){1,4}?)into) "
+)
+_MAY_EXCHANGE = re.compile("swap|trad|replac|exchang| some ")
 _MAY_LAST = re.compile("for |next |only|just |tempor")
 
 _UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3005-\u31ff\u3400-\u9fff\uf900-\ufaff"
@@ -55,6 +60,8 @@ def tokenise(text: str, known: Container[str] = ()) -> list[str]:
         text = _PREFERENCE.sub(r"\1 over ", text)
     if _MAY_LAST.search(text):
         text = _DURATION.sub(_duration_token, text)
+    if _MAY_EXCHANGE.search(text):
+        text = _EXCHANGE.sub(r"cut \1\2, add ", text)
     tokens: list[str] = _TOKEN.findall(text)
     return [_shrink(token, known) for token in tokens] if _STRETCH.search(text) else tokens
 
