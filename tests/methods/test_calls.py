@@ -1,3 +1,5 @@
+import sqlite3
+import subprocess
 import sys
 from types import SimpleNamespace
 
@@ -58,3 +60,39 @@ def test_missing_and_async_members_are_named():
         caller(observe=None, state=print)
     with pytest.raises(InputError, match="state is async"):
         caller(state=state)
+
+
+def test_a_time_out_keeps_errors_and_one_thread_for_the_instance():
+    def build(story):
+        database = sqlite3.connect(":memory:")
+        return SimpleNamespace(
+            observe=print, prompt=lambda *_: database.execute("select 'hi'").fetchone()[0], plan=lambda *_: 1 / 0
+        )
+
+    timed = Caller("mine", build, STORY, timeout=30)
+    assert timed.prompt("ana", 1, None) == "hi"
+    with pytest.raises(InputError, match=r"test_calls.py:\d+: .*ZeroDivisionError"):
+        timed.plan("ana", 1, None)
+
+
+@pytest.mark.parametrize("hang", ["time.sleep(600)", "while True: pass"])
+def test_a_hung_call_is_an_error_and_the_process_still_exits(hang):
+    script = f"""
+import time
+from readerloop import InputError, Story
+from readerloop.blocks import Layout
+from readerloop.methods.loading import Method
+
+class Hung:
+    def __init__(self, story): pass
+    def observe(self, feedback): pass
+    def state(self, reader, chapter, context):
+        {hang}
+try:
+    Method("hung", Hung, timeout=0.3).cohort(Layout(Story()), ["ana"]).state(1, -1)
+except InputError as error:
+    print(error)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60, check=True)
+    assert "in state for reader 'ana' at chapter 1: it timed out after 0.3 seconds" in done.stdout
+    assert done.stderr == ""

@@ -52,3 +52,16 @@ def test_a_method_loads_from_a_file_a_module_or_an_entry_point(name):
 def test_a_name_that_leads_nowhere_says_why(name, message):
     with pytest.raises(InputError, match=message):
         load_method(name)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le"])
+def test_a_file_in_utf_16_is_to_be_saved_as_utf_8(tmp_path, encoding):
+    (tmp_path / "wide.py").write_text(SOURCE, encoding=encoding)
+    with pytest.raises(InputError, match=r"wide.py: .*UTF-16. Save it as UTF-8"):
+        load_method("wide.py:Mine")
+
+
+@pytest.mark.parametrize("seconds", [0, -1, float("nan")])
+def test_a_time_out_must_be_positive(seconds):
+    with pytest.raises(InputError, match="above 0"):
+        load_method("engine").instance(Story(), seconds)

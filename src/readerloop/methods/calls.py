@@ -2,10 +2,12 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from traceback import extract_tb
 from typing import Any, TypeVar
 
+from readerloop.methods.deadline import OverdueError, call_within
 from readerloop.records.base import Record
 from readerloop.records.errors import InputError, nearest, shown, unknown_name
 from readerloop.records.feedback import Feedback
@@ -14,13 +16,14 @@ from readerloop.story import Story
 
 R = TypeVar("R", bound=Record)
 QUERIES = ("state", "plan", "prompt")
-_SIGNATURES = {
-    "observe": "feedback",
-    "retract": "reader, event_id",
-    "forget": "reader",
-    **dict.fromkeys([*QUERIES, "explain"], "reader, chapter, context"),
-    "predict": "reader, chapter, context, axes",
+ARGUMENTS = {
+    "observe": ("feedback",),
+    **dict.fromkeys([*QUERIES, "explain"], ("reader", "chapter", "context")),
+    "predict": ("reader", "chapter", "context", "axes"),
+    "retract": ("reader", "event_id"),
+    "forget": ("reader",),
 }
+"""Each member's, with the members in the order of an event's life."""
 _OWN_CODE = Path(__file__).parent
 
 
@@ -28,17 +31,38 @@ class MethodError(InputError):
     """A method failed, or gave a reply that cannot be used."""
 
 
-class Caller:
-    """One fresh instance of a method. Replies come back as records whose names the story knows."""
+class RouteError(MethodError):
+    """What went wrong on one route of a method at a URL. `Caller` adds the place."""
 
-    def __init__(self, name: str, build: Callable[[Story], object], story: Story) -> None:
-        self.name = name
+    def __init__(self, member: str, cause: str, mend: str) -> None:
+        super().__init__(cause, mend=mend)
+        self.member = member
+
+
+class Caller:
+    """One fresh instance of a method. Replies come back as records whose names the story knows.
+
+    With `timeout`, building it and each call may take that many seconds. With `remote`, errors name the route.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        build: Callable[[Story], object],
+        story: Story,
+        timeout: float | None = None,
+        *,
+        remote: bool = False,
+    ) -> None:
+        self.name, self._timeout, self._remote = name, timeout, remote
         self._axes, self._threads = set(story.axes), {thread.id for thread in story.threads}
         try:
-            self._instance = build(story)
+            self._instance = self._timed(build)(story)
+        except RouteError as error:
+            raise self._failure(f"method {name}, in {route(error.member)}", error) from None
         except (Exception, SystemExit) as error:
-            raise failure(f"method {name} could not be built as Method(story)", error) from error
-        self._functions = {member: self._member(member) for member in _SIGNATURES}
+            raise self._failure(f"method {name} could not be built as Method(story)", error) from error
+        self._functions = {member: self._member(member) for member in ARGUMENTS}
         self.members = frozenset(member for member, function in self._functions.items() if function)
         if "observe" not in self.members:
             raise MethodError(f"method {name} has no observe", mend="Add observe(self, feedback)")
@@ -96,14 +120,26 @@ class Caller:
             raise MethodError(
                 f"method {self.name}: {member} is async", mend="Wrap it in a plain def, with asyncio.run inside"
             )
-        return function if callable(function) else None
+        return self._timed(function) if callable(function) else None
+
+    def _timed(self, function: Callable[..., object]) -> Callable[..., object]:
+        return function if self._timeout is None else partial(call_within, self._timeout, function)
 
     def _call(self, member: str, reader: str, chapter: int, *arguments: object) -> object:
         try:
             return self._functions[member](*arguments)
         except (Exception, SystemExit) as error:
-            mend = f"It is called as {member}({_SIGNATURES[member]})" if isinstance(error, TypeError) else ""
-            raise failure(self._place(member, reader, chapter), error, mend) from error
+            mend = f"It is called as {member}({', '.join(ARGUMENTS[member])})" if isinstance(error, TypeError) else ""
+            raise self._failure(self._place(member, reader, chapter), error, mend) from error
+
+    def _failure(self, place: str, error: BaseException, mend: str = "") -> MethodError:
+        if isinstance(error, RouteError):
+            cause, mend = error.cause, error.mend
+        elif isinstance(error, OverdueError) and self._timeout:
+            cause, mend = timed_out(self._timeout)
+        else:
+            return failure(place, error, mend)
+        return MethodError(f"{place}: {cause}", mend=mend)
 
     def _check_names(self, axes: Iterable[str] | None, threads: Iterable[str] | None) -> None:
         for kind, names, known in (("axis", axes, self._axes), ("thread", threads, self._threads)):
@@ -111,7 +147,17 @@ class Caller:
                 raise unknown_name(kind, next(name for name in names if name not in known), sorted(known))
 
     def _place(self, member: str, reader: str, chapter: int) -> str:
-        return f"method {self.name}, in {member} for reader {shown(reader)} at chapter {chapter}"
+        where = route(member) if self._remote else member
+        return f"method {self.name}, in {where} for reader {shown(reader)} at chapter {chapter}"
+
+
+def route(member: str) -> str:
+    return f"POST /v1/{member}"
+
+
+def timed_out(seconds: float) -> tuple[str, str]:
+    """The cause and the mend."""
+    return f"it timed out after {seconds:g} seconds", "Make it answer sooner, or raise the time-out"
 
 
 def failure(place: str, error: BaseException, mend: str = "") -> MethodError:

@@ -1,5 +1,6 @@
 """From a name on the command line to a method."""
 
+import re
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -14,17 +15,22 @@ from typing import cast
 
 from readerloop.blocks import Layout
 from readerloop.engine import Engine
+from readerloop.files.decoding import SAVE_AS_UTF8, opened, wide_encoding
 from readerloop.methods.baselines import LastFeedback, MovingAverage, NoUpdate
 from readerloop.methods.calls import Caller, failure
 from readerloop.methods.cohort import Cohort
 from readerloop.methods.engine_cohort import EngineCohort
+from readerloop.methods.faults import FAULTS
 from readerloop.methods.record_cohort import RecordCohort
 from readerloop.methods.reminder import Reminder, ReminderCohort
+from readerloop.methods.remote import DEFAULT_TIMEOUT, Service
 from readerloop.methods.replayed import Replayed
 from readerloop.records.errors import InputError, unknown_name
 from readerloop.story import Story
 
 ENTRY_POINTS = "readerloop.methods"
+_URL = re.compile(r"\s*[a-z]\w+://", re.IGNORECASE)
+_HOST_AND_PORT = re.compile(r"[\w.-]+:\d+/?")
 
 
 @dataclass(frozen=True)
@@ -33,9 +39,18 @@ class Method:
     build: Callable[[Story], object]
     arrays: Callable[[Layout, int], Cohort] | None = None
     """A built-in method's fast path."""
+    remote: bool = False
+    """It lives at a URL, so only its latest instance can be used."""
+    timeout: float | None = None
+    """The seconds that a call may take, unless `instance` is told otherwise."""
 
-    def instance(self, story: Story) -> Caller:
-        return Caller(self.name, self.build, story)
+    def instance(self, story: Story, timeout: float | None = None) -> Caller:
+        seconds = self.timeout if timeout is None else timeout
+        if seconds is not None and not seconds > 0:
+            raise InputError(f"the time-out is {seconds}", mend="Give a number of seconds above 0")
+        if isinstance(self.build, Service):
+            return Caller(self.name, partial(self.build, timeout=seconds or DEFAULT_TIMEOUT), story, remote=True)
+        return Caller(self.name, self.build, story, seconds, remote=self.remote)
 
     def cohort(self, layout: Layout, readers: Sequence[str]) -> Cohort:
         """A fresh instance in array form."""
@@ -57,8 +72,12 @@ BUILT_INS = BASELINES | {"engine": Method("engine", Engine, EngineCohort)}
 
 
 def load_method(name: str) -> Method:
-    """A built-in name, an entry point, `file.py:Class` or `package.module:Class`."""
-    return BUILT_INS.get(name) or Method(name, _find_class(name))
+    """A built-in name, a planted fault, an entry point, `file.py:Class`, `package.module:Class` or a base URL."""
+    if _URL.match(name):
+        return Method(name, Service(name), remote=True, timeout=DEFAULT_TIMEOUT)
+    if _HOST_AND_PORT.fullmatch(name):
+        raise InputError(f"{name} has no scheme", mend=f"Write it as http://{name}")
+    return BUILT_INS.get(name) or Method(name, FAULTS.get(name) or _find_class(name))
 
 
 def _find_class(name: str) -> Callable[[Story], object]:
@@ -82,8 +101,8 @@ def _find_class(name: str) -> Callable[[Story], object]:
 def _entry_point(name: str) -> Callable[[Story], object]:
     points = entry_points(group=ENTRY_POINTS)
     if name not in points.names:
-        problem = unknown_name("method", name, [*BUILT_INS, *sorted(points.names)])
-        raise InputError(problem.cause, mend=f"{problem.mend}. Name your own as file.py:Class or package.module:Class")
+        problem = unknown_name("method", name, [*BUILT_INS, *sorted(points.names), *FAULTS])
+        raise InputError(problem.cause, mend=f"{problem.mend}. Name your own as file.py:Class, module:Class or a URL")
     try:
         return cast("Callable[[Story], object]", points[name].load())
     except (Exception, SystemExit) as error:
@@ -97,6 +116,9 @@ def _import_file(path: Path, typed: str) -> ModuleType:
         raise InputError(
             "there is no such file", path=typed, mend="Check the path; `readerloop init` writes an example"
         )
+    with opened(typed) as file:
+        if encoding := wide_encoding(file.read(8)):
+            raise InputError(f"Python cannot read a file in {encoding[:6].upper()}", path=typed, mend=SAVE_AS_UTF8)
     _make_importable(path.parent)
     module = sys.modules[spec.name] = module_from_spec(spec)
     try:
