@@ -82,6 +82,50 @@ def contamination_leakage(leaked: ArrayLike) -> float:
 
 
 @SECTION.metric(
+    meaning="Share of clear feedback that changed the output",
+    formula="trials where the reader's output differs from the neutral twin's / (trials + eps)",
+    notes=("A channel that the method never follows, such as comments, is left out, unless it follows none.",),
+    invariances=("order", "duplication"),
+)
+def feedback_arrival(arrived: ArrayLike) -> float:
+    """The share that arrived, from one flag per trial."""
+    return _rate(flags("arrived", arrived))
+
+
+@SECTION.metric(
+    meaning="Share of wishes that ended when they were meant to",
+    formula="wishes that held for ttl_chapters and steered nothing after / (wishes with an expiry + eps)",
+    notes=("Only wishes that had an effect are counted.",),
+    invariances=("order", "duplication"),
+)
+def expiry_success(expired: ArrayLike) -> float:
+    """The share that ended on time, from one flag per wish."""
+    return _rate(flags("expired", expired))
+
+
+@SECTION.metric(
+    meaning="Share of scoped wishes that stayed in their context",
+    formula="wishes that steered nothing in another context / (wishes with a scope + eps)",
+    notes=("Only wishes that had an effect are counted.",),
+    invariances=("order", "duplication"),
+)
+def scope_containment(contained: ArrayLike) -> float:
+    """The share contained, from one flag per wish."""
+    return _rate(flags("contained", contained))
+
+
+@SECTION.metric(
+    meaning="Share of forgotten readers who left no trace",
+    formula="erasures after which the reader's feedback has no effect and others' still has / (erasures + eps)",
+    notes=("It judges what the method answers, and cannot see what it keeps on disk.",),
+    invariances=("order", "duplication"),
+)
+def erasure_success(erased: ArrayLike) -> float:
+    """The share erased, from one flag per erasure."""
+    return _rate(flags("erased", erased))
+
+
+@SECTION.metric(
     meaning="One state gave one plan, with no picking among many",
     formula="1 if the trace has no candidate_set, no reranked_candidates, and uses_reranking is false; else 0",
     direction="must be 1",

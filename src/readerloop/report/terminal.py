@@ -1,6 +1,7 @@
 """The result as text for a terminal."""
 
 from readerloop.records.results import Result
+from readerloop.report.audit_text import audit_text
 from readerloop.report.check_text import check_text
 from readerloop.report.screen import Screen
 
@@ -10,6 +11,8 @@ def as_text(result: Result, screen: Screen | None = None) -> str:
     screen = screen or Screen.detect()
     if result.command == "check":
         return check_text(result, screen)
+    if result.command == "audit":
+        return audit_text(result, screen)
     # These read the metrics' declarations, which load NumPy. `check` starts faster without it.
     from readerloop.report.bench_text import bench_text
     from readerloop.report.figure_tables import generic_text

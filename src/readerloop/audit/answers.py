@@ -1,0 +1,107 @@
+"""A method's replies as flat fields, and as numbers that can be averaged."""
+
+import json
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from numbers import Real
+
+Answer = dict[str, float | str]
+"""From a field, such as `state.preferences.pace` or `prompt`, to its value."""
+Feature = tuple[str, str]
+"""A field and a part of it: `VALUE`, `WHOLE` before its text, `NUMBER` before the word ahead of a number, or a word."""
+VALUE, WHOLE, NUMBER = "", "=", "#"
+
+_STEERING = ("state.preferences", "plan.axes", "plan.prompt", "plan.scene", "prompt")
+_TOKEN = re.compile(r"(-?\d{1,15}\.\d+)|\w+")
+_DEEPEST = 6
+_ROUNDING = 1e-9
+"""Undoing a step by subtraction leaves about 1e-16, which no reader could meet."""
+
+
+def flatten(field: str, value: object, depth: int = 0) -> Iterator[tuple[str, float | str]]:
+    """
+    >>> dict(flatten("plan", {"axes": {"pace": 1}, "pays_off": ["letter"], "scene": None}))
+    {'plan.axes.pace': 1.0, 'plan.pays_off': '["letter"]'}
+    """
+    if isinstance(value, Mapping) and depth < _DEEPEST:
+        for key, inner in value.items():
+            yield from flatten(f"{field}.{key}", inner, depth + 1)
+    elif isinstance(value, str):
+        yield field, value
+    elif isinstance(value, Real) and -1e100 < float(value) < 1e100:
+        yield field, float(value)
+    elif value is not None:
+        yield field, _as_text(value)
+
+
+def _as_text(value: object) -> str:
+    try:
+        return json.dumps(value, ensure_ascii=False, default=_plain)
+    except (TypeError, ValueError):
+        return repr(value)
+
+
+def _plain(value: object) -> object:
+    return sorted(map(str, value)) if isinstance(value, set | frozenset) else getattr(value, "__dict__", str(value))
+
+
+def steering(answer: Answer) -> Answer:
+    return {field: value for field, value in answer.items() if field.startswith(_STEERING)}
+
+
+def differing(one: Answer, other: Answer) -> list[str]:
+    return [field for field in one | other if not _same(one.get(field), other.get(field))]
+
+
+def _same(one: float | str | None, other: float | str | None) -> bool:
+    if isinstance(one, float) and isinstance(other, float):
+        return math.isclose(one, other, rel_tol=0, abs_tol=_ROUNDING)
+    return one == other
+
+
+def parts(value: float | str | None) -> Mapping[str, float]:
+    """
+    >>> dict(parts("Pace: 0.7"))
+    {'=Pace: 0.7': 1, 'pace': 1, '#pace': 0.7}
+    """
+    if value is None:
+        return {}
+    return _text_parts(value) if isinstance(value, str) else {VALUE: value, WHOLE: 1}
+
+
+@lru_cache(maxsize=1024)
+def _text_parts(text: str) -> Mapping[str, float]:
+    found: dict[str, float] = Counter({WHOLE + text: 1})
+    word = ""
+    for token in _TOKEN.finditer(text.casefold()):
+        if token[1]:
+            found[NUMBER + word] += float(token[1])
+        else:
+            found[word := token[0]] += 1
+    return found
+
+
+def changes(one: Answer, other: Answer) -> dict[Feature, float]:
+    """By how much each feature of `one` exceeds that of `other`, where they differ."""
+    found = {}
+    for field in differing(one, other):
+        first, second = parts(one.get(field)), parts(other.get(field))
+        for part in {**first, **second}:
+            if change := first.get(part, 0) - second.get(part, 0):
+                found[field, part] = change
+    return found
+
+
+def is_amount(feature: Feature) -> bool:
+    return feature[1] == VALUE or feature[1].startswith(NUMBER)
+
+
+def is_level(feature: Feature, axis: str) -> bool:
+    """Whether this is the level of that axis, in a state, a plan or a prompt."""
+    field, part = feature
+    if part == VALUE:
+        return field in (f"state.preferences.{axis}", f"plan.axes.{axis}")
+    return part == NUMBER + axis.casefold()

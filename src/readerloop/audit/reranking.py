@@ -1,0 +1,28 @@
+"""Whether a method's own traces say that it plans directly."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from readerloop.metrics import no_reranking_compliance
+
+
+def complies(trace: Mapping[str, Any] | None) -> bool | None:
+    return None if trace is None else bool(no_reranking_compliance(trace))
+
+
+def overall(verdicts: Iterable[bool | None]) -> float | None:
+    """One plan that reranks is enough for 0, and 1 needs a trace with every plan."""
+    seen = set(verdicts)
+    if False in seen:
+        return 0.0
+    return 1.0 if seen == {True} else None
+
+
+def compliance(traces: Iterable[Mapping[str, Any] | None]) -> float | None:
+    """`no_reranking_compliance` over the traces of many plans. A method with `state` and no `plan` complies anyway.
+
+    >>> direct = {"uses_reranking": False}
+    >>> compliance([direct]), compliance([direct, {}]), compliance([direct, None])
+    (1.0, 0.0, None)
+    """
+    return overall(map(complies, traces))

@@ -1,0 +1,119 @@
+"""A whole audit, from a method to the result record."""
+
+import json
+import math
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from hashlib import sha256
+from itertools import accumulate
+from pathlib import Path
+
+from readerloop.audit.examination import Examination
+from readerloop.audit.journal import Journal
+from readerloop.audit.replayer import Replayer
+from readerloop.audit.trials import PURITY, Trial, all_trials
+from readerloop.audit.verdicts import Verdicts
+from readerloop.methods.loading import Method
+from readerloop.records.errors import InputError, ServerError, shown
+from readerloop.records.results import Finding, Result
+from readerloop.story import Story
+
+METHOD_FAILED = "method-failed"
+MAX_CALLS = 3000
+_MAX_CONCURRENCY = 64
+_FOR_TRIALS = 0.7
+"""The share of the calls that trials may take. The rest is kept for shortening and confirming suspects."""
+_STAND_INS = ("town", "road")
+
+
+def run_audit(
+    method: Method,
+    story: Story,
+    *,
+    seed: int = 0,
+    max_calls: int = MAX_CALLS,
+    timeout: float | None = None,
+    concurrency: int = 1,
+    out: Path | None = None,
+    resume: bool = False,
+    announce: Callable[[str], None] = lambda message: None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Result:
+    """A method that cannot be built raises `InputError`. One that fails later gets a `method-failed` finding."""
+    _check(story, timeout, concurrency, out, resume)
+    staged = story
+    if len(story.contexts) < 2:
+        staged = story.replace(contexts=list(dict.fromkeys([*story.contexts, *_STAND_INS]))[:2])
+    with redirect_stdout(sys.stderr):
+        replayer = Replayer(method, staged, timeout)
+        examination = Examination(replayer, staged, seed)
+        every = list(all_trials(staged, seed, "forget" in replayer.members))
+        trials, planned = _affordable(examination, every, max_calls)
+        digest = sha256(json.dumps(story.to_dict(), default=str).encode()).hexdigest()[:12]
+        fixed = {"method": method.name, "story_digest": digest, "seed": seed, "max_calls": max_calls}
+        replayer.journal = Journal(out, fixed | {"members": sorted(replayer.members)}, resume)
+        replayer.budget, replayer.concurrency = max_calls, concurrency
+        replayer.progress = lambda calls: progress(calls, max(calls, planned))
+        saved = f" {len(replayer.journal.saved):,} replays are saved." if resume else ""
+        announce(f"{len(trials)} trials take {planned:,} calls, or up to {max_calls:,} to confirm suspects.{saved}")
+        failures = _examine(examination, trials, method.name)
+
+    verdicts = Verdicts(method.name, examination, stopped=bool(failures))
+    findings = [*failures, *verdicts.findings(), *story.warnings]
+    if staged is not story:
+        message = "The story has fewer than two contexts, so scope was tried with stand-ins. Add `contexts`."
+        findings.append(Finding(subject=method.name, rule="stand-ins", severity="note", message=message))
+    if len(trials) < len(every):
+        needed = math.ceil(_costs(examination, every)[-1] / _FOR_TRIALS)
+        message = f"Only {len(trials)} of {len(every)} trials fit. All of them need --max-calls {needed}."
+        findings.append(Finding(subject=method.name, rule="fewer-trials", severity="warning", message=message))
+    counts = {"trials": len(examination.trials), "planned_calls": planned, "calls": replayer.calls}
+    return Result(
+        command="audit",
+        passed=all(finding.severity != "error" for finding in findings),
+        settings=fixed | {"story": story.path, "timeout": timeout, "concurrency": concurrency} | counts,
+        results=verdicts.figures(),
+        findings=findings,
+    )
+
+
+def _check(story: Story, timeout: float | None, concurrency: int, out: Path | None, resume: bool) -> None:
+    if not story.axes:
+        raise InputError("the story has no axes, so there is nothing to wish for", path=story.path, mend="Add `axes`")
+    if timeout is not None and not 0 < timeout < math.inf:
+        raise InputError(f"--timeout is {shown(timeout)}", mend="Give a number of seconds above 0")
+    if not 1 <= concurrency <= _MAX_CONCURRENCY:
+        raise InputError(f"--concurrency is {shown(concurrency)}", mend=f"Use 1 to {_MAX_CONCURRENCY}")
+    if resume and out is None:
+        raise InputError("--resume needs the folder of the run", mend="Add --out RUN")
+
+
+def _costs(examination: Examination, trials: list[Trial]) -> list[int]:
+    """The calls up to the end of each trial."""
+    costs = (examination.replayer.cost(*trial.scripts()) for trial in trials)
+    return list(accumulate(costs, initial=1 + examination.overhead()))[1:]
+
+
+def _affordable(examination: Examination, trials: list[Trial], max_calls: int) -> tuple[list[Trial], int]:
+    """As many trials as fit, and their calls. There must be one for every rule."""
+    costs = _costs(examination, trials)
+    least = next(at for at, trial in enumerate(trials) if PURITY in trial.hidden)
+    count = sum(cost <= _FOR_TRIALS * max_calls for cost in costs)
+    if count <= least:
+        cause = f"--max-calls is {shown(max_calls)}, and this method needs {math.ceil(costs[least] / _FOR_TRIALS)}"
+        raise InputError(cause, mend=f"Give at least that, or {math.ceil(costs[-1] / _FOR_TRIALS)} for every trial")
+    return trials[:count], costs[count - 1]
+
+
+def _examine(examination: Examination, trials: list[Trial], subject: str) -> list[Finding]:
+    try:
+        examination.run(trials)
+    except (InputError, ServerError) as error:
+        cause = error if isinstance(error, InputError) else InputError(str(error))
+        message = f"{cause.message} {len(examination.trials)} of {len(trials)} trials were done."
+        place = {"path": cause.path, "line": cause.line}
+        return [
+            Finding.parse({"subject": subject, "rule": METHOD_FAILED, "severity": "error", "message": message} | place)
+        ]
+    return []

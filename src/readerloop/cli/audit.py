@@ -1,0 +1,58 @@
+"""`readerloop audit`."""
+
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from readerloop.cli.output import Format, FormatOption, complain, finish, progress_bar
+
+
+def audit(
+    method: Annotated[
+        str,
+        typer.Argument(
+            metavar="METHOD", help="A built-in name, an entry point, file.py:Class, package.module:Class or a URL."
+        ),
+    ],
+    story: Annotated[str | None, typer.Option(metavar="FILE", help="Default: the example story.")] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same trials.")] = 0,
+    max_calls: Annotated[int, typer.Option(metavar="N", help="Never call the method more often than this.")] = 3000,
+    timeout: Annotated[float | None, typer.Option(metavar="S", help="Seconds that one call may take.")] = None,
+    concurrency: Annotated[int, typer.Option(metavar="N", help="Replays at once. A URL takes one at a time.")] = 1,
+    out: Annotated[Path | None, typer.Option(metavar="RUN", help="A folder for result.json and the replays.")] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Reuse the replays that are saved in RUN.")] = False,
+    form: FormatOption = Format.TEXT,
+) -> None:
+    """Find scars, leaks and lost feedback in a method, by replay."""
+    from readerloop.audit.run import METHOD_FAILED, run_audit
+    from readerloop.methods.loading import load_method
+    from readerloop.report.run_folder import check_writable, save_run
+    from readerloop.starter import example_story
+    from readerloop.story import load_story
+
+    if out:
+        check_writable(out)
+    with redirect_stdout(sys.stderr):
+        loaded = load_method(method)
+    with progress_bar("Replaying") as progress:
+        result = run_audit(
+            loaded,
+            example_story() if story is None else load_story(story),
+            seed=seed,
+            max_calls=max_calls,
+            timeout=timeout,
+            concurrency=concurrency,
+            out=out,
+            resume=resume,
+            announce=lambda message: print(message, file=sys.stderr),
+            progress=progress,
+        )
+    if out:
+        save_run(result, out)
+    failures = [finding for finding in result.findings if finding.rule == METHOD_FAILED]
+    for failure in failures:
+        complain(f"{failure.path}:{failure.line}: {failure.message}" if failure.line else failure.message)
+    finish(result, form, complete=not failures)

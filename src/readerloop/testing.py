@@ -1,0 +1,76 @@
+"""Assertions for your own test suite. Each fails with the report, and otherwise returns the result."""
+
+import os
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from readerloop.audit.run import MAX_CALLS, run_audit
+from readerloop.methods.loading import Method, load_method
+from readerloop.plancheck import check_plan
+from readerloop.records.errors import InputError, shown
+from readerloop.records.results import Result
+from readerloop.report.screen import Screen
+from readerloop.report.terminal import as_text
+from readerloop.starter import example_story
+from readerloop.story import Story, load_story
+
+__all__ = ["assert_audit", "assert_plan"]
+
+_StorySource = Story | Mapping[str, Any] | os.PathLike[str] | str
+
+
+def assert_audit(
+    method: Callable[[Story], object] | str,
+    story: _StorySource | None = None,
+    *,
+    seed: int = 0,
+    max_calls: int = MAX_CALLS,
+    timeout: float | None = None,
+    concurrency: int = 1,
+) -> Result:
+    """Fail unless the method passes `readerloop audit`.
+
+    `method` is a class, a function from a story to a fresh instance, or a name as on the command line. Without a
+    story, the example is used.
+    """
+    __tracebackhide__ = True
+    options: dict[str, Any] = {"seed": seed, "max_calls": max_calls, "timeout": timeout, "concurrency": concurrency}
+    return _passed(run_audit(_method(method), _story(story), **options))
+
+
+def assert_plan(
+    plan: Mapping[str, Any] | os.PathLike[str] | str,
+    story: _StorySource,
+    *,
+    literal: bool = False,
+    min_score: float | None = None,
+    fail_on_warning: bool = False,
+) -> Result:
+    """Fail unless the plan passes `readerloop check`. The arguments are those of `check_plan`."""
+    __tracebackhide__ = True
+    return _passed(check_plan(plan, story, literal=literal, min_score=min_score, fail_on_warning=fail_on_warning))
+
+
+def _passed(result: Result) -> Result:
+    __tracebackhide__ = True
+    if not result.passed:
+        rules = dict.fromkeys(finding.rule for finding in result.findings if finding.severity == "error")
+        raise AssertionError(f"{result.command} failed: {', '.join(rules)}\n\n{as_text(result, Screen(100))}")
+    return result
+
+
+def _method(method: Callable[[Story], object] | str) -> Method:
+    if isinstance(method, str):
+        return load_method(method)
+    if not callable(method):
+        mend = "Pass its class, or a function that builds one from a story, since every replay needs a fresh instance"
+        raise InputError(f"the method is {shown(method)}", mend=mend)
+    return Method(getattr(method, "__name__", type(method).__name__), method)
+
+
+def _story(story: _StorySource | None) -> Story:
+    if story is None:
+        return example_story()
+    if isinstance(story, Story):
+        return story
+    return load_story(story) if isinstance(story, str | os.PathLike) else Story.from_dict(story)
