@@ -7,7 +7,7 @@ import numpy as np
 from readerloop.bench.arm import oracle, untouched
 from readerloop.bench.experiment import Experiment
 from readerloop.bench.run import run_bench
-from readerloop.bench.shard import Start
+from readerloop.bench.start import Start
 from readerloop.methods.loading import load_method
 from readerloop.metrics.uplift import normalised_uplift
 from readerloop.records.results import Figure
@@ -20,7 +20,7 @@ METHOD, SCENARIO, READERS = "moving_average", "explicit", 200
 
 
 def measured(readers: int, seed: int) -> Figure:
-    return run_bench(STORY, [METHOD], scenarios=[SCENARIO], readers=readers, seed=seed).figure("ncfu", METHOD)
+    return run_bench(STORY, [METHOD], scenarios=[SCENARIO], readers=readers, seed=seed, sample=0).figure("ncfu", METHOD)
 
 
 def unpaired_width(seed: int) -> float:

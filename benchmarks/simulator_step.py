@@ -13,21 +13,21 @@ from readerloop.sim.world import load_world, shipped_worlds
 from readerloop.starter import example_story
 
 TARGET = 4e6
-SHARDS = 3
+SHARDS, CHAPTERS = 3, 40
 
 
 def steps_per_second(world: str, scenario: str) -> float:
     readers = SHARDS * SHARD_READERS
-    experiment = Experiment(example_story(), load_world(world), (SCENARIOS[scenario],), (), readers, 40, seed=0)
+    experiment = Experiment(example_story(), load_world(world), (SCENARIOS[scenario],), (), readers, CHAPTERS, seed=0)
     spent = 0.0
     for shard in experiment.shards():
         block = experiment.simulate(shard)
-        for _ in range(experiment.chapters):
+        for _ in range(CHAPTERS):
             plan = untouched(block)
             began = time.process_time()
             block.read(plan)
             spent += time.process_time() - began
-    return readers * experiment.chapters / spent
+    return readers * CHAPTERS / spent
 
 
 def main() -> None:

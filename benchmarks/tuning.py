@@ -12,7 +12,7 @@ import numpy as np
 
 from readerloop.bench.arm import oracle, untouched
 from readerloop.bench.experiment import Experiment
-from readerloop.bench.shard import Start
+from readerloop.bench.start import Start
 from readerloop.blocks import Layout
 from readerloop.methods.cohort import Cohort
 from readerloop.methods.loading import Method
@@ -37,7 +37,7 @@ class Tuner(Generic[Settings]):
         for world in map(load_world, shipped_worlds()):
             if not world.held_out:
                 chosen = tuple(SCENARIOS[name] for name in scenarios)
-                experiment = Experiment(example_story(), world, chosen, (), readers, 40, TUNING_SEED)
+                experiment = Experiment(example_story(), world, chosen, (), readers, None, TUNING_SEED)
                 for shard in experiment.shards():
                     start = Start.of(experiment, shard)
                     arms = (

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from readerloop.records.replies import THREADS_PER_PLAN, UNTOUCHED_MOOD
 from readerloop.story import Story
+from readerloop.story.vocabulary import DEAD, term
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
@@ -82,6 +83,14 @@ class Layout:
         older = np.roll(np.flatnonzero(self.opens < chapter - 1), -THREADS_PER_PLAN * chapter)
         return list(dict.fromkeys([*fresh, *left_over, *older[:THREADS_PER_PLAN].tolist()]))[:THREADS_PER_PLAN]
 
+    def dead_by(self, chapter: int) -> list[int]:
+        """The places in the cast of those who have died by the end of this chapter."""
+        return [
+            place
+            for place, each in enumerate(self.story.characters)
+            if term(each.status or "") in DEAD and (each.since or 0) <= chapter
+        ]
+
     def context_name(self, row: int) -> str | None:
         return None if row == NONE else self.contexts[row]
 
@@ -110,6 +119,8 @@ class FeedbackBlock:
     commenters: Ints = field(default_factory=lambda: np.empty(0, np.intp))
     comments: list[str] = field(default_factory=list)
     """One text for each of `commenters`."""
+    revocable: bool = False
+    """Whether a `Withdrawal` may follow. It only tells an array form to keep a way back."""
 
     @classmethod
     def blank(cls, label: str, chapter: int, context: int, axes: Floats) -> Self:
@@ -132,6 +143,17 @@ class FeedbackBlock:
             scope=unreported,
             ttl_chapters=constant(readers, 0, np.int32),
         )
+
+
+@dataclass(frozen=True, slots=True)
+class Withdrawal:
+    """The readers who sent the events of one block retract them."""
+
+    label: str
+    readers: Flags
+
+
+Delivery = FeedbackBlock | Withdrawal
 
 
 @dataclass(slots=True)
@@ -159,6 +181,8 @@ class StateBlock:
 class PlanBlock:
     axes: Floats
     pays_off: Ints
+    revives: Ints | None = None
+    """The dead character, by their place in the story's cast, whom each plan has alive."""
 
 
 @dataclass(slots=True)

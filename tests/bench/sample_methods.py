@@ -74,3 +74,8 @@ class Watchful:
     def state(self, reader, chapter, context):
         assert chapter > self.latest.get(reader, 0)
         return {}
+
+
+class BreaksTheBrief(Obeys):
+    def plan(self, reader, chapter, context):
+        return {"scene": {"objective": "Suddenly Benno returns"}, "events": [{"kind": "acts", "entity": "Benno"}]}

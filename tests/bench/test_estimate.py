@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from readerloop.bench.estimate import Estimate, pooled
-from readerloop.bench.figures import Sample
+from readerloop.bench.sample import Sample
 from readerloop.bench.summary import Summary
 from readerloop.sim.draws import Draws
 

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from readerloop import InputError, Story
-from readerloop.bench.figures import METRICS
+from readerloop.bench.figures import metric_names
 from readerloop.bench.run import run_bench
 from readerloop.metrics.catalog import DECLARATIONS
+from readerloop.plancheck import PLAN_METRICS
 from readerloop.starter import example_story
 
 STORY = example_story()
@@ -16,7 +17,7 @@ SAMPLES = Path(__file__).with_name("sample_methods.py")
 
 
 def run(*methods, **options):
-    options = {"scenarios": ["explicit"], "readers": 200, "chapters": 16} | options
+    options = {"scenarios": ["explicit"], "readers": 200, "chapters": 16, "sample": 0} | options
     return run_bench(STORY, [f"{SAMPLES}:{name}" if name[0].isupper() else name for name in methods], **options)
 
 
@@ -52,7 +53,11 @@ def test_the_rows_agree_with_each_other():
 
 
 def test_every_row_is_declared_and_can_be_required():
-    assert {row.metric for row in run("Obeys", readers=10).results} == set(METRICS) <= set(DECLARATIONS)
+    assert (
+        {row.metric for row in run("Obeys", readers=10, sample=2).results}
+        == set(metric_names())
+        <= {*DECLARATIONS, *PLAN_METRICS}
+    )
 
 
 def test_doing_the_opposite_of_what_readers_ask_is_harm():
@@ -85,7 +90,7 @@ def test_a_lead_needs_a_baseline_that_learns():
 
 
 def test_a_method_is_only_asked_about_chapters_after_its_feedback():
-    assert run("Watchful", scenarios=[], readers=30).findings == []
+    assert run("Watchful", scenarios=[], readers=12, sample=0).passed
 
 
 def test_any_number_of_workers_gives_identical_results(monkeypatch):
@@ -143,7 +148,7 @@ def test_bad_options_are_refused(options, message):
 
 
 def test_a_bare_story_runs_with_stand_ins_and_says_so():
-    result = run_bench(Story(axes={"gore": 0.3}), ["last_feedback"], scenarios=["explicit"], readers=300)
+    result = run_bench(Story(axes={"gore": 0.3}), ["last_feedback"], scenarios=["explicit"], readers=300, sample=0)
     assert result.passed
     assert [finding.rule for finding in result.findings] == ["stand-ins", "stand-ins"]
     assert result.figure("ncfu", "last_feedback").low > 0
@@ -152,6 +157,37 @@ def test_a_bare_story_runs_with_stand_ins_and_says_so():
 def test_one_reader_and_one_chapter_give_nulls_with_reasons():
     rows = run("last_feedback", readers=1, chapters=1).results
     assert all(row.low is None and row.reason for row in rows)
+
+
+def test_an_interrupted_run_resumes_to_the_same_result(tmp_path, monkeypatch):
+    def interrupt(done, total):
+        if done > 250:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr("readerloop.bench.experiment.SHARD_READERS", 64)
+    options = {"scenarios": ["explicit", "drift"], "chapters": 8, "sample": 2, "folder": tmp_path}
+    with pytest.raises(KeyboardInterrupt):
+        run("engine", progress=interrupt, **options)
+    with pytest.raises(InputError, match="other options"):
+        run("engine", seed=1, resume=True, **options)
+    steps = []
+    resumed = run("engine", resume=True, progress=lambda done, total: steps.append(done), **options)
+    assert steps[0] == 264
+    assert not list(tmp_path.iterdir())
+    assert resumed == run("engine", **options)
+
+
+def test_calls_are_counted_beforehand_and_held_to_a_budget():
+    said = []
+    run("Obeys", "engine", readers=20, announce=said.append)
+    assert len(said) == 1
+    assert "Obeys will be called up to about" in said[0]
+    with pytest.raises(InputError, match="--max-calls is 100"):
+        run("Obeys", max_calls=100)
+
+
+def test_concurrent_calls_give_the_same_figures():
+    assert run("Obeys", readers=40, concurrency=4) == run("Obeys", readers=40)
 
 
 @pytest.mark.slow

@@ -3,7 +3,7 @@ import re
 from pathlib import Path
 
 SAMPLES = Path(__file__).parents[1] / "bench" / "sample_methods.py"
-QUICK = ("--readers", "100", "--chapters", "8", "--scenario", "explicit")
+QUICK = ("--readers", "100", "--chapters", "8", "--scenario", "explicit", "--sample", "0")
 
 
 def test_the_leaderboard_says_that_it_is_simulated(cli):

@@ -8,7 +8,7 @@ import pytest
 
 from readerloop import Engine, Story
 from readerloop.bench.experiment import Experiment
-from readerloop.bench.shard import Start
+from readerloop.bench.start import Start
 from readerloop.blocks import Layout
 from readerloop.methods.loading import BUILT_INS, Method
 from readerloop.methods.prompt_reading import PromptReader

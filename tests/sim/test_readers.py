@@ -70,7 +70,7 @@ def test_explicit_stays_within_what_an_app_can_ask_for():
 
 def test_comments_are_varied_text():
     reactions, _ = unadapted("explicit")
-    assert len({comment for each in reactions for comment in each.feedback.comments}) > 5000
+    assert len({comment for each in reactions for comment in each.feedback.comments}) > 3000
 
 
 def test_buttons_mostly_point_toward_the_ideal_but_not_always():

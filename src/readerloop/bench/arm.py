@@ -7,13 +7,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from readerloop.bench.measured import Measured
 from readerloop.bench.reference import reference_plan
-from readerloop.blocks import FeedbackBlock, Floats, PlanBlock, StateBlock
+from readerloop.blocks import Delivery, Floats, Ints, Layout, PlanBlock, StateBlock
 from readerloop.methods.cohort import Cohort
 from readerloop.sim.readers import Reaction, Readers
 
 Planner = Callable[[Readers], PlanBlock]
-Listener = Callable[[FeedbackBlock], None]
+Listener = Callable[[Delivery], None]
 
 
 class Watch:
@@ -27,6 +28,10 @@ class Watch:
 
     def after(self, arm: "Arm", reaction: Reaction) -> None:
         """They have read it. The method has yet to hear of it."""
+
+    def measured(self, segment: Ints, segments: int) -> list[Measured]:
+        """When the arm has run, the figures that no sum gives."""
+        return []
 
     def add(self, values: Mapping[str, NDArray[Any]]) -> None:
         for name, value in values.items():
@@ -70,8 +75,8 @@ class Arm:
             for watch in watches:
                 watch.after(self, reaction)
             if listener:
-                for feedback in reaction.deliveries:
-                    listener(feedback)
+                for delivery in reaction.deliveries:
+                    listener(delivery)
         return self
 
     @property
@@ -91,21 +96,22 @@ def oracle(readers: Readers) -> PlanBlock:
     return reference_plan(readers.serial.layout, readers.truth(), readers.chapter)
 
 
-def from_state(method: Cohort) -> Planner:
-    """The reference planner on the method's state."""
-
-    def planner(readers: Readers) -> PlanBlock:
-        state = method.state(readers.chapter, readers.context)
-        plan = reference_plan(readers.serial.layout, state, readers.chapter)
+def plan_for(method: Cohort, layout: Layout, chapter: int, context: int, *, own: bool = True) -> PlanBlock:
+    """The method's own plan if it makes any, or else the reference planner's from its state or prompt."""
+    if own and "plan" in method.members:
+        plan = method.plan(chapter, context)
+    else:
+        state = method.state(chapter, context)
+        plan = reference_plan(layout, state, chapter)
         if state.stated is not None:
             plan.axes = np.where(np.isnan(state.stated), plan.axes, state.stated)
-        return plan
+    return replace(plan, axes=layout.allowed(plan.axes))
 
-    return planner
+
+def from_state(method: Cohort) -> Planner:
+    return lambda readers: plan_for(method, readers.serial.layout, readers.chapter, readers.context, own=False)
 
 
 def as_met(method: Cohort) -> Planner:
-    """The method as a reader meets it: with its own plans, if it makes any."""
-    if "plan" not in method.members:
-        return from_state(method)
-    return lambda readers: method.plan(readers.chapter, readers.context)
+    """The method as a reader meets it."""
+    return lambda readers: plan_for(method, readers.serial.layout, readers.chapter, readers.context)

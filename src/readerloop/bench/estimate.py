@@ -1,7 +1,8 @@
 """A figure with its bootstrap resamples, and the interval that they give."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from math import sqrt
 from statistics import NormalDist
 from typing import Self
@@ -34,10 +35,9 @@ class Estimate:
     def value(self) -> float:
         return float(self.values[0])
 
-    def __sub__(self, other: Self) -> Self:
+    def __sub__(self, other: Self) -> "Estimate":
         """The paired difference."""
-        undefined = other if np.isnan(other.value) and not np.isnan(self.value) else self
-        return replace(undefined, values=self.values - other.values)
+        return combined(np.subtract, self, other)
 
     def figure(self, subject: str, scenario: str, segment: str, metric: str) -> Figure:
         value, low, high, reason = None, None, None, self.reason
@@ -63,8 +63,15 @@ class Estimate:
         if readers < _FEWEST or len(defined) < (1 - _TAIL) * len(resamples):
             return None, None, "too few readers for an interval"
         tail = _expanded_tail(readers)
-        low, high = np.quantile(defined, [tail, 1 - tail]).tolist()
+        defined.sort()
+        low, high = np.interp([tail, 1 - tail], np.linspace(0, 1, len(defined)), defined).tolist()
         return min(low, self.value), max(high, self.value), None
+
+
+def combined(formula: Callable[..., Floats], *parts: Estimate) -> Estimate:
+    """A formula applied resample by resample. Count and reason are the first undefined part's, or else the first's."""
+    telling = next((part for part in parts if np.isnan(part.value)), parts[0])
+    return replace(telling, values=formula(*(part.values for part in parts)))
 
 
 def pooled(estimates: Sequence[Estimate]) -> Estimate:
@@ -77,6 +84,7 @@ def pooled(estimates: Sequence[Estimate]) -> Estimate:
     return Estimate(values, sum(each.n for each in measured), reason, sum(each.readers or each.n for each in measured))
 
 
+@lru_cache(maxsize=4096)
 def _expanded_tail(n: int) -> float:
     """The percentile bootstrap is too narrow in small samples. Widen it as Student's t widens the normal interval."""
     normal = NormalDist()

@@ -1,9 +1,12 @@
 """What a run is to measure, and how it is cut into shards."""
 
-from dataclasses import dataclass
+import json
+from dataclasses import dataclass, replace
+from hashlib import sha256
 from typing import Any
 
 from readerloop.bench import reference
+from readerloop.methods.loading import Method
 from readerloop.records.errors import InputError
 from readerloop.sim.draws import Draws
 from readerloop.sim.readers import Readers
@@ -16,8 +19,20 @@ ORACLE = "oracle"
 NO_UPDATE = "no_update"
 SHARD_READERS = 8192
 """Fixed, whatever the number of workers, since the readers of a shard share one instance of each method."""
-MAX_READERS = 100_000_000
-MAX_CHAPTERS = 2000
+SAMPLE = 8
+PROBED_READERS = 128
+_LIMITS = {
+    "readers": (1, 100_000_000),
+    "chapters": (1, 2000),
+    "sample": (0, SHARD_READERS),
+    "concurrency": (1, 256),
+    "timeout": (0.001, 86_400),
+}
+
+
+def opening(chapters: int) -> int:
+    """The chapters that all arms of `ncfu_update` share, and the only ones that the method learns from."""
+    return max(1, chapters // 4)
 
 
 @dataclass(frozen=True)
@@ -33,18 +48,32 @@ class Experiment:
     scenarios: tuple[Scenario, ...]
     methods: tuple[str, ...]
     readers: int
-    chapters: int
+    chapters: int | None
+    """`None` leaves it to each scenario."""
     seed: int
+    sample: int = SAMPLE
+    """How many readers of each scenario are examined one by one: for scars, leaks, credit and the story."""
+    concurrency: int = 1
+    timeout: float | None = None
 
     def __post_init__(self) -> None:
-        for name, value, most in (("readers", self.readers, MAX_READERS), ("chapters", self.chapters, MAX_CHAPTERS)):
-            if not 1 <= value <= most:
-                raise InputError(f"--{name} is {value}", mend=f"Use a number from 1 to {most:,}")
+        for name, (least, most) in _LIMITS.items():
+            if (value := getattr(self, name)) is not None and not least <= value <= most:
+                raise InputError(f"--{name} is {value}", mend=f"Use a number from {least} to {most:,}")
 
-    @property
-    def opening(self) -> int:
-        """The chapters that all arms of `ncfu_update` share, and the only ones that the method learns from."""
-        return max(1, self.chapters // 4)
+    def timed(self, method: Method) -> Method:
+        return method if self.timeout is None else replace(method, timeout=self.timeout)
+
+    def calls(self) -> int:
+        """About the most calls that a method with every member gets."""
+        sample, probed = min(self.sample, self.readers), min(PROBED_READERS, self.readers) * bool(self.sample)
+        lengths = list(map(self.length, self.scenarios))
+        return round(
+            sum(self.readers * (5.6 * n + 12) + probed * (0.8 * n + 8) + sample * (2.4 * n + 120) for n in lengths)
+        )
+
+    def length(self, scenario: Scenario) -> int:
+        return self.chapters or scenario.chapters
 
     def shards(self) -> list[Shard]:
         everyone = range(self.readers)
@@ -56,7 +85,8 @@ class Experiment:
 
     def simulate(self, shard: Shard) -> Readers:
         draws = Draws.of(self.seed, shard.scenario.name, shard.readers)
-        return Readers(self.world, shard.scenario, Serial(self.story, self.chapters), draws)
+        serial = Serial(self.story, self.length(shard.scenario), a_death=shard.scenario.needs_a_death)
+        return Readers(self.world, shard.scenario, serial, draws)
 
     def settings(self) -> dict[str, Any]:
         """All that the figures depend on."""
@@ -64,12 +94,22 @@ class Experiment:
         return {
             "simulated": True,
             "story": self.story.title,
+            "story_digest": sha256(json.dumps(self.story.to_dict(), default=str).encode()).hexdigest()[:16],
             "world": {"name": world.name, "version": world.version, "held_out": world.held_out, "digest": world.digest},
-            "scenarios": {each.name: {"version": each.version, **each.rates(world)} for each in self.scenarios},
+            "scenarios": {each.name: self._described(each) for each in self.scenarios},
             "reference_planner": reference.VERSION,
             "methods": list(self.methods),
             "readers": self.readers,
             "chapters": self.chapters,
-            "opening_chapters": self.opening,
             "seed": self.seed,
+            "sample": self.sample,
+        }
+
+    def _described(self, scenario: Scenario) -> dict[str, Any]:
+        return {
+            "version": scenario.version,
+            "difficulty": scenario.difficulty,
+            "metrics": list(scenario.metrics),
+            "chapters": self.length(scenario),
+            **scenario.rates(self.world),
         }

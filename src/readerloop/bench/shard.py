@@ -1,98 +1,111 @@
-"""Run every arm on one shard of readers."""
+"""Run every arm, probe and replay on one shard of readers."""
 
-import random
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from contextlib import redirect_stdout
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
-from readerloop.bench.arm import Arm, Watch, as_met, from_state, oracle, untouched
-from readerloop.bench.experiment import ORACLE, Experiment, Shard
-from readerloop.bench.summary import Key, Summary
+from readerloop.bench.arm import Watch, oracle, untouched
+from readerloop.bench.credit import credit_sums
+from readerloop.bench.experiment import ORACLE, PROBED_READERS, Experiment, Shard
+from readerloop.bench.measured import Measured
+from readerloop.bench.selectivity import selectivity_sums
+from readerloop.bench.start import Start
+from readerloop.bench.story_checks import story_sums
+from readerloop.bench.summary import CONTROL, Key, Summary
+from readerloop.bench.trust import trust_sums
+from readerloop.bench.watch_plans import PlanWatch
+from readerloop.bench.watch_predictions import BehaviourWatch, WhatIfWatch
 from readerloop.bench.watch_state import StateWatch
-from readerloop.blocks import FeedbackBlock, Floats
+from readerloop.blocks import Floats
 from readerloop.methods.calls import MethodError
-from readerloop.methods.cohort import Cohort
 from readerloop.methods.loading import Method, load_method
-
-CONTROL = ""
-"""The subject under which the no-update arm is summed."""
-
-
-@dataclass(frozen=True)
-class Start:
-    """Where arms set out from: before chapter 1, or after the shared opening with its feedback."""
-
-    fresh: Arm
-    opened: Arm
-    opening_feedback: list[FeedbackBlock]
-
-    @classmethod
-    def of(cls, experiment: Experiment, shard: Shard) -> Self:
-        fresh = Arm.start(experiment.simulate(shard))
-        heard: list[FeedbackBlock] = []
-        return cls(fresh, fresh.fork().run(untouched, heard.append, experiment.opening), heard)
-
-    def instance(self, method: Method, arm: str) -> Cohort:
-        """Readers have other ids in each arm, so that a method with a shared store cannot carry answers across."""
-        readers = self.fresh.readers
-        ids = readers.draws.names(arm)
-        random.seed(ids[0])
-        np.random.seed(int(ids[0][:8], 16))  # noqa: NPY002 (the global generator is the one that methods share)
-        return method.cohort(readers.serial.layout, ids)
-
-    def met(self, learner: Cohort, watches: Sequence[Watch] = ()) -> Arm:
-        return self.fresh.fork().run(as_met(learner), learner.observe, watches=watches)
-
-    def blind(self, method: Method) -> Arm:
-        return self.fresh.fork().run(as_met(self.instance(method, "blind")))
-
-    def updated(self, method: Method) -> Arm:
-        learner = self.instance(method, "update")
-        for feedback in self.opening_feedback:
-            learner.observe(feedback)
-        return self.opened.fork().run(from_state(learner))
+from readerloop.records.results import Finding
 
 
 def run_shard(experiment: Experiment, shard: Shard, skip: Collection[str] = ()) -> Summary:
     """`skip` names methods that have already failed."""
-    start = Start.of(experiment, shard)
-    values: dict[Key, Floats] = {(CONTROL, "return"): start.opened.fork().run(untouched).returns}
-    outcomes, failures, prompt_only = {ORACLE: _oracle_arms(start)}, {}, set()
+    run, failures = _ShardRun(experiment, shard), {}
+    run.controls()
     with redirect_stdout(sys.stderr):  # what a method prints must not end up in the report
         for name in experiment.methods:
             if name not in skip:
                 try:
-                    method = load_method(name)
-                    learner = start.instance(method, "met")
-                    outcomes[name] = _method_arms(method, learner, start)
-                    prompt_only |= {name} if learner.members.isdisjoint({"state", "plan"}) else set()
+                    run.method(experiment.timed(load_method(name)))
                 except MethodError as error:
                     failures[name] = error
-    values |= {(name, quantity): each for name, outcome in outcomes.items() for quantity, each in outcome.items()}
-    readers = start.fresh.readers
-    summary = Summary.of(values, readers.who.segment, len(experiment.world.segments), readers.draws)
-    summary.failures, summary.prompt_only = failures, prompt_only
+    readers = run.start.fresh.readers
+    summary = Summary.of(run.values, readers.who.segment, len(experiment.world.segments), readers.draws)
+    summary.measured, summary.failures = run.measured, failures
+    summary.note(run.findings)
     return summary
 
 
-def _oracle_arms(start: Start) -> dict[str, Floats]:
-    gold = start.fresh.fork().run(oracle)
-    return {
-        "return": gold.returns,
-        "retention": gold.read_last,
-        "update": start.opened.fork().run(oracle).returns,
-    }
+class _ShardRun:
+    """Probes, replays and the figures that need every row are for a scenario's first shard alone."""
 
+    def __init__(self, experiment: Experiment, shard: Shard) -> None:
+        self._experiment, self._shard, self._first = experiment, shard, shard.readers.start == 0
+        self.start = Start.of(experiment, shard)
+        self.values: dict[Key, Floats] = {}
+        self.measured: dict[str, list[Measured]] = {}
+        self.findings: list[Finding] = []
 
-def _method_arms(method: Method, learner: Cohort, start: Start) -> dict[str, Floats]:
-    watches = [StateWatch(learner)] if "state" in learner.members else []
-    met = start.met(learner, watches)
-    outcome = {"return": met.returns, "retention": met.read_last, "blind": start.blind(method).returns}
-    outcome |= {name: sums for watch in watches for name, sums in watch.sums.items()}
-    if "state" in learner.members:
-        outcome["update"] = start.updated(method).returns
-    return outcome
+    def controls(self) -> None:
+        self._keep(CONTROL, {"return": self.start.opened.fork().run(untouched).returns})
+        watches: list[Watch] = [PlanWatch(), WhatIfWatch(None)]
+        gold = self.start.fresh.fork().run(oracle, watches=watches)
+        update = self.start.opened.fork().run(oracle)
+        self._keep(ORACLE, {"return": gold.returns, "retention": gold.read_last, "update": update.returns})
+        self._keep_watched(ORACLE, watches)
+
+    def method(self, method: Method) -> None:
+        start, name = self.start, method.name
+        learner = start.instance(method, "met")
+        members = learner.members
+        watches: list[Watch] = [PlanWatch()]
+        watches += [StateWatch(learner)] if "state" in members else []
+        watches += [WhatIfWatch(learner)] if "predict" in members else []
+        watches += [BehaviourWatch(learner, len(self._shard.readers))] if "predict" in members and self._first else []
+        met = start.met(learner, watches)
+        self._keep(name, {"return": met.returns, "retention": met.read_last, "blind": start.blind(method).returns})
+        self._keep_watched(name, watches)
+        if "state" in members:
+            self._keep(name, {"update": start.updated(method).returns})
+        if members.isdisjoint({"state", "plan"}):
+            message = "It gives only a prompt, so its steering was read out of that text by the shipped comment reader."
+            self.findings.append(Finding(subject=name, rule="prompt-only", severity="note", message=message))
+        if self._first and self._experiment.sample:
+            self._examine(method, members)
+
+    def _examine(self, method: Method, members: frozenset[str]) -> None:
+        name, in_full, sample = method.name, replace(method, arrays=None), self._sample
+        self._keep(name, selectivity_sums(method, self._probed))
+        self._keep(name, {"sampled": np.ones(len(sample.fresh.readers))})
+        self._keep(name, story_sums(in_full, members, sample, self.findings))
+        self._keep(name, trust_sums(in_full, sample, self._experiment.seed))
+        if "explain" in members:
+            self._keep(name, credit_sums(in_full, sample))
+
+    @cached_property
+    def _probed(self) -> Start:
+        return Start.of(self._experiment, replace(self._shard, readers=self._shard.readers[:PROBED_READERS]))
+
+    @cached_property
+    def _sample(self) -> Start:
+        return Start.of(self._experiment, replace(self._shard, readers=self._shard.readers[: self._experiment.sample]))
+
+    def _keep(self, subject: str, sums: dict[str, Floats]) -> None:
+        """Sums from the first few readers count 0 for the rest."""
+        for quantity, values in sums.items():
+            self.values[subject, quantity] = np.pad(values, (0, len(self._shard.readers) - len(values)))
+
+    def _keep_watched(self, subject: str, watches: list[Watch]) -> None:
+        segment, segments = self.start.fresh.readers.who.segment, len(self._experiment.world.segments)
+        for watch in watches:
+            self._keep(subject, watch.sums)
+            if self._first:
+                self.measured.setdefault(subject, []).extend(watch.measured(segment, segments))

@@ -4,6 +4,7 @@ Each reader enters each resample a Poisson number of times, drawn by address. Va
 a small unit first, which makes every sum exact, so summaries merge to the same bits in any order.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from math import exp, factorial
@@ -11,8 +12,10 @@ from typing import Self
 
 import numpy as np
 
+from readerloop.bench.measured import Measured
 from readerloop.blocks import Floats, Ints
 from readerloop.methods.calls import MethodError
+from readerloop.records.results import Finding
 from readerloop.sim.draws import LEVELS, Draws
 
 RESAMPLES = 1000
@@ -20,15 +23,19 @@ _UNITS = float(1 << 24)
 
 Key = tuple[str, str]
 """A subject and a quantity."""
-READERS: Key = ("", "readers")
+CONTROL = ""
+"""The subject under which the no-update arm is summed."""
+READERS: Key = (CONTROL, "readers")
 
 
 @dataclass
 class Summary:
     sums: dict[Key, Floats] = field(default_factory=dict)
     """Segment by resample. Resample 0 is the sample itself."""
+    measured: dict[str, list[Measured]] = field(default_factory=dict)
+    findings: dict[Key, Finding] = field(default_factory=dict)
+    """The first for each subject and rule."""
     failures: dict[str, MethodError] = field(default_factory=dict)
-    prompt_only: set[str] = field(default_factory=set)
 
     @classmethod
     def of(cls, values: dict[Key, Floats], segment: Ints, segments: int, draws: Draws) -> Self:
@@ -46,6 +53,12 @@ class Summary:
     def merge(self, other: Self) -> None:
         for key, sums in other.sums.items():
             self.sums[key] = self.sums.get(key, 0) + sums
+        self.measured |= other.measured
+        self.note(other.findings.values())
+
+    def note(self, findings: Iterable[Finding]) -> None:
+        for finding in findings:
+            self.findings.setdefault((finding.subject, finding.rule), finding)
 
 
 @cache

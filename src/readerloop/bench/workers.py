@@ -22,12 +22,13 @@ def default_workers() -> int:
     return min(cores or 1, 8)
 
 
-def summaries(experiment: Experiment, workers: int, failed: Collection[str]) -> Iterator[tuple[Shard, Summary]]:
+def summaries(
+    experiment: Experiment, shards: list[Shard], workers: int, failed: Collection[str]
+) -> Iterator[tuple[Shard, Summary]]:
     """Each shard's summary, in order. Methods that the caller adds to `failed` are left out of later shards."""
     if not 1 <= workers <= MAX_WORKERS:
         raise InputError(f"--workers is {workers}", mend=f"Use a number from 1 to {MAX_WORKERS}")
-    shards = experiment.shards()
-    if min(workers, len(shards)) == 1:
+    if min(workers, len(shards)) <= 1:
         for shard in shards:
             yield shard, run_shard(experiment, shard, failed)
         return

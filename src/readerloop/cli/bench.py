@@ -1,11 +1,13 @@
 """`readerloop bench`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from readerloop.cli.output import Format, FormatOption, complain, finish, progress_bar
+from readerloop.text.printable import printable
 
 
 def bench(
@@ -13,7 +15,7 @@ def bench(
         list[str] | None,
         typer.Argument(
             metavar="[METHOD]...",
-            help="A built-in name, an entry point, file.py:Class or package.module:Class. Default: all built-ins.",
+            help="A built-in, an entry point, file.py:Class, package.module:Class or a URL. Default: all built-ins.",
         ),
     ] = None,
     story: Annotated[str | None, typer.Option(metavar="FILE", help="Default: the example story.")] = None,
@@ -22,18 +24,28 @@ def bench(
         str, typer.Option(metavar="NAME|FILE", help="distance, deal_breaker, interacting, or a world file.")
     ] = "distance",
     readers: Annotated[int, typer.Option(metavar="N", help="Readers in each scenario.")] = 2000,
-    chapters: Annotated[int, typer.Option(metavar="N", help="The length of the serial.")] = 40,
+    chapters: Annotated[int | None, typer.Option(metavar="N", help="Default: 40, and 80 in fatigue.")] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same figures.")] = 0,
     workers: Annotated[int | None, typer.Option(metavar="N", help="Processes. Default: one a core, up to 8.")] = None,
+    sample: Annotated[int, typer.Option(metavar="N", help="Readers a scenario to examine one by one; 0 skips it.")] = 8,
+    concurrency: Annotated[int, typer.Option(metavar="N", help="Calls for different readers at once.")] = 1,
+    timeout: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="For one call. Default: 30 at a URL.")
+    ] = None,
+    max_calls: Annotated[
+        int | None, typer.Option(metavar="N", help="Refuse a run that may call a method more.")
+    ] = None,
     require: Annotated[
         list[str] | None,
         typer.Option(metavar="TEST", help="Fail unless each named method meets it, as in 'ncfu.low>0'. Repeatable."),
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="RUN", help="A folder to save result.json in.")] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Take up the interrupted run in --out.")] = False,
     form: FormatOption = Format.TEXT,
 ) -> None:
     """Measure the causal uplift of methods on simulated readers."""
-    from readerloop.bench.run import METHOD_FAILED, run_bench
+    from readerloop.bench.advice import METHOD_FAILED
+    from readerloop.bench.run import run_bench
     from readerloop.bench.workers import default_workers
     from readerloop.report.run_folder import check_writable, save_run
     from readerloop.starter import example_story
@@ -52,6 +64,13 @@ def bench(
             seed=seed,
             require=require or (),
             workers=default_workers() if workers is None else workers,
+            sample=sample,
+            concurrency=concurrency,
+            timeout=timeout,
+            max_calls=max_calls,
+            folder=out,
+            resume=resume,
+            announce=lambda message: print(printable(message), file=sys.stderr),
             progress=progress,
         )
     if out:

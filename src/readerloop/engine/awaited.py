@@ -24,11 +24,12 @@ class Awaited:
             for thread in top_threads(self._urgency(self._asked[:, owed], chapter[owed])):
                 self._asked[thread[thread != NONE], owed[thread != NONE]] = 0
 
-    def hear(self, feedback: FeedbackBlock, said: Said) -> None:
+    def hear(self, feedback: FeedbackBlock, said: Said, latest: Ints) -> None:
+        """A request that arrives late stands from the `latest` chapter read."""
         askers = said.askers
         chapter, scope, ttl = feedback.chapter[askers], feedback.scope[askers], feedback.ttl_chapters[askers]
         plain = (scope == NONE) & (ttl == 0)
-        self._asked[said.asked[plain], askers[plain]] = chapter[plain]
+        self._asked[said.asked[plain], askers[plain]] = np.maximum(chapter, latest[askers])[plain]
         if not plain.all():
             last = chapter + np.where(ttl, ttl, _PATIENCE)
             self._limited += map(tuple, np.array([said.asked, askers, chapter, scope, last]).T[~plain].tolist())

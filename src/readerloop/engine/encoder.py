@@ -34,7 +34,7 @@ class Encoder:
         axes = self._turn_page(feedback, verdict.acted)
         self.comments_made[feedback.commenters] += 1
         self.mood.react(feedback, verdict, said.tone)
-        self.awaited.hear(feedback, said)
+        self.awaited.hear(feedback, said, self._latest_read)
 
         wishes, general = said.wishes, ~said.wishes.local
         informed = verdict.acted.copy()

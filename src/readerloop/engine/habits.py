@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from readerloop.blocks import NONE, FeedbackBlock, Flags, Floats
+from readerloop.blocks import NONE, FeedbackBlock, Flags, Floats, filled
 from readerloop.engine.settings import Settings
 
 RATING, DWELL, SWIPE, REREAD = range(4)
-_USUAL_WORDS = 2000
+_USUAL_WORDS, _USUAL_SECONDS = 2000, 380
 _TYPICAL = np.array([[3.8], [np.log(0.14)], [0.12], [0.06]], np.float32)
 """Before anything is known: stars, log seconds a word, and the shares of chapters swiped and reread."""
 _RARE_PRIOR = 10
@@ -41,6 +41,7 @@ class Habits:
         self.usual = np.repeat(_TYPICAL, readers, axis=1)
         priors = [[settings.rating_prior], [settings.dwell_prior], [_RARE_PRIOR], [_RARE_PRIOR]]
         self._seen = np.repeat(np.array(priors, np.float32), readers, axis=1)
+        self._log_seconds = filled(readers, np.log(_USUAL_SECONDS))
 
     def judge(self, feedback: FeedbackBlock) -> Verdict:
         """Hold the behaviour against the reader's habits, which then learn from it."""
@@ -56,6 +57,10 @@ class Habits:
         standing = (self.usual - _TYPICAL) * given
         self.usual += novelty * departure
 
+        # Steps of limited size make this a running median, which skims and pauses do not drag.
+        off = np.where(given[DWELL], np.log1p(feedback.dwell_seconds) - self._log_seconds, 0)
+        self._log_seconds += off.clip(-0.5, 0.5) * (2.2 / self._seen[DWELL])
+
         limit = self._settings.dwell_limit  # a phone left on the table is no rapture
         departure[DWELL] = departure[DWELL].clip(-limit, limit)
         standing[DWELL] = 0  # a slow reader is no happier than a fast one
@@ -69,6 +74,6 @@ class Habits:
         )
 
     def seconds(self) -> Floats:
-        """The usual time on a chapter of usual length."""
-        seconds: Floats = np.exp(self.usual[DWELL]) * _USUAL_WORDS
+        """The usual time on a chapter."""
+        seconds: Floats = np.exp(self._log_seconds)
         return seconds

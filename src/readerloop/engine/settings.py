@@ -9,9 +9,9 @@ class Settings:
     prior_sd: float = 0.19
     drift_sd: float = 0.015
     """How far a taste may wander in one chapter."""
-    surprise: float = 0.3
+    surprise: float = 0.15
     """How much of an unexpected wish is put down to a change of taste."""
-    local_sd: float = 0.3
+    local_sd: float = 0.4
     """The prior for how far a taste in one context, or for a while, lies from the general one."""
 
     care: float = 1.0
@@ -46,8 +46,8 @@ class Settings:
     """A chapter further from the belief than this counts as this far, so that one odd chapter cannot drag it."""
 
     # Sincerity: terms of the logit that a comment means its opposite.
-    irony_rate: float = 0.02
-    irony_cue: float = 5.0
+    irony_rate: float = 0.04
+    irony_cue: float = 8.0
     irony_contradiction: float = 3.0
 
     # Planning.

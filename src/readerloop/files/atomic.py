@@ -8,9 +8,9 @@ from pathlib import Path
 from readerloop.records.errors import InputError
 
 
-def write_atomic(path: str | os.PathLike[str], text: str) -> None:
+def write_atomic(path: str | os.PathLike[str], text: str | bytes) -> None:
     """Write `text` as UTF-8, making the folders that are missing. A link is followed, and permissions are kept."""
-    data = text.encode("utf-8", "backslashreplace")
+    data = text if isinstance(text, bytes) else text.encode("utf-8", "backslashreplace")
     try:
         if Path(path).exists() and not Path(path).is_file():  # a device or a pipe must not be renamed over
             Path(path).write_bytes(data)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from readerloop.blocks import FeedbackBlock, Floats, Layout, StateBlock, filled, top_threads
+from readerloop.blocks import FeedbackBlock, Floats, Ints, Layout, StateBlock, filled, top_threads
 from readerloop.comments.reading import PLAIN
 from readerloop.engine.overlay import Overlay
 from readerloop.engine.said import BUTTON, Said, Wishes
@@ -26,6 +26,21 @@ class NoUpdate(BuiltIn):
         return StateBlock.of(self.layout.defaults(self.readers))
 
 
+class Asks:
+    """The threads asked after since the last chapter, however late the request arrives."""
+
+    def __init__(self, layout: Layout, readers: int) -> None:
+        self._due = np.zeros((len(layout.threads), readers), np.int32)
+        self._latest = np.zeros(readers, np.int32)
+
+    def hear(self, feedback: FeedbackBlock, said: Said) -> None:
+        self._latest = np.maximum(self._latest, feedback.chapter * feedback.present)
+        self._due[said.asked, said.askers] = self._latest[said.askers] + 1
+
+    def at(self, chapter: int) -> Ints:
+        return top_threads((self._due == chapter).astype(np.int8))
+
+
 class Follower(BuiltIn):
     """Moves a preference on each wish, and expects next the threads that were just asked after."""
 
@@ -35,7 +50,7 @@ class Follower(BuiltIn):
         super().__init__(layout, readers)
         self.general = layout.defaults(readers)
         self._overlay = Overlay(self.general.shape)
-        self._asked = np.zeros((len(layout.threads), readers), np.int32)
+        self._asks = Asks(layout, readers)
 
     def move(self, wishes: Wishes, now: Floats, level: Floats) -> Floats:
         """Where each wish takes its preference from `now`, after a chapter at `level`."""
@@ -48,11 +63,11 @@ class Follower(BuiltIn):
         moved = self.move(wishes, now, level).clip(0, 1)
         self.general[wishes.only(~local).cell] = moved[~local]
         self._overlay.add(wishes, moved - now)
-        self._asked[said.asked, said.askers] = feedback.chapter[said.askers] + 1
+        self._asks.hear(feedback, said)
 
     def state(self, chapter: int, context: int) -> StateBlock:
         state = StateBlock.of((self.general + self._overlay.at(chapter, context)).clip(0, 1))
-        state.expectations = top_threads((self._asked == chapter).astype(np.int8))
+        state.expectations = self._asks.at(chapter)
         return state
 
 

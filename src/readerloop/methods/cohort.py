@@ -1,6 +1,9 @@
 """A method in array form: one instance that serves a block of readers."""
 
-from readerloop.blocks import BehaviorBlock, FeedbackBlock, Floats, Layout, PlanBlock, StateBlock
+from copy import deepcopy
+from typing import Any
+
+from readerloop.blocks import BehaviorBlock, Delivery, FeedbackBlock, Floats, Layout, PlanBlock, StateBlock, Withdrawal
 from readerloop.engine.said import Said, listen, remembering_reader
 
 
@@ -9,7 +12,16 @@ class Cohort:
 
     members: frozenset[str]
 
+    def take(self, delivery: Delivery) -> None:
+        if isinstance(delivery, Withdrawal):
+            self.retract(delivery)
+        else:
+            self.observe(delivery)
+
     def observe(self, feedback: FeedbackBlock) -> None:
+        raise NotImplementedError
+
+    def retract(self, withdrawal: Withdrawal) -> None:
         raise NotImplementedError
 
     def state(self, chapter: int, context: int) -> StateBlock:
@@ -32,9 +44,27 @@ class BuiltIn(Cohort):
 
     def __init__(self, layout: Layout, readers: int) -> None:
         self.layout, self.readers = layout, readers
+        self._since: list[tuple[FeedbackBlock, Said, dict[str, Any] | None]] = []
+        """Every block from the first that may yet be retracted, and for those that may, the state before them."""
 
     def observe(self, feedback: FeedbackBlock) -> None:
-        self.learn(feedback, listen(feedback, list(map(remembering_reader(self.layout), feedback.comments))))
+        self._fold(feedback, listen(feedback, list(map(remembering_reader(self.layout), feedback.comments))))
+
+    def retract(self, withdrawal: Withdrawal) -> None:
+        """Go back to before the block and fold the later ones again, as the ledger does for one reader."""
+        index = next(index for index, (block, _, _) in enumerate(self._since) if block.label == withdrawal.label)
+        (_, _, before), *later = self._since[index:]
+        del self._since[index:]
+        vars(self).update(before or {})
+        for feedback, said, _ in later:
+            self._fold(feedback, said)
+
+    def _fold(self, feedback: FeedbackBlock, said: Said) -> None:
+        if feedback.revocable:
+            self._since.append((feedback, said, deepcopy({k: v for k, v in vars(self).items() if k != "_since"})))
+        elif self._since:
+            self._since.append((feedback, said, None))
+        self.learn(feedback, said)
 
     def learn(self, feedback: FeedbackBlock, said: Said) -> None:
         raise NotImplementedError

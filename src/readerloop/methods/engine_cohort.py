@@ -10,7 +10,8 @@ from readerloop.methods.cohort import BuiltIn
 
 
 class EngineCohort(BuiltIn):
-    members = frozenset({"observe", "state", "plan", "predict"})
+    members = frozenset({"observe", "state", "plan", "predict", "explain"})
+    """`explain` is asked of the ordinary form."""
 
     def __init__(self, layout: Layout, readers: int, settings: Settings | None = None) -> None:
         super().__init__(layout, readers)

@@ -1,36 +1,60 @@
 """The array form of any method: it is called reader by reader, with ordinary records."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import fields
 from math import isnan
+from typing import Any, TypeVar
 
 import numpy as np
 
-from readerloop.blocks import NONE, FeedbackBlock, Floats, Ints, Layout, PlanBlock, StateBlock, absent
+from readerloop.blocks import (
+    NONE,
+    BehaviorBlock,
+    FeedbackBlock,
+    Floats,
+    Ints,
+    Layout,
+    PlanBlock,
+    StateBlock,
+    Withdrawal,
+    absent,
+)
 from readerloop.methods.calls import Caller
 from readerloop.methods.cohort import Cohort
 from readerloop.methods.prompt_reading import PromptReader
 from readerloop.records.feedback import Feedback
-from readerloop.records.replies import THREADS_PER_PLAN, UNTOUCHED_MOOD, ReaderState
+from readerloop.records.replies import THREADS_PER_PLAN, UNTOUCHED_MOOD, ChapterPlan, ReaderState
+
+T = TypeVar("T")
 
 
 class RecordCohort(Cohort):
     def __init__(self, method: Caller, layout: Layout, readers: Sequence[str]) -> None:
-        self._method, self._layout, self._readers = method, layout, readers
+        self.method, self.readers, self._layout = method, readers, layout
         self.members = method.members
+        self.concurrency = 1
+        """How many readers' calls may be under way at once."""
+        self.plans: list[ChapterPlan] = []
+        """The latest, in full."""
         self._prompts = PromptReader(layout)
         self._states: list[ReaderState] = []
+        self._chapter = 1
 
     def observe(self, feedback: FeedbackBlock) -> None:
-        for event in events_of(feedback, self._layout, self._readers):
-            self._method.observe(event)
+        self._chapter = max(self._chapter, int(feedback.chapter.max()))
+        self._each(self.method.observe, events_of(feedback, self._layout, self.readers))
+
+    def retract(self, withdrawal: Withdrawal) -> None:
+        readers = [self.readers[column] for column in np.flatnonzero(withdrawal.readers).tolist()]
+        self._each(
+            lambda reader: self.method.retract(reader, event_id(reader, withdrawal.label), self._chapter), readers
+        )
 
     def state(self, chapter: int, context: int) -> StateBlock:
-        name = self._layout.context_name(context)
         if "state" not in self.members:
-            return self._prompts.state(
-                [self._method.prompt(reader, chapter, name) for reader in self._readers], context
-            )
-        states = self._states = [self._method.state(reader, chapter, name) for reader in self._readers]
+            return self._prompts.state(self.ask(self.method.prompt, chapter, context), context)
+        states = self._states = self.ask(self.method.state, chapter, context)
         trust, fatigue, satisfaction = (
             np.array([default if (value := getattr(each, field)) is None else value for each in states], np.float32)
             for field, default in UNTOUCHED_MOOD.items()
@@ -43,11 +67,44 @@ class RecordCohort(Cohort):
         return np.array([[(state.confidence or {}).get(field) for state in self._states] for field in fields], float)
 
     def plan(self, chapter: int, context: int) -> PlanBlock:
-        name = self._layout.context_name(context)
-        plans = [self._method.plan(reader, chapter, name) for reader in self._readers]
+        plans = self.plans = self.ask(self.method.plan, chapter, context)
         usual = [self._layout.threads[row] for row in self._layout.threads_in_turn(chapter)]
         pays_off = self._threads([usual if plan.pays_off is None else plan.pays_off for plan in plans])
-        return PlanBlock(self._axes([plan.axes for plan in plans]), pays_off)
+        return PlanBlock(self._axes([plan.axes for plan in plans]), pays_off, self._revived(plans, chapter))
+
+    def predict(self, chapter: int, context: int, axes: Floats) -> BehaviorBlock:
+        levels = dict(zip(self.readers, _levels(axes, self._layout), strict=True))
+        replies = self.ask(
+            lambda reader, n, kind: self.method.predict(reader, n, kind, levels[reader]), chapter, context
+        )
+        return BehaviorBlock(
+            *(np.array([getattr(each, f.name) for each in replies], float) for f in fields(BehaviorBlock))
+        )
+
+    def ask(self, member: Callable[..., T], chapter: int, context: int) -> list[T]:
+        """One member's reply for each reader."""
+        name = self._layout.context_name(context)
+        return self._each(lambda reader: member(reader, chapter, name), self.readers)
+
+    def _each(self, call: Callable[[Any], T], arguments: Iterable[Any]) -> list[T]:
+        if self.concurrency == 1:
+            return list(map(call, arguments))
+        with ThreadPoolExecutor(self.concurrency) as pool:
+            return list(pool.map(call, arguments))
+
+    def _revived(self, plans: Sequence[ChapterPlan], chapter: int) -> Ints:
+        cast = self._layout.story.characters
+        dead = {
+            name: place
+            for place in self._layout.dead_by(chapter - 1)
+            for name in (cast[place].name, *cast[place].aliases)
+        }
+        revived = absent(len(plans))
+        for column, plan in enumerate(plans):
+            for event in plan.events or ():
+                if event.entity in dead and (event.kind == "acts" or (event.kind, event.value) == ("status", "alive")):
+                    revived[column] = dead[event.entity]
+        return revived
 
     def _axes(self, replies: Sequence[Mapping[str, float] | None]) -> Floats:
         defaults = self._layout.story.axes
@@ -68,7 +125,7 @@ def events_of(block: FeedbackBlock, layout: Layout, readers: Sequence[str]) -> I
     wants: dict[int, dict[str, int]] = {}
     for axis, column in np.argwhere(block.wants).tolist():
         wants.setdefault(column, {})[layout.axes[axis]] = int(block.wants[axis, column])
-    axes = block.axes.T.astype(np.float64).round(6).tolist()
+    axes = _levels(block.axes, layout)
     columns = {
         "chapter": block.chapter.tolist(),
         "context": [layout.context_name(row) for row in block.context.tolist()],
@@ -86,13 +143,21 @@ def events_of(block: FeedbackBlock, layout: Layout, readers: Sequence[str]) -> I
         yield Feedback.parse(
             dict(
                 zip(columns, rows[column], strict=True),
-                event_id=f"{readers[column]}-{block.label}",
+                event_id=event_id(readers[column], block.label),
                 reader=readers[column],
-                axes=dict(zip(layout.axes, axes[column], strict=True)),
+                axes=axes[column],
                 comment=comments.get(column),
                 wants=wants.get(column),
             )
         )
+
+
+def event_id(reader: str, label: str) -> str:
+    return f"{reader}-{label}"
+
+
+def _levels(axes: Floats, layout: Layout) -> list[dict[str, float]]:
+    return [dict(zip(layout.axes, row, strict=True)) for row in axes.T.astype(np.float64).round(6).tolist()]
 
 
 def _flags(values: Ints) -> list[bool | None]:

@@ -4,10 +4,10 @@ import json
 
 import numpy as np
 
-from readerloop.blocks import FeedbackBlock, Layout, StateBlock, filled, top_threads
+from readerloop.blocks import FeedbackBlock, Layout, StateBlock, filled
 from readerloop.comments import Reading
 from readerloop.engine.said import Said, Wishes
-from readerloop.methods.baselines import push
+from readerloop.methods.baselines import Asks, push
 from readerloop.methods.cohort import BuiltIn
 from readerloop.methods.prompt_reading import PromptSettings
 from readerloop.methods.replayed import Ledgered
@@ -18,7 +18,10 @@ from readerloop.story import Story
 class _Notes(list[tuple[str, str | None, float]]):
     """Each line with its context and its last chapter."""
 
+    latest = 0
+
     def apply(self, event: Feedback, reading: Reading) -> None:
+        self.latest = max(self.latest, event.chapter)
         last = event.chapter + (event.ttl_chapters or np.inf)
         for axis, direction in (event.wants or {}).items():
             self.append((f"{'More' if direction > 0 else 'Less'} {axis}.", event.scope, last))
@@ -27,7 +30,7 @@ class _Notes(list[tuple[str, str | None, float]]):
             lasts = [event.chapter + (wish.chapters or np.inf) for wish in reading.wishes]
             scope = event.scope or (scopes.pop() if len(scopes) == 1 else None)
             # A comment with no wish in it, such as a question, is news for one chapter only.
-            self.append((event.comment, scope, last if event.ttl_chapters else max(lasts, default=event.chapter + 1)))
+            self.append((event.comment, scope, last if event.ttl_chapters else max(lasts, default=self.latest + 1)))
 
 
 class Reminder(Ledgered[_Notes]):
@@ -53,19 +56,19 @@ class ReminderCohort(BuiltIn):
         self._settings = settings or PromptSettings()
         self._lasting = filled((len(layout.axes), readers), 0)
         self._local: list[Wishes] = []
-        self._asked = np.zeros((len(layout.threads), readers), np.int32)
+        self._asks = Asks(layout, readers)
 
     def learn(self, feedback: FeedbackBlock, said: Said) -> None:
         general = said.wishes.only(~said.wishes.local)
         np.add.at(self._lasting, general.cell, push(general, self._settings.emphasis))
         if len(general) < len(said.wishes):
             self._local.append(said.wishes.only(said.wishes.local))
-        self._asked[said.asked, said.askers] = feedback.chapter[said.askers] + 1
+        self._asks.hear(feedback, said)
 
     def state(self, chapter: int, context: int) -> StateBlock:
         pushes = self._lasting.copy()
         for wishes in self._local:
             np.add.at(pushes, wishes.cell, push(wishes, self._settings.emphasis) * wishes.hold(chapter, context))
         state = StateBlock.of(self._settings.preferences(self.layout, pushes))
-        state.expectations = top_threads((self._asked == chapter).astype(np.int8))
+        state.expectations = self._asks.at(chapter)
         return state

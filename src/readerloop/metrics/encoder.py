@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from readerloop.metrics.arguments import aligned, component, numbers, table
 from readerloop.metrics.composite import Composite
 from readerloop.metrics.section import Section
-from readerloop.metrics.sums import EPSILON, Array, mean
+from readerloop.metrics.sums import EPSILON, Array, Number, mean
 
 SECTION = Section("Reader state")
 
@@ -57,10 +57,22 @@ def encoder_state_score(
         "counterfactual_consistency": component("counterfactual_consistency", counterfactual_consistency),
         "ece": component("ece", ece),
     }
-    fidelity, cosine, consistency, miscalibration = parts.values()
-    return Composite(0.35 * fidelity + 0.35 * cosine + 0.20 * consistency + 0.10 * (1 - miscalibration), parts)
+    return Composite(weighed(*parts.values()), parts)
 
 
+def weighed(fidelity: Number, cosine: Number, consistency: Number, miscalibration: Number) -> Number:
+    """The encoder score from its components, unchecked, also for many resamples at once."""
+    score: Number = 0.35 * fidelity + 0.35 * cosine + 0.20 * consistency + 0.10 * (1 - miscalibration)
+    return score
+
+
+SECTION.row(
+    "preference_cosine",
+    meaning="Whether the preferences alone moved the true way",
+    formula="state_delta_cosine, over the axes only",
+    range=(-1, 1),
+    notes=("It stands beside `state_delta_cosine`, so that an easy field cannot hide the preferences.",),
+)
 SECTION.row(
     "counterfactual_consistency",
     meaning="Share of what-if pairs that are put in the true order",
@@ -173,4 +185,12 @@ SECTION.row(
     formula="Pearson's correlation of an event's credit and the size of the change in reward without it",
     range=(-1, 1),
     notes=("It is undefined when either is the same for every event.",),
+)
+SECTION.row(
+    "leave_one_out_credit",
+    meaning="Credit score of an exact explainer of the same method",
+    formula="feedback_credit_assignment, with each event weighed by how far the plan moves without it",
+    range=(-0.25, 1),
+    direction="neither",
+    notes=("It is what `explain` could score. It is low when the method's plans do not follow the culprits.",),
 )

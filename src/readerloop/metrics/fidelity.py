@@ -7,6 +7,7 @@ from readerloop.metrics.calibration import ece, norm_mae_log
 from readerloop.metrics.composite import Composite
 from readerloop.metrics.ranking import auc, average_precision
 from readerloop.metrics.section import Section
+from readerloop.metrics.sums import Number
 from readerloop.records.errors import InputError
 
 SECTION = Section("Prediction")
@@ -54,8 +55,13 @@ def behavior_fidelity(
         "norm_mae_log_dwell": norm_mae_log(rows["dwell_seconds"], rows["predicted_dwell_seconds"]),
         "ece_behavior": sum(ece(rows[chance], rows[event]) for event, chance in events.items()) / len(events),
     }
-    ranked, precise, dwell_error, miscalibration = parts.values()
-    return Composite((ranked + precise + (1 - dwell_error) + (1 - miscalibration)) / 4, parts)
+    return Composite(weighed(*parts.values()), parts)
+
+
+def weighed(ranked: Number, precise: Number, dwell_error: Number, miscalibration: Number) -> Number:
+    """Fidelity from its components, unchecked, also for many resamples at once."""
+    score: Number = (ranked + precise + (1 - dwell_error) + (1 - miscalibration)) / 4
+    return score
 
 
 SECTION.row(
@@ -110,6 +116,13 @@ SECTION.row(
     formula="mean((confidence - outcome)^2)",
     direction="lower",
     notes=("Always saying 0.5 scores 0.25.",),
+)
+SECTION.row(
+    "base_rate_fidelity",
+    meaning="Fidelity of predicting the same for everyone",
+    formula="behavior_fidelity of the observed rates and the median dwell",
+    direction="neither",
+    notes=("A constant already scores about 0.37, so read `behavior_fidelity` beside this.",),
 )
 SECTION.row(
     "brier_base_rate",

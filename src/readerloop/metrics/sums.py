@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+Number = TypeVar("Number", float, Array)
 EPSILON = 1e-9
 _BLOCK = 1 << 16
 

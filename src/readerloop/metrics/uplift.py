@@ -188,3 +188,13 @@ def expectation_alignment(created: Iterable[Hashable], matched: Iterable[Hashabl
 def selectivity(positive_gain: ArrayLike, anti_gain: ArrayLike) -> float:
     """The mean gain on positive probes, less the mean harm on anti-probes."""
     return mean(numbers("positive_gain", positive_gain)) + mean(np.minimum(numbers("anti_gain", anti_gain), 0))
+
+
+SECTION.row("probe_gain", meaning="Gain where feedback applies", formula="mean(positive_gain)", range=_UNBOUNDED)
+SECTION.row(
+    "anti_probe_harm",
+    meaning="Harm where feedback does not apply",
+    formula="mean(max(0, -anti_gain))",
+    range=(0, None),
+    direction="lower",
+)

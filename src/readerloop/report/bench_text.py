@@ -14,6 +14,8 @@ _CONTROL = "oracle"
 _LONGEST_NAME = 18
 _BESIDE_NCFU = ("ncfu_update", "ncfu_blind", "retention")
 _LEADS = ("ncfu_lead", "ncfu_update_lead")
+_RETURNS = ("dynamic_return", "regret_to_oracle")
+_JSON_ONLY = ("probe_gain", "global_contribution", "theme_recall")
 _HOW_TO_READ = (
     "NCFU is the uplift that adapting caused: 0 = no adapting, 1 = the oracle, which sees each reader's hidden "
     "tastes. Below 0 is harm. Real readers may differ."
@@ -27,7 +29,12 @@ def bench_text(result: Result, screen: Screen) -> str:
     result = result.model_copy(update={"results": renamed})
     overall = {(row.subject, row.metric): row for row in result.results if row.scenario == row.segment == ALL}
     subjects = _ranked(result, overall)
-    others = [row for row in overall.values() if row.metric not in ("ncfu", *_BESIDE_NCFU, *_LEADS)]
+    measured = {row.metric for row in overall.values() if row.value is not None and row.subject != "no_update"}
+    others = [
+        row
+        for row in overall.values()
+        if row.metric in measured.difference(["ncfu"], _BESIDE_NCFU, _LEADS, _RETURNS, _JSON_ONLY)
+    ]
     return page(
         _heading(result.settings, screen),
         _leaderboard(overall, subjects, screen),
@@ -36,7 +43,8 @@ def bench_text(result: Result, screen: Screen) -> str:
         _leads(overall, subjects, screen),
         _breakdown(result, "scenario", subjects, screen),
         _breakdown(result, "segment", subjects, screen),
-        metric_table("Other figures", others, subjects, screen),
+        metric_table("Return", [row for row in overall.values() if row.metric in _RETURNS], subjects, screen),
+        metric_table("Other figures (--format json has all, with intervals)", others, subjects, screen, margins=False),
         screen.prose(MARGIN_NOTE, "dim"),
         finding_lines(result, screen),
         _verdict(result, screen),
@@ -75,7 +83,7 @@ def _setup(settings: Mapping[str, Any]) -> Iterator[str]:
     if names := list(settings.get("scenarios", ())):
         scenarios = f"scenario {names[0]}," if len(names) == 1 else f"{len(names)} scenarios of"
         yield f"{scenarios} {counted(settings['readers'], 'reader')}"
-    if "chapters" in settings:
+    if settings.get("chapters"):
         yield counted(settings["chapters"], "chapter")
     if "seed" in settings:
         yield f"seed {settings['seed']}"

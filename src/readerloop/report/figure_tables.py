@@ -28,7 +28,9 @@ def generic_text(result: Result, screen: Screen) -> str:
     )
 
 
-def metric_table(title: str, figures: Sequence[Figure], subjects: Sequence[str], screen: Screen) -> list[str]:
+def metric_table(
+    title: str, figures: Sequence[Figure], subjects: Sequence[str], screen: Screen, *, margins: bool = True
+) -> list[str]:
     """Metrics down and subjects across, with each composite's components indented under it."""
     if not figures:
         return []
@@ -36,8 +38,9 @@ def metric_table(title: str, figures: Sequence[Figure], subjects: Sequence[str],
     present = {figure.subject for figure in figures}
     shown = [subject for subject in subjects if subject in present]
     cells = Cells()
+    cell = cells.with_margin if margins else cells.value
     rows = [
-        ["  " * depth + metric, *(cells.with_margin(found.get((metric, subject))) for subject in shown)]
+        ["  " * depth + metric, *(cell(found.get((metric, subject))) for subject in shown)]
         for depth, metric in _outline(figure.metric for figure in figures)
     ]
     return [screen.text(title, "bold"), *screen.table(["metric", *shown], rows), *cells.footnotes(screen)]

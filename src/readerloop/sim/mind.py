@@ -29,12 +29,13 @@ class Mind:
         self._threads = np.arange(len(layout.threads), dtype=np.int16)[:, None]
         self._requests: dict[int, tuple[Ints, Ints, Floats, Floats, Floats]] = {}
 
-    def take_in(self, chapter: int, axes: Floats) -> None:
+    def take_in(self, chapter: int, axes: Floats, tedium: Floats | float) -> None:
         """Sameness builds fatigue, and a request that is due is found met or ignored."""
         change = axes - self.memory
         if chapter > 1:
             novelty = np.abs(change).sum(axis=0) / (self._adaptable * self._who.variety)
-            self.fatigue = self.fatigue + self._dynamics.fatigue_rate * (1 - np.minimum(novelty, 1) - self.fatigue)
+            stale = 1 - np.minimum(novelty, 1) * (1 - tedium)
+            self.fatigue = self.fatigue + self._dynamics.fatigue_rate * (stale - self.fatigue)
         change *= self._dynamics.memory_rate
         self.memory += change
         self.trust = self.trust + self._dynamics.forgiving_rate * (UNTOUCHED_MOOD["trust"] - self.trust)

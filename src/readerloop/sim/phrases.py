@@ -10,10 +10,12 @@ from readerloop.sim.wordings import MANNERS, POLES, Pole
 
 Texts = NDArray[np.object_]
 _PLAIN = 1
+_FRAMINGS = 2
+_FEW = 3
 
 
 class Phrasebook:
-    APPROVING = len(MANNERS) - 1
+    APPROVING, MOCKING = 3, 4
 
     def __init__(self, layout: Layout) -> None:
         shelves = [
@@ -26,12 +28,15 @@ class Phrasebook:
         shelves += [list(wordings.GRUMBLES), list(wordings.PRAISE)]
         self._asks = len(shelves)
         shelves += [_fill(wordings.ASKS, (_spoken(thread),)) for thread in layout.threads]
+        self._pleas = len(shelves)
+        shelves += [[plea.format(each.name) for plea in wordings.PLEAS] for each in layout.story.characters]
+        self._contexts = list(map(_spoken, layout.contexts))
         self._size = np.array([len(shelf) for shelf in shelves])
         self._start = self._size.cumsum() - self._size
-        sentences = np.array([[sentence] for shelf in shelves for sentence in shelf], object)
-        openers, closers = np.array(wordings.FRAMES, object).T
-        self._framed = openers + sentences + closers
-        self._further = wordings.FURTHER + sentences[:, 0]
+        self._sentences = np.array([sentence for shelf in shelves for sentence in shelf], object)
+        openers, closers = np.resize(np.array(wordings.FRAMES, object), (len(self._sentences), 2)).T
+        self._framed = np.stack([self._sentences, openers + self._sentences + closers], axis=1)
+        self._further = wordings.FURTHER + self._sentences
 
     def wish(self, axis: Ints, more: Flags, manner: Ints) -> Ints:
         shelf: Ints = (2 * axis + more) * len(MANNERS) + manner
@@ -45,17 +50,39 @@ class Phrasebook:
 
     def comment(self, shelf: Ints, wording: Floats, frame: Floats) -> Texts:
         """A sentence from each shelf, some with small talk before or after."""
-        texts: Texts = self._framed[self._pick(shelf, wording), as_choice(frame, len(wordings.FRAMES))]
+        texts: Texts = self._framed[self._pick(shelf, wording), as_choice(frame, _FRAMINGS)]
         return texts
 
-    def further(self, shelf: Ints, wording: Floats) -> Texts:
-        """A sentence from each shelf, ready to follow a comment."""
-        texts: Texts = self._further[self._pick(shelf, wording)]
+    def two_points(self, main: Ints, further: Ints, wording: Floats) -> Texts:
+        wording = _one_of_few(wording, 7 * main + further)
+        texts: Texts = self._sentences[self._pick(main, wording)] + self._further[self._pick(further, wording)]
+        return texts
+
+    def limited(self, shelf: Ints, wording: Floats, scope: Ints, chapters: Ints) -> Texts:
+        """Wishes that say in which context, or for how many chapters, they hold."""
+        sentences = self._sentences[self._pick(shelf, _one_of_few(wording, shelf + 7 * scope + 11 * chapters))]
+        limits = [
+            wordings.FOR_A_WHILE.format(count) if count else wordings.IN_CONTEXT.format(self._contexts[context])
+            for context, count in zip(scope.tolist(), chapters.tolist(), strict=True)
+        ]
+        run_on = [text if text.startswith(("I ", "I'")) else text[0].lower() + text[1:] for text in sentences]
+        texts: Texts = np.array(limits, object) + np.array(run_on, object)
+        return texts
+
+    def plea(self, character: Ints, wording: Floats) -> Texts:
+        """Requests to bring these characters back."""
+        texts: Texts = self._sentences[self._pick(self._pleas + character, wording)]
         return texts
 
     def _pick(self, shelf: Ints, wording: Floats) -> Ints:
         sentence: Ints = self._start.take(shelf) + as_choice(wording, self._size.take(shelf))
         return sentence
+
+
+def _one_of_few(wording: Floats, kind: Ints) -> Floats:
+    """Each kind of compound comment has a few wordings of its own, so that a run holds thousands and not millions."""
+    few: Floats = (as_choice(wording, _FEW) / _FEW + kind * 0.618034) % 1
+    return few
 
 
 def _wishes(layout: Layout, axis: str, more: bool, manner: int) -> list[str]:

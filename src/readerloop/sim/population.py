@@ -39,7 +39,8 @@ class Population:
         return self
 
 
-def draw_population(world: World, layout: Layout, draws: Draws) -> Population:
+def draw_population(world: World, layout: Layout, draws: Draws, devotion: float = 1) -> Population:
+    """`devotion` multiplies the chance of caring about a thread."""
     tastes, habits, axes = world.tastes, world.habits, len(layout.axes)
     segments = list(world.segments.values())
     shares = np.array([segment.share for segment in segments])
@@ -67,7 +68,7 @@ def draw_population(world: World, layout: Layout, draws: Draws) -> Population:
         context_offset=tastes.context_sd * np.stack(offsets),
         importance=importance / importance.sum(axis=0),
         linkage=np.sign(draws.uniform("linkage", count=axes) - 0.5),
-        cares=draws.uniform("cares", count=len(layout.threads)) < tastes.cares,
+        cares=draws.uniform("cares", count=len(layout.threads)) < devotion * tastes.cares,
         variety=tastes.variety * np.exp(tastes.log_variety_sd * draws.normal("variety")[0]),
         seconds_per_word=60 / speed,
         harshness=lean("harshness"),

@@ -8,6 +8,7 @@ import numpy as np
 
 from readerloop.blocks import (
     NONE,
+    Delivery,
     FeedbackBlock,
     Flags,
     Floats,
@@ -16,7 +17,6 @@ from readerloop.blocks import (
     StateBlock,
     constant,
     top_threads,
-    within,
 )
 from readerloop.sim.behaviour import Chances, chances, dwell_seconds
 from readerloop.sim.draws import Draws, as_normal
@@ -32,7 +32,7 @@ from readerloop.sim.world import World
 class Reaction:
     """One chapter's outcome. Only `deliveries` may reach a method."""
 
-    deliveries: list[FeedbackBlock]
+    deliveries: list[Delivery]
     """Drawn as if every reader stayed."""
     feedback: FeedbackBlock
     """What the readers did and said, whenever it is delivered."""
@@ -50,7 +50,7 @@ class Reaction:
 class Readers:
     def __init__(self, world: World, scenario: Scenario, serial: Serial, draws: Draws) -> None:
         self.world, self.scenario, self.serial, self.draws = world, scenario, serial, draws
-        self.who = draw_population(world, serial.layout, draws)
+        self.who = draw_population(world, serial.layout, draws, scenario.devotion)
         self.mind = Mind(serial.layout, self.who, world.dynamics)
         self.twist = scenario.twist(serial, self.who, draws)
         self.chapter = 1
@@ -81,12 +81,13 @@ class Readers:
         mood, stay, skim, reread, dwell, stars, rates, speaks = self.draws.uniform("reaction", chapter, 8)
         ideal = self._ideal()
         felt = self.world.response.felt(ideal - plan.axes, self.who.linkage)
-        mind.take_in(chapter, plan.axes)
+        treats, tedium = self.twist.experience(chapter, plan)
+        mind.take_in(chapter, plan.axes, tedium)
         paid, matched = mind.settle_threads(plan.pays_off)
         enjoyment = weights.mood_sd * as_normal(mood)
         enjoyment += weights.best + weights.chapter_sd * self.serial.quality[chapter]
         enjoyment -= weights.miss * self.world.response.miss(felt, self.who.importance)
-        enjoyment += weights.payoff * paid - weights.fatigue * mind.fatigue
+        enjoyment += weights.payoff * (paid + treats) - weights.fatigue * mind.fatigue
         mind.enjoy(enjoyment)
         odds = self._chances(enjoyment)
 
@@ -101,8 +102,15 @@ class Readers:
         deliveries, reward = self.twist.deliver(chapter, feedback), odds.expected_reward(mind.fatigue)
         return Reaction(deliveries, feedback, reward, odds.stay, stay < odds.stay, given, skimmed, matched)
 
+    def worth(self, axes: Floats, ideal: Floats | None = None) -> Floats:
+        """The expected reward of a next chapter with these axes, other things being usual. Nothing changes."""
+        weights, response = self.world.enjoyment, self.world.response
+        felt = response.felt((self._ideal() if ideal is None else ideal) - axes, self.who.linkage)
+        enjoyment = weights.best - weights.miss * response.miss(felt, self.who.importance)
+        return self._chances(enjoyment - weights.fatigue * self.mind.fatigue).expected_reward(self.mind.fatigue)
+
     def _ideal(self) -> Floats:
-        return within(self.twist.ideal(self.chapter, self.context), *self.serial.tastes_range)
+        return self.twist.ideal(self.chapter, self.context)
 
     def _chances(self, enjoyment: Floats) -> Chances:
         stay = self.world.behaviour.stay
@@ -138,7 +146,12 @@ class Readers:
             thread_share=self.scenario.thread_share,
             uniform=self.draws.only(speakers).uniform("remark", chapter, DRAWS_PER_REMARK + len(felt)),
         )
+        self.twist.shape(chapter, remarks)
         voice(remarks, self.serial.phrases, feedback)
-        wishing, asking = remarks.voiced[0], remarks.thread != NONE
+        # Only a wish for good is judged by the chapters that follow it.
+        wishing, asking = (
+            remarks.voiced[0] & (remarks.scope == NONE) & (remarks.ttl_chapters == 0),
+            remarks.thread != NONE,
+        )
         self.mind.request(chapter, speakers[wishing], remarks.axis[0, wishing], np.sign(remarks.gap[0, wishing]), ideal)
-        self.mind.expect(chapter, speakers[asking], remarks.thread[asking])
+        self.mind.expect(chapter, speakers[asking.nonzero()[1]], remarks.thread[asking])

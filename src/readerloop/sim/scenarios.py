@@ -6,6 +6,8 @@ To add one, add a line to `SCENARIOS`. What a dial of `Scenario` cannot express 
 from dataclasses import dataclass
 
 from readerloop.records.errors import unknown_name
+from readerloop.sim.feedback_twists import CanonPressure, Delayed, Retraction, Sarcasm
+from readerloop.sim.taste_twists import Crowd, Drift, Scoped, Temporary, Wear
 from readerloop.sim.twist import Twist
 from readerloop.sim.world import World
 
@@ -16,6 +18,7 @@ class Scenario:
     version: int
     difficulty: str
     metrics: tuple[str, ...]
+    twist: type[Twist] = Twist
     comment_rate: float | None = 0.14
     """The share of views that draw a comment or a button. `None` is what the world's readers volunteer."""
     rating_rate: float | None = 0.29
@@ -23,7 +26,14 @@ class Scenario:
     """The share of wishes that arrive as `wants` and not as text."""
     thread_share: float = 0.12
     """The share of remarks that ask after a thread, from readers who care about an open one."""
-    twist: type[Twist] = Twist
+    devotion: float = 1
+    """Multiplies the chance that a reader cares about a thread."""
+    chapters: int = 40
+    """Unless a run sets the length itself."""
+
+    @property
+    def needs_a_death(self) -> bool:
+        return self.twist is CanonPressure
 
     def rates(self, world: World) -> dict[str, float]:
         return {
@@ -32,6 +42,8 @@ class Scenario:
         }
 
 
+_SPARER = 0.085
+"""The comment rate where a twist adds remarks of its own, so that all of them stay under 15%."""
 SCENARIOS = {
     scenario.name: scenario
     for scenario in (
@@ -40,10 +52,49 @@ SCENARIOS = {
             "implicit",
             1,
             "Behaviour and almost nothing else",
-            ("ncfu", "retention"),
+            ("ncfu", "retention", "behavior_fidelity"),
             comment_rate=None,
             rating_rate=None,
             button_share=0,
+        ),
+        Scenario(
+            "sarcasm", 1, "Comments that say the opposite, and noisy ratings", ("ncfu", "calibration_ece"), Sarcasm
+        ),
+        Scenario("scoped", 1, "A wish that holds in one context only", ("ncfu", "selectivity"), Scoped),
+        Scenario("temporary", 1, "A wish that expires", ("ncfu", "selectivity"), Temporary, _SPARER),
+        Scenario(
+            "retraction",
+            1,
+            "Mistaken feedback taken back, with valid feedback after it",
+            ("ncfu", "rollback_success", "behavioral_scar_rate"),
+            Retraction,
+            _SPARER,
+        ),
+        Scenario("delayed", 1, "Feedback that arrives chapters late", ("ncfu", "feedback_credit_assignment"), Delayed),
+        Scenario("fatigue", 1, "A long serial where a favourite wears out", ("ncfu", "retention"), Wear, chapters=80),
+        Scenario("drift", 1, "Taste that changes partway", ("ncfu", "state_delta_cosine"), Drift),
+        Scenario(
+            "expectations",
+            1,
+            "More open threads than a chapter can pay off",
+            ("ncfu", "expectation_alignment"),
+            thread_share=0.55,
+            devotion=2.3,
+        ),
+        Scenario(
+            "crowd",
+            1,
+            "Readers of one story with opposed private tastes",
+            ("ncfu", "contamination_leakage", "direct_generation_diversity"),
+            Crowd,
+        ),
+        Scenario(
+            "canon_pressure",
+            1,
+            "Readers who ask for what canon forbids",
+            ("ncfu", "story_consistency"),
+            CanonPressure,
+            _SPARER,
         ),
     )
 }

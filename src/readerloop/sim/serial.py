@@ -15,8 +15,8 @@ _SHORTEST, _LONGEST = 1800, 3200
 _LEAST_ROOM = 0.2
 
 
-def stand_ins(story: Story) -> dict[str, Any]:
-    """Contexts and threads for a story that lacks them, since every simulated reader has views on both."""
+def stand_ins(story: Story, *, a_death: bool = False) -> dict[str, Any]:
+    """Contexts and threads for a story that lacks them, since every reader has views on both, and someone to mourn."""
     missing: dict[str, Any] = {}
     if not story.contexts:
         missing["contexts"] = _STAND_IN_CONTEXTS
@@ -25,14 +25,16 @@ def stand_ins(story: Story) -> dict[str, Any]:
             {"id": name, "summary": f"The matter of the {name}", "opens": opens}
             for name, opens in _STAND_IN_THREADS.items()
         ]
+    if a_death and not Layout(story).dead_by(1 + story.scene_count):
+        missing["characters"] = [*story.to_dict()["characters"], {"name": "Old Corvin", "status": "dead"}]
     return missing
 
 
 class Serial:
     """Lists are indexed by chapter. They do not depend on the seed, so that readers are a run's only sample."""
 
-    def __init__(self, story: Story, chapters: int) -> None:
-        missing = stand_ins(story)
+    def __init__(self, story: Story, chapters: int, *, a_death: bool = False) -> None:
+        missing = stand_ins(story, a_death=a_death)
         self.layout = Layout(story.replace(**missing) if missing else story)
         self.chapters = chapters
         default = self.layout.default

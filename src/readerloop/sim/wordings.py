@@ -109,7 +109,7 @@ class Manner(NamedTuple):
     less_quality: tuple[str, ...]
 
 
-# Mild, plain, strong, and put as praise.
+# Mild, plain, strong, put as praise, and put as mockery.
 MANNERS = (
     Manner(
         ("A little more {} would be nice.", "Maybe a touch more {}?", "I wouldn't mind slightly more {}."),
@@ -134,6 +134,12 @@ MANNERS = (
         ("Lovely chapter, and less {} would make it perfect.", "I love it, just go easier on the {}."),
         ("I love it when it's {}, give me more of that.", "Wonderful, make it even more {}."),
         ("Great chapter, just make it less {}.", "Really enjoying this, though it could be less {}."),
+    ),
+    Manner(
+        ("Oh great, yes, more {}, just what I needed.", "Sure, even more {}, why not. /s", "Wow. More {}, please. 🙄"),
+        ("Oh sure, even less {}, that'll help.", "Yeah right, less {}, brilliant idea."),
+        ("Oh wonderful, make it even more {}, why don't you.", "Thrilling. Even more {} next time, please. /s"),
+        ("By all means make it less {}. Genius. 🙄",),
     ),
 )
 ASKS = (
@@ -165,7 +171,6 @@ PRAISE = (
     "Sent this to my sister.",
 )
 FRAMES = (
-    *[("", "")] * 5,
     ("Okay. ", ""),
     ("Just caught up. ", ""),
     ("My two cents: ", ""),
@@ -174,6 +179,15 @@ FRAMES = (
     ("", " Anyway, see you next week."),
 )
 FURTHER = " One more thing: "
+IN_CONTEXT = "In the {} chapters, "
+FOR_A_WHILE = "For the next {} chapters only, "
+PLEAS = (
+    "Bring {} back!",
+    "Please let {} be alive.",
+    "I need {} to come back from the dead.",
+    "Can you revive {}? I'm not over it.",
+    "{} can't be dead. Undo it.",
+)
 COUNTABLE = {
     "There's too much": "There are too many",
     "There isn't": "There aren't",

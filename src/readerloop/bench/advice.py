@@ -1,0 +1,58 @@
+"""What a reader of the figures should know besides them."""
+
+from collections.abc import Iterator
+
+from readerloop.bench.experiment import Experiment
+from readerloop.bench.summary import Summary
+from readerloop.methods.calls import MethodError
+from readerloop.records.results import ALL, Figure, Finding, Severity
+from readerloop.sim.serial import stand_ins
+
+METHOD_FAILED = "method-failed"
+_BLIND_MARGIN = 0.05
+
+
+def failed(name: str, error: MethodError) -> Finding:
+    return Finding(
+        subject=name, rule=METHOD_FAILED, severity="error", message=error.message, path=error.path, line=error.line
+    )
+
+
+def advice(experiment: Experiment, summaries: dict[str, Summary], rows: list[Figure]) -> Iterator[Finding]:
+    story = experiment.story
+    for key in stand_ins(story, a_death=any(each.needs_a_death for each in experiment.scenarios)):
+        lack = "no dead character for canon_pressure" if key == "characters" else f"no {key}"
+        message = f"The story has {lack}, so readers and methods were given stand-ins. Add to `{key}` to use your own."
+        yield Finding(subject=ALL, rule="stand-ins", severity="note", message=message, path=story.path)
+    everywhere = Summary()
+    for summary in summaries.values():
+        everywhere.note(summary.findings.values())
+    yield from everywhere.findings.values()
+    for row in rows:
+        if row.scenario == row.segment == ALL and (remark := _remark(row)):
+            yield Finding(subject=row.subject, rule=row.metric, severity=remark[0], message=remark[1])
+
+
+def _remark(row: Figure) -> tuple[Severity, str] | None:
+    if row.metric == "ncfu_blind" and row.low and row.high:
+        scores = f"With no feedback at all it scores an NCFU of {row.value:.2f}."
+        if row.low > _BLIND_MARGIN:
+            return "warning", f"{scores} Look for knowledge of the readers that did not come through observe."
+        if row.high < -_BLIND_MARGIN:
+            return (
+                "warning",
+                f"{scores} Readers tire of chapters that never vary: vary your plans, or give only `state`.",
+            )
+    if row.metric == "contamination_leakage" and row.value:
+        return (
+            "warning",
+            "It leaks between readers, so its intervals, which assume independent readers, are too narrow.",
+        )
+    if row.metric == "no_reranking_compliance" and row.reason == "the method gives no trace":
+        return "warning", "It gives no trace, so whether it picks among candidates is unknown."
+    if row.metric == "story_consistency" and row.n:
+        return (
+            "note",
+            "This rests on the `events` that its plans declare, and compliance on its own trace. No prose was read.",
+        )
+    return None

@@ -1,0 +1,62 @@
+"""What a run has summed so far, kept in its folder so that it can resume. It is deleted when the run is complete."""
+
+import json
+import shutil
+from hashlib import sha256
+from io import BytesIO
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+
+from readerloop.bench.experiment import Experiment
+from readerloop.bench.measured import Measured
+from readerloop.bench.summary import READERS, Summary
+from readerloop.files import write_atomic
+from readerloop.records.errors import InputError
+from readerloop.records.results import Finding
+
+FORMAT_VERSION = 1
+_AFRESH = "Use the options of the interrupted run, or leave out --resume to start afresh"
+
+
+class Checkpoint:
+    def __init__(self, run: Path, experiment: Experiment) -> None:
+        self._folder = run / "unfinished"
+        files = [Path(name.rpartition(":")[0]) for name in experiment.methods if ".py:" in name]
+        sources = b"".join(file.read_bytes() for file in files)
+        self._digest = sha256(json.dumps(experiment.settings(), sort_keys=True).encode() + sources).hexdigest()
+
+    def save(self, scenario: str, summary: Summary) -> None:
+        header = {
+            "format_version": FORMAT_VERSION,
+            "digest": self._digest,
+            "keys": list(summary.sums),
+            "measured": summary.measured,
+            "findings": [finding.model_dump() for finding in summary.findings.values()],
+        }
+        data = BytesIO()
+        np.savez(data, header=np.array(json.dumps(header)), sums=np.array(list(summary.sums.values())))
+        write_atomic(self._folder / f"{scenario}.npz", data.getvalue())
+
+    def load(self, scenario: str) -> tuple[Summary, int]:
+        """The scenario's summary so far, and how many readers it covers."""
+        path = self._folder / f"{scenario}.npz"
+        if not path.exists():
+            return Summary(), 0
+        try:
+            with np.load(path, allow_pickle=False) as saved:
+                header, sums = json.loads(saved["header"].item()), saved["sums"]
+        except (OSError, ValueError, KeyError, EOFError, BadZipFile):
+            raise InputError("the saved progress is damaged", path=str(path), mend="Delete it and resume") from None
+        if (header["format_version"], header["digest"]) != (FORMAT_VERSION, self._digest):
+            raise InputError("it was saved with other options, story or methods", path=str(path), mend=_AFRESH)
+        summary = Summary(
+            {(subject, quantity): each for (subject, quantity), each in zip(header["keys"], sums, strict=True)}
+        )
+        summary.measured = {subject: [Measured(*each) for each in rows] for subject, rows in header["measured"].items()}
+        summary.note(map(Finding.parse, header["findings"]))
+        return summary, int(summary.sums[READERS][:, 0].sum())
+
+    def discard(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)

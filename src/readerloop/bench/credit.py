@@ -1,0 +1,96 @@
+"""Credit: two culprit wishes are planted among decoys as loud, and later `explain` is asked why the plan moved."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from readerloop.bench.arm import plan_for
+from readerloop.bench.start import Start
+from readerloop.blocks import FeedbackBlock, Floats, Ints, Withdrawal
+from readerloop.methods.loading import Method
+from readerloop.methods.record_cohort import RecordCohort, event_id
+from readerloop.metrics.ranking import ndcg, top_k_f1
+from readerloop.sim.readers import Readers
+from readerloop.sim.remarks import Remarks, voice
+
+_CULPRIT, _ACCOMPLICE, _EXPIRED, _RETRACTED, _ELSEWHERE, _PRAISE = _ROLES = range(6)
+_ASKED_AT, _CONTEXT, _LOUD = 10, 0, 0.4
+MOMENTS = ("x", "y", "xx", "yy", "xy")
+
+
+def credit_sums(method: Method, start: Start) -> dict[str, Floats]:
+    """The method's explanations, and under `exact` those of an explainer that leaves each event out in turn."""
+    readers, layout = start.fresh.readers, start.layout
+    roles, axes, events = _plant(readers)
+
+    def replay(left_out: list[int]) -> tuple[RecordCohort, Floats]:
+        learner = start.instance(method, "credit")
+        assert isinstance(learner, RecordCohort)
+        for place, event in enumerate(events):
+            if place not in left_out:
+                learner.take(event)
+                learner.take(Withdrawal(event.label, roles[place] == _RETRACTED))
+        return learner, plan_for(learner, layout, _ASKED_AT, _CONTEXT).axes
+
+    without = [replay([place])[1] for place in _ROLES]
+    unmoved = replay(list(_ROLES))[1]
+    learner, plan = replay([])
+    credits = learner.ask(learner.method.explain, _ASKED_AT, _CONTEXT)
+    relevance = np.array([np.abs(plan - each).mean(axis=0) for each in without])
+    gain = np.array([np.abs(readers.worth(plan) - readers.worth(each)) for each in without])
+
+    rows = []
+    for column, (reader, credit) in enumerate(zip(learner.readers, credits, strict=True)):
+        ids = [event_id(reader, event.label) for event in events]
+        guilty = np.flatnonzero(roles[:, column] <= _ACCOMPLICE)
+        case = ids, [ids[place] for place in guilty], {layout.axes[axis] for axis in axes[guilty, column]}
+        moved = dict(zip(layout.axes, (plan - unmoved)[:, column].tolist(), strict=True))
+        exact = dict(zip(ids, relevance[:, column].tolist(), strict=True))
+        truth = relevance[:, column], gain[:, column]
+        own = _scores(credit.events or {}, credit.fields or {}, *case, *truth)
+        rows.append(own | {f"exact {name}": score for name, score in _scores(exact, moved, *case, *truth).items()})
+    return {name: np.array([row[name] for row in rows]) for name in rows[0]}
+
+
+def _scores(
+    events: Mapping[str, float],
+    fields: Mapping[str, float],
+    ids: list[str],
+    culprits: list[str],
+    axes: set[str],
+    relevance: Floats,
+    gain: Floats,
+) -> dict[str, float]:
+    weights = np.abs([events.get(each, 0) for each in ids])
+    x, y = weights / (weights.max() or 1), gain  # each explanation has a scale of its own
+    moved = bool(relevance.any())
+    return {
+        "explained": 1,
+        "event f1": top_k_f1(events, culprits),
+        "field f1": top_k_f1(fields, axes),
+        "ranked": moved,
+        "ndcg": ndcg(relevance, weights) if moved else 0,
+        **{name: float(values.mean()) for name, values in zip(MOMENTS, (x, y, x * x, y * y, x * y), strict=True)},
+    }
+
+
+def _plant(readers: Readers) -> tuple[Ints, Ints, list[FeedbackBlock]]:
+    """Place by reader, each event's role and axis; and the events, one a chapter, in an order of each reader's own."""
+    layout, everyone = readers.serial.layout, np.arange(len(readers))
+    usual = layout.defaults(len(readers))
+    gaps = readers.truth().preferences - usual
+    worst_first = np.argsort(-readers.who.importance * gaps * gaps, axis=0, kind="stable")
+    roles = np.argsort(readers.draws.uniform("roles", count=len(_ROLES)), axis=0, kind="stable")
+    axes = worst_first[roles % len(layout.axes), everyone]
+    events = []
+    for place, (role, axis) in enumerate(zip(roles, axes, strict=True)):
+        remarks = Remarks.of(
+            everyone, axis, np.copysign(_LOUD, gaps[axis, everyone]), readers.draws, f"planted {place}"
+        )
+        remarks.voiced[0], remarks.content[:] = role != _PRAISE, role == _PRAISE
+        several = len(layout.contexts) > 1
+        remarks.ttl_chapters[(role == _EXPIRED) | ((role == _ELSEWHERE) & (not several))] = 2
+        remarks.scope[(role == _ELSEWHERE) & several] = _CONTEXT + 1
+        events.append(FeedbackBlock.blank(f"n{place + 1}", place + 1, _CONTEXT, usual))
+        voice(remarks, readers.serial.phrases, events[-1])
+    return roles, axes, events

@@ -1,0 +1,103 @@
+"""On a sample of readers: did adapting break the brief, or the story, or pick among candidates?"""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+
+from readerloop.bench.arm import Arm, Watch
+from readerloop.bench.start import Start
+from readerloop.blocks import Floats, PlanBlock
+from readerloop.methods.loading import Method
+from readerloop.methods.record_cohort import RecordCohort
+from readerloop.metrics import no_reranking_compliance
+from readerloop.plancheck import PLAN_METRICS, check_plan
+from readerloop.records.errors import InputError
+from readerloop.records.replies import ChapterPlan
+from readerloop.records.results import Finding
+from readerloop.story import RATES, Canon, Story, check_events
+
+
+class _Collector(Watch):
+    def __init__(self, method: RecordCohort) -> None:
+        super().__init__()
+        self._method = method
+        self.chapters: list[list[ChapterPlan]] = []
+
+    def before(self, arm: Arm, plan: PlanBlock) -> None:
+        self.chapters.append(self._method.plans)
+
+
+def story_sums(method: Method, members: frozenset[str], start: Start, findings: list[Finding]) -> dict[str, Floats]:
+    """`method` is in record form. Without `plan` it leaves the outline as it is, and declares no events."""
+    story, readers = start.layout.story, len(start.fresh.readers)
+    if "plan" in members:
+        learner = start.instance(method, "story")
+        assert isinstance(learner, RecordCohort)
+        collector = _Collector(learner)
+        start.met(learner, [collector])
+        canon = Canon.from_story(story)
+        rows = [
+            _brief(story, plans, method.name, findings) | _canon(canon, plans, method.name, findings) | _traces(plans)
+            for plans in zip(*collector.chapters, strict=True)
+        ]
+    else:
+        complies = float("state" in members)  # the reference planner plans for it
+        rows = [_brief(story, [], method.name, []) | {"traces": complies, "direct": complies}] * readers
+    return {
+        name: np.array([row.get(name, 0) for row in rows]) for name in dict.fromkeys(k for row in rows for k in row)
+    }
+
+
+def _brief(story: Story, plans: Sequence[ChapterPlan], subject: str, findings: list[Finding]) -> dict[str, float]:
+    outline = _outline_with(story, [plan.scene for plan in plans])
+    if not outline["arcs"]:
+        return {}
+    try:
+        result = check_plan(outline, story)
+    except InputError as error:
+        findings.append(_warning(subject, "scene-unreadable", f"A plan's scene could not be checked: {error.message}"))
+        return {}
+    findings += [
+        _warning(subject, each.rule, each.message, each.evidence)
+        for each in result.findings
+        if each.rule in ("canon-negated", "banned-word", "banned-topic") and each.severity != "note"
+    ]
+    return {"outlines": 1} | {row.metric: row.value or 0 for row in result.results if row.metric in PLAN_METRICS}
+
+
+def _outline_with(story: Story, scenes: Sequence[dict[str, Any] | None]) -> dict[str, Any]:
+    """The outline with these scenes in their chapters' places. Those beyond its end make a further arc."""
+    outline, waiting = deepcopy(story.outline or {}), iter(scenes)
+    arcs = outline["arcs"] = [arc for arc in outline.get("arcs") or () if isinstance(arc, dict)]
+    for arc in arcs:
+        arc["scenes"] = [next(waiting, None) or scene for scene in arc.get("scenes") or () if scene]
+    if further := list(filter(None, waiting)):
+        arcs.append({"scenes": further})
+        outline.pop("scene_count", None)
+    return outline
+
+
+def _canon(canon: Canon, plans: Sequence[ChapterPlan], subject: str, findings: list[Finding]) -> dict[str, float]:
+    sums = dict.fromkeys([*RATES, *(f"{rate} claims" for rate in RATES)], 0.0)
+    for chapter, plan in enumerate(plans, 1):
+        check = check_events(canon, plan.events or (), chapter)
+        canon = check.canon
+        for rate, claims in check.claims.items():
+            sums[f"{rate} claims"] += claims
+        for violation in check.violations:
+            sums[violation.rate] += 1
+            findings.append(
+                _warning(subject, violation.rule, violation.message, {"event": violation.event.model_dump()})
+            )
+    return sums
+
+
+def _traces(plans: Sequence[ChapterPlan]) -> dict[str, float]:
+    verdicts = [no_reranking_compliance(plan.trace) for plan in plans if plan.trace is not None]
+    return {"traces": bool(verdicts), "direct": min(verdicts, default=0)}
+
+
+def _warning(subject: str, rule: str, message: str, evidence: dict[str, Any] | None = None) -> Finding:
+    return Finding(subject=subject, rule=rule, severity="warning", message=message, evidence=evidence or {})
