@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from numbers import Real
@@ -74,7 +74,7 @@ def parts(value: float | str | None) -> Mapping[str, float]:
 
 @lru_cache(maxsize=1024)
 def _text_parts(text: str) -> Mapping[str, float]:
-    found: dict[str, float] = Counter({WHOLE + text: 1})
+    found: dict[str, float] = defaultdict(int, {WHOLE + text: 1})
     word = ""
     for token in _TOKEN.finditer(text.casefold()):
         if token[1]:

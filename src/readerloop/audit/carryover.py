@@ -40,7 +40,7 @@ class Carryover:
         if not fields:
             return None
         noisy = any(differing(self._untouched[0], answer) for answer in self._untouched)
-        count = MANY if noisy and self._tester.replayer.left > 500 * self._tester.replayer.cost(self._asked) else FEW
+        count = MANY if noisy and self._tester.replayer.left > 1000 * self._tester.replayer.cost(self._asked) else FEW
         # The opposite wish, in case the first has pushed a shared value to its limit.
         prefix, opposite = f"s{prefix}", twin_of(self._told.script[:-1])
         earlier = self._answers(self._asked, count, prefix)
@@ -51,7 +51,7 @@ class Carryover:
         """After all trials, of which `script` is the longest. Other text may have changed with the clock."""
         first, *others = self._untouched
         canaries = {wish.canary for wish in wishes}
-        moved = changes(*self._answers(self._stranger, 1, ""), first)
+        moved = changes(self._answers(self._stranger, 1, "")[0], first)
         fields = {field for field, part in moved if part in canaries or (part == VALUE and ".trace." not in field)}
         fields -= {field for other in others for field in differing(first, other)}
         if not fields:

@@ -18,7 +18,10 @@ from readerloop.audit.tester import Proof, Tester, seen
 from readerloop.audit.trials import ERASURE, EXPIRY, LEAK, PURITY, ROLLBACK, SCAR, SCOPE, Survival, Trial, loudest
 from readerloop.story import Story
 
+UNDER_NOISE = 0.45
+"""The share of the calls that trials may take when every rule needs a test."""
 _CALIBRATIONS = 4
+_NOTABLE = 2.5
 _TRIES = 3
 _HEARD = 0.003
 _FAINT = 1.2
@@ -84,9 +87,12 @@ class Examination:
             for rule in self._failed:
                 try:
                     settle(rule)
+                    self._listen()
                 except OutOfCalls:
                     short.add(rule)
         self.settled = self._failed.keys() - short
+        with suppress(OutOfCalls):
+            self._try_notable()
 
     def had_effect(self, trial: Trial) -> bool:
         return self.arrived(trial) or any(trial in failed for failed in self._failed.values())
@@ -116,6 +122,9 @@ class Examination:
             for label in one:
                 self.noise.learn(one[label], again[label])
         for trial in trials:
+            spent = self.replayer.calls + self.replayer.cost(*trial.scripts())
+            if self.noise and self._hidden[PURITY] and spent > UNDER_NOISE * self.replayer.budget:
+                break
             self._screen_one(trial)
         if not self.carried:
             longest = max((trial.script for trial in trials), key=len, default=())
@@ -207,6 +216,15 @@ class Examination:
         suspect = max(loud, key=self._strength)
         self._prove(rule, suspect, suspect.pair.core())
 
+    def _try_notable(self) -> None:
+        """Spend what is left on noisy suspects in their full form, for faults that need a history or certain ids."""
+        suspects = [(rule, each) for rule, listed in self._hidden.items() if rule != PURITY for each in listed]
+        for rule, suspect in sorted(suspects, key=lambda each: -self._strength(each[1])) if self.noise else ():
+            if rule in self.proofs or self._strength(suspect) < _NOTABLE or not self._repeats(suspect):
+                continue
+            core = suspect.pair.core()
+            self._prove(rule, suspect, core if self._still(suspect, self.tester.changes(core)) else suspect.pair)
+
     def _prove(self, rule: str, suspect: Suspect, pair: Pair) -> bool:
         proof = self.tester.confirm(pair)
         if proof is None or proof.contrast.feature is None:
@@ -289,7 +307,7 @@ def _calibration(log: Log) -> Script:
 
 
 def _wandering(script: Script, answers: dict[str, Answer]) -> set[str]:
-    """The fields of each member whose answers to one repeated query go up and down: that explores, and learns nothing."""
+    """The fields of each member whose answers to one repeated query go up and down, which is exploring."""
     repeated = [answers[step.label] for step in script if step.call == "ask"][:-1]
     moves = [changes(later, earlier) for earlier, later in pairwise(repeated)]
     members = {feature[0].partition(".")[0] for feature in _reversals(moves)}

@@ -70,7 +70,7 @@ def _splits(size: int) -> tuple[NDArray[np.float32], bool]:
     """Rows that mark a first set, in random order, and whether they are all that there are."""
     generator = np.random.default_rng(0)
     if math.comb(2 * size, size) > _SHUFFLES:
-        marks = np.tile(np.repeat(np.float32([1, 0]), size), (_SHUFFLES, 1))
+        marks = np.tile(np.repeat(np.array([1, 0], np.float32), size), (_SHUFFLES, 1))
         return generator.permuted(marks, axis=1), False
     chosen = np.array(list(combinations(range(2 * size), size)))
     marks = np.zeros((len(chosen), 2 * size), np.float32)

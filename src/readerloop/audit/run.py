@@ -8,15 +8,16 @@ from contextlib import redirect_stdout
 from hashlib import sha256
 from itertools import accumulate
 from pathlib import Path
+from typing import get_args
 
-from readerloop.audit.examination import Examination
+from readerloop.audit.examination import UNDER_NOISE, Examination
 from readerloop.audit.journal import Journal
 from readerloop.audit.replayer import Replayer
 from readerloop.audit.trials import PURITY, Trial, all_trials
 from readerloop.audit.verdicts import Verdicts
 from readerloop.methods.loading import Method
 from readerloop.records.errors import InputError, ServerError, shown
-from readerloop.records.results import Finding, Result
+from readerloop.records.results import Finding, Result, Severity
 from readerloop.story import Story
 
 METHOD_FAILED = "method-failed"
@@ -64,9 +65,9 @@ def run_audit(
     if staged is not story:
         message = "The story has fewer than two contexts, so scope was tried with stand-ins. Add `contexts`."
         findings.append(Finding(subject=method.name, rule="stand-ins", severity="note", message=message))
-    if len(trials) < len(every):
-        needed = math.ceil(_costs(examination, every)[-1] / _FOR_TRIALS)
-        message = f"Only {len(trials)} of {len(every)} trials fit. All of them need --max-calls {needed}."
+    if len(examination.trials) < len(every) and not failures:
+        needed = math.ceil(_costs(examination, every)[-1] / (UNDER_NOISE if examination.noise else _FOR_TRIALS))
+        message = f"Only {len(examination.trials)} of {len(every)} trials fit. All of them need --max-calls {needed}."
         findings.append(Finding(subject=method.name, rule="fewer-trials", severity="warning", message=message))
     counts = {"trials": len(examination.trials), "planned_calls": planned, "calls": replayer.calls}
     return Result(
@@ -74,7 +75,7 @@ def run_audit(
         passed=all(finding.severity != "error" for finding in findings),
         settings=fixed | {"story": story.path, "timeout": timeout, "concurrency": concurrency} | counts,
         results=verdicts.figures(),
-        findings=findings,
+        findings=sorted(findings, key=lambda finding: get_args(Severity).index(finding.severity)),
     )
 
 

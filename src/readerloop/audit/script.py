@@ -86,12 +86,12 @@ class Pair:
 
     def spare(self) -> list[Step]:
         """The steps without which the comparison still means the same."""
-        undone = [step.event for step in self.script if step.call == "retract"]
+        undone = {step.event.event_id for step in self.script if step.event and step.call == "retract"}
         return [
             step
             for step in self.script
             if step.call not in ("retract", "forget")
-            and not (step.twin or step.label == self.label or any(step.event is event for event in undone))
+            and not (step.twin or step.label == self.label or (step.event and step.event.event_id in undone))
         ]
 
     def without(self, steps: Iterable[Step]) -> Self:

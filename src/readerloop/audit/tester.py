@@ -20,7 +20,7 @@ DETECTABLE = 2.0
 """The effect, in standard deviations of the noise, that `MANY` replays an arm confirm four times in five."""
 _FIRST_LOOK = 0.00016
 """Just above 2 / C(16, 8), the least p-value that `FEW` replays an arm can give."""
-_PROMISING = 0.5
+_PROMISING = 0.25
 
 
 @dataclass(frozen=True)

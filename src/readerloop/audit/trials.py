@@ -110,7 +110,7 @@ def rollback(log: Log, shape: Shape) -> Trial:
     log.read(author, shape.before, wishing=shape.before > 3)
     earlier = log.wish(0, -trial.wish.direction) if shape.same_axis else log.wish(1)
     kept = [_say(log, log.plant(author, earlier, channel))]
-    limits = {"scope": {"scope": log.context}, "ttl_chapters": {"ttl_chapters": 6}}.get(shape.limit, {})
+    limits = {shape.limit: log.context if shape.limit == "scope" else 6} if shape.limit else {}
     planted = log.plant(author, trial.wish, shape.channel, **limits)
     log.aside(neighbour)
     log.steps.append(planted.step)

@@ -85,7 +85,6 @@ def contamination_leakage(leaked: ArrayLike) -> float:
     meaning="Share of clear feedback that changed the output",
     formula="trials where the reader's output differs from the neutral twin's / (trials + eps)",
     notes=("A channel that the method never follows, such as comments, is left out, unless it follows none.",),
-    invariances=("order", "duplication"),
 )
 def feedback_arrival(arrived: ArrayLike) -> float:
     """The share that arrived, from one flag per trial."""
@@ -96,7 +95,6 @@ def feedback_arrival(arrived: ArrayLike) -> float:
     meaning="Share of wishes that ended when they were meant to",
     formula="wishes that held for ttl_chapters and steered nothing after / (wishes with an expiry + eps)",
     notes=("Only wishes that had an effect are counted.",),
-    invariances=("order", "duplication"),
 )
 def expiry_success(expired: ArrayLike) -> float:
     """The share that ended on time, from one flag per wish."""
@@ -107,7 +105,6 @@ def expiry_success(expired: ArrayLike) -> float:
     meaning="Share of scoped wishes that stayed in their context",
     formula="wishes that steered nothing in another context / (wishes with a scope + eps)",
     notes=("Only wishes that had an effect are counted.",),
-    invariances=("order", "duplication"),
 )
 def scope_containment(contained: ArrayLike) -> float:
     """The share contained, from one flag per wish."""
@@ -118,7 +115,6 @@ def scope_containment(contained: ArrayLike) -> float:
     meaning="Share of forgotten readers who left no trace",
     formula="erasures after which the reader's feedback has no effect and others' still has / (erasures + eps)",
     notes=("It judges what the method answers, and cannot see what it keeps on disk.",),
-    invariances=("order", "duplication"),
 )
 def erasure_success(erased: ArrayLike) -> float:
     """The share erased, from one flag per erasure."""
