@@ -2,7 +2,7 @@
 
     python benchmarks/train_comment_reader.py [--leave-out FILE ...]
 
-It learns from the model-labelled comments in `comments/` and in the tests, and from `comments/frames.txt` filled with
+It learns from the model-labelled comments in `comments/` and in the tests, and from the frames of both, filled with
 words of each axis. Run it after any change to the words, rules or features. Files that are left out can then be scored
 by `comment_reader.py`.
 """
@@ -35,9 +35,10 @@ Word = tuple[str, str, int]
 DATA = Path(__file__).with_name("comments")
 FRAMES = DATA / "frames.txt"
 TESTED = Path(__file__).parents[1] / "tests/comments/comments.txt"
+PLAIN_FRAMES = TESTED.with_name("plain_frames.txt")
 SEED, FILLS, JOINS, STEPS = 0, 4, 2400, 200
 RATE, RIDGE, LASSO = 0.15, 2.0, 0.3
-TRUSTED = {"standing": 6.0, "rule": 4.0, "ruled": 4.0, "is": 8.0, "leaning T": 5.0, "tags before T": 4.0}
+TRUSTED = {"standing": 6.0, "rule": 4.0, "ruled": 4.0, "is": 8.0, "cues": 4.0, "leaning T": 5.0, "tags before T": 4.0}
 """How many times lighter the ridge penalty is on these families."""
 
 
@@ -67,7 +68,7 @@ def pointers(lists: dict[str, str]) -> list[Word]:
 def filled_frames() -> Iterator[Labelled]:
     draw, things, qualities = random.Random(SEED), terms("TU"), terms("Q")
     topics, hints = pointers(topic_words.TOPICS), pointers(topic_words.HINTS)
-    for frame, slots in sections(FRAMES):
+    for frame, slots in [*sections(FRAMES), *sections(PLAIN_FRAMES)]:
         for fill in range(FILLS):
             first = draw.choice(qualities if "{quality}" in frame else topics if fill % 2 else things)
             second = draw.choice([word for word in draw.choice([things, topics]) if word[1] != first[1]])
@@ -85,6 +86,11 @@ def joined(examples: list[Labelled]) -> Iterator[Labelled]:
         wishes = parts[0][1]
         draw.shuffle(parts)
         yield ". ".join(text for text, _ in parts), wishes
+
+
+def training_set(examples: list[Labelled]) -> list[Labelled]:
+    """Comments that ask for nothing count double: a false move costs more than a miss."""
+    return [*examples, *(example for example in examples if not example[1]), *joined(examples), *filled_frames()]
 
 
 def signed(signs: Signs, direction: int) -> list[tuple[Feature, int]]:
@@ -151,7 +157,7 @@ def main() -> None:
     skipped = {path.resolve() for path in [FRAMES, *parser.parse_args().leave_out]}
     paths = [path for path in [*sorted(DATA.glob("*.txt")), TESTED] if path.resolve() not in skipped]
     examples = [example for path in paths for example in labelled(path)]
-    weights = fit(list(cases_of([*examples, *joined(examples), *filled_frames()])))
+    weights = fit(list(cases_of(training_set(examples))))
     rows = [f"{family}\t{feature}\t{made:g}\t{leaning:g}\n" for (family, feature), (made, leaning) in weights.items()]
     table = Path(comments.__file__).with_name("weights.tsv")
     table.write_text("family\tfeature\tmade\tleaning\n" + "".join(rows), encoding="utf-8", newline="\n")

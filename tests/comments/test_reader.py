@@ -99,3 +99,22 @@ def test_any_text_gives_a_reading_within_the_story(text):
     assert len({(wish.axis, wish.scope) for wish in reading.wishes}) == len(reading.wishes)
     assert all(wish.axis in STORY.axes and wish.scope in (None, *STORY.contexts) for wish in reading.wishes)
     assert -1 <= reading.tone <= 1
+
+
+@pytest.mark.parametrize("comment", ["Loved it, more of that please", "More like this!", "That was fun, more jokes"])
+def test_an_approving_request_is_warm_and_sincere(comment):
+    reading = READER.read(comment)
+    assert reading.tone > 0 == reading.irony
+
+
+@pytest.mark.parametrize(
+    ("comment", "is_ironic"),
+    [
+        ("Because we definitely needed more romance", True),
+        ("As if we needed another duel", True),
+        ("Loved it... not!", True),
+        ("I felt as if I was there", False),
+    ],
+)
+def test_cues_of_sarcasm(comment, is_ironic):
+    assert (READER.read(comment).irony > 0) == is_ironic

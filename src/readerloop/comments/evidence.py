@@ -19,7 +19,9 @@ Signs = list[tuple[str, Iterable[str]]]
 _NEAR = 6
 _TERM = re.compile("[TUPQWFCI]")
 _AS_IN_GRAMMAR = str.maketrans("LZ", "xt")
-_LEANING = str.maketrans("mauKkwzltZcdybHoOnNgp", "+++w+ww--------oonngg", "xrfvjSEAMhLTUPQWFCIi")
+_CUES = [re.compile(cue) for cue in ("[wazKcI]", "[mlCuy]", "[tZkdbHeB]", "[gp]", "[SR]")]
+"""Tags of a request, a comparison, a complaint, praise, and talk of other people."""
+_LEANING = str.maketrans("mauKkwzltZcdybHoOnNgp", "+++w+ww--------oonngg", "xrfvjSREAMBhLTUPQWFCIi")
 """Operators reduced to up, down, want, without, not and praise."""
 
 
@@ -46,7 +48,16 @@ def mood_of(passages: list[Passage]) -> Signs:
         ("word", {stem for passage in passages for stem in passage.stems}),
         ("tags", {*tags, *map("".join, pairwise(tags))}),
         ("opening", {passage.stems[0] for passage in passages}),
+        ("start", [tags[:3], tags[:4], tags[:5]]),
+        ("cues", _cues(tags, any(passage.is_past for passage in passages))),
     ]
+
+
+def _cues(tags: str, is_past: bool) -> list[str]:
+    """Which kinds of cue stand together, so that the want of any request or complaint is a sign too."""
+    asks, compares, complains, praises, others = ["1" if cue.search(tags) else "0" for cue in _CUES]
+    urge = asks + compares + complains
+    return [urge, f"{urge} praise {praises}", f"{urge} past {is_past:d}", f"{urge} others {others}"]
 
 
 def evidence_in(passages: list[Passage], ruled: Mapping[str, int]) -> dict[str, Evidence]:
@@ -122,6 +133,9 @@ def _around(passage: Passage, topic: Topic, passages: list[Passage], own: list[P
     for first, second in pairwise(passages):
         if second is passage and not is_settled:
             signs.append(("follows", [f"{clause.opener} {_leaning(first)[-2:]}"]))
+    later = "".join([tag for other in passages if other.clause.start > clause.start for tag in other.tags])
+    signs.append(("cues on", _cues("".join(passage.tags), passage.is_past)))
+    signs.append((f"cues after {is_settled:d}", _cues(later, passages[-1].is_past) if later else []))
     for other in own:
         if other is not passage and not any(found.is_term for found in other.topics):
             side = "earlier" if other.clause.start < clause.start else "later"

@@ -11,6 +11,7 @@ Other words:
     d dislike   g like       p good        b bad          n not          N don't        o no          O without
     u up        y down       v is, has     j getting      f I            S he, she      r it, that    z please
     K keep      h than       i instead of  A again        E at all       H ugh          M for me      x any other
+    R others say             B than I'd like
     Z a bare "too", and L "like", which a clause turns into one of the above
 
 A term's shape is its tag between those of its neighbours, with `<` and `>` for the ends of the clause, `?` for that
@@ -35,6 +36,11 @@ _PARTS = {
 
 # The first rule that matches decides. Spaces in a pattern mean nothing.
 _RULES = [
+    # What others ask for is not this reader's wish.
+    (NOTHING, "R[^f]*(TERM|I)"),
+    # "More talk than I'd like", "not as dark as I hoped", "I hate the lack of jokes", "isn't it too dark?"
+    (AWAY, "m GAP TERM x?B | <m THING y> | <nrv?t GAP TERM | w GAP THING y"),
+    (TOWARD, "[ln][vr]? TERM x?B | (NOTg|d)[rv]{0,2}k GAP TERM | bO THING | fv?kr?U | kU[?] | fkrv TERM"),
     # Requests in a set form: "hurry up", "don't rush", "it didn't slow down", "she had to hurry".
     (NOTHING, "(S[^wz]*|g[^wz]*|[^<z]N[xr]*|<[^w]*n[xrv]*|<f[xv]+)I"),
     (AWAY, "(NOT[wxrf]*|[co]x?|t)I"),

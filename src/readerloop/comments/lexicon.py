@@ -100,6 +100,9 @@ class Lexicon:
             self._table |= _terms(default, heirs[0] if heirs else "")
             if heirs:
                 self.heirs[default] = heirs[0]
+        for person in story.characters:
+            for called in (person.name, *person.aliases):
+                self._learn_name(phrase_of(called))
         for name, axis in names.items():
             if name and self._table.get(name, _SILENT).axis != axis:
                 self._add(name, Entry("T", axis, 1))
@@ -156,6 +159,16 @@ class Lexicon:
                 self._add(core, Entry(usual.tag or "T", axis, end * sign))
                 return
         self._add(phrase, Entry("W", axis, end))
+
+    def _learn_name(self, name: Phrase) -> None:
+        """A character called Hope, or Hope Adair, is no axis. "Too grim" is about one even if somebody is Grim."""
+        known = self._table.get(name, _SILENT)
+        if known.tag in ("Q", "F"):
+            self._table["too", *name] = known._replace(tag="F")
+        if known.tag in TERMS:
+            self._table[name] = _UNKNOWN
+        if self._table.get(name[:1], _SILENT).tag in ("T", "U"):
+            self._table[name[:1]] = _UNKNOWN
 
     def _learn_context(self, context: str) -> None:
         if not (name := phrase_of(context)):

@@ -11,8 +11,9 @@ from readerloop.comments.tokens import tokenise
 from readerloop.comments.wishes import wishes_in
 from readerloop.story import Story
 
-_FEELING = re.compile("([nN][vfrjZ]{0,2})?([gpbdtFkH]|(?<=[nN])L|Z(?=[QT]))")
+_FEELING = re.compile("([nN][vfrjZ]{0,2})?([gpbdtFkH]|(?<=[nN])L|Z(?=[QT])|(?<=m)r|(?<=Kr)u)")
 _WEIGHTS = {"g": 1.0, "p": 1.0, "b": -1.0, "d": -1.0, "H": -0.5, "t": -0.5, "Z": -0.5, "L": 1.0, "F": -0.5, "k": -0.5}
+_WEIGHTS |= {"r": 0.5, "u": 0.5}  # "more of that" and "keep it coming" approve
 
 
 class CommentReader:
@@ -44,6 +45,6 @@ class CommentReader:
 def _tone(tags: str) -> float:
     """The balance of praise and blame. Denied praise is blame, and denied blame is faint praise."""
     scores = [
-        _WEIGHTS[tag] * (1 if not denial else -1 if tag in "gpL" else -0.3) for denial, tag in _FEELING.findall(tags)
+        _WEIGHTS[tag] * (1 if not denial else -1 if tag in "gpLru" else -0.3) for denial, tag in _FEELING.findall(tags)
     ]
     return sum(scores) / (sum(map(abs, scores)) + 0.5)

@@ -25,6 +25,11 @@ _DURATION = re.compile(
     r"|for (?:a (?:little |short )?(?:while|bit|spell)|awhile|now|the time being|the next few)|temporarily)\b"
 )
 _SLOW_AS_VERB = re.compile("(?<!how )slow the (?=pac|tempo)")  # without its "the", it would be "slow pace"
+_LOVE_AS_THING = re.compile(r"(?<=more |less )love\b(?= *(?:$|[^\w ]|(?:please|pls|and|in|between|less|more)\b))")
+_RHETORICAL = re.compile(
+    r"\b(?:(?:wouldnt|shouldnt|wont)(?= (?:you|it|there|we|this|more|less|fewer) )|(?P<plain>dont you (?:think|feel)"
+    r"|(?:isnt|arent|doesnt)(?= (?:there|it|this) (?!enough))))(?=[^.!?;]{0,80}\?)"
+)
 _PREFERENCE = re.compile(r"(prefers? (?!to |it )\w{1,20}(?: \w{1,20})?) to ")
 _EXCHANGE = re.compile(
     r"(?<!not )(?<!nt )\b(?:(?:swap|trad|replac|exchang)(?:e|p?ing)? ((?:\w{1,20} ){1,5}?)(?:for|with)"
@@ -56,6 +61,10 @@ def tokenise(text: str, known: Container[str] = ()) -> list[str]:
         text = _APOSTROPHE.sub("", text)
     if "slow the " in text:
         text = _SLOW_AS_VERB.sub("slacken ", text)
+    if "?" in text and "nt " in text:  # "shouldn't there be more?" denies nothing
+        text = _RHETORICAL.sub(lambda match: "" if match["plain"] else "should", text)
+    if " love" in text:
+        text = _LOVE_AS_THING.sub("romance", text)
     if "prefer" in text:
         text = _PREFERENCE.sub(r"\1 over ", text)
     if _MAY_LAST.search(text):

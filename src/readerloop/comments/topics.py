@@ -13,6 +13,7 @@ from readerloop.story import Story
 TOPIC, HINT, IN_PHRASE = "topic", "hint", "inside"
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:(?<=[^s])s|ie[sd]|ings?|ed|es?|ly|y|i?er|i?ness)\b")
 _DOUBLED = re.compile(r"([bdgmnpt])\1\b")
+_PAST = re.compile(r"\b(?:was|were|had|did|got|felt|made|came|took|went|said|[a-z]{2,}[a-df-z]ed)\b")
 _LONE_WORD = re.compile(r"(?:^|,)\s*([a-z]+)(?:\*|\([a-z|]*\|\))?(?=,|$)")
 
 
@@ -38,6 +39,7 @@ class Passage(NamedTuple):
     stems: list[str]
     tags: list[str]
     topics: list[Topic]
+    is_past: bool
 
 
 def stems_of(text: str) -> list[str]:
@@ -77,7 +79,7 @@ class TopicFinder:
         for number, clause in [(number, clause) for number, sentence in enumerate(parsed) for clause in sentence]:
             span = slice(max(clause.start - (clause.opener in "&,;"), 0), clause.stop)  # with its "if" or "but"
             text = " ".join([word for phrase in words[span] for word in phrase])
-            passage = Passage(clause, number, stems_of(text), [], [])
+            passage = Passage(clause, number, stems_of(text), [], [], bool(_PAST.search(text)))
             for entry, phrase in zip(entries[span], words[span], strict=True):
                 self._extend(passage, entry, phrase)
             yield passage
