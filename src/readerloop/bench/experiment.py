@@ -19,7 +19,7 @@ ORACLE = "oracle"
 NO_UPDATE = "no_update"
 SHARD_READERS = 8192
 """Fixed, whatever the number of workers, since the readers of a shard share one instance of each method."""
-SAMPLE = 8
+SAMPLE = 10
 PROBED_READERS = 128
 _LIMITS = {
     "readers": (1, 100_000_000),
