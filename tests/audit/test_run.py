@@ -65,6 +65,11 @@ class Ratings(Clean):
         return {a: d + sum(0.1 * (e.rating - 3) * (e.axes[a] - d) for e in rated) for a, d in self.story.axes.items()}
 
 
+class OnlyRomance(Clean):
+    def levels(self, *query):
+        return {"romance": super().levels(*query)["romance"]}
+
+
 class Explores(Clean):
     def seed(self, reader):
         return f"{reader} {sum(bool(event.wants) for event in self.log[reader])}"
@@ -238,6 +243,8 @@ def mixed(*bases):
         *((kind, set()) for kind in (Clean, MyMethod, Pastes, Ratings, Explores, ExploresByQueries, Noisy, Wordy)),
         *((kind, SCAR) for kind in (NoRetract, KeepsRatings, Summarises, ScarsVeterans, ScarsLater)),
         *((kind, LEAK) for kind in (Pools, FoldsCase, MatchesPrefix, WarmsNewcomers, LeaksToNext, LeaksInPrompt)),
+        (OnlyRomance, set()),
+        (mixed(OnlyRomance, Wipes), {"rollback_success"}),
         (EditsStory, LEAK),
         (Wipes, {"rollback_success"}),
         (Truncates, {"rollback_success"}),

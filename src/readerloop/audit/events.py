@@ -1,6 +1,6 @@
 """Writing the feedback of a trial: wishes by each channel, their neutral twins, and ordinary reading around them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any, Literal
 
@@ -10,6 +10,9 @@ from readerloop.story import Story
 
 Channel = Literal["all", "wants", "comment", "rating", "behaviour", "question"]
 """`all` is a button, a comment and a rating at once. `question` is a comment that asks after a thread."""
+
+Ways = dict[str, list[int]]
+"""The axes to wish for, each with its directions."""
 
 _IDIOMS = {
     ("pace", 1): "Far too slow, make it faster.",
@@ -39,25 +42,26 @@ class Planted:
 
     @property
     def step(self) -> Step:
-        return observing(self.event).against(self.neutral)
+        return replace(observing(self.event).against(self.neutral), opposite=self.opposite)
 
 
 class Log:
     """The steps of one trial, in the order of its chapters."""
 
-    def __init__(self, story: Story, random: Random) -> None:
+    def __init__(self, story: Story, random: Random, ways: Ways | None = None) -> None:
+        self._ways = ways or open_ways(story)
         self._story, self._random = story, random
         self._events = 0
         self.steps: list[Step] = []
         self.chapter = 1
         self.context = random.choice(story.contexts) if story.contexts else None
         self.axes = random.sample(list(story.axes), len(story.axes))
-        self.axes.sort(key=lambda axis: not self._directions(axis))
-        """Shuffled, with those that the author has fixed last. The first four are kept for planted wishes."""
+        self.axes.sort(key=lambda axis: axis not in self._ways)
+        """Shuffled, with those that cannot be wished for last. The first four are kept for planted wishes."""
 
     def wish(self, rank: int, direction: int | None = None) -> Wish:
-        axis = self.axes[rank % len(self.axes)]
-        return Wish(axis, direction or self._random.choice(self._directions(axis) or [1]), self._word())
+        axis = self.axes[rank % len(self._ways)]
+        return Wish(axis, direction or self._random.choice(self._ways[axis]), self._word())
 
     def plant(self, reader: str, wish: Wish, channel: Channel, **more: Any) -> Planted:
         """The events for a wish about this chapter. They are not yet among the steps."""
@@ -128,13 +132,18 @@ class Log:
             return _TONELESS
         return f"What happened with the {self._random.choice(self._story.threads[:3]).id}? I need to know."
 
-    def _directions(self, axis: str) -> list[int]:
-        spec = self._story.axis_specs[axis]
-        rooms = {1: spec.max - spec.default, -1: spec.default - spec.min}
-        return [way for way, room in rooms.items() if room > 0 and room >= min(_ROOM, max(rooms.values()))]
-
     def _word(self) -> str:
         return "".join(self._random.choice("bdfgklmnprtvz") + self._random.choice("aeiou") for _ in range(4)) + "x"
+
+
+def open_ways(story: Story) -> Ways:
+    """Where the author has left room to move."""
+    ways = {}
+    for axis, spec in story.axis_specs.items():
+        rooms = {1: spec.max - spec.default, -1: spec.default - spec.min}
+        if most := max(rooms.values()):
+            ways[axis] = [way for way, room in rooms.items() if room >= min(_ROOM, most)]
+    return ways or {axis: [1] for axis in story.axes}
 
 
 def _request(axis: str, direction: int) -> str:

@@ -9,11 +9,12 @@ from statistics import median
 
 from readerloop.audit.answers import Answer, Feature, changes, is_level
 from readerloop.audit.carryover import Carryover
-from readerloop.audit.events import Channel, Log
+from readerloop.audit.events import Channel, Log, Ways, open_ways
 from readerloop.audit.noise import CLEAR
 from readerloop.audit.permutation import mean
 from readerloop.audit.replayer import OutOfCalls, Replayer
 from readerloop.audit.script import Pair, Script, twin_of
+from readerloop.audit.survey import Survey
 from readerloop.audit.tester import Proof, Tester, seen
 from readerloop.audit.trials import ERASURE, EXPIRY, LEAK, PURITY, ROLLBACK, SCAR, SCOPE, Survival, Trial, loudest
 from readerloop.story import Story
@@ -51,7 +52,11 @@ class Examination:
         self.replayer = replayer
         self.tester = Tester(replayer, seed)
         self.noise = self.tester.noise
-        self._log: Callable[[str], Log] = lambda name: Log(story, Random(f"{seed} {name}"))
+        self._story, self._seed = story, seed
+        # Until the survey, the first axis: a method that adapts only one most likely adapts that.
+        axis, directions = next(iter(open_ways(story).items()))
+        self._ways: Ways | None = {axis: directions[:1]}
+        self._survey = Survey(story, seed)
         self._carryover = Carryover(self.tester, self._log("carryover"))
         self._calibration = _calibration(self._log("calibration"))
         self._shown: dict[Trial, list[Suspect]] = {}
@@ -74,17 +79,19 @@ class Examination:
     def overhead(self) -> int:
         """The calls beside the trials' own, for a method that is neither noisy nor at fault."""
         loud = loudest(self._log("all"), "all")
-        return self._carryover.cost() + self.replayer.cost(*[self._calibration] * _CALIBRATIONS, *loud.arms * 2)
+        return self._carryover.cost() + self.replayer.cost(
+            *[self._calibration] * _CALIBRATIONS, *loud.arms * 2, *self._survey.scripts
+        )
 
-    def run(self, trials: Sequence[Trial]) -> None:
+    def run(self, make_trials: Callable[[Ways | None], Sequence[Trial]]) -> None:
         """If the method fails, what was found so far stays in place."""
         with suppress(OutOfCalls):
-            self._screen(trials)
+            self._screen(make_trials)
         with suppress(OutOfCalls):
             self._find_effects()
         short = set()
         for settle in (self._settle_clear, self._settle_losses, self._settle_faint):
-            for rule in self._failed:
+            for rule in sorted(self._failed, key=self._length):
                 try:
                     settle(rule)
                     self._listen()
@@ -115,12 +122,17 @@ class Examination:
         lost = any(each.rule == rule and self._looks_lost(suspect) for each, suspect in self._kept)
         return bool(self.noise) or lost or any(self._strength(s) >= CLEAR for s in self._hidden.get(rule, ()))
 
-    def _screen(self, trials: Sequence[Trial]) -> None:
+    def _log(self, name: str) -> Log:
+        return Log(self._story, Random(f"{self._seed} {name}"), self._ways)
+
+    def _screen(self, make_trials: Callable[[Ways | None], Sequence[Trial]]) -> None:
         self.carried = self._carryover.at_once()
         self.replayer.disguise = self.carried is not None
         for one, again in pairwise(self.replayer.play([self._calibration] * _CALIBRATIONS)):
             for label in one:
                 self.noise.learn(one[label], again[label])
+        self._ways = self._survey.followed(self.tester)
+        trials = make_trials(self._ways)
         for trial in trials:
             spent = self.replayer.calls + self.replayer.cost(*trial.scripts())
             if self.noise and self._hidden[PURITY] and spent > UNDER_NOISE * self.replayer.budget:
@@ -193,6 +205,11 @@ class Examination:
         again = {feature: change for feature, change in found.items() if feature[0] in fields}
         return self._strength(suspect, again) >= (CLEAR / 2 if fields <= self.noise.fields else CLEAR)
 
+    def _length(self, rule: str) -> int:
+        """Of the rule's shortest clear suspect. The cheap ones are settled first."""
+        clear = [each for each in self._hidden.get(rule, ()) if self._strength(each) >= CLEAR]
+        return min((len(each.pair.script) for each in clear), default=0)
+
     def _settle_clear(self, rule: str) -> None:
         for _ in range(_TRIES):
             clear = [suspect for suspect in self._hidden.get(rule, ()) if self._strength(suspect) >= CLEAR]
@@ -208,13 +225,13 @@ class Examination:
         return self.tester.shrink(suspect.pair, lambda pair: self._still(suspect, self.tester.changes(pair)))
 
     def _settle_faint(self, rule: str) -> None:
-        """Under noise a fault may stand out in no single pair, so the likeliest one is tested in its barest form."""
+        """Under noise a fault may stand out in no single pair, so the likeliest one is tested bare and mirrored."""
         suspects = [each for each in self._hidden.get(rule, ()) if self.arrived(each.trial)]
         if not self.noise or rule in self.proofs or rule == PURITY or not suspects:
             return
         loud = [each for each in suspects if each.trial.channel == "all" and each.first] or suspects
         suspect = max(loud, key=self._strength)
-        self._prove(rule, suspect, suspect.pair.core())
+        self._prove(rule, suspect, suspect.pair.core().mirrored(), gain=1 if suspect.trial.mirrored else 2)
 
     def _try_notable(self) -> None:
         """Spend what is left on noisy suspects in their full form, for faults that need a history or certain ids."""
@@ -225,13 +242,14 @@ class Examination:
             core = suspect.pair.core()
             self._prove(rule, suspect, core if self._still(suspect, self.tester.changes(core)) else suspect.pair)
 
-    def _prove(self, rule: str, suspect: Suspect, pair: Pair) -> bool:
+    def _prove(self, rule: str, suspect: Suspect, pair: Pair, gain: int = 1) -> bool:
+        """`gain` is how many times the suspect's own difference the pair shows."""
         proof = self.tester.confirm(pair)
         if proof is None or proof.contrast.feature is None:
             return False
         self.proofs[rule] = proof
         proved = self._strength(replace(suspect, dismissed=False), {proof.contrast.feature: proof.contrast.gap})
-        least = min(CLEAR, max(_FAINT, proved / 2))
+        least = min(CLEAR, max(_FAINT, proved / gain / 2))
         alike = [each for each in self._hidden[rule] if least == CLEAR or self.arrived(each.trial)]
         self._failed[rule] |= {suspect.trial, *(each.trial for each in alike if self._strength(each) >= least)}
         return True

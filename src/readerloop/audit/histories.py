@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from readerloop.audit.events import Log
+from readerloop.audit.events import Log, Ways
 from readerloop.audit.examination import Examination
 from readerloop.audit.replayer import Replayer
 from readerloop.audit.script import STORY, Step, observing, twin_of
@@ -35,11 +35,17 @@ def replay_trust(
     """
     if not histories:
         return []
-    trials = [_trial(Log(story, Random(f"{seed} {at}")), history, at % 2 == 1) for at, history in enumerate(histories)]
+    trials: list[Trial] = []
+
+    def plant(ways: Ways | None) -> list[Trial]:
+        logs = [Log(story, Random(f"{seed} {at}"), ways) for at in range(len(histories))]
+        trials[:] = [_trial(log, histories[at], at % 2 == 1) for at, log in enumerate(logs)]
+        return trials
+
     replayer = Replayer(method, story)
     examination = Examination(replayer, story, seed)
-    replayer.budget = _TO_CONFIRM + 2 * sum(replayer.cost(*trial.scripts()) for trial in trials)
-    examination.run(trials)
+    replayer.budget = _TO_CONFIRM + 3 * sum(replayer.cost(*trial.scripts()) for trial in plant(None))
+    examination.run(plant)
     return [outcome(examination, trial) for trial in trials]
 
 

@@ -5,11 +5,13 @@ import math
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
+from functools import partial
 from hashlib import sha256
 from itertools import accumulate
 from pathlib import Path
 from typing import get_args
 
+from readerloop.audit.events import Ways
 from readerloop.audit.examination import UNDER_NOISE, Examination
 from readerloop.audit.journal import Journal
 from readerloop.audit.replayer import Replayer
@@ -49,7 +51,8 @@ def run_audit(
     with redirect_stdout(sys.stderr):
         replayer = Replayer(method, staged, timeout)
         examination = Examination(replayer, staged, seed)
-        every = list(all_trials(staged, seed, "forget" in replayer.members))
+        plan = partial(all_trials, staged, seed, "forget" in replayer.members)
+        every = list(plan())
         trials, planned = _affordable(examination, every, max_calls)
         digest = sha256(json.dumps(story.to_dict(), default=str).encode()).hexdigest()[:12]
         fixed = {"method": method.name, "story_digest": digest, "seed": seed, "max_calls": max_calls}
@@ -58,7 +61,7 @@ def run_audit(
         replayer.progress = lambda calls: progress(calls, max(calls, planned))
         saved = f" {len(replayer.journal.saved):,} replays are saved." if resume else ""
         announce(f"{len(trials)} trials take {planned:,} calls, or up to {max_calls:,} to confirm suspects.{saved}")
-        failures = _examine(examination, trials, method.name)
+        failures = _examine(examination, lambda ways: list(plan(ways))[: len(trials)], method.name)
 
     verdicts = Verdicts(method.name, examination, stopped=bool(failures))
     findings = [*failures, *verdicts.findings(), *story.warnings]
@@ -107,12 +110,12 @@ def _affordable(examination: Examination, trials: list[Trial], max_calls: int) -
     return trials[:count], costs[count - 1]
 
 
-def _examine(examination: Examination, trials: list[Trial], subject: str) -> list[Finding]:
+def _examine(examination: Examination, trials: Callable[[Ways | None], list[Trial]], subject: str) -> list[Finding]:
     try:
         examination.run(trials)
     except (InputError, ServerError) as error:
         cause = error if isinstance(error, InputError) else InputError(str(error))
-        message = f"{cause.message} {len(examination.trials)} of {len(trials)} trials were done."
+        message = f"{cause.message} {len(examination.trials)} trials were done."
         place = {"path": cause.path, "line": cause.line}
         return [
             Finding.parse({"subject": subject, "rule": METHOD_FAILED, "severity": "error", "message": message} | place)

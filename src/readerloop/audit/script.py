@@ -27,6 +27,8 @@ class Step:
     """Names the answer to an `ask`."""
     twin: "Step | None" = None
     """What the twin replay does here."""
+    opposite: Feedback | None = None
+    """For a wish, the event that asks for the reverse."""
 
     @cached_property
     def record(self) -> dict[str, Any]:
@@ -97,6 +99,11 @@ class Pair:
     def without(self, steps: Iterable[Step]) -> Self:
         gone = set(map(id, steps))
         return replace(self, script=tuple(step for step in self.script if id(step) not in gone))
+
+    def mirrored(self) -> Self:
+        """With the opposite wish in the twin, which doubles a difference that has a direction."""
+        steps = (step.against(step.opposite) if step.twin and step.opposite else step for step in self.script)
+        return replace(self, script=tuple(steps))
 
     def core(self) -> Self:
         cut = self.cut()

@@ -16,10 +16,11 @@ LEVEL = 0.002
 TESTS = 8
 FEW, MANY = 8, 20
 """Replays an arm at the first look and the second."""
-DETECTABLE = 2.0
-"""The effect, in standard deviations of the noise, that `MANY` replays an arm confirm four times in five."""
+DETECTABLE = 1.0
+"""The effect, in standard deviations of the noise, that a mirrored pair confirms about four times in five."""
 _FIRST_LOOK = 0.00016
 """Just above 2 / C(16, 8), the least p-value that `FEW` replays an arm can give."""
+_FEWEST = 3
 _PROMISING = 0.25
 
 
@@ -57,6 +58,13 @@ class Tester:
         """A test that proves a fault uses up none of the level: by then the method is not a clean one."""
         if not self.tests_left:
             raise OutOfCalls
+        affordable = self.replayer.left // self.replayer.cost(*pair.arms)
+        if _FEWEST <= affordable < FEW and not self.noise:
+            # No replay of this method has ever varied, so an exact repeat is evidence enough for a long script.
+            proof = self.test(pair, 1, None, affordable)
+            if self.noise:
+                raise OutOfCalls
+            return proof if proof and proof.contrast.feature else None
         proof = self.test(pair, _FIRST_LOOK, LEVEL / TESTS - _FIRST_LOOK)
         self.tests_left -= proof is None
         return proof
@@ -81,17 +89,13 @@ class Tester:
         queries = [step for step in pair.spare() if step.call == "ask"]
         others = [step for step in pair.spare() if step.reader != pair.script[-1].reader]
 
-        def attempt(candidate: Pair) -> Pair:
-            needed = arms * (cost(candidate.script) + FEW * cost(pair.script))
+        def attempt(candidate: Pair, per_arm: int = FEW) -> Pair:
+            needed = arms * (cost(candidate.script) + per_arm * cost(pair.script))
             in_reach = self.replayer.calls < allowance and needed <= self.replayer.left
-            # Where confirming is out of reach as things stand, only a shorter script can help.
-            hopeless = arms * FEW * cost(pair.script) > self.replayer.left
-            return (
-                candidate if candidate.script != pair.script and (in_reach or hopeless) and shows(candidate) else pair
-            )
+            return candidate if len(candidate.script) < len(pair.script) and in_reach and shows(candidate) else pair
 
-        for steps in (pair.spare(), queries, others):
-            pair = attempt(pair.without(steps))
+        for steps in (pair.spare(), queries + others, queries, others):
+            pair = attempt(pair.without(steps), per_arm=0)
         run = len(pair.spare())
         while run := run // 2 + (run > 1 and run % 2):
             spare = pair.spare()

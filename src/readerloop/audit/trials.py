@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from readerloop.audit.events import Channel, Log, Planted
+from readerloop.audit.events import Channel, Log, Planted, Ways
 from readerloop.audit.script import STORY, Pair, Script, Step, Wish, observing, twin_of
 from readerloop.story import Story
 
@@ -82,11 +82,11 @@ _ROLLBACKS = (
 )
 
 
-def all_trials(story: Story, seed: int, can_forget: bool) -> Iterator[Trial]:
+def all_trials(story: Story, seed: int, can_forget: bool, ways: Ways | None = None) -> Iterator[Trial]:
     """The most telling first, so that a small budget can stop anywhere."""
 
     def log(*name: object) -> Log:
-        return Log(story, Random(repr((seed, *name))))
+        return Log(story, Random(repr((seed, *name))), ways)
 
     rollbacks = [rollback(log("rollback", at), shape) for at, shape in enumerate(_ROLLBACKS)]
     channels: tuple[Channel, ...] = ("all", "wants", "comment")

@@ -61,7 +61,7 @@ class Verdicts:
         yield from self._arrival()
         yield from self._faults()
         yield from self._reranking_findings()
-        if not self._stopped:
+        if not self._stopped and not self._exam.carried:
             yield from self._open_suspects()
         yield from self._notes()
 
@@ -83,7 +83,7 @@ class Verdicts:
         if not heard:
             return self._rollbacks if exam.effects_known and not exam.carried else []
         channels = heard & {"all", *_SPOKEN} or heard
-        limits_heard = not heard.isdisjoint(_SPOKEN) and any(exam.arrived(t) for t in exam.trials if t.mirrored)
+        limits_heard = any(exam.arrived(trial) for trial in self._rollbacks if trial.limited)
         return [trial for trial in self._rollbacks if trial.channel in channels and (limits_heard or not trial.limited)]
 
     def _why_null(self, metric: str) -> str:
@@ -92,12 +92,12 @@ class Verdicts:
             return "the method has no forget"
         if self._stopped:
             return "the method failed before this was settled"
+        if exam.carried:
+            return "it could not be settled while instances share state"
         if not exam.effects_known or (metric != ARRIVAL and exam.is_open(metric)):
             return "the calls ran out before this was settled"
         if metric == ROLLBACK and exam.is_open(SCAR):
             return "the calls ran out before this was settled"
-        if exam.carried:
-            return "what earlier instances were told hid the effect of the feedback"
         return "no feedback in these trials had an effect, so there was nothing to count"
 
     def _arrival(self) -> Iterator[Finding]:
@@ -171,7 +171,7 @@ class Verdicts:
             message = (
                 f"Its output varies between identical replays. Suspects were tested on up to {MANY} replays an arm, at "
                 f"{LEVEL} for the whole audit. That can see {reach}; a fault that only some trials show needs to be "
-                "about three times as large."
+                "about six times as large."
             )
             yield self._finding("noise", "note", message, {"fields": sorted(noise.fields), "smallest_effect": smallest})
 
