@@ -16,7 +16,7 @@ LEVEL = 0.002
 TESTS = 8
 FEW, MANY = 8, 20
 """Replays an arm at the first look and the second."""
-DETECTABLE = 1.0
+DETECTABLE = 1.2
 """The effect, in standard deviations of the noise, that a mirrored pair confirms about four times in five."""
 _FIRST_LOOK = 0.00016
 """Just above 2 / C(16, 8), the least p-value that `FEW` replays an arm can give."""
