@@ -1,6 +1,8 @@
 """The comment reader that needs no chat model: rules first, then a small table of weights."""
 
 import re
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 from readerloop.comments.clauses import sentences
 from readerloop.comments.lexicon import Lexicon
@@ -40,6 +42,23 @@ class CommentReader:
         if not (threads or demands or (irony and wishes)):
             wishes = self._second_opinion.revise(wishes, parsed, entries, words)
         return Reading(wishes, threads, demands, _tone("".join([entry.tag for entry in entries])), irony)
+
+
+def reader_for(story: Story) -> CommentReader:
+    """One reader for all stories with the same words, since audits build a method hundreds of times."""
+    cast = [[each.name, *each.aliases] for each in story.characters]
+    return _shared(_Keyed(repr([story.axis_specs, story.contexts, story.threads, cast]), story))
+
+
+@dataclass(frozen=True)
+class _Keyed:
+    key: str
+    story: Story = field(compare=False)
+
+
+@lru_cache(maxsize=16)
+def _shared(keyed: _Keyed) -> CommentReader:
+    return CommentReader(keyed.story)
 
 
 def _tone(tags: str) -> float:

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from readerloop.blocks import Layout
-from readerloop.comments import CommentReader, Reading
+from readerloop.comments import Reading, reader_for
 from readerloop.comments.chat import read_with_chat
 from readerloop.engine.account import Account
 from readerloop.engine.arguments import Query, Retraction, checked_event, checked_query
@@ -53,7 +53,7 @@ class Engine:
         self._layout, self._chat = Layout(story), chat
         self._guard = Guard(story)
         self._planner = Planner(self._layout, self._guard)
-        self._ledger = Ledger(open_store(store), CommentReader(story), self._new_account)
+        self._ledger = Ledger(open_store(store), reader_for(story), self._new_account)
 
     def observe(self, feedback: Feedback | Mapping[str, Any]) -> None:
         """Store one event. Sent twice, it counts once; its id with other content raises `ConflictError`."""

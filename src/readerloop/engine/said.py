@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from readerloop.blocks import NONE, FeedbackBlock, Flags, Floats, Ints, Layout
-from readerloop.comments import CommentReader, Reading
+from readerloop.comments import Reading, reader_for
 
 BUTTON = 0.0
 """The strength of a wish that came from a button, which has none."""
@@ -88,7 +88,7 @@ def digest(reading: Reading, layout: Layout) -> Digest:
 @lru_cache(maxsize=4)
 def remembering_reader(layout: Layout) -> Callable[[str], Digest]:
     """For simulated readers, who repeat each other. Real readers' words are never kept outside their store."""
-    reader = CommentReader(layout.story)
+    reader = reader_for(layout.story)
     return lru_cache(_REMEMBERED_COMMENTS)(lambda text: digest(reader.read(text), layout))
 
 

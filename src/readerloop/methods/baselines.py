@@ -99,15 +99,15 @@ class LastFeedback(Follower):
 
 @dataclass(frozen=True)
 class MovingAverageSettings:
-    step: float = 0.46
+    step: float = 0.4
     """A wish points this far beyond the chapter remarked on."""
     emphasis: float = 0.5
     rate: float = 0.5
-    settling: float = 0.4
+    settling: float = 0.61
     """The nth wish on an axis has the weight `rate / (1 + settling * (n - 1))`."""
     rating_pull: float = 0.1
     """How far one star above the reader's average draws the preferences toward that chapter."""
-    behaviour_pull: float = 0.14
+    behaviour_pull: float = 0.12
     """The same for a reread, and away from the chapter for a fast swipe."""
     habit_rate: float = 0.42
     """The weight of the newest chapter in the reader's average reaction."""

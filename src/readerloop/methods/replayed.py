@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Generic
 
 from readerloop.blocks import NONE, Layout
-from readerloop.comments import CommentReader, Reading
+from readerloop.comments import Reading, reader_for
 from readerloop.engine.intake import take_in
 from readerloop.engine.ledger import L, Ledger
 from readerloop.engine.stores import open_store
@@ -16,7 +16,7 @@ from readerloop.story import Story
 
 class Ledgered(Generic[L]):
     def __init__(self, story: Story, new_learner: Callable[[], L]) -> None:
-        self._ledger = Ledger(open_store(None), CommentReader(story), new_learner)
+        self._ledger = Ledger(open_store(None), reader_for(story), new_learner)
 
     def observe(self, feedback: Feedback) -> None:
         self._ledger.record(feedback)
