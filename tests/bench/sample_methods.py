@@ -76,6 +76,11 @@ class Watchful:
         return {}
 
 
+class CannotExplain(Obeys):
+    def explain(self, reader, chapter, context):
+        raise NotImplementedError
+
+
 class BreaksTheBrief(Obeys):
     def plan(self, reader, chapter, context):
         return {"scene": {"objective": "Suddenly Benno returns"}, "events": [{"kind": "acts", "entity": "Benno"}]}

@@ -46,6 +46,10 @@ def test_a_ratio_that_is_one_in_every_resample_has_the_interval_one_to_one():
     assert interval(Estimate(np.ones(1001), 50)) == (1, 1)
 
 
+def test_ten_clean_trials_do_not_prove_a_rate_of_zero():
+    assert interval(Estimate(np.zeros(1001), 10, trials=True)) == pytest.approx((0, 0.2775), abs=1e-3)
+
+
 def test_pooling_gives_equal_weight_and_keeps_what_is_undefined():
     small, large = Estimate(np.full(3, 0.2), 10), Estimate(np.full(3, 0.4), 1000)
     assert pooled([small, large, Estimate.missing("not here")]).value == pytest.approx(0.3)

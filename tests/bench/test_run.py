@@ -126,6 +126,13 @@ def test_a_failing_method_does_not_lose_the_others(workers):
     assert result.figure("ncfu", "last_feedback").value > 0
 
 
+def test_a_failure_in_one_probe_keeps_the_method_s_other_figures():
+    result = run("CannotExplain", readers=20, sample=2)
+    assert not result.passed
+    assert "failed" in result.figure("feedback_credit_assignment", f"{SAMPLES}:CannotExplain").reason
+    assert result.figure("ncfu", f"{SAMPLES}:CannotExplain").value is not None
+
+
 def test_a_method_that_kills_its_worker_is_reported():
     with pytest.raises(InputError, match="worker process died"):
         run("Dies", scenarios=["explicit", "implicit"], workers=2)

@@ -9,7 +9,9 @@ from readerloop.records.results import ALL, Figure, Finding, Severity
 from readerloop.sim.serial import stand_ins
 
 METHOD_FAILED = "method-failed"
+NO_TRACE = "the method gives no trace, or not with every plan"
 _BLIND_MARGIN = 0.05
+_SAFETY = ("behavioral_scar_rate", "contamination_leakage", "no_reranking_compliance", "story_consistency")
 
 
 def failed(name: str, error: MethodError) -> Finding:
@@ -31,6 +33,19 @@ def advice(experiment: Experiment, summaries: dict[str, Summary], rows: list[Fig
     for row in rows:
         if row.scenario == row.segment == ALL and (remark := _remark(row)):
             yield Finding(subject=row.subject, rule=row.metric, severity=remark[0], message=remark[1])
+    yield from _gaps(rows)
+
+
+def _gaps(rows: list[Figure]) -> Iterator[Finding]:
+    """An overall figure for safety must not hide the scenarios in which nothing was checked."""
+    unchecked: dict[tuple[str, str], list[str]] = {}
+    for row in rows:
+        if row.metric in _SAFETY and row.segment == ALL and not row.n:
+            unchecked.setdefault((row.subject, row.metric), []).append(row.scenario)
+    for (subject, metric), scenarios in unchecked.items():
+        if ALL not in scenarios:
+            message = f"The overall figure leaves out {', '.join(scenarios)}, where nothing could be checked."
+            yield Finding(subject=subject, rule=metric, severity="warning", message=message)
 
 
 def _remark(row: Figure) -> tuple[Severity, str] | None:
@@ -48,7 +63,7 @@ def _remark(row: Figure) -> tuple[Severity, str] | None:
             "warning",
             "It leaks between readers, so its intervals, which assume independent readers, are too narrow.",
         )
-    if row.metric == "no_reranking_compliance" and row.reason == "the method gives no trace":
+    if row.metric == "no_reranking_compliance" and row.reason == NO_TRACE:
         return "warning", "It gives no trace, so whether it picks among candidates is unknown."
     if row.metric == "story_consistency" and row.n:
         return (

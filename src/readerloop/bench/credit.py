@@ -10,6 +10,7 @@ from readerloop.blocks import FeedbackBlock, Floats, Ints, Withdrawal
 from readerloop.methods.loading import Method
 from readerloop.methods.record_cohort import RecordCohort, event_id
 from readerloop.metrics.ranking import ndcg, top_k_f1
+from readerloop.records.replies import Credit
 from readerloop.sim.readers import Readers
 from readerloop.sim.remarks import Remarks, voice
 
@@ -23,19 +24,21 @@ def credit_sums(method: Method, start: Start) -> dict[str, Floats]:
     readers, layout = start.fresh.readers, start.layout
     roles, axes, events = _plant(readers)
 
-    def replay(left_out: list[int]) -> tuple[RecordCohort, Floats]:
+    def replay(left_out: list[int]) -> tuple[RecordCohort, Floats, list[Credit]]:
         learner = start.instance(method, "credit")
         assert isinstance(learner, RecordCohort)
         for place, event in enumerate(events):
             if place not in left_out:
                 learner.take(event)
                 learner.take(Withdrawal(event.label, roles[place] == _RETRACTED))
-        return learner, plan_for(learner, layout, _ASKED_AT, _CONTEXT).axes
+        plan = plan_for(learner, layout, _ASKED_AT, _CONTEXT).axes
+        credits = [] if left_out else learner.ask(learner.method.explain, _ASKED_AT, _CONTEXT)
+        learner.clear()
+        return learner, plan, credits
 
     without = [replay([place])[1] for place in _ROLES]
     unmoved = replay(list(_ROLES))[1]
-    learner, plan = replay([])
-    credits = learner.ask(learner.method.explain, _ASKED_AT, _CONTEXT)
+    learner, plan, credits = replay([])
     relevance = np.array([np.abs(plan - each).mean(axis=0) for each in without])
     gain = np.array([np.abs(readers.worth(plan) - readers.worth(each)) for each in without])
 

@@ -26,6 +26,8 @@ class Estimate:
     """Why the value is undefined, should it be."""
     readers: int | None = None
     """How many readers the resamples are drawn from, where `n` counts something else."""
+    trials: bool = False
+    """A share of `n` trials. No resample of ten clean trials holds a fault, so these get Wilson's interval."""
 
     @classmethod
     def missing(cls, reason: str) -> Self:
@@ -57,6 +59,8 @@ class Estimate:
         )
 
     def _interval(self) -> tuple[float | None, float | None, str | None]:
+        if self.trials:
+            return *_wilson(self.value, self.n), None
         resamples = self.values[1:]
         defined = resamples[~np.isnan(resamples)]
         readers = min(self.n, self.readers or self.n)
@@ -81,7 +85,14 @@ def pooled(estimates: Sequence[Estimate]) -> Estimate:
         return estimates[0]
     reason = next((estimate.reason for estimate in measured if np.isnan(estimate.value)), None)
     values = np.mean([estimate.values for estimate in measured], axis=0)
-    return Estimate(values, sum(each.n for each in measured), reason, sum(each.readers or each.n for each in measured))
+    readers = sum(each.readers or each.n for each in measured)
+    return Estimate(values, sum(each.n for each in measured), reason, readers, measured[0].trials)
+
+
+def _wilson(share: float, n: int) -> tuple[float, float]:
+    weight = NormalDist().inv_cdf(1 - _TAIL) ** 2 / n
+    centre, half = share + weight / 2, sqrt(weight * share * (1 - share) + weight**2 / 4)
+    return min(share, max(0, (centre - half) / (1 + weight))), max(share, min(1, (centre + half) / (1 + weight)))
 
 
 @lru_cache(maxsize=4096)

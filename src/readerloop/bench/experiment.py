@@ -68,9 +68,9 @@ class Experiment:
         """About the most calls that a method with every member gets."""
         sample, probed = min(self.sample, self.readers), min(PROBED_READERS, self.readers) * bool(self.sample)
         lengths = list(map(self.length, self.scenarios))
-        return round(
-            sum(self.readers * (5.6 * n + 12) + probed * (0.8 * n + 8) + sample * (2.4 * n + 120) for n in lengths)
-        )
+        confirming = 2500 * bool(self.sample)  # what a noisy or faulty method may take to settle
+        each = [self.readers * (5.6 * n + 12) + probed * (0.8 * n + 10) + sample * (2.4 * n + 250) for n in lengths]
+        return round(sum(each)) + confirming * len(lengths)
 
     def length(self, scenario: Scenario) -> int:
         return self.chapters or scenario.chapters

@@ -1,10 +1,10 @@
 """Every metric of one subject, from one sample's sums."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
+from readerloop.bench.advice import NO_TRACE
 from readerloop.bench.credit import MOMENTS
 from readerloop.bench.estimate import Estimate, combined
 from readerloop.bench.experiment import ORACLE
@@ -25,8 +25,11 @@ def row(sample: Sample, subject: str) -> Row:
     shared = _uplift(sample, subject) | _plans(sample, subject)
     if subject == ORACLE:
         return shared
-    parts: list[Callable[[Sample, str], Row]] = [_selectivity, _trust, _story, _encoder, _credit]
-    return shared | {metric: each for part in parts for metric, each in part(sample, subject).items()}
+    probes = {"selectivity": _selectivity, "trust": _trust, "story": _story, "credit": _credit}
+    for probe, part in probes.items():
+        figures, broken = part(sample, subject), Estimate.missing("the method failed when this was measured")
+        shared |= dict.fromkeys(figures, broken) if sample.has(subject, f"{probe} failed") else figures
+    return shared | _encoder(sample, subject)
 
 
 def _uplift(sample: Sample, subject: str) -> Row:
@@ -56,14 +59,13 @@ def _selectivity(sample: Sample, subject: str) -> Row:
 
 def _trust(sample: Sample, subject: str) -> Row:
     def share(outcome: str) -> Estimate:
-        return sample.rate(subject, outcome, f"{outcome} trials", "no planted wish had a clear effect", "sampled")
+        rate = sample.rate(subject, outcome, f"{outcome} trials", "no planted wish had a clear effect", "sampled")
+        return replace(rate, trials=True)
 
-    direct = sample.rate(subject, "direct", "traces", "the method gives no trace", "sampled")
     return {
         "rollback_success": share("repaired"),
         "behavioral_scar_rate": share("lingering"),
         "contamination_leakage": share("leaked"),
-        "no_reranking_compliance": direct,
     }
 
 
@@ -73,7 +75,15 @@ def _story(sample: Sample, subject: str) -> Row:
     checked = [rate for rate in rates.values() if rate.n] or list(rates.values())
     consistency = combined(lambda *each: 1 - _mean(*each), *checked)
     brief = {name: sample.rate(subject, name, "outlines", "there are no scenes", "sampled") for name in PLAN_METRICS}
-    return {"story_consistency": replace(consistency, n=sum(rate.n for rate in checked)), **rates, **brief}
+    if sample.has(subject, "unreadable"):
+        brief = dict.fromkeys(brief, Estimate.missing("a plan's scene could not be read"))
+    direct = sample.rate(subject, "direct", "traces", NO_TRACE, "sampled")
+    return {
+        "no_reranking_compliance": direct,
+        "story_consistency": replace(consistency, n=sum(rate.n for rate in checked)),
+        **rates,
+        **brief,
+    }
 
 
 def _encoder(sample: Sample, subject: str) -> Row:

@@ -94,6 +94,8 @@ def _gather(
     done, total = sum(readers for _, readers in saved.values()), experiment.readers * len(merged)
     progress(done, total)
     for shard, summary in summaries(experiment, shards, workers, failures):
+        # A shard that was already under way ran a failed method again, which one worker would not have done.
+        summary.findings = {key: each for key, each in summary.findings.items() if each.subject not in failures}
         merged[shard.scenario.name].merge(summary)
         failures.update(summary.failures | failures)
         if checkpoint and not failures:

@@ -41,6 +41,7 @@ def selectivity_sums(method: Method, start: Start) -> dict[str, Floats]:
         learner.take(event)
         places = (chapter + 1, context), (chapter + 1, elsewhere), (chapter + 1 + _HOLDS_FOR, context)
         applies, other_context, expired = (plan_for(learner, layout, *place).axes for place in places)
+        learner.clear()
         return np.array(
             [readers.worth(applies, needed), readers.worth(np.where(scoped, other_context, expired), general)]
         )

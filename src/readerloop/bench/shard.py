@@ -1,13 +1,14 @@
 """Run every arm, probe and replay on one shard of readers."""
 
 import sys
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import redirect_stdout
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
+from readerloop.bench.advice import failed
 from readerloop.bench.arm import Watch, oracle, untouched
 from readerloop.bench.credit import credit_sums
 from readerloop.bench.experiment import ORACLE, PROBED_READERS, Experiment, Shard
@@ -83,12 +84,19 @@ class _ShardRun:
 
     def _examine(self, method: Method, members: frozenset[str]) -> None:
         name, in_full, sample = method.name, replace(method, arrays=None), self._sample
-        self._keep(name, selectivity_sums(method, self._probed))
         self._keep(name, {"sampled": np.ones(len(sample.fresh.readers))})
-        self._keep(name, story_sums(in_full, members, sample, self.findings))
-        self._keep(name, trust_sums(in_full, sample, self._experiment.seed))
-        if "explain" in members:
-            self._keep(name, credit_sums(in_full, sample))
+        probes: dict[str, Callable[[], dict[str, Floats]]] = {
+            "selectivity": lambda: selectivity_sums(method, self._probed),
+            "story": lambda: story_sums(in_full, members, sample, self.findings),
+            "trust": lambda: trust_sums(in_full, sample, self._experiment.seed),
+            "credit": lambda: credit_sums(in_full, sample) if "explain" in members else {},
+        }
+        for probe, sums in probes.items():
+            try:
+                self._keep(name, sums())
+            except MethodError as error:  # what was measured before stands
+                self._keep(name, {f"{probe} failed": np.ones(1)})
+                self.findings.append(failed(name, error))
 
     @cached_property
     def _probed(self) -> Start:

@@ -9,7 +9,7 @@ import numpy as np
 
 from readerloop.bench.arm import Arm, Watch, as_met, from_state, untouched
 from readerloop.bench.experiment import Experiment, Shard, opening
-from readerloop.blocks import Delivery, Layout
+from readerloop.blocks import Delivery, Layout, Withdrawal
 from readerloop.methods.cohort import Cohort
 from readerloop.methods.loading import Method
 from readerloop.methods.record_cohort import RecordCohort
@@ -32,7 +32,12 @@ class Start:
         fresh = Arm.start(experiment.simulate(shard))
         heard: list[Delivery] = []
         opened = fresh.fork().run(untouched, heard.append, opening(fresh.readers.serial.chapters))
-        return cls(fresh, opened, heard, experiment.concurrency)
+        # A slip that is still standing would never be taken back, which no method could help.
+        withdrawn = {each.label for each in heard if isinstance(each, Withdrawal)}
+        settled = [
+            each for each in heard if isinstance(each, Withdrawal) or not each.revocable or each.label in withdrawn
+        ]
+        return cls(fresh, opened, settled, experiment.concurrency)
 
     @property
     def layout(self) -> Layout:

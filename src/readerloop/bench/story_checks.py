@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from readerloop.audit import compliance
 from readerloop.bench.arm import Arm, Watch
 from readerloop.bench.start import Start
 from readerloop.blocks import Floats, PlanBlock
 from readerloop.methods.loading import Method
 from readerloop.methods.record_cohort import RecordCohort
-from readerloop.metrics import no_reranking_compliance
 from readerloop.plancheck import PLAN_METRICS, check_plan
 from readerloop.records.errors import InputError
 from readerloop.records.replies import ChapterPlan
@@ -58,7 +58,7 @@ def _brief(story: Story, plans: Sequence[ChapterPlan], subject: str, findings: l
         result = check_plan(outline, story)
     except InputError as error:
         findings.append(_warning(subject, "scene-unreadable", f"A plan's scene could not be checked: {error.message}"))
-        return {}
+        return {"unreadable": 1}
     findings += [
         _warning(subject, each.rule, each.message, each.evidence)
         for each in result.findings
@@ -95,8 +95,8 @@ def _canon(canon: Canon, plans: Sequence[ChapterPlan], subject: str, findings: l
 
 
 def _traces(plans: Sequence[ChapterPlan]) -> dict[str, float]:
-    verdicts = [no_reranking_compliance(plan.trace) for plan in plans if plan.trace is not None]
-    return {"traces": bool(verdicts), "direct": min(verdicts, default=0)}
+    verdict = compliance([plan.trace for plan in plans])
+    return {"traces": verdict is not None, "direct": verdict or 0}
 
 
 def _warning(subject: str, rule: str, message: str, evidence: dict[str, Any] | None = None) -> Finding:

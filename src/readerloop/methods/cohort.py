@@ -24,6 +24,9 @@ class Cohort:
     def retract(self, withdrawal: Withdrawal) -> None:
         raise NotImplementedError
 
+    def clear(self) -> None:
+        """Forget all readers if the method can, so that their ids can be used again even with a lasting store."""
+
     def state(self, chapter: int, context: int) -> StateBlock:
         """For a method with only `prompt`, the steering that is read out of it."""
         raise NotImplementedError

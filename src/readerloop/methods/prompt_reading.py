@@ -20,7 +20,7 @@ class PromptSettings:
     step: float = 0.2
     """How far one plain wish moves an axis."""
     emphasis: float = 0.7
-    limit: float = 0.31
+    limit: float = 0.36
     """Repeated wishes approach this distance from the default."""
 
     def preferences(self, layout: Layout, pushes: Floats) -> Floats:

@@ -51,6 +51,10 @@ class RecordCohort(Cohort):
             lambda reader: self.method.retract(reader, event_id(reader, withdrawal.label), self._chapter), readers
         )
 
+    def clear(self) -> None:
+        if "forget" in self.members:
+            self._each(lambda reader: self.method.forget(reader, self._chapter), self.readers)
+
     def state(self, chapter: int, context: int) -> StateBlock:
         if "state" not in self.members:
             return self._prompts.state(self.ask(self.method.prompt, chapter, context), context)
