@@ -8,7 +8,7 @@ import pytest
 from readerloop import Feedback, InputError, Story
 from readerloop.audit import TrustOutcome, replay_trust
 from readerloop.audit.run import run_audit
-from readerloop.methods.loading import BUILT_INS, Method
+from readerloop.methods.loading import BUILT_INS, Method, load_method
 from readerloop.starter import example_story
 from readerloop.starter.method import MyMethod, holds
 
@@ -393,3 +393,114 @@ def test_a_bare_story_gets_stand_in_contexts(axes):
 def test_a_wish_is_planted_in_each_history(kind, expected):
     histories = [[Feedback(event_id=f"e{n}", reader=who, chapter=n, rating=4) for n in range(1, 9)] for who in "abc"]
     assert replay_trust(Method("mine", kind), STORY, histories, 0) == [expected] * 3
+
+
+class Echoes(Clean):
+    """What should be gone, or private, steers the one chapter that is `delay` after it."""
+
+    def __init__(self, rule, delay, story):
+        super().__init__(story)
+        self.rule, self.delay, self.gone = rule, delay, []
+
+    def retract(self, reader, event_id):
+        if self.rule == "behavioral_scar_rate":
+            self.gone += [event for event in self.log[reader] if event.event_id == event_id]
+        super().retract(reader, event_id)
+
+    def forget(self, reader):
+        self.gone = self.gone + self.log[reader] if self.rule == "erasure_success" else []
+        super().forget(reader)
+
+    def live(self, reader, chapter, context):
+        echoes = [event for event in self.gone if event.reader == reader]
+        if self.rule == "contamination_leakage":
+            echoes = [event for other, log in self.log.items() if other != reader for event in log]
+        if self.rule == "expiry_success":
+            echoes = [event for event in self.log[reader] if event.ttl_chapters]
+        return super().live(reader, chapter, context) + [e for e in echoes if chapter == e.chapter + self.delay]
+
+
+@pytest.mark.parametrize("rule", ["behavioral_scar_rate", "contamination_leakage", "expiry_success", "erasure_success"])
+@pytest.mark.parametrize("delay", [7, *(pytest.param(d, marks=pytest.mark.slow) for d in (2, 3, 4, 8, 12))])
+def test_a_fault_in_one_late_chapter_is_found(rule, delay):
+    assert errors(audit(partial(Echoes, rule, delay))) - {"rollback_success"} == {rule}
+
+
+@pytest.mark.parametrize("key", ["dropped on feedback", "count of events", "query alone"])
+def test_a_shared_cache_of_answers_is_shared_state(key):
+    cache = defaultdict(dict)
+
+    class Caches(Clean):
+        def observe(self, feedback):
+            super().observe(feedback)
+            if key == "dropped on feedback":
+                cache.pop(feedback.reader, None)
+
+        def state(self, reader, *query):
+            count = len(self.log[reader]) if key == "count of events" else 0
+            return cache[reader].setdefault((count, *query), super().state(reader, *query))
+
+    result = audit(Caches)
+    assert "feedback_arrival" not in errors(result)
+    (shared,) = [finding for finding in result.findings if "between instances" in finding.message]
+    calls = [event["call"] for event in shared.evidence["events"]]
+    assert calls[calls.index("restart") - 1] == "ask"
+
+
+def test_every_trial_fits_for_a_method_with_state_plan_and_prompt():
+    class Full(Explores):
+        prompt = Pastes.prompt
+
+    assert [finding for finding in audit(Full).findings if finding.severity != "note"] == []
+
+
+def test_limits_that_were_not_tested_are_noted():
+    notes = {finding.rule for finding in audit(Ratings).findings if "was not tested" in finding.message}
+    assert notes == {"expiry_success", "scope_containment"}
+
+
+def test_resuming_counts_reused_calls_and_refuses_changed_code(tmp_path):
+    source, said = tmp_path / "mine.py", []
+    source.write_text("from readerloop.starter.method import MyMethod\nclass Mine(MyMethod): pass\n")
+    run = partial(run_audit, story=STORY, out=tmp_path, max_calls=700, announce=said.append)
+    calls = run(load_method(f"{source}:Mine")).settings["calls"]
+    run(load_method(f"{source}:Mine"), resume=True)
+    assert said[-1].startswith(f"{calls - 1} of {calls} calls were reused")
+    source.write_text(source.read_text().replace("pass", "limit = 1"))
+    with pytest.raises(InputError, match="source has changed"):
+        run(load_method(f"{source}:Mine"), resume=True)
+
+
+def test_a_query_that_consumes_is_shown_in_three_steps_with_advice_for_a_prompt():
+    consumed, trace = audit(Consumes).findings[:2]
+    assert [event["call"] for event in consumed.evidence["events"]] == ["observe", "ask", "ask"]
+    assert "only `prompt`" in trace.message
+
+
+@pytest.mark.parametrize(("kind", "advice"), [(mixed(Noisy, Pools), "pool nothing"), (FoldsCase, "exact reader id")])
+def test_the_advice_on_a_leak_fits_its_reach(kind, advice):
+    assert advice in audit(partial(seeded, kind, random.Random(0))).findings[0].message
+
+
+def test_the_forecast_allows_for_noise():
+    said = []
+    result = audit(partial(seeded, Noisy, random.Random(0)), max_calls=600, announce=said.append)
+    assert f"about {result.settings['trials']} trials fit" in said[0]
+
+
+def test_a_failure_is_printed_once(cli, tmp_path):
+    source = tmp_path / "mine.py"
+    source.write_text(
+        "from readerloop.starter.method import MyMethod\n"
+        "class Mine(MyMethod):\n    def observe(self, feedback): raise OSError('broke')\n"
+    )
+    done = cli("audit", f"{source}:Mine")
+    assert (done.returncode, done.stdout.count("broke"), done.stderr.count("broke")) == (2, 0, 1)
+
+
+def test_a_clean_method_replays_all_histories_in_one_pair_of_instances():
+    built = []
+    histories = [[Feedback(event_id="e1", reader=f"r{n}", chapter=1, rating=4)] for n in range(1, 11)]
+    method = Method("mine", lambda story: built.append(story) or Clean(story))
+    assert replay_trust(method, STORY, histories, 0) == [TrustOutcome(True, False, False)] * 10
+    assert len(built) == 3

@@ -6,6 +6,7 @@ Such state cannot be put back, so this compares before with after, where every o
 from dataclasses import replace
 from itertools import pairwise
 from math import comb
+from random import Random
 
 from readerloop.audit.answers import VALUE, Answer, changes, differing
 from readerloop.audit.events import Log
@@ -28,24 +29,38 @@ class Carryover:
 
     def cost(self) -> int:
         """For a method that is neither noisy nor at fault."""
-        return self._tester.replayer.cost(*[self._asked] * (_AT_FIRST + 3), self._told.script)
+        return self._tester.replayer.cost(*[self._asked] * (_AT_FIRST + 3), *[self._told.script] * 3)
 
     def at_once(self) -> Proof | None:
         """Ids that no earlier audit has used, since what that one left behind would hide the change."""
         self._untouched = self._answers(self._stranger, _AT_FIRST, "")
         prefix = f"r{self._tester.replayer.journal.nonce}-"
         (before,) = self._answers(self._asked, 1, prefix)
-        self._tester.replayer.play([self._told.script], prefix)
-        fields = differing(before, *self._answers(self._asked, 1, prefix))
-        if not fields:
-            return None
+        (wished,) = self._answers(self._told.script, 1, prefix)
+        changed = differing(before, *self._answers(self._asked, 1, prefix))
+        return (self._inherited(prefix) if changed else None) or self._memoised(wished, prefix)
+
+    def _inherited(self, prefix: str) -> Proof | None:
+        """A fresh instance answers by what another was told, or by what that one answered."""
         noisy = any(differing(self._untouched[0], answer) for answer in self._untouched)
         count = MANY if noisy and self._tester.replayer.left > 1000 * self._tester.replayer.cost(self._asked) else FEW
         # The opposite wish, in case the first has pushed a shared value to its limit.
-        prefix, opposite = f"s{prefix}", twin_of(self._told.script[:-1])
+        prefix, opposite = f"s{prefix}", twin_of(self._told.script)
         earlier = self._answers(self._asked, count, prefix)
         self._tester.replayer.play([opposite], prefix)
         return self._proof(opposite, self._asked, self._answers(self._asked, count, prefix), earlier)
+
+    def _memoised(self, wished: Answer, prefix: str) -> Proof | None:
+        """A cache that only a history of the same shape hits: the opposite wish is heard only under unused ids."""
+        arms = self._told.arms
+        (same_ids,), (new_ids,) = (self._answers(arms[1], 1, ids) for ids in (prefix, f"t{prefix}"))
+        if not _members(differing(wished, new_ids)) - _members(differing(wished, same_ids)):
+            return None
+        answers: tuple[list[Answer], list[Answer]] = [], []
+        for at, arm in enumerate(Random(0).sample([0, 1] * FEW, 2 * FEW)):
+            self._answers(arms[arm], 1, f"t{at}{prefix}")
+            answers[arm].extend(self._answers(arms[1], 1, f"t{at}{prefix}"))
+        return self._proof(self._told.script, arms[1], *answers)
 
     def in_the_end(self, script: Script, wishes: list[Wish]) -> Proof | None:
         """After all trials, of which `script` is the longest. Other text may have changed with the clock."""
@@ -77,6 +92,10 @@ class Carryover:
 
     def _answers(self, script: Script, count: int, prefix: str) -> list[Answer]:
         return [answers[self._told.label] for answers in self._tester.replayer.play([script] * count, prefix)]
+
+
+def _members(fields: list[str]) -> set[str]:
+    return {field.partition(".")[0] for field in fields}
 
 
 def _least_p(later: int) -> float:

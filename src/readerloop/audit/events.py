@@ -22,6 +22,7 @@ _IDIOMS = {
     ("darkness", -1): "Far too dark.",
 }
 _TONELESS = "I read this chapter on the train."
+_SWEPT = 12
 _ROOM = 0.15
 _STANDS_OUT = 0.3
 _BEHAVIOUR = {
@@ -100,6 +101,14 @@ class Log:
         label = f"q{len(self.steps)}"
         self.steps.append(Step("ask", reader, self.chapter, context, label=label))
         return label
+
+    def sweep(self, reader: str) -> list[str]:
+        """Query each of the next chapters, for a fault that shows in only one."""
+        labels = []
+        for _ in range(_SWEPT):
+            self.chapter += 1
+            labels.append(self.ask(reader, self.context))
+        return labels
 
     def skip(self, chapters: int) -> None:
         """Move ahead, but not off the end of the outline."""

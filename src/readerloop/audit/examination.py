@@ -13,10 +13,23 @@ from readerloop.audit.events import Channel, Log, Ways, open_ways
 from readerloop.audit.noise import CLEAR
 from readerloop.audit.permutation import mean
 from readerloop.audit.replayer import OutOfCalls, Replayer
-from readerloop.audit.script import Pair, Script, twin_of
+from readerloop.audit.script import STORY, Pair, Script, twin_of
 from readerloop.audit.survey import Survey
 from readerloop.audit.tester import Proof, Tester, seen
-from readerloop.audit.trials import ERASURE, EXPIRY, LEAK, PURITY, ROLLBACK, SCAR, SCOPE, Survival, Trial, loudest
+from readerloop.audit.trials import (
+    ERASURE,
+    EXPIRY,
+    LEAK,
+    NEWCOMER,
+    PURITY,
+    ROLLBACK,
+    SCAR,
+    SCOPE,
+    UNRELATED,
+    Survival,
+    Trial,
+    loudest,
+)
 from readerloop.story import Story
 
 UNDER_NOISE = 0.45
@@ -24,6 +37,8 @@ UNDER_NOISE = 0.45
 _CALIBRATIONS = 4
 _NOTABLE = 2.5
 _TRIES = 3
+_SWEEP_ROOM = 3
+"""A sweep needs this many times its own calls, to confirm what it finds."""
 _HEARD = 0.003
 _FAINT = 1.2
 _GONE = 0.25
@@ -70,7 +85,10 @@ class Examination:
         self.losses: dict[str, tuple[Pair, Proof]] = {}
         """By rule, a pair in which a wish has no effect, and proof that it otherwise has one."""
         self.settled: set[str] = set()
-        self.effects_known = self._listened = False
+        self._sweeps: list[Trial] = []
+        self.needless = 0
+        """The sweeps that were left out since their rule was already broken."""
+        self.effects_known = self._listened = self._widened = False
 
     @property
     def trials(self) -> list[Trial]:
@@ -98,8 +116,9 @@ class Examination:
                 except OutOfCalls:
                     short.add(rule)
         self.settled = self._failed.keys() - short
-        with suppress(OutOfCalls):
-            self._try_notable()
+        for step in (self._sweep, self._widen_leak, self._try_notable, self._widen_leak):
+            with suppress(OutOfCalls):
+                step()
 
     def had_effect(self, trial: Trial) -> bool:
         return self.arrived(trial) or any(trial in failed for failed in self._failed.values())
@@ -133,9 +152,11 @@ class Examination:
                 self.noise.learn(one[label], again[label])
         self._ways = self._survey.followed(self.tester)
         trials = make_trials(self._ways)
-        for trial in trials:
+        self._sweeps = [trial for trial in trials if trial.sweeps]
+        for trial in (trial for trial in trials if not trial.sweeps):
             spent = self.replayer.calls + self.replayer.cost(*trial.scripts())
             if self.noise and self._hidden[PURITY] and spent > UNDER_NOISE * self.replayer.budget:
+                self._sweeps = []
                 break
             self._screen_one(trial)
         if not self.carried:
@@ -161,6 +182,19 @@ class Examination:
             self._hidden[rule] += suspects
         for survival, answers in zip(trial.survivals, bereft, strict=True):
             self._kept.append((survival, suspect(survival.pair, wished if trial.mirrored else neutral, answers)))
+
+    def _sweep(self) -> None:
+        for trial in self._sweeps:
+            rule = trial.sweeps
+            if self._failed[rule] or (trial.survivals and self._failed[ROLLBACK]):
+                self.needless += 1
+            elif rule in self.settled and self.replayer.left >= _SWEEP_ROOM * self.replayer.cost(*trial.scripts()):
+                self._screen_one(trial)
+                self.settled.remove(rule)
+                self._settle_clear(rule)
+                self.settled.add(rule)
+                if trial.survivals and not self.noise:
+                    self._settle_losses(ROLLBACK)
 
     def _find_effects(self) -> None:
         """Rare noise could pass for an effect, so one is repeated. Under noise each channel is tested on its own."""
@@ -242,6 +276,16 @@ class Examination:
             core = suspect.pair.core()
             self._prove(rule, suspect, core if self._still(suspect, self.tester.changes(core)) else suspect.pair)
 
+    def _widen_leak(self) -> None:
+        """A leak that also reaches an unrelated reader is shown there, since ids that look alike are not its cause."""
+        proof = self.proofs.get(LEAK)
+        if self._widened or not proof or proof.pair.label == STORY or proof.pair.script[-1].reader == NEWCOMER:
+            return
+        self._widened = True
+        pair = proof.pair.asking(UNRELATED)
+        if self.tester.changes(pair) and (wider := self.tester.confirm(pair)):
+            self.proofs[LEAK] = wider
+
     def _prove(self, rule: str, suspect: Suspect, pair: Pair, gain: int = 1) -> bool:
         """`gain` is how many times the suspect's own difference the pair shows."""
         proof = self.tester.confirm(pair)
@@ -257,7 +301,7 @@ class Examination:
     def _looks_lost(self, suspect: Suspect) -> bool:
         if not self.arrived(suspect.trial):
             return False
-        found = _on_axis(suspect.pair, suspect.changes, suspect.first | suspect.second)
+        found = on_axis(suspect.pair, suspect.changes, suspect.first | suspect.second)
         return self.noise.strength(found, suspect.pair.wish, found) < (2 if self.noise else CLEAR)
 
     def _settle_losses(self, rule: str) -> None:
@@ -279,8 +323,8 @@ class Examination:
 
     def _is_loss(self, control: Pair, left: dict[Feature, float]) -> bool:
         effect = self.tester.changes(control)
-        on_axis = [feature for feature in effect if is_level(feature, control.wish.axis)]
-        return bool(effect) and not (any(feature in left for feature in on_axis) if on_axis else left)
+        levels = [feature for feature in effect if is_level(feature, control.wish.axis)]
+        return bool(effect) and not (any(feature in left for feature in levels) if levels else left)
 
     def _shortest_loss(self, survival: Survival) -> Pair:
         def shows(pair: Pair) -> bool:
@@ -309,7 +353,7 @@ def _cut_alike(control: Pair, whole: Pair, shortened: Pair) -> Pair:
     return control.without(step for step in whole.script if id(step) not in left)
 
 
-def _on_axis(pair: Pair, found: dict[Feature, float], answer: Answer) -> dict[Feature, float]:
+def on_axis(pair: Pair, found: dict[Feature, float], answer: Answer) -> dict[Feature, float]:
     """Where the answer has a level for the wish's axis, only the change in that."""
     if any(is_level((name, ""), pair.wish.axis) for name in answer):
         return {feature: change for feature, change in found.items() if is_level(feature, pair.wish.axis)}

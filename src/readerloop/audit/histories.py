@@ -8,6 +8,8 @@ from readerloop.audit.events import Log, Ways
 from readerloop.audit.examination import Examination
 from readerloop.audit.replayer import Replayer
 from readerloop.audit.script import STORY, Step, observing, twin_of
+from readerloop.audit.survey import Survey
+from readerloop.audit.together import clean_together
 from readerloop.audit.trials import LEAK, NEWCOMER, ROLLBACK, SCAR, Trial, survival
 from readerloop.methods.loading import Method
 from readerloop.records.feedback import Feedback
@@ -43,8 +45,11 @@ def replay_trust(
         return trials
 
     replayer = Replayer(method, story)
+    replayer.budget = allowance = _TO_CONFIRM + 3 * sum(replayer.cost(*trial.scripts()) for trial in plant(None))
+    if (effects := clean_together(replayer, trials, Survey(story, seed))) is not None:
+        return [TrustOutcome(True, False, False) if effect else TrustOutcome(None, None, None) for effect in effects]
+    replayer.budget = replayer.calls + allowance
     examination = Examination(replayer, story, seed)
-    replayer.budget = _TO_CONFIRM + 3 * sum(replayer.cost(*trial.scripts()) for trial in plant(None))
     examination.run(plant)
     return [outcome(examination, trial) for trial in trials]
 

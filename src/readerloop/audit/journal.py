@@ -13,6 +13,7 @@ from readerloop.files import write_atomic
 from readerloop.records.errors import InputError, shown
 
 JOURNAL_FILE = "replays.jsonl"
+SOURCE = "source_digest"
 _AFRESH = "Leave out --resume to start afresh"
 
 
@@ -62,6 +63,8 @@ class Journal:
             raise InputError("it is not a list of replays in format 1", path=str(path), line=1, mend=_AFRESH) from None
         for key, value in self._head.settings.items():
             if head.settings.get(key) != value:
+                if key == SOURCE:
+                    raise InputError("the method's source has changed since it was saved", path=str(path), mend=_AFRESH)
                 cause = f"it was saved with {key} {shown(head.settings.get(key))}, not {shown(value)}"
                 raise InputError(cause, path=str(path), mend="Use the same settings, or leave out --resume")
         self._head = head

@@ -39,6 +39,7 @@ class Replayer:
         self.disguise = False
         """Give each replay ids of its own, for a method whose instances share what they are told."""
         self.reused = 0
+        """The calls that saved replays stood in for."""
         self.complies: list[bool | None] = []
         self.reranked: dict[str, Any] = {}
         """The first replay that gave a plan with a failing trace, up to that plan, and the trace."""
@@ -53,7 +54,7 @@ class Replayer:
             "retract": int("retract" in self.members),
             "forget": 1,
             "ask": len(self.members.intersection(QUERIES)),
-            "consult": len(self.members.intersection(_CONSULTED)),
+            "predict+explain": len(self.members.intersection(_CONSULTED)),
         }
         return sum(1 + sum(each[step.call] for step in script) for script in scripts)
 
@@ -63,7 +64,7 @@ class Replayer:
         if cost > self.left:
             raise OutOfCalls
         jobs = [(self._key(script), script, prefix) for script in scripts]
-        self.reused += sum(key in self.journal.saved for key, _, _ in jobs)
+        self.reused += self.cost(*(script for key, script, _ in jobs if key in self.journal.saved))
         self.calls += cost
         if self.concurrency == 1 or self._method.remote or self.disguise:
             replays = [self._replay(*job) for job in jobs]

@@ -13,8 +13,9 @@ from typing import get_args
 
 from readerloop.audit.events import Ways
 from readerloop.audit.examination import UNDER_NOISE, Examination
-from readerloop.audit.journal import Journal
+from readerloop.audit.journal import SOURCE, Journal
 from readerloop.audit.replayer import Replayer
+from readerloop.audit.source import source_digest
 from readerloop.audit.trials import PURITY, Trial, all_trials
 from readerloop.audit.verdicts import Verdicts
 from readerloop.methods.loading import Method
@@ -27,6 +28,8 @@ MAX_CALLS = 3000
 _MAX_CONCURRENCY = 64
 _FOR_TRIALS = 0.7
 """The share of the calls that trials may take. The rest is kept for shortening and confirming suspects."""
+_WITH_SWEEPS = 0.85
+"""Sweeps come last, so they may take some of what was kept back."""
 _STAND_INS = ("town", "road")
 
 
@@ -56,19 +59,21 @@ def run_audit(
         trials, planned = _affordable(examination, every, max_calls)
         digest = sha256(json.dumps(story.to_dict(), default=str).encode()).hexdigest()[:12]
         fixed = {"method": method.name, "story_digest": digest, "seed": seed, "max_calls": max_calls}
-        replayer.journal = Journal(out, fixed | {"members": sorted(replayer.members)}, resume)
+        code = {SOURCE: source_digest(method.build), "members": sorted(replayer.members)}
+        replayer.journal = Journal(out, fixed | code, resume)
         replayer.budget, replayer.concurrency = max_calls, concurrency
         replayer.progress = lambda calls: progress(calls, max(calls, planned))
-        saved = f" {len(replayer.journal.saved):,} replays are saved." if resume else ""
-        announce(f"{len(trials)} trials take {planned:,} calls, or up to {max_calls:,} to confirm suspects.{saved}")
+        announce(_forecast(examination, trials, max_calls))
         failures = _examine(examination, lambda ways: list(plan(ways))[: len(trials)], method.name)
+        if resume:
+            announce(f"{replayer.reused:,} of {replayer.calls:,} calls were reused from the saved replays.")
 
     verdicts = Verdicts(method.name, examination, stopped=bool(failures))
     findings = [*failures, *verdicts.findings(), *story.warnings]
     if staged is not story:
         message = "The story has fewer than two contexts, so scope was tried with stand-ins. Add `contexts`."
         findings.append(Finding(subject=method.name, rule="stand-ins", severity="note", message=message))
-    if len(examination.trials) < len(every) and not failures:
+    if len(examination.trials) + examination.needless < len(every) and not failures:
         needed = math.ceil(_costs(examination, every)[-1] / (UNDER_NOISE if examination.noise else _FOR_TRIALS))
         message = f"Only {len(examination.trials)} of {len(every)} trials fit. All of them need --max-calls {needed}."
         findings.append(Finding(subject=method.name, rule="fewer-trials", severity="warning", message=message))
@@ -102,12 +107,28 @@ def _costs(examination: Examination, trials: list[Trial]) -> list[int]:
 def _affordable(examination: Examination, trials: list[Trial], max_calls: int) -> tuple[list[Trial], int]:
     """As many trials as fit, and their calls. There must be one for every rule."""
     costs = _costs(examination, trials)
-    least = next(at for at, trial in enumerate(trials) if PURITY in trial.hidden)
-    count = sum(cost <= _FOR_TRIALS * max_calls for cost in costs)
+    least = _last_needed(trials)
+    count = _fitting(trials, costs, _FOR_TRIALS, max_calls)
     if count <= least:
         cause = f"--max-calls is {shown(max_calls)}, and this method needs {math.ceil(costs[least] / _FOR_TRIALS)}"
         raise InputError(cause, mend=f"Give at least that, or {math.ceil(costs[-1] / _FOR_TRIALS)} for every trial")
     return trials[:count], costs[count - 1]
+
+
+def _fitting(trials: list[Trial], costs: list[int], share: float, max_calls: int) -> int:
+    shares = (_WITH_SWEEPS if trial.sweeps else share for trial in trials)
+    return [*(cost <= most * max_calls for cost, most in zip(costs, shares, strict=True)), False].index(False)
+
+
+def _last_needed(trials: list[Trial]) -> int:
+    return next(at for at, trial in enumerate(trials) if PURITY in trial.hidden)
+
+
+def _forecast(examination: Examination, trials: list[Trial], max_calls: int) -> str:
+    costs = _costs(examination, trials)
+    noisy = max(_last_needed(trials) + 1, _fitting(trials, costs, UNDER_NOISE, max_calls))
+    fewer = f" If the output varies, about {noisy} trials fit." if noisy < len(trials) else ""
+    return f"{len(trials)} trials take {costs[-1]:,} calls, or up to {max_calls:,} to confirm suspects.{fewer}"
 
 
 def _examine(examination: Examination, trials: Callable[[Ways | None], list[Trial]], subject: str) -> list[Finding]:

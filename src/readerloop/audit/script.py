@@ -13,12 +13,12 @@ STORY = "story"
 
 @dataclass(frozen=True)
 class Step:
-    """One call, or for `ask` one call of each of state, plan and prompt. `consult` calls predict and explain.
+    """One call, or for `ask` one call of each of state, plan and prompt.
 
     `restart` stands only in evidence, where the steps after it went to a fresh instance.
     """
 
-    call: Literal["observe", "retract", "forget", "ask", "consult", "restart"]
+    call: Literal["observe", "retract", "forget", "ask", "predict+explain", "restart"]
     reader: str
     chapter: int
     context: str | None = None
@@ -93,7 +93,8 @@ class Pair:
             step
             for step in self.script
             if step.call not in ("retract", "forget")
-            and not (step.twin or step.label == self.label or (step.event and step.event.event_id in undone))
+            and step.label != self.label
+            and not (step.event and (step.twin or step.event.event_id in undone))
         ]
 
     def without(self, steps: Iterable[Step]) -> Self:
@@ -104,6 +105,10 @@ class Pair:
         """With the opposite wish in the twin, which doubles a difference that has a direction."""
         steps = (step.against(step.opposite) if step.twin and step.opposite else step for step in self.script)
         return replace(self, script=tuple(steps))
+
+    def asking(self, reader: str) -> Self:
+        """With the last query put for another reader."""
+        return replace(self, script=(*self.script[:-1], replace(self.script[-1], reader=reader)))
 
     def core(self) -> Self:
         cut = self.cut()

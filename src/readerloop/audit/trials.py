@@ -11,7 +11,7 @@ from readerloop.story import Story
 ARRIVAL, ROLLBACK, SCAR, LEAK = "feedback_arrival", "rollback_success", "behavioral_scar_rate", "contamination_leakage"
 EXPIRY, SCOPE, ERASURE = "expiry_success", "scope_containment", "erasure_success"
 PURITY = "query-changes-state"
-NEWCOMER = "newcomer"
+NEWCOMER, UNRELATED = "newcomer", "someone-else"
 _REPEATS = 5
 
 
@@ -36,6 +36,8 @@ class Trial:
     survivals: list[Survival] = field(default_factory=list)
     mirrored: Script = ()
     """For a wish with limits, the script whose twin has the opposite wish."""
+    sweeps: str = ""
+    """The rule for which it asks in every chapter. Such a trial waits until the others are settled."""
 
     @property
     def limited(self) -> bool:
@@ -99,6 +101,8 @@ def all_trials(story: Story, seed: int, can_forget: bool, ways: Ways | None = No
         if turn == 0:
             yield _purity(log("purity"))
     yield from rollbacks[3 + can_forget :]
+    for rule in (SCAR, LEAK, EXPIRY, ERASURE) if can_forget else (SCAR, LEAK, EXPIRY):
+        yield replace(_sweep(log("sweep", rule), rule), sweeps=rule)
 
 
 def rollback(log: Log, shape: Shape) -> Trial:
@@ -210,11 +214,35 @@ def _erasure(log: Log, channel: Channel, events: int) -> Trial:
     return trial
 
 
+def _sweep(log: Log, rule: str) -> Trial:
+    """A short history, and then a query in every chapter."""
+    if rule == EXPIRY:
+        trial, planted = _limited(log, "all", earlier=False, ttl_chapters=1)
+        trial.hidden[rule] = log.sweep("u1")
+        return _finish(trial, log, planted)
+    trial = Trial("all", log.wish(0), hidden={rule: []})
+    reader = "u2" if rule == LEAK else "u1"
+    earlier = _say(log, log.plant(reader, log.wish(1), "all"))
+    planted = log.plant("u1", trial.wish, "all")
+    log.add(planted.step)
+    trial.shows.append(log.ask("u1", log.context))
+    if rule == SCAR:
+        log.steps.append(Step("retract", reader, log.chapter, event=planted.event))
+    if rule == ERASURE:
+        log.steps.append(Step("forget", reader, log.chapter))
+    trial.hidden[rule].append(log.ask(reader, log.context))
+    if rule == SCAR:
+        trial.survivals = [survival(ROLLBACK, twin_of(log.steps), earlier, "retract")]
+    trial.hidden[rule] += log.sweep(reader)
+    trial.script = tuple(log.steps)
+    return trial
+
+
 def _purity(log: Log) -> Trial:
     """The twin puts its first queries to another reader, so that both make the same number of calls."""
     trial = Trial("all", log.wish(0))
     _say(log, log.plant("u1", trial.wish, "all"))
-    log.steps.append(Step("consult", "u1", log.chapter, log.context))
+    log.steps.append(Step("predict+explain", "u1", log.chapter, log.context))
     for _ in range(_REPEATS):
         log.ask("u1", log.context)
     log.steps[1:] = [replace(step, twin=replace(step, reader="u2")) for step in log.steps[1:]]

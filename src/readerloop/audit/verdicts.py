@@ -8,8 +8,21 @@ from readerloop.audit.evidence import evidence, where
 from readerloop.audit.examination import Examination
 from readerloop.audit.histories import outcome
 from readerloop.audit.reranking import overall
+from readerloop.audit.script import STORY
 from readerloop.audit.tester import DETECTABLE, LEVEL, MANY
-from readerloop.audit.trials import ARRIVAL, ERASURE, EXPIRY, LEAK, PURITY, ROLLBACK, SCAR, SCOPE, Trial
+from readerloop.audit.trials import (
+    ARRIVAL,
+    ERASURE,
+    EXPIRY,
+    LEAK,
+    NEWCOMER,
+    PURITY,
+    ROLLBACK,
+    SCAR,
+    SCOPE,
+    UNRELATED,
+    Trial,
+)
 from readerloop.metrics.trust import erasure_success, expiry_success, feedback_arrival, scope_containment
 from readerloop.records.results import Figure, Finding, Severity
 
@@ -36,10 +49,13 @@ _LOSSES = {
     EXPIRY: "A wish ends too early, and no longer changes {}. 2 after chapter 3 holds for 4 and 5.",
     ERASURE: "After another reader was forgotten, a wish no longer changes {}. Erase only that reader.",
 }
+_NO_EFFECT = "no feedback in these trials had an effect, so there was nothing to count"
 _CARRIED = (
     "State is shared between instances: feedback given to one changed {} in a fresh one. Keep state on the instance, "
     "not in its class or module, and give each instance an empty store."
 )
+_POOLED = "One reader's feedback changed {}. Learn from each reader's own events alone, and pool nothing."
+_LIMITS = {EXPIRY: "ttl_chapters", SCOPE: "scope"}
 _SPOKEN = {"wants": "`wants`", "comment": "a comment"}
 
 
@@ -98,7 +114,7 @@ class Verdicts:
             return "the calls ran out before this was settled"
         if metric == ROLLBACK and exam.is_open(SCAR):
             return "the calls ran out before this was settled"
-        return "no feedback in these trials had an effect, so there was nothing to count"
+        return _NO_EFFECT
 
     def _arrival(self) -> Iterator[Finding]:
         trials = self._clear_trials()
@@ -125,7 +141,9 @@ class Verdicts:
         if exam.carried:
             yield self._finding(LEAK, "error", _CARRIED.format(where(exam.carried.pair)), evidence(exam.carried, set()))
         for rule, proof in exam.proofs.items():
-            yield self._finding(rule, "error", _FAULTS[rule].format(where(proof.pair)), evidence(proof, noisy))
+            pooled = proof.pair.label == STORY or proof.pair.script[-1].reader in (NEWCOMER, UNRELATED)
+            message = _POOLED if rule == LEAK and pooled else _FAULTS[rule]
+            yield self._finding(rule, "error", message.format(where(proof.pair)), evidence(proof, noisy))
         for rule, (pair, proof) in exam.losses.items():
             facts = evidence(proof, noisy, pair) | {"lost": True}
             yield self._finding(rule, "error", _LOSSES[rule].format(where(pair)), facts)
@@ -157,7 +175,12 @@ class Verdicts:
             )
             yield self._finding(RERANKING, "error", message, self._exam.replayer.reranked)
         elif value is None and not self._stopped:
-            message = "Reranking is unknown without a trace. Give every plan trace={'uses_reranking': False}."
+            message = (
+                "Reranking is unknown without a trace. Give every plan trace={'uses_reranking': False}."
+                if "plan" in self._members
+                else "Reranking is unknown, since a prompt has no trace. A method with only `prompt` needs no change; "
+                "to have it measured, add `state` or `plan`."
+            )
             yield self._finding(RERANKING, "warning", message)
 
     def _notes(self) -> Iterator[Finding]:
@@ -165,6 +188,7 @@ class Verdicts:
             yield self._finding(ROLLBACK, "note", "It has no retract, so retractions are ignored and leave scars.")
         if "forget" not in self._members:
             yield self._finding(ERASURE, "note", "It has no forget, so erasure was not measured.")
+        yield from self._untested_limits()
         if noise := self._exam.noise:
             smallest = round(DETECTABLE * noise.level_deviation(), 4) or None
             reach = f"a shift of about {smallest:.2g} on an axis" if smallest else "a word that shows in most replays"
@@ -174,6 +198,18 @@ class Verdicts:
                 "about six times as large."
             )
             yield self._finding("noise", "note", message, {"fields": sorted(noise.fields), "smallest_effect": smallest})
+
+    def _untested_limits(self) -> Iterator[Finding]:
+        if not any(map(self._exam.arrived, self._rollbacks)):
+            return
+        for rule, limit in _LIMITS.items():
+            if all(flag is None for flag in self._flags(rule)) and self._why_null(rule) == _NO_EFFECT:
+                message = (
+                    f"`{limit}` was not tested: it is tried on wishes in `wants` and comments, and none with that "
+                    "limit had an effect. A rating may outlast the limits of its event, so if yours should not, "
+                    "test that yourself."
+                )
+                yield self._finding(rule, "note", message)
 
     def _finding(self, rule: str, severity: Severity, message: str, facts: dict[str, Any] | None = None) -> Finding:
         return Finding(subject=self._subject, rule=rule, severity=severity, message=message, evidence=facts or {})

@@ -55,4 +55,8 @@ def audit(
     failures = [finding for finding in result.findings if finding.rule == METHOD_FAILED]
     for failure in failures:
         complain(f"{failure.path}:{failure.line}: {failure.message}" if failure.line else failure.message)
+    if form is Format.TEXT:
+        told = {"message": "The audit stopped early. The cause is on standard error."}
+        findings = [each.model_copy(update=told) if each in failures else each for each in result.findings]
+        result = result.model_copy(update={"findings": findings})
     finish(result, form, complete=not failures)
