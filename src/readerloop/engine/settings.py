@@ -14,14 +14,14 @@ class Settings:
     local_sd: float = 0.4
     """The prior for how far a taste in one context, or for a while, lies from the general one."""
 
-    care: float = 1.0
+    care: float = 1.8
     """How much more an axis is taken to matter once the reader has remarked on it."""
 
     # A wish is a noisy measurement of the ideal, this far from the chapter remarked on.
     mild_gap: float = 0.17
-    plain_gap: float = 0.27
+    plain_gap: float = 0.28
     strong_gap: float = 0.4
-    button_gap: float = 0.28
+    button_gap: float = 0.3
     displeasure: float = 0.09
     """How much wider the gap is for each unit of evidence that the chapter went badly."""
     least_step: float = 0.03
@@ -31,7 +31,7 @@ class Settings:
 
     # Behaviour: each weight turns a departure from the reader's own habit into evidence of enjoyment.
     rating_weight: float = 0.69
-    dwell_weight: float = 0.33
+    dwell_weight: float = 0.27
     dwell_limit: float = 1.0
     swipe_weight: float = 0.3
     reread_weight: float = 0.45
@@ -40,9 +40,9 @@ class Settings:
     rating_prior: float = 3.0
     """With `dwell_prior`, how many chapters' worth of evidence other readers' habits are for this one's."""
     dwell_prior: float = 2.0
-    curvature: float = 90.0
+    curvature: float = 85.0
     """How steeply enjoyment falls with the mean squared gap."""
-    reach: float = 0.12
+    reach: float = 0.08
     """A chapter further from the belief than this counts as this far, so that one odd chapter cannot drag it."""
 
     # Sincerity: terms of the logit that a comment means its opposite.

@@ -10,8 +10,8 @@ from readerloop.engine.said import BUTTON, Wishes
 from readerloop.engine.settings import Settings
 
 _SURE = 0.985
-_PROBIT = 1.7
-"""Scales a z-score so that the logistic function gives nearly the normal one."""
+_PROBIT = 2.0
+"""Scales a z-score to a logit. The normal curve's 1.7 is too modest, since a wish's sign is surer than its size."""
 
 
 class Tastes:
