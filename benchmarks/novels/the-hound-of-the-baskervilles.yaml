@@ -16,7 +16,7 @@ characters:
   - {name: Hugo Baskerville, aliases: [Hugo], attributes: {sex: male}, status: dead}
   - {name: Rodger Baskerville, aliases: [Rodger], attributes: {sex: male}, status: dead}
   - name: Jack Stapleton
-    aliases: [Stapleton, Mr. Stapleton, Vandeleur]
+    aliases: [Stapleton, Mr. Stapleton, Jack, Vandeleur]
     attributes: {sex: male, eyes: gray, hair: flaxen}
     relations: {father: Rodger Baskerville}
     status: dead

@@ -2,7 +2,7 @@
 title: Treasure Island
 characters:
   - {name: Jim Hawkins, aliases: [Jim, Hawkins], attributes: {sex: male}}
-  - {name: Doctor Livesey, aliases: [Livesey, Dr. Livesey], attributes: {sex: male, eyes: black}}
+  - {name: Doctor Livesey, aliases: [Livesey], attributes: {sex: male, eyes: black}}
   - {name: Squire Trelawney, aliases: [Trelawney, Mr. Trelawney], attributes: {sex: male}}
   - {name: Captain Smollett, aliases: [Smollett], attributes: {sex: male}}
   - {name: Long John Silver, aliases: [Silver, Long John, John Silver, Barbecue], attributes: {sex: male}}
@@ -31,4 +31,4 @@ characters:
     since: 33
   - {name: Hispaniola}
   - {name: the jolly-boat, aliases: [jolly-boat], status: destroyed, since: 17}
-  - {name: the coracle, aliases: [coracle], status: destroyed, since: 25}
+  - {name: the coracle, aliases: [coracle], status: destroyed, since: 24}
