@@ -504,3 +504,11 @@ def test_a_clean_method_replays_all_histories_in_one_pair_of_instances():
     method = Method("mine", lambda story: built.append(story) or Clean(story))
     assert replay_trust(method, STORY, histories, 0) == [TrustOutcome(True, False, False)] * 10
     assert len(built) == 3
+
+
+def test_noise_that_first_shows_late_does_not_hide_arrival():
+    class VariesLate(Pools):
+        def state(self, reader, *query):
+            return super().state(reader, *query) | {"trust": self.random.random() if reader == "someone-else" else 0.5}
+
+    assert errors(audit(partial(seeded, VariesLate, random.Random(0)))) == LEAK

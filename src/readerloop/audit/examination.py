@@ -116,7 +116,8 @@ class Examination:
                 except OutOfCalls:
                     short.add(rule)
         self.settled = self._failed.keys() - short
-        for step in (self._sweep, self._widen_leak, self._try_notable, self._widen_leak):
+        # Rare noise may first show in the first two, and then arrival has to be tested anew.
+        for step in (self._sweep, self._widen_leak, self._listen, self._try_notable, self._widen_leak):
             with suppress(OutOfCalls):
                 step()
 
