@@ -1,0 +1,100 @@
+"""How well the continuity check tells texts that contradict from texts that do not, with and without `--nli`.
+
+    python benchmarks/continuity_models.py DATA_DIR      the folder that holds storysumm/storysumm.json
+    python benchmarks/continuity_models.py --cases FILE  JSON Lines of {"canon", "passage", "contradicts"}
+
+A case's score is its findings' highest confidence. StorySumm is by Subbiah et al. (2024), MIT licence, and was
+labelled by people: https://github.com/melaniesubbiah/storysumm.
+Each story is chapter 1 and its summary chapter 2.
+"""
+
+import argparse
+import json
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sklearn.metrics import roc_auc_score
+
+from readerloop.continuity import check_prose
+from readerloop.continuity.models.cache import Cache
+from readerloop.continuity.models.nli import warnings_from
+from readerloop.continuity.models.scorer import DEFAULT_MODEL, Scorer
+from readerloop.continuity.records import Chapter, Problem
+from readerloop.story import Story
+
+
+@dataclass(frozen=True)
+class Case:
+    """Only findings in the last chapter count."""
+
+    story: Story
+    chapters: list[Chapter]
+    contradicts: bool
+
+    def counted(self, problems: list[Problem]) -> list[Problem]:
+        return [problem for problem in problems if problem.quote.chapter == self.chapters[-1].number]
+
+
+def storysumm(folder: Path) -> list[Case]:
+    records = json.loads((folder / "storysumm" / "storysumm.json").read_bytes()).values()
+    return [
+        Case(Story(), [Chapter(1, each["story"]), Chapter(2, " ".join(each["summary"]))], each["label"] == 0)
+        for each in records
+    ]
+
+
+def passages(path: Path) -> list[Case]:
+    records = [json.loads(line) for line in path.read_bytes().splitlines() if line.strip()]
+    return [Case(Story(canon=[each["canon"]]), [Chapter(1, each["passage"])], each["contradicts"]) for each in records]
+
+
+def row(name: str, cases: list[Case], found: list[list[Problem]]) -> str:
+    labels = [case.contradicts for case in cases]
+    scores = [max((problem.confidence for problem in problems), default=0.0) for problems in found]
+    flagged = [label for label, problems in zip(labels, found, strict=True) if problems]
+    auc = f"{roc_auc_score(labels, scores):.3f}" if len(set(labels)) == 2 else "null"
+    return f"{name:<24}{auc:>7}{share(sum(flagged), len(flagged)):>18}{share(sum(flagged), sum(labels)):>18}"
+
+
+def share(part: int, whole: int) -> str:
+    return f"{part / whole:.2f} ({part}/{whole})" if whole else "null (0/0)"
+
+
+def measure(title: str, cases: list[Case], scorer: Scorer, cache: Cache) -> None:
+    checked = [case.counted(check_prose(case.story, case.chapters).problems) for case in cases]
+    errors = [[problem for problem in problems if problem.severity == "error"] for problems in checked]
+    start = time.process_time()
+    warnings = [case.counted(warnings_from(scorer, case.story, case.chapters, cache)) for case in cases]
+    seconds = time.process_time() - start
+    print(f"\n{title}: {len(cases)} cases, {sum(case.contradicts for case in cases)} that contradict")
+    print(f"{'':<24}{'AUC':>7}{'precision':>18}{'recall':>18}")
+    print(row("rules' errors", cases, errors))
+    print(row("all without --nli", cases, checked))
+    print(row("NLI's warnings", cases, warnings))
+    print(row("all with --nli", cases, [one + other for one, other in zip(checked, warnings, strict=True)]))
+    print(f"NLI took {seconds:.0f} CPU seconds")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", nargs="?", type=Path, metavar="DATA_DIR")
+    parser.add_argument("--cases", type=Path, metavar="FILE")
+    parser.add_argument("--model", default=DEFAULT_MODEL)
+    parser.add_argument("--cache", type=Path, metavar="DIR", help="keep the model's answers between runs")
+    options = parser.parse_args()
+    if not (options.data or options.cases):
+        parser.error("give DATA_DIR, --cases or both")
+    scorer = Scorer(options.model)
+    print(f"Model: {options.model}")
+    with TemporaryDirectory() as temporary:
+        cache = Cache(options.cache or Path(temporary))
+        if options.cases:
+            measure(options.cases.name, passages(options.cases), scorer, cache)
+        if options.data:
+            measure("StorySumm (Subbiah et al., 2024)", storysumm(options.data), scorer, cache)
+
+
+if __name__ == "__main__":
+    main()
