@@ -1,0 +1,79 @@
+"""Which sentences tell what happens now, and which a memory, a flashback, a dream or a document."""
+
+import re
+from collections.abc import Sequence
+
+SCENE_BREAK = "break"
+
+_AGO = r"(?:years?|months?|weeks?|summers?|winters?|decades?|long) (?:ago|earlier|before|previously)"
+_IDLE = re.compile(  # such words where they open no memory and no dream
+    r"\b(?:dream(?:s|t|ed|ing)? (?:of (?:be|becom|hav|own|go|mak|leav|travell?)ing|job|house|come true|was to)"
+    r"|(?:always|never) dream(?:t|ed)|remember(?:s|ed|ing)? (?:to|(?:his|her|my) manners)"
+    r"|(?:not|n't) (?:remember|recall|imagine)|(?:not|n't be|n't) long before)\b"
+)
+_SENTENCE = re.compile(  # words that take their own sentence out of the present
+    r"\b(?:imagin(?:e[sd]?|ing|ation)|pictur(?:ed|ing)|pretend\w*|ghosts?|phantom|apparition|spect(?:re|er)|spirit of"
+    r"|hallucinat\w+|photo(?:graph)?s?|portraits?|(?<!was )used to|as a (?:child|boy|girl)|in life|legends?|rumou?r\w*"
+    r"|(?:when|while) \w+ (?:was|were) (?:still )?(?:alive|young|little|small|a (?:child|boy|girl))"
+    r"|in (?:his|her) youth|before (?:\w+ ){1,2}died|before \S+ death"
+    r"|last (?:year|month|winter|spring|summer|autumn))\b"
+)
+_PARAGRAPH = re.compile(  # words that take the rest of their paragraph with them
+    r"\b(?:remember(?:s|ed|ing)?|recall(?:s|ed|ing)?|memor(?:y|ies)|reminisc\w+|dream(?:s|t|ed|ing)?|nightmares?"
+    rf"|{_AGO}|flashback|visions? of|in (?:the|a|his|her) (?:vision|mind|head|sleep)|mind's eye|back (?:then|when)"
+    r"|in those days|(?:thought|thinks|thinking|(?:mind|thoughts) \w+) back to|imagine[sd]"
+    r"|(?:the|his|her|'s) ghost|recording|hologram|footage"
+    r"|(?:in|on) the (?:video|tape|screen|film|photo\w*|picture|story|tale)"
+    r"|(?:letter|diary|journal|note|entry) (?:read|said|ran|began|says|reads)"
+    r"|read (?:\w+ ){0,2}(?:letter|diary|journal))\b"
+)
+_SCENE = re.compile(  # words that take the next paragraphs too
+    rf"^\W*(?:[\w-]+ ){{0,3}}{_AGO}\b|\bflashback\b|\b(?:dream(?:t|ed|s) (?:that|of|he|she)"
+    r"|in (?:the|his|her|my) dream|(?:thought|thinks|mind \w+) back to|memory (?:took|came|rose|pulled|carried)"
+    r"|remembered the (?:day|night|time))\b"
+)
+_HEADING = re.compile(rf"\b(?:{_AGO}|flashback|dream|memory)\b")
+_RETURN = re.compile(
+    r"\b(?:a?woke|wakes|awakened|present day|the present|(?:memory|dream|vision) (?:faded|ended))\b|^now\b"
+)
+_WAS_A_DREAM = re.compile(
+    r"\b(?:(?:was|been) (?:only |just |all )?a dream|(?:dream|vision) (?:faded|ended)|a?woke with a)"
+)
+_RECOLLECTION = re.compile(rf"\b(?:remember\w*|recall\w*|memor(?:y|ies)|{_AGO}|used to|last \w+|photo\w*)\b", re.I)
+_FANCY = re.compile(r"\b(?:dream|nightmare|imagin|pretend|vision|hallucinat|rumou?r|legend|story|tale|letter)", re.I)
+_DREAM_PARAGRAPHS = 3
+_FRAME_SENTENCES = 25  # how far a memory or a dream reaches within one paragraph
+
+
+def real_sentences(paragraphs: Sequence[tuple[str, list[str]]]) -> list[list[bool]]:
+    """For each sentence of each paragraph, given with its Markdown mark, whether it happens in the story's present."""
+    flags: list[list[bool]] = []
+    away = 0  # how many more paragraphs the flashback or dream may last
+    for mark, sentences in paragraphs:
+        lowered = [_IDLE.sub("", sentence.lower()) for sentence in sentences]
+        if mark in ("#", SCENE_BREAK):
+            away = len(paragraphs) if _HEADING.search(" ".join(lowered)) else 0
+            flags.append([False] * len(lowered))
+            continue
+        flags.append([])
+        framed = len(lowered) if away else 0  # how many more sentences it may last
+        for text in lowered:
+            if _WAS_A_DREAM.search(text):
+                for earlier in flags[-2:]:
+                    earlier[-_FRAME_SENTENCES:] = [False] * min(len(earlier), _FRAME_SENTENCES)
+            if (framed or away) and _RETURN.search(text):
+                framed = away = 0
+            elif _PARAGRAPH.search(text):
+                framed = max(framed, _FRAME_SENTENCES)
+                if opener := _SCENE.search(text):
+                    is_caption = opener.start() == 0 and len(lowered) == 1 and len(text) < 40
+                    away = max(away, len(paragraphs) if is_caption else _DREAM_PARAGRAPHS)
+            flags[-1].append(not (framed or mark == ">" or _SENTENCE.search(text)))
+            framed = max(0, framed - 1)
+        away = max(0, away - 1)
+    return flags
+
+
+def is_recollection(paragraph: str) -> bool:
+    """Whether a paragraph looks back on what really was, so that brothers in it are brothers still."""
+    return bool(_RECOLLECTION.search(paragraph)) and not _FANCY.search(paragraph)

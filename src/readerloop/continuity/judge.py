@@ -1,0 +1,222 @@
+"""Holding the claims of prose against what is known, and learning from those that pass."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from readerloop.continuity.acts import USED
+from readerloop.continuity.ages import span_of
+from readerloop.continuity.cast import parts_of
+from readerloop.continuity.claims import Claim
+from readerloop.continuity.family import Family
+from readerloop.continuity.kin import STRANGER
+from readerloop.continuity.knowledge import Knowledge
+from readerloop.continuity.lexicon import BONDS, COLOURS, FUNCTION, TITLES
+from readerloop.continuity.records import Problem, Quote
+from readerloop.continuity.standing import FAMILY, NONE
+from readerloop.continuity.statuses import UNMISTAKABLE
+from readerloop.continuity.values import AGES, agrees, keys_like
+from readerloop.story import RATES, Fact
+from readerloop.story.canon import FactKind
+from readerloop.story.events import CONTRADICTION, RETCON, RULES, STATUS, UNSUPPORTED
+from readerloop.story.vocabulary import KINSHIP, LASTING, POWERS, is_gone, term
+
+_DECLARE = "If the change is meant, declare it: a canon entry with `since`, or an outline event with `revises`."
+_MENDS = {
+    "acts-against-status": "Mark it as a memory, leave it out, or declare a return with `since` or `revises`.",
+    "canon-contradicted": _DECLARE,
+    "undeclared-retcon": _DECLARE,
+}
+_RETURNS = {"alive", "returns", "returned", "survived", "rebuilt"}
+_FRIENDLY_KIN = re.compile(r"\b(?:was|is|were|are|been) (?:\S+ ){0,3}friends?\b")  # said of a sister too
+_MAJOR_ACTS = 3  # how often a stranger acts before counting as a major character
+_CHANGE_WITH_YEARS = ("build", "manner", "nature", "means", "job", "children", "marriage", "siblings")
+
+
+class Judge:
+    """Counts each claim under the rate that it could fail."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
+        self._canon = knowledge.revised.draft()
+        self._family = Family(self._canon, knowledge.cast)
+        self._unsettled: set[tuple[str, str]] = set()
+        self._strangers: Counter[str] = Counter()
+        self._warned: set[tuple[str, ...]] = set()
+        self._quote = Quote("")
+        self._chapter = 0
+        self.years_passed = False
+        self.learned: dict[Fact, Quote] = {}
+        self.problems: list[Problem] = []
+        self.claims = dict.fromkeys(RATES, 0)
+
+    def unsettle(self, name: str, key: str) -> None:
+        """From here on this attribute may be anything, as hair may after dye."""
+        self._unsettled.add((name, key))
+
+    def hear(self, claim: Claim, quote: Quote) -> None:
+        name = claim.who.name
+        if not name:
+            return
+        self._quote, self._chapter = quote, quote.chapter or 0
+        if not claim.who.known:
+            self._stranger(claim, name)
+        elif claim.kind == "acts":
+            self._act(claim, name)
+        else:
+            fact = Fact(name, claim.kind, claim.key, claim.value, self._chapter, source=f"chapter {self._chapter}")
+            {"status": self._status, "attribute": self._attribute, "relation": self._relation}[claim.kind](claim, fact)
+
+    def _stranger(self, claim: Claim, name: str) -> None:
+        cast = self._knowledge.cast
+        if claim.key not in ("", "status", "power", *KINSHIP) or claim.value == USED or not cast.forms:
+            return
+        before = self._strangers[name]
+        self._strangers[name] += 1 if claim.kind == "acts" else _MAJOR_ACTS
+        is_new = not self._canon.knows(name) and not set(parts_of(name)) - TITLES <= cast.words
+        if before < _MAJOR_ACTS <= self._strangers[name] and is_new:
+            self.claims[UNSUPPORTED] += 1
+            self._report("unknown-entity", f"Neither canon nor the outline knows {name}", None, 0.6)
+
+    def _act(self, claim: Claim, name: str) -> None:
+        if claim.key:
+            self._act_of_kin(claim, name)
+            return
+        gone = self._canon.gone(name, self._chapter)
+        if claim.value == USED and name not in self._knowledge.cast.things and not (gone and gone.value == "destroyed"):
+            return
+        self.claims[STATUS] += 1
+        if gone and not self._is_declared(name, _RETURNS, gone) and not self._is_retold(name, claim.value):
+            self._report("acts-against-status", f"{name} acts, but is {gone.value}", gone, claim.confidence)
+
+    def _act_of_kin(self, claim: Claim, name: str) -> None:
+        """An act of "her father", whom canon may name or may only say to be dead."""
+        if claim.key in ("husband", "wife") and self._may_have_wed(name):
+            return
+        for key in ("mother", "father") if claim.key == "parents" else (claim.key,):
+            if named := self._held(name, "relation", key):
+                self._act(replace(claim, key=""), named[-1].value)
+            elif lost := [old for old in self._held(name, "attribute", key) if old.value == "dead"]:
+                self.claims[STATUS] += 1
+                self._report("acts-against-status", f"{name}'s {key} acts, but is dead", lost[0], claim.confidence)
+
+    def _is_retold(self, name: str, deed: str) -> bool:
+        """Whether canon itself tells this deed: "Ada cut it", where canon has "Ada cut the rope"."""
+        verb, *rest = parts_of(deed) or ("",)
+        told = self._knowledge.deeds.get((name, verb))
+        return told is not None and (rest[:1] in (["it"], ["them"]) or bool(told & set(rest[:3]) - FUNCTION))
+
+    def _may_have_wed(self, name: str) -> bool:
+        return self.years_passed or (name, "marriage") in self._unsettled
+
+    def _status(self, claim: Claim, fact: Fact) -> None:
+        ends = [old for old in self._canon.history(fact.entity, "status") if is_gone(term(old.value))]
+        if not is_gone(fact.value):
+            if gone := self._canon.gone(fact.entity, self._chapter):
+                self._breaks(claim, fact, gone, "undeclared-retcon")
+        elif any(
+            old.since <= self._chapter for old in ends if old.holds_in(self._chapter) or claim.confidence < UNMISTAKABLE
+        ):
+            self.claims[CONTRADICTION] += 1
+        elif fated := next((old for old in ends if old.since > self._chapter), None):
+            if claim.confidence >= UNMISTAKABLE:
+                self._breaks(replace(claim, confidence=0.7), fact, fated)
+        elif not ends:  # after a declared return, talk of the death is of the old one
+            self._major(claim, fact)
+            if claim.confidence >= UNMISTAKABLE:
+                self._learn(fact, replacing=True)
+
+    def _attribute(self, claim: Claim, fact: Fact) -> None:
+        key = fact.key
+        if key == "power":
+            if not any(self._held(fact.entity, "attribute", each) for each in POWERS):
+                self._major(claim, fact)
+            return
+        if key in FAMILY and fact.value == NONE:
+            self._no_kin(claim, fact)
+            return
+        held = [old for each in keys_like(key) for old in self._held(fact.entity, "attribute", each)]
+        if not held:
+            if key in LASTING and claim.confidence >= 0.8:
+                self._learn(fact, replacing=True)
+            return
+        if (fact.entity, key) in self._unsettled or (self.years_passed and _comes_with_years(held[0], fact)):
+            return
+        just_ended = [
+            old for old in self._canon.history(fact.entity, "attribute", key) if old.until == self._chapter - 1
+        ]
+        verdicts = [agrees(key, old.value, fact.value) for old in (*held, *just_ended)]
+        if any(verdicts) and not (key in AGES and verdicts[0] is False and not just_ended):
+            self.claims[CONTRADICTION if held[0].authored else RETCON] += 1
+        elif None not in verdicts and not (key in COLOURS and fact.value == "dark" and not held[0].authored):
+            self._breaks(claim, fact, held[0])
+
+    def _no_kin(self, claim: Claim, fact: Fact) -> None:
+        for other, tie, old in self._family.kin(fact.entity, self._chapter):
+            if tie == FAMILY[fact.key] and not self._canon.gone(other, self._chapter):
+                self._breaks(claim, fact, old)
+                return
+
+    def _relation(self, claim: Claim, fact: Fact) -> None:
+        is_bond = fact.key in BONDS or fact.key == STRANGER
+        if fact.key == "friend" and _FRIENDLY_KIN.search(self._quote.text):
+            return
+        may_have_wed = self._may_have_wed(fact.entity) or self._may_have_wed(fact.value)
+        if broken := self._family.against(fact, may_have_wed=may_have_wed, sex=claim.who.sex):
+            self._breaks(replace(claim, confidence=0.7) if is_bond else claim, fact, broken)
+        elif is_bond:
+            return
+        elif tie := self._canon.tie(fact.entity, fact.value, self._chapter):
+            self.claims[CONTRADICTION if tie[1].authored else RETCON] += 1
+        else:
+            self._major(claim, fact)
+            if claim.other and claim.other.known and not claim.who.pronoun:
+                self._learn(fact, replacing=False)
+                self._family.add(fact)
+
+    def _held(self, name: str, kind: FactKind, key: str) -> list[Fact]:
+        return [fact for fact in self._canon.history(name, kind, key) if fact.holds_in(self._chapter)]
+
+    def _is_declared(self, name: str, values: set[str], old: Fact) -> bool:
+        """Whether a later entry of canon names both, in words from which the rules took no fact."""
+        names = set(parts_of(name)) - TITLES
+        dated = self._knowledge.dated
+        return any(old.since < since <= self._chapter and names & said and values & said for since, said in dated)
+
+    def _breaks(self, claim: Claim, fact: Fact, old: Fact, rule: str | None = None) -> None:
+        if self._is_declared(fact.entity, set(parts_of(fact.value)), old):
+            self.claims[RETCON] += 1
+            return
+        rule = rule or ("canon-contradicted" if old.authored else "undeclared-retcon")
+        self.claims[RULES[rule][0]] += 1
+        self._report(rule, f"Here {fact.claim}, but {old.claim}", old, claim.confidence - 0.1 * bool(claim.who.pronoun))
+
+    def _major(self, claim: Claim, fact: Fact) -> None:
+        if (key := (fact.entity, fact.key, fact.value)) not in self._warned:
+            self._warned.add(key)
+            self.claims[UNSUPPORTED] += 1
+            if not self._canon.supports(fact):
+                cause = f"Neither canon nor the outline has it that {fact.claim}"
+                self._report("unsupported-major-fact", cause, None, claim.confidence - 0.2)
+
+    def _learn(self, fact: Fact, *, replacing: bool) -> None:
+        self._canon.add(fact, replacing=replacing)
+        self.learned[fact] = self._quote
+
+    def _report(self, rule: str, cause: str, old: Fact | None, confidence: float) -> None:
+        rate, severity, mend = RULES[rule]
+        whole = old and replace(old, until=None)
+        against = (
+            (self.learned.get(whole) or self._knowledge.quotes.get(whole) or Quote(whole.claim)) if whole else None
+        )
+        message = f"{cause}. {_MENDS.get(rule, mend)}"
+        problem = Problem(rule, severity, rate, message, self._quote, against, round(confidence, 2))
+        last = self.problems[-1] if self.problems else None
+        if not (last and against and (last.quote, last.against) == (problem.quote, against)):
+            self.problems.append(problem)
+
+
+def _comes_with_years(old: Fact, new: Fact) -> bool:
+    if new.key in AGES:
+        return (span_of(new.value) or (0, 0)) > (span_of(old.value) or (0, 0))
+    return new.key in _CHANGE_WITH_YEARS

@@ -1,0 +1,209 @@
+"""What the story file makes known: its characters, and the facts in its plain sentences of canon."""
+
+import re
+import weakref
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from readerloop.continuity.acts import acts_in
+from readerloop.continuity.cast import Cast, parts_of, sex_in
+from readerloop.continuity.claims import Claim
+from readerloop.continuity.kin import kinships_in
+from readerloop.continuity.lexicon import BONDS, SEX, TITLES
+from readerloop.continuity.mentions import Marked, Resolver
+from readerloop.continuity.records import Chapter, Quote
+from readerloop.continuity.sentences import sentences_of
+from readerloop.continuity.statuses import powers_in, statuses_in
+from readerloop.continuity.traits import traits_in
+from readerloop.continuity.values import AGES, SYNONYMS
+from readerloop.story import Canon, Character, Fact, Story
+from readerloop.story.canon import Draft, fact_in
+from readerloop.story.events import is_revision
+from readerloop.story.outline import scene_events
+from readerloop.story.vocabulary import KINSHIP, ONE_ONLY, PASSING, POWERS, term
+
+_REWORDINGS = [  # the forms of a cast list, as plain sentences
+    (re.compile(r"^(?:\w+ )?(?:[Nn]ame|[Pp]ortrait|[Cc]haracters?|[Dd]escription|Setting|Premise)(?: \d)?: "), ""),
+    (re.compile(r"^([A-Z][\w.'-]*(?: [A-Z][\w'-]*){0,2})(?::| [-–—]) (?:A|a)(n? )"), r"\1 is a\2"),
+    (
+        re.compile(r"^(?:They|The couple|Together they) have (?:an?|one) ([\w -]+?),? (?:named |called )?(?=[A-Z])"),
+        r"Their \1 is ",
+    ),
+]
+_KNOWN: dict[int, "Knowledge"] = {}
+
+
+@dataclass(frozen=True, slots=True)
+class Knowledge:
+    canon: Canon
+    revised: Canon
+    """The canon with the revisions that the outline declares."""
+    cast: Cast
+    quotes: dict[Fact, Quote]
+    unread: list[Quote]
+    own_keys: frozenset[str]
+    """Fixed attributes for which the rules have no pattern of their own."""
+    dated: list[tuple[int, set[str]]]
+    """The chapter and the words of each canon entry that has a `since`."""
+    deeds: dict[tuple[str, str], set[str]]
+    """For a name and a verb in the past that canon itself tells of, the words that follow the verb."""
+    fact_count: int
+
+
+def canon_of(story: Story) -> Canon:
+    """The story's typed canon, filled also from its plain sentences.
+
+    >>> [fact.claim for fact in canon_of(Story(canon=["Lila is tall. She has green eyes."])).facts()]
+    ['Lila has eyes = green', 'Lila has sex = female']
+    """
+    return knowledge_of(story).canon
+
+
+def knowledge_of(story: Story) -> Knowledge:
+    if id(story) not in _KNOWN:  # by identity, since equal stories may come from different files
+        _KNOWN[id(story)] = _read(story)
+        weakref.finalize(story, _KNOWN.pop, id(story), None)
+    return _KNOWN[id(story)]
+
+
+def _read(story: Story) -> Knowledge:
+    entries = [[_plain(each.narration) for each in sentences_of(Chapter(0, entry.statement))] for entry in story.canon]
+    named = _named_in(story, entries)
+    cast = Cast([*story.characters, *named])
+    named = [replace(each, aliases=[each.name.split()[0]]) if _goes_by_first(each, cast) else each for each in named]
+    draft = Canon.from_story(story, named).draft()
+    quotes = {fact: _quote_for(fact, story) for fact in draft.facts()}
+    for fact in quotes:
+        if fact.kind == "relation" and (sex := SEX.get(term(fact.key))):
+            cast.sex.setdefault(cast.find(fact.value) or fact.value, sex)
+    unread = []
+    for index in sorted(range(len(entries)), key=lambda index: story.canon[index].since or 0):
+        entry, line = story.canon[index], story.line_of("canon", index)
+        source = f"{story.path}:{line}" if line else f"canon[{index}] of the story"
+        claims = list(_claims(entry.statement, cast))
+        for claim, text in claims:
+            kind = "status" if claim.kind == "acts" else claim.kind  # canon gives no acts
+            fact = Fact(claim.who.name or "", kind, claim.key, claim.value, entry.since or 0, None, source, True)
+            if _accept(draft, fact):
+                quotes[fact] = Quote(text, story.path, line)
+        unread += [] if claims else [Quote(entry.statement, story.path, line)]
+    canon = draft.settled()
+    keys = {term(fact.key) for fact in quotes if fact.kind == "attribute"} - PASSING - POWERS - {"eyes", "hair", *AGES}
+    dated = [(entry.since, set(parts_of(entry.statement))) for entry in story.canon if entry.since]
+    revised = _revised(canon, story, quotes)
+    quotes = {replace(fact, until=None): quote for fact, quote in quotes.items()}
+    own_keys = frozenset(keys - {"sex", *SYNONYMS})
+    return Knowledge(canon, revised, cast, quotes, unread, own_keys, dated, _deeds(entries, cast), len(quotes))
+
+
+def _deeds(entries: list[list[str]], cast: Cast) -> dict[tuple[str, str], set[str]]:
+    deeds: dict[tuple[str, str], set[str]] = {}
+    resolver = Resolver(cast, is_canon=True)
+    for claim in (claim for entry in entries for sentence in entry for claim in acts_in(resolver.mark(sentence))):
+        verb, *rest = parts_of(claim.value) or ("",)
+        if claim.who.name and rest and not verb.endswith("s"):
+            deeds.setdefault((claim.who.name, verb), set()).update(rest)
+    return deeds
+
+
+def _plain(sentence: str) -> str:
+    for pattern, wording in _REWORDINGS:
+        sentence = pattern.sub(wording, sentence)
+    return sentence
+
+
+def _claims(statement: str, cast: Cast) -> Iterator[tuple[Claim, str]]:
+    """What an entry says of the cast, each with its sentence. The cast learns who is of which sex on the way."""
+    resolver = Resolver(cast, is_canon=True)
+    for sentence in sentences_of(Chapter(0, statement)):
+        pair = resolver.pair()
+        marked = resolver.mark(_plain(sentence.narration))
+        for claim in (*_stated(marked), *_sexes(marked)):
+            is_shared = claim.kind == "relation" and claim.who.pronoun == "their"
+            named = [each for each in marked.mentions if each.known and each != claim.other][:2]
+            for who in (named if len(named) == 2 else pair) if is_shared else [claim.who]:
+                if who.known and who.name and who.name != claim.value:
+                    if claim.key == "sex":
+                        cast.sex.setdefault(who.name, claim.value)
+                    elif claim.kind == "relation" and claim.key in SEX:
+                        cast.sex.setdefault(claim.value, SEX[claim.key])
+                    yield replace(claim, who=who), sentence.quote.text
+
+
+def _stated(marked: Marked) -> Iterator[Claim]:
+    for claims in (statuses_in(marked), traits_in(marked, (), is_canon=True), kinships_in(marked), powers_in(marked)):
+        yield from claims
+
+
+def _sexes(marked: Marked) -> Iterator[Claim]:
+    """A sentence of canon that starts with "she" says that the one whom it is about is female."""
+    if marked.text.startswith("@0") and (first := marked.mentions[0]).pronoun and first.sex:
+        yield Claim("attribute", first, "sex", first.sex)
+    elif re.match(r"@0 is [^@]* in @1's (?:early|mid|late|\w+ies)", marked.text) and (own := marked.mentions[1]).sex:
+        yield Claim("attribute", marked.mentions[0], "sex", own.sex)
+
+
+def _named_in(story: Story, entries: list[list[str]]) -> list[Character]:
+    """Those whom only relations or plain sentences name, each under the longest form of the name."""
+    cast = Cast(story.characters)
+    names = [
+        name
+        for character in story.characters
+        for key, value in character.relations.items()
+        for name in (value if isinstance(value, list) else [value])
+        if term(key) in KINSHIP and not cast.find(name)
+    ]
+    for sentences in entries:
+        resolver = Resolver(cast, is_canon=True)
+        resolver.common = {word for sentence in sentences for word in re.findall(r"\b[a-z]+", sentence)}
+        for sentence in sentences:
+            names += re.findall(r"^(The (?:[\w-]+ ){0,2}[\w-]+) (?:is|was|has been) destroyed", sentence)
+            marked = resolver.mark(sentence)
+            people = [each for claim in _stated(marked) for each in (claim.who, claim.other) if each]
+            people += marked.mentions[:1] if re.match(r"@0(?: is| was| has|,|'s| and @1| \w+s\b)", marked.text) else []
+            names += [each.name for each in people if each.name and not each.known]
+    full = {parts_of(name): name for name in names if not cast.find(name)}
+    longer = Cast([Character(name) for parts, name in full.items() if len(parts) > 1 and parts[0] not in TITLES])
+    return [Character(name) for name in full.values() if longer.find(name) in (None, name)]
+
+
+def _goes_by_first(character: Character, cast: Cast) -> bool:
+    return " " in character.name and cast.find(character.name.split()[0]) == character.name
+
+
+def _accept(draft: Draft, fact: Fact) -> bool:
+    """Add the fact, unless the story has it already. Only an entry with `since` replaces what the story has."""
+    keys = [fact.key, *(key for key, usual in SYNONYMS.items() if usual == fact.key)]
+    history = [old for key in keys for old in draft.history(fact.entity, fact.kind, key)]
+    held = [old for old in history if old.holds_in(fact.since)]
+    is_single = fact.key in ONE_ONLY or (fact.kind != "relation" and fact.key not in POWERS)
+    if any(draft.compared(old) == draft.compared(fact) for old in held) or (is_single and history and not fact.since):
+        return False
+    if fact.key == "sex" and any(sex_in(old.value) == fact.value for old in held):
+        return False
+    _revise(draft, fact, replacing=is_single)
+    return True
+
+
+def _revise(draft: Draft, fact: Fact, *, replacing: bool) -> None:
+    is_kin = fact.kind == "relation" and term(fact.key) in KINSHIP
+    if fact.since and is_kin and (tie := draft.tie(fact.entity, fact.value, fact.since)):
+        draft.end(tie[1], fact.since)
+    draft.add(fact, replacing=replacing and fact.key not in BONDS)
+
+
+def _revised(canon: Canon, story: Story, quotes: dict[Fact, Quote]) -> Canon:
+    draft = canon.draft()
+    for chapter in range(1, story.scene_count + 1):
+        for event in scene_events(story.scene(chapter) or {}):
+            if is_revision(event) and (fact := fact_in(event, chapter)):
+                fact = replace(fact, authored=True, source="the outline")
+                _revise(draft, fact, replacing=fact.kind != "relation" or term(fact.key) in ONE_ONLY)
+                quotes[fact] = _quote_for(fact, story)
+    return draft.finished()
+
+
+def _quote_for(fact: Fact, story: Story) -> Quote:
+    line = fact.source.rpartition(":")[2]
+    dated = f" as of chapter {fact.since}" if fact.since else ""
+    return Quote(fact.claim + dated, story.path, int(line) if line.isdecimal() else None)

@@ -1,0 +1,162 @@
+"""The English words that the rules know, all in lower case."""
+
+from collections.abc import Iterable
+
+from readerloop.story.vocabulary import KINSHIP
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def either(options: Iterable[str]) -> str:
+    """A pattern for any of these, the longest first."""
+    return f"(?:{'|'.join(sorted(options, key=lambda option: (-len(option), option)))})"
+
+
+def _classes(**members: str) -> dict[str, frozenset[str]]:
+    """Each word to all the classes that it is in. Two words agree if they share a class."""
+    every = {word for text in members.values() for word in text.split()}
+    return {word: frozenset(name for name, text in members.items() if word in text.split()) for word in every}
+
+
+_MALE = """man boy gentleman lad guy fellow male father dad papa son brother husband uncle nephew grandfather grandpa
+    grandson widower boyfriend fiancé king prince lord duke baron count master mr sir baronet monk he him his himself"""
+_FEMALE = """woman girl lady lass female mother mom mum mama daughter sister wife aunt niece grandmother grandma maid
+    granddaughter widow girlfriend fiancée queen princess duchess baroness countess mistress mrs ms miss madam madame
+    dame nun waitress actress she her hers herself"""
+SEX = dict.fromkeys(_MALE.split(), "male") | dict.fromkeys(_FEMALE.split(), "female")
+
+TITLES = words("""mr mrs ms miss dr doctor sir lady lord dame madam madame captain capt professor prof king queen prince
+    princess duke duchess count countess baron master mistress uncle aunt father mother brother sister cousin grandma
+    grandpa inspector detective officer sergeant lieutenant colonel general major admiral commander reverend judge
+    mayor agent nurse squire old young little poor""")
+
+KIN = {word: word for word in KINSHIP} | {
+    **dict.fromkeys(("mom", "mum", "mama"), "mother"),
+    **dict.fromkeys(("dad", "papa"), "father"),
+    **{"grandma": "grandmother", "grandpa": "grandfather"},
+}
+ROMANCES = words("girlfriend boyfriend fiancé fiancée fiance fiancee lover")
+BONDS = ROMANCES | words("friend neighbour neighbor classmate roommate flatmate colleague coworker co-worker")
+"""Ties that nobody would use to introduce a parent, a child or a sibling."""
+
+JOBS = _classes(
+    medicine="doctor physician surgeon medic practitioner healer pediatrician cardiologist psychiatrist",
+    nursing="nurse midwife medic healer paramedic practitioner",
+    mind="psychiatrist psychologist therapist counselor counsellor",
+    teeth="dentist doctor",
+    animals="vet veterinarian doctor",
+    drugs="pharmacist chemist apothecary",
+    law="lawyer solicitor barrister attorney judge magistrate prosecutor",
+    police="detective inspector policeman policewoman constable sheriff cop officer investigator",
+    fire="firefighter fireman",
+    school="teacher schoolmaster schoolteacher schoolmistress professor tutor governess lecturer principal",
+    science="""scientist naturalist botanist chemist inventor engineer professor physicist biologist researcher
+        astronomer archaeologist historian lecturer""",
+    sea="sailor fisherman captain pirate officer",
+    army="soldier captain knight guard pilot officer",
+    house="butler housekeeper maid servant cook governess nanny janitor",
+    kitchen="cook chef baker dishwasher",
+    meat="butcher",
+    serving="waiter waitress innkeeper bartender barista barmaid dishwasher",
+    land="farmer shepherd gardener hunter rancher",
+    metal="blacksmith mechanic engineer plumber electrician welder machinist",
+    building="carpenter builder architect mason engineer",
+    cloth="tailor seamstress dressmaker designer weaver",
+    mine="miner",
+    computers="programmer developer engineer designer",
+    desk="clerk accountant banker secretary registrar bookkeeper receptionist",
+    books="librarian archivist bookseller clerk",
+    trade="merchant shopkeeper banker innkeeper salesman saleswoman cashier grocer florist bookseller baker butcher",
+    letters="writer journalist reporter novelist poet editor author",
+    art="artist painter sculptor photographer designer",
+    stage="artist musician singer actor actress dancer violinist pianist",
+    church="priest vicar monk nun pastor",
+)
+OPPOSITES = {
+    "stature": _classes(tall="tall lanky towering", short="short petite diminutive"),
+    "build": _classes(
+        thin="thin slim slender skinny lean scrawny wiry lanky",
+        heavy="fat stout plump overweight portly obese chubby heavyset corpulent burly stocky",
+    ),
+    "manner": _classes(
+        shy="shy timid introverted reserved withdrawn bashful reclusive taciturn",
+        outgoing="outgoing extroverted gregarious sociable talkative bubbly chatty",
+    ),
+    "nature": _classes(
+        kind="kind kindly kind-hearted kindhearted caring compassionate gentle",
+        cruel="cruel heartless callous vicious mean-spirited cold-hearted",
+    ),
+    "means": _classes(rich="rich wealthy affluent", poor="penniless destitute impoverished"),
+}
+"""Qualities of a person, each with two sides that nobody has at once."""
+REGIONS = words("""america states canada mexico brazil argentina england britain scotland wales ireland france spain
+    portugal italy germany austria poland russia sweden norway denmark greece turkey egypt nigeria kenya india pakistan
+    china japan korea vietnam australia europe africa asia california texas florida ohio georgia virginia carolina
+    illinois michigan oregon maine kansas iowa montana colorado alabama massachusetts pennsylvania yorkshire devon""")
+"""Places so large that a town with another name may lie in them."""
+SPECIES = words("human elf dwarf orc goblin troll vampire werewolf android robot dragon dog cat horse wolf fox")
+PEOPLE = frozenset([*SEX, *KIN, *BONDS, *JOBS]) | words("""stranger child baby kid person figure someone somebody
+    visitor guest companion boss driver student teenager youth newcomer rider other prisoner victim client owner
+    teen toddler soul creature""")
+
+COLOURS = {
+    "eyes": _classes(
+        blue="blue azure sapphire cerulean cobalt turquoise teal indigo",
+        green="green emerald jade hazel turquoise teal olive",
+        grey="grey gray silver slate",
+        brown="brown hazel chestnut chocolate dark amber",
+        black="black dark ebony onyx obsidian",
+        amber="amber gold golden yellow hazel",
+        violet="violet purple indigo",
+        red="red crimson scarlet",
+    ),
+    "hair": _classes(
+        black="black raven ebony dark",
+        brown="brown chestnut brunette dark auburn mousy chocolate hazel",
+        red="red ginger auburn copper coppery crimson scarlet russet orange",
+        blond="blond blonde golden gold fair flaxen yellow sandy platinum straw",
+        grey="grey gray silver silvery white grizzled platinum",
+        blue="blue",
+        green="green",
+        pink="pink purple",
+    ),
+}
+
+_UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen"""
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+NUMBERS = {word: n for n, word in enumerate(_UNITS.split())} | {w: n * 10 for n, w in enumerate(_TENS.split(), 2)}
+NUMBER = rf"(?:\d{{1,3}}|{either(_TENS.split())}(?:[- ]{either(_UNITS.split()[1:10])})?|{either(_UNITS.split())})\b"
+
+IRREGULAR = words("""ate awoke beat began bent bit blew bore bought broke brought burst came caught chose clung crept
+    cut dealt drank drew drove dug fed felt flew flung fought found gave got heard held hid hit kept knelt laid leant
+    leapt led lent let lit made met paid put ran rang read rode rose sang sank sat saw said sent set shook shone shot
+    shut slept slid slung sold sought spat sped spoke sprang spread spun stole stood strode struck swam swept swore
+    swung threw thrust told took tore understood went wept withdrew woke won wore wound wrung arose""")
+STILL = words("""died dies perished perishes lived loved loves liked hated used believed owned wanted wished seemed
+    seems appeared deserved mattered remained remains rested rests lies existed belonged belongs haunted haunts
+    founded named drowned drowns murdered buried vanished disappeared included mentioned meant means needed preferred
+    intended bequeathed was is has does as his its this thus us less plus always perhaps sometimes towards unless
+    besides indeed dead red hundred lacked feared trusted sacrificed rotted destroyed married weighs weighed""")
+"""Words that look like verbs of action after a name, but that may be said of the dead."""
+
+SPEECH = words("""said says asked asks replied replies cried cries answered answers whispered whispers shouted shouts
+    called muttered murmured remarked exclaimed added snapped growled laughed sighed observed continued demanded""")
+PREPOSITIONS = words("""of to for with without about at on in into from by like than near beside behind over under
+    toward towards upon against across through past around among between beyond beneath above below inside outside""")
+FUNCTION = PREPOSITIONS | words("""the a an and but or nor so yet as if then than when while where why how what who
+    whom whose which that this these those there here it its they them their we us our you your i me my he him his she
+    her is was are were be been am has had have do does did not no yes now once after before since until though
+    although because all some any each every both either neither one two three many much most more few several such
+    another nothing something everything anything nobody everyone everybody none only even still just again also
+    perhaps maybe never always often sometimes soon later today tonight tomorrow yesterday meanwhile however instead
+    together next last first up down out off back far long well oh let would could should can might must shall despite
+    during whatever whenever somewhere somehow half along almost already afterwards thus too very""")
+NOT_NAMES = FUNCTION | words("""rain wind snow light sunlight moonlight firelight lamplight candlelight night morning
+    evening dawn dusk silence fear panic anger grief pain blood sweat water smoke fire dust time tears thunder relief
+    life death love people god heaven christmas monday tuesday wednesday thursday friday saturday sunday january
+    february march july september october november december chapter years days hours eyes hair tall small cold black
+    brown blue green grey gray red dark pale blond blonde golden born english french
+    being twice""")

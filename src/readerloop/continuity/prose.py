@@ -1,0 +1,115 @@
+"""The rules, run over chapters or over the descriptions in a plan."""
+
+import re
+from collections.abc import Sequence
+
+from readerloop.continuity.acts import acts_in
+from readerloop.continuity.cast import WORD
+from readerloop.continuity.frames import is_recollection
+from readerloop.continuity.judge import Judge
+from readerloop.continuity.kin import kinships_in
+from readerloop.continuity.knowledge import Knowledge, knowledge_of
+from readerloop.continuity.looks import altered_in
+from readerloop.continuity.mentions import Marked, Resolver
+from readerloop.continuity.records import Chapter, Problem, ProseCheck, Sentence
+from readerloop.continuity.sentences import is_english, paragraphs_of
+from readerloop.continuity.standing import homes_in
+from readerloop.continuity.statuses import powers_in, statuses_in
+from readerloop.continuity.traits import traits_in
+from readerloop.story import Story
+from readerloop.story.vocabulary import KINSHIP
+
+_YEARS_PASS = re.compile(
+    r"\b(?:years|decades?|winters|summers) (?:later|after|(?:had )?(?:passed|went by|gone by))", re.I
+)
+_CHANGES = {  # words after which an attribute of those in the sentence may be anything
+    re.compile(r"\b(?:wedding|(?<!never )(?<!been )(?<!was )(?<!is )(?<!were )(?:re)?marri(?:ed|es)|marry|divorc)"): (
+        "marriage",
+    ),
+    re.compile(r"\b(?:pregnan|gave birth|newborn|adopt)"): ("children", "siblings"),
+    re.compile(r"\b(?:quit|resigned|retrain|hired|new (?:job|career)|(?:became|become|becomes) an?\b)"): ("job",),
+    re.compile(r"\b(?:(?<!never )learn|taught|cured|healed|first time|miracle)"): (
+        *("sight", "speech", "walking", "swimming", "reading", "driving", "meat", "alcohol"),
+    ),
+    re.compile(r"\b(?:fortune|inherit|bankrupt|weight)"): ("means", "build"),
+}
+
+
+def check_prose(story: Story, chapters: Sequence[Chapter]) -> ProseCheck:
+    """Hold each chapter against the story file and the chapters before it.
+
+    >>> story = Story(characters=[{"name": "Mara", "status": "dead", "since": 3}])
+    >>> [each.rule for each in check_prose(story, [Chapter(6, "Mara opened the door.")]).problems]
+    ['acts-against-status']
+    """
+    knowledge = knowledge_of(story)
+    reader, foreign = _Reader(knowledge), []
+    for chapter in sorted(chapters, key=lambda chapter: chapter.number):
+        if is_english(chapter.text):
+            reader.read(chapter)
+        else:
+            foreign.append(chapter.number)
+    judge = reader.judge
+    facts = knowledge.fact_count + len(judge.learned)
+    return ProseCheck(judge.problems, judge.claims, facts, list(knowledge.unread), foreign)
+
+
+def check_passages(story: Story, passages: Sequence[tuple[int, str]]) -> list[tuple[int, Problem]]:
+    """The errors in a plan's descriptions, given as chapter and text, each with the index of its passage."""
+    knowledge = knowledge_of(story)
+    if not knowledge.fact_count:
+        return []
+    names = knowledge.cast.longest.keys()
+    named = [index for index, (_, text) in enumerate(passages) if not names.isdisjoint(_words(text))]
+    if not named:
+        return []
+    reader, found = _Reader(knowledge), []
+    for index in sorted(named, key=lambda index: passages[index][0]):
+        reader.read(Chapter(*passages[index]))
+        found += [(index, problem) for problem in reader.judge.problems if problem.severity == "error"]
+        reader.judge.problems.clear()
+    return found
+
+
+def _words(text: str) -> list[str]:
+    return WORD.findall(text.lower().replace("’", "'").replace("_", " "))
+
+
+class _Reader:
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._own_keys = knowledge.own_keys
+        self._resolver = Resolver(knowledge.cast)
+        self.judge = Judge(knowledge)
+
+    def read(self, chapter: Chapter) -> None:
+        self._resolver.new_chapter()
+        self._resolver.common.update(re.findall(r"\b[a-z]+", chapter.text))
+        for paragraph in paragraphs_of(chapter):
+            if not paragraph:
+                self._resolver.forget()
+            is_framed = not all(sentence.real for sentence in paragraph)
+            looks_back = is_framed and is_recollection(" ".join(sentence.narration for sentence in paragraph))
+            for sentence in paragraph:
+                self.judge.years_passed |= bool(_YEARS_PASS.search(sentence.narration))
+                marked = self._resolver.mark(sentence.narration)
+                if any(mention.name for mention in marked.mentions):
+                    self._note_changes(marked)
+                    self._hear(marked, sentence, looks_back=looks_back)
+
+    def _note_changes(self, marked: Marked) -> None:
+        keys = [key for pattern, keys in _CHANGES.items() if pattern.search(marked.text) for key in keys]
+        for key in filter(None, [*keys, altered_in(marked.text)]):
+            for mention in marked.mentions:
+                self.judge.unsettle(mention.name or "", key)
+
+    def _hear(self, marked: Marked, sentence: Sentence, *, looks_back: bool) -> None:
+        if sentence.real:
+            traits = traits_in(marked, self._own_keys) if any(each.known for each in marked.mentions) else ()
+            claims = [*acts_in(marked), *statuses_in(marked), *traits, *kinships_in(marked), *powers_in(marked)]
+        elif looks_back:  # birth and blood were the same then
+            by_blood = (claim for claim in kinships_in(marked) if KINSHIP.get(claim.key, "spouse") != "spouse")
+            claims = [*by_blood, *homes_in(marked)]
+        else:
+            return
+        for claim in claims:
+            self.judge.hear(claim, sentence.quote)

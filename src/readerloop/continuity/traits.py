@@ -1,0 +1,131 @@
+"""Claims about what someone is: sex, job, species, build, character, and the story's own attributes."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from readerloop.continuity.ages import AGE_GROUP, GROUPS, ages_in
+from readerloop.continuity.claims import ABOUT, ADJECTIVES, ADVERBS, CLOSE, IS, PLAIN, WHO, WHOSE, Claim, is_asserted
+from readerloop.continuity.lexicon import JOBS, OPPOSITES, PEOPLE, SEX, SPECIES, either, words
+from readerloop.continuity.looks import colours_in
+from readerloop.continuity.mentions import Marked
+from readerloop.continuity.standing import homes_in, lacks_in, signs_in
+
+_RUN = rf"(?P<run>{PLAIN}(?:(?:,? and(?: an?)?|,| but)? {PLAIN}){{0,8}})(?![\w'-])"  # tall, shy man and a clerk
+_DESCRIPTIONS = [
+    re.compile(rf"{IS} (?:quite |such )?(?:(?P<article>an?|the(?: most)?|@\d+'s) )?{_RUN}"),
+    re.compile(rf"{WHO}, (?P<article>an?|the) {_RUN}(?=,(?! and)|\.| with| of| who| in| at| by| from)"),
+    re.compile(rf"^(?:as|being) (?P<article>an?) {_RUN}(?: (?:at|in|for) [^,]{{1,40}})?, {WHO}"),
+]
+_NOUN = re.compile(rf"(?:(?<= )|^)({either(PEOPLE | SPECIES)})(?=,| and | but | named| called| \w+ing\b|$)")
+_GROUP = re.compile(rf"(?<![\w-]){either(GROUPS)}\b(?<!school)(?<!kindergarten)")  # not "high school teacher"
+_ROLE = re.compile(r"man (?:of the (?:house|family|hour)|for the job)")
+_SEXED = words("man woman boy girl gentleman lady")
+_NOT_A_LIVING = re.compile(  # a terrible cook, a former soldier
+    r"\b(?:good|bad|terrible|poor|great|fine|excellent|wonderful|born|natural|amateur|aspiring|keen|avid|better|best"
+    r"|talented|gifted|hopeless|awful|real|true|perfect|patient|former|future|retired|once)\b"
+)
+_JOB = rf"{ADJECTIVES}?(?P<job>{either(JOBS)})\b(?!'| (?:assistant|student))"
+_WORK = [
+    re.compile(rf"{ABOUT} (?:ha[sd] (?:been )?|was |is )?work(?:s|ed|ing) (?:[\w -]{{1,30}} )?as an? {_JOB}"),
+    re.compile(rf"{WHOSE} (?:\w+ )?(?:job|work|career|shift|post|position) as (?:an?|the) {_JOB}"),
+    re.compile(rf"{ABOUT} (?:earn|ma[kd])\w+ (?:a|@\d+'s) living as an? {_JOB}"),
+    re.compile(rf"{ABOUT} ha[sd] been (?:an?|the) {_JOB} (?:for|all|since)"),
+]
+_OWN_BODY = re.compile(  # Mara shook his head; Mara excused himself
+    rf"^(?:\"\" )?@(\d+){ADVERBS} (?:(?:shook|shakes|nodded|cleared|clears|shrugged|held|holds|bit|folded|crossed"
+    r"|rolled|pursed|clenched|gritted) @(\d+)'s (?:head|throat|shoulders|breath|lips?|arms|eyes|fists|teeth)"
+    r"(?= ?[,.]| and)|\w+(?: \w+)? @(\d+)\b(?!'))"
+)
+_TEACHES = re.compile(rf"{ABOUT} teaches (?:\w+ ){{0,2}}at (?:an?|the) (?:\w+ ){{0,2}}school")
+_HANDED = re.compile(rf"@(\d+)(?:,? who)?{ADVERBS}(?: is| was|,)(?: an?)? (left|right)-handed")
+_FRAME = re.compile(rf"{WHOSE} (?P<run>(?:[\w-]+,? ){{1,2}})(?:frame|figure|build|stature)\b")
+_BODILY = ("stature", "build")
+
+
+def traits_in(sentence: Marked, keys: Collection[str], *, is_canon: bool = False) -> Iterator[Claim]:
+    """`keys` are the story's other fixed attributes."""
+    yield from colours_in(sentence)
+    yield from ages_in(sentence)
+    yield from _descriptions(sentence, is_canon=is_canon)
+    yield from _work_and_body(sentence)
+    yield from homes_in(sentence)
+    yield from lacks_in(sentence, is_canon=is_canon)
+    yield from signs_in(sentence, keys)
+    for key in keys:
+        if key in sentence.text:
+            yield from _own(sentence, key)
+
+
+def _descriptions(sentence: Marked, *, is_canon: bool) -> Iterator[Claim]:
+    text = sentence.text
+    for found in (found for pattern in _DESCRIPTIONS for found in pattern.finditer(text)):
+        is_lasting = is_canon or "always been" in found[0]
+        if _ROLE.match(text, found.end("run") - 3):
+            continue
+        if found["article"]:
+            traits = list(_of_person(found["run"], is_canon=is_canon))
+        else:  # "She was shy" may be a mood, and "He was short with her" is one
+            is_whole = is_canon or re.match(rf"{CLOSE}| for", text[found.end() :])
+            traits = [each for each in _qualities(found["run"]) if is_whole and (is_lasting or each[0] in _BODILY)]
+        if (
+            traits
+            and is_asserted(text, found.start())
+            and (is_canon or not re.search(r"\bwhen @\d+$", text[: found.end("who")]))
+        ):
+            who = sentence.mentions[int(found["who"])]
+            yield from (Claim("attribute", who, key, value, confidence=0.8) for key, value in traits)
+
+
+def _of_person(run: str, *, is_canon: bool) -> Iterator[tuple[str, str]]:
+    """The traits in words such as "tall young man and a clerk", if they are about a person."""
+    nouns = list(_NOUN.finditer(run))
+    if not nouns:
+        return
+    run, heads = run[: nouns[-1].end()], [noun[1] for noun in nouns]
+    yield from _qualities(run)
+    yield from (("sex", SEX[head]) for head in heads if head in _SEXED)
+    yield from (("species", head) for head in heads if head in SPECIES)
+    if (jobs := [head for head in heads if head in JOBS]) and (is_canon or not _NOT_A_LIVING.search(run)):
+        yield "job", " and ".join(jobs)
+    if (group := _GROUP.search(run)) and (is_canon or group[0] != "baby"):
+        yield AGE_GROUP, group[0]
+
+
+def _qualities(run: str) -> Iterator[tuple[str, str]]:
+    plain = re.sub(r"(?:[\w-]+,? ){1,2}(?:hair|eyes|legs|nose|lips|story|stories)\b", "", run)
+    found = re.findall(r"[\w-]+", plain)
+    for key, table in OPPOSITES.items():
+        if word := next((word for word in found if word in table), None):
+            yield key, word
+    yield from ((AGE_GROUP, word) for word in found if word in ("elderly", "middle-aged"))
+
+
+def _work_and_body(sentence: Marked) -> Iterator[Claim]:
+    text, mentions = sentence.text, sentence.mentions
+    for pattern in _WORK if " as " in text or " been " in text else ():
+        found = pattern.search(text)
+        if found and is_asserted(text, found.start()) and not re.search(r"\b(?:once|before|old|first|new)\b", text):
+            yield Claim("attribute", mentions[int(found["who"])], "job", found["job"], confidence=0.8)
+    if (found := _TEACHES.search(text) if " teaches " in text else None) and is_asserted(text, found.start()):
+        yield Claim("attribute", mentions[int(found["who"])], "job", "teacher", confidence=0.8)
+    if (found := _HANDED.search(text)) and is_asserted(text, found.start()):
+        yield Claim("attribute", mentions[int(found[1])], "handedness", found[2], confidence=0.8)
+    if (found := _FRAME.search(text)) and is_asserted(text, found.start()):
+        for key, value in _qualities(found["run"]):
+            yield Claim("attribute", mentions[int(found["who"])], key, value, confidence=0.75)
+    if own := _OWN_BODY.match(text):
+        who, pronoun = mentions[int(own[1])], mentions[int(own[2] or own[3])].pronoun or ""
+        if not who.pronoun and pronoun in SEX and (own[2] or pronoun.endswith("self")):
+            yield Claim("attribute", who, "sex", SEX[pronoun], confidence=0.75)
+
+
+def _own(sentence: Marked, key: str) -> Iterator[Claim]:
+    """For the key `beard`: "Tom's beard was black", "his black beard" and "Tom had a black beard"."""
+    noun = re.escape(key)
+    after = rf"'s {noun} (?:is|was|were|are)(?: an?| the| on @\d+'s)? (@\d+|[\w-]+)"
+    before = rf"(?:'s| ha[sd](?: an?)?) ({ADJECTIVES}){noun}\b"
+    for found in re.finditer(rf"@(\d+)(?:{after}|{before})", sentence.text):
+        value = (found[2] or found[3] or "").strip()
+        value = sentence.mentions[int(value[1:])].name or "" if value.startswith("@") else value
+        if value and is_asserted(sentence.text, found.start()):
+            yield Claim("attribute", sentence.mentions[int(found[1])], key, value, confidence=0.75)
