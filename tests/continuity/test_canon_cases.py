@@ -114,6 +114,19 @@ Mr. Grant is a wealthy widower in his 70s who lives next door. Lisa is a high sc
 - Lisa's mom, Karen, was a waitress. Karen was forty-four.
 - Karen looked at her daughter. She had blue eyes.
 - Lisa told her friend Karen was late.
+
+1. Jenna Marsh is a young woman. Kyle Marsh is Jenna's husband. Ruth is Jenna's mother. Sam and Max are Jenna's \
+brothers. Her grandmother, Old Mrs. Pruitt, is a cook. Eli is in third grade.
++ Jenna opened the door. It was her best friend Ruth.
++ Ruth was Kyle's mother.
++ Jenna and her mother-in-law, Ruth, did not get on.
++ Kyle, Jenna's ex-husband, was at the door.
++ Jenna hugged her cousin Max.
++ Mrs. Pruitt was a lawyer.
++ Eli was in his first year of college.
+- Kyle smiled at his mother-in-law, Ruth, and at his friend Max.
+- Jenna divorced Kyle. Kyle, Jenna's ex-husband, was at the door.
+- Ruth was a second grade teacher. Ruth hugged her son Max.
 """
 ROWS = [(block.splitlines()[0], line) for block in CASES.strip().split("\n\n") for line in block.splitlines()[1:]]
 

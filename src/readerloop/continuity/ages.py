@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from readerloop.continuity.claims import ADJECTIVES, CLOSE, IS, WHO, WHOSE, Claim, is_asserted
+from readerloop.continuity.claims import ADJECTIVES, CLOSE, IS, WHO, WHOSE, Claim, compiled, is_asserted
 from readerloop.continuity.lexicon import NUMBER, NUMBERS, either
 from readerloop.continuity.mentions import Marked
 from readerloop.story.vocabulary import term
@@ -16,6 +16,7 @@ GROUPS = {
     **dict.fromkeys(("young girl", "young boy"), (0, 22)),
     **dict.fromkeys(("teenager", "teenage", "teenaged", "teen", "teens", "high school student"), (12, 20)),
     **dict.fromkeys(("college student", "university student"), (16, 35)),
+    "college": (16, 60),
     **{"kindergarten": (3, 7), "elementary school": (4, 12), "middle school": (10, 15), "high school": (12, 20)},
     **dict.fromkeys(("young man", "young woman", "young lady"), (13, 40)),
     **dict.fromkeys(("old man", "old woman", "old lady", "elderly"), (55, 130)),
@@ -31,32 +32,32 @@ _YEARS_OLD = rf"{_N}[- ]years?[- ]old"
 _IS = rf"(?:{IS}|@(?P<named>\d+),)"
 _PERSON = r"(?:man|woman|boy|girl|lad|fellow|lady|gentleman|child|widow|youth)"
 _AGES = [
-    re.compile(pattern)
-    for pattern in (
-        rf"{_IS}(?: aged?| barely| all of| now| only| (?P<rough>about|almost|around|over|past))? {_N}"
-        rf"(?: years? (?:old|of age)|(?: now| this year)?{CLOSE}(?![:.,]\d)| and (?!a half))",
-        rf"{_IS} (?:an?|the|@\d+'s) {ADJECTIVES}{_YEARS_OLD}",
-        rf"{_IS} an? {ADJECTIVES}{_PERSON} (?:of|aged) (?P<rough>about |some |nearly )?{_N}"
-        r"(?! (?:feet|foot|stone|\w+s\b(?<!years)(?<!summers)))",
-        rf"(?<![\w-]){_YEARS_OLD} (?:\w+,? )?{WHO}",
-        rf"{WHO} (?:ha[sd] (?:just |only |recently ){{0,2}}turned|turn(?:s|ed)) {_N}"
-        rf"(?:{CLOSE}| (?:today|that|this|last|in))",
-        rf"^(?:at|at the age of|(?:now|only|just|barely|though only)) {_N}(?: years (?:old|of age))?, {WHO} "
-        r"(?:is|was|had never|still|already|looked|moved|could)\b(?! (?:sent|taken|made|given|(?!tired)\w+ed)\b)",
-        rf"{WHO} (?:is|was) (?P<rough>not yet|not quite) {_N}(?:{CLOSE}| years old)",
-        rf"^(?:for all|despite|in spite of) @\d+'s {_N} years, {WHO}",
-        rf"{WHOSE} {_N} years(?:{CLOSE}| sat| weighed| showed| of life)",
-    )
+    rf"{_IS}(?: aged?| barely| all of| now| only| (?P<rough>about|almost|around|over|past))? {_N}"
+    rf"(?: years? (?:old|of age)|(?: now| this year)?{CLOSE}(?![:.,]\d)| and (?!a half))",
+    rf"{_IS} (?:an?|the|@\d+'s) {ADJECTIVES}{_YEARS_OLD}",
+    rf"{_IS} an? {ADJECTIVES}{_PERSON} (?:of|aged) (?P<rough>about |some |nearly )?{_N}"
+    r"(?! (?:feet|foot|stone|\w+s\b(?<!years)(?<!summers)))",
+    rf"(?<![\w-]){_YEARS_OLD} (?:\w+,? )?{WHO}",
+    rf"{WHO} (?:ha[sd] (?:just |only |recently ){{0,2}}turned|turn(?:s|ed)) {_N}"
+    rf"(?:{CLOSE}| (?:today|that|this|last|in))",
+    rf"^(?:at|at the age of|(?:now|only|just|barely|though only)) {_N}(?: years (?:old|of age))?, {WHO} "
+    r"(?:is|was|had never|still|already|looked|moved|could)\b(?! (?:sent|taken|made|given|(?!tired)\w+ed)\b)",
+    rf"{WHO} (?:is|was) (?P<rough>not yet|not quite) {_N}(?:{CLOSE}| years old)",
+    rf"^(?:for all|despite|in spite of) @\d+'s {_N} years, {WHO}",
+    rf"{WHOSE} {_N} years(?:{CLOSE}| sat| weighed| showed| of life)",
 ]
-_IN_DECADE = re.compile(
+_IN_DECADE = (
     rf"{_IS}(?: (?:an?|@\d+'s))?(?: [\w-]+,?){{0,5}}? (?:in|into) @\d+'s "
     rf"(?P<group>(?:(?:early|mid|late)[- ])?{either([*_DECADES, 'teens'])})\b"
 )
-_AT_SCHOOL = re.compile(
+_AT_SCHOOL = (
     rf"{IS} (?:an? (?:student|freshman|sophomore|junior|senior) )?(?:in|at) "
-    rf"(?P<group>kindergarten|(?:elementary|middle|high) school|\w+ grade)(?:{CLOSE}| and| who| with)"
+    r"(?:@\d+'s \w+ year of )?"
+    rf"(?P<group>kindergarten|college|(?:elementary|middle|high) school|\w+ grade)(?:{CLOSE}| and| who| with)"
 )
-_CUE = re.compile(rf"(?<![@\w])(?:{NUMBER}|{either([*_DECADES, 'teens', 'school', 'grade', 'kindergarten'])})")
+_CUE = re.compile(
+    rf"(?<![@\w])(?:{NUMBER}|{either([*_DECADES, 'teens', 'school', 'grade', 'college', 'kindergarten'])})"
+)
 _THEN = re.compile(r"\b(?:when|since|until|by the time|at the time|then)\b")
 _ROUGH = re.compile(r"\b(?:nearly|roughly|approximately)\b")
 
@@ -65,7 +66,7 @@ def ages_in(sentence: Marked) -> Iterator[Claim]:
     text = sentence.text
     if not _CUE.search(text):
         return
-    for found in (found for pattern in (*_AGES, _IN_DECADE, _AT_SCHOOL) for found in pattern.finditer(text)):
+    for found in (found for pattern in (*_AGES, _IN_DECADE, _AT_SCHOOL) for found in compiled(pattern).finditer(text)):
         parts = found.groupdict()
         if not is_asserted(text, found.start()) or _THEN.search(text, 0, found.end() + 12):
             continue

@@ -88,5 +88,5 @@ def _short_forms(parts: tuple[str, ...]) -> list[tuple[tuple[str, ...], bool]]:
     if len(parts) < 2 or FUNCTION & set(names):
         return [(names[:1], False)] if len(names) > 2 and names[0] not in FUNCTION else []
     if len(names) == 1:
-        return [(names, titles != ("sir",))]
+        return [(names, titles != ("sir",)), *([(parts[1:], False)] if len(titles) > 1 else [])]
     return [(names, False), (names[:1], False), (names[-1:], True), ((names[0], names[-1]), False)]

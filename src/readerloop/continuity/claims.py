@@ -5,6 +5,7 @@ Patterns read a `Marked` sentence: lower case, `@0` for a name or a pronoun, and
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 from readerloop.continuity.lexicon import FUNCTION, either
@@ -18,9 +19,11 @@ ASIDE = r"(?:(?:,[^,;\"]{1,70}){1,2}?,| \([^()]{1,70}\)| ?—[^—]{1,70}—)?"
 PLAIN = rf"(?!{either(FUNCTION - {'long', 'very', 'once'})}\b(?!-))[\w-]+"
 """A word that carries meaning: no article, preposition or pronoun."""
 ADJECTIVES = rf"(?:{PLAIN}(?:,| and)? ){{0,4}}"
+_LINK = r"(?:of|to|for|with|by|from|in|at|on|like|an?|the|that)"
 ABOUT = (
     rf"{WHO}(?:,[^,;]{{1,70}},)??(?:,? who"
-    rf"|(?: is| was|,)(?: @\d+'s)?(?: {PLAIN}|,| an?| and| the){{1,9}} who"  # Mara is a clerk who
+    r"|(?<=, @\d),"  # her brother, Tom,
+    rf"|(?: is| was|,)(?: an?| the| @\d+'s)(?: (?!{_LINK}\b)[\w-]+,?){{1,8}} who"  # Mara is a clerk who
     r"| (?:is|was|has) (?:[^@.;]|@\d+'s){1,80}? (?:and|but)"  # Mara is Tom's sister and
     r"|(?<=^@0)(?: (?!(?:is|was|were|that|who|had|with)\b)(?:[\w-]+|@\d+'s),?){1,10}? and"  # Mara sat down and
     rf")??{ADVERBS}"
@@ -51,6 +54,12 @@ class Claim:
     value: str = ""
     other: Mention | None = None
     confidence: float = 0.9
+
+
+@cache
+def compiled(pattern: str) -> re.Pattern[str]:
+    """For long patterns that many stories never need: compiling them all at import takes half a second."""
+    return re.compile(pattern)
 
 
 def is_asserted(text: str, position: int) -> bool:

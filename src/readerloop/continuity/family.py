@@ -6,7 +6,7 @@ from itertools import islice
 
 from readerloop.continuity.cast import Cast, parts_of
 from readerloop.continuity.kin import STRANGER
-from readerloop.continuity.lexicon import BONDS, ROMANCES, SEX, TITLES
+from readerloop.continuity.lexicon import BONDS, FORMER_SPOUSES, ROMANCES, SEX, TITLES
 from readerloop.story import Canon, Fact
 from readerloop.story.vocabulary import CONVERSE, KINSHIP
 
@@ -22,6 +22,10 @@ _THROUGH = {  # my first's second is my ...
     ("child", "child"): "grandchild",
     ("parent", "sibling"): "uncle or aunt",
     ("sibling", "child"): "nephew or niece",
+    ("spouse", "parent"): "in-law",
+    ("spouse", "sibling"): "in-law",
+    ("child", "spouse"): "in-law",
+    ("sibling", "spouse"): "in-law",
 }
 _CLOSE = ("parent", "child", "sibling", "spouse", "grandparent", "grandchild")
 _MOST_KIN = 50  # how many of one person's relatives are looked through
@@ -52,8 +56,10 @@ class Family:
         tie, bonds = self._tie(new), self._bonds(new)
         if new.key == STRANGER:
             return tie[1] if tie and tie[0] == "spouse" else next(iter(bonds), None)
+        if new.key in FORMER_SPOUSES and may_have_wed:
+            return None
         if new.key in BONDS:
-            is_odd = tie and (tie[0] in _CLOSE or (new.key in ROMANCES and tie[0] != "cousin"))
+            is_odd = tie and (tie[0] in _CLOSE or (new.key in ROMANCES and tie[0] not in ("cousin", "in-law")))
             return tie[1] if tie and is_odd and not bonds else None
         wanted = KINSHIP[new.key]
         if tie:

@@ -28,7 +28,7 @@ _MENDS = {
     "undeclared-retcon": _DECLARE,
 }
 _RETURNS = {"alive", "returns", "returned", "survived", "rebuilt"}
-_FRIENDLY_KIN = re.compile(r"\b(?:was|is|were|are|been) (?:\S+ ){0,3}friends?\b")  # said of a sister too
+_FRIENDLY_KIN = re.compile(r"\b(?:was|is|were|are|been) (?:\S+ ){0,3}friends?\b(?!,? [A-Z])")
 _MAJOR_ACTS = 3  # how often a stranger acts before counting as a major character
 _CHANGE_WITH_YEARS = ("build", "manner", "nature", "means", "job", "children", "marriage", "siblings")
 
@@ -159,14 +159,16 @@ class Judge:
 
     def _relation(self, claim: Claim, fact: Fact) -> None:
         is_bond = fact.key in BONDS or fact.key == STRANGER
-        if fact.key == "friend" and _FRIENDLY_KIN.search(self._quote.text):
-            return
+        tie = self._canon.tie(fact.entity, fact.value, self._chapter)
+        is_peer = not tie or tie[0] not in ("parent", "child")
+        if fact.key == "friend" and is_peer and _FRIENDLY_KIN.search(self._quote.text):
+            return  # "He was her best friend" is said of a brother too
         may_have_wed = self._may_have_wed(fact.entity) or self._may_have_wed(fact.value)
         if broken := self._family.against(fact, may_have_wed=may_have_wed, sex=claim.who.sex):
             self._breaks(replace(claim, confidence=0.7) if is_bond else claim, fact, broken)
         elif is_bond:
             return
-        elif tie := self._canon.tie(fact.entity, fact.value, self._chapter):
+        elif tie:
             self.claims[CONTRADICTION if tie[1].authored else RETCON] += 1
         else:
             self._major(claim, fact)

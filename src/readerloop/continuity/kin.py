@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from readerloop.continuity.claims import ADVERBS, CLOSE, Claim, is_asserted, is_presupposed
+from readerloop.continuity.claims import ADVERBS, CLOSE, Claim, compiled, is_asserted, is_presupposed
 from readerloop.continuity.lexicon import BONDS, KIN, NUMBER, either
 from readerloop.continuity.mentions import Marked
 
@@ -30,36 +30,32 @@ _MUTUAL = {
 }
 _CUE = re.compile(rf"\b{either([*KIN, *BONDS, *_MUTUAL, 'never'])}\b")
 _GIVEN = [  # a tie that the sentence takes for granted
-    re.compile(pattern)
-    for pattern in (
-        rf"{_OWNER}'s {_KIND} {_OTHER}",
-        rf"{_OWNER}'s {_KIND}{_COMMA}(?:young |old |little )?{_OTHER}{_ENDS}",
-        rf"{_OTHER}{_COMMA}{_OWNER}'s {_KIND}{_ENDS}",
-        rf"\bthe {_KIND} of {_OWNER}, {_OTHER}{_ENDS}",
-        rf"{_OWNER}'s (?:two )?(?=\w+s\b|children){_KIND},? @\d+ and {_OTHER}",
-        rf"{_OWNER}'s (?:two )?(?=\w+s\b|children){_KIND},? {_OTHER} and @",
-    )
+    rf"{_OWNER}'s {_KIND} {_OTHER}",
+    rf"{_OWNER}'s {_KIND}{_COMMA}(?:young |old |little )?{_OTHER}{_ENDS}",
+    rf"{_OTHER}{_COMMA}{_OWNER}'s {_KIND}{_ENDS}",
+    rf"\bthe {_KIND} of {_OWNER}, {_OTHER}{_ENDS}",
+    rf"{_OWNER}'s (?:two )?(?=\w+s\b|children){_KIND},? @\d+ and {_OTHER}",
+    rf"{_OWNER}'s (?:two )?(?=\w+s\b|children){_KIND},? {_OTHER} and @",
 ]
 _STATED = [
-    re.compile(pattern)
-    for pattern in (
-        rf"{_OTHER}, (?:as|being) {_OWNER}'s {_KIND},",
-        rf"^(?:as|being) {_OWNER}'s {_KIND}, {_OTHER}",
-        rf"{_OWNER} had (?P<kin>married) {_OTHER}(?! (?:off|to|and)\b)",
-        rf"{_OWNER}'s {_KIND}(?:'s name)? (?:is|was)(?: named| called)? {_OTHER}",
-        rf"{_OTHER}{_IS_ALSO} (?:@\d+(?:'s)? and )?{_OWNER}'s {_KIND}",
-        rf"{_OTHER}{_IS} @\d+'s (?:\w+ ){{1,2}}and {_OWNER}'s {_KIND}",
-        rf"{_OTHER}{_IS} {_OWNER}'s (?:\w+ ){{1,2}}and {_KIND}(?! of| to)",
-        rf"{_OTHER}{_IS} {_OWNER}(?:'s)? and @\d+'s {_KIND}",
-        rf"{_OTHER}(?:{_IS_ALSO}|,) (?:the |an? )?{_KIND} (?:of|to) {_OWNER}(?![\d'])",
-        rf"{_OTHER}{_IS_ALSO} (?:the |an? )?{_KIND} (?:of|to) @\d+ and {_OWNER}(?![\d'])(?:{CLOSE})",
-        rf"{_OWNER} ha[sd] (?:an?|one|two) {_KIND}(?:,| named|,? called) {_OTHER}",
-        rf"{_OWNER} ha[sd] two {_KIND}(?:,| named|,? called) @\d+ and {_OTHER}",
-        rf"{_OWNER} and {_OTHER} (?:are|were|ha(?:ve|d) been) (?:best |close |twin |happily )?"
-        rf"(?P<kin>{either(_MUTUAL)})\b(?! to| by)",
-        rf"{_OWNER}{_IS_ALSO} (?:best |close |happily )?(?P<kin>married|engaged|friends) (?:to|with) {_OTHER}",
-        rf"{_OWNER} ha[sd] (?P<kin>never) (?:met|seen|heard of) {_OTHER}(?: before| in @\d+'s life){CLOSE}",
-    )
+    rf"{_OTHER}, (?:as|being) {_OWNER}'s {_KIND},",
+    rf"^(?:as|being) {_OWNER}'s {_KIND}, {_OTHER}",
+    rf"{_OWNER} had (?P<kin>married) {_OTHER}(?! (?:off|to|and)\b)",
+    rf"{_OWNER}'s {_KIND}(?:'s name)? (?:is|was)(?: named| called)? {_OTHER}",
+    rf"{_OTHER}{_IS_ALSO} (?:@\d+(?:'s)? and )?{_OWNER}'s {_KIND}",
+    rf"{_OTHER}{_IS} @\d+'s (?:\w+ ){{1,2}}and {_OWNER}'s {_KIND}",
+    rf"{_OTHER}{_IS} {_OWNER}'s (?:\w+ ){{1,2}}and {_KIND}(?! of| to)",
+    rf"{_OTHER}{_IS} {_OWNER}(?:'s)? and @\d+'s {_KIND}",
+    rf"{_OTHER}(?:{_IS_ALSO}|,) (?:the |an? )?{_KIND} (?:of|to) {_OWNER}(?![\d'])",
+    rf"{_OTHER}{_IS_ALSO} (?:the |an? )?{_KIND} (?:of|to) @\d+ and {_OWNER}(?![\d'])(?:{CLOSE})",
+    rf"{_OWNER} ha[sd] (?:an?|one|two) {_KIND}(?:,| named|,? called) {_OTHER}",
+    rf"{_OTHER} and @\d+ (?:are|were) {_OWNER}'s {_KIND}",
+    rf"@\d+ and {_OTHER} (?:are|were) {_OWNER}'s {_KIND}",
+    rf"{_OWNER} ha[sd] two {_KIND}(?:,| named|,? called) @\d+ and {_OTHER}",
+    rf"{_OWNER} and {_OTHER} (?:are|were|ha(?:ve|d) been) (?:best |close |twin |happily )?"
+    rf"(?P<kin>{either(_MUTUAL)})\b(?! to| by)",
+    rf"{_OWNER}{_IS_ALSO} (?:best |close |happily )?(?P<kin>married|engaged|friends) (?:to|with) {_OTHER}",
+    rf"{_OWNER} ha[sd] (?P<kin>never) (?:met|seen|heard of) {_OTHER}(?: before| in @\d+'s life){CLOSE}",
 ]
 _LIKENESS = re.compile(r"\b(?:like|as) $")
 _TOLD = re.compile(r"\b(?:told|tells?|assured|warned) $")  # she told her friend Tom was late
@@ -71,7 +67,7 @@ def kinships_in(sentence: Marked) -> Iterator[Claim]:
     if len(mentions) < 2 or not _CUE.search(text):
         return
     for patterns, is_meant in ((_GIVEN, is_presupposed), (_STATED, is_asserted)):
-        for found in (found for pattern in patterns for found in pattern.finditer(text)):
+        for found in (found for pattern in patterns for found in compiled(pattern).finditer(text)):
             who, other, word = mentions[int(found["who"])], mentions[int(found["other"])], found["kin"]
             is_stray = other.pronoun and found.start("other") > found.start("kin")  # "to her brother she said"
             is_stray = is_stray or bool(

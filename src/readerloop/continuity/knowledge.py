@@ -54,7 +54,7 @@ def canon_of(story: Story) -> Canon:
     """The story's typed canon, filled also from its plain sentences.
 
     >>> [fact.claim for fact in canon_of(Story(canon=["Lila is tall. She has green eyes."])).facts()]
-    ['Lila has eyes = green', 'Lila has sex = female']
+    ['Lila has stature = tall', 'Lila has eyes = green', 'Lila has sex = female']
     """
     return knowledge_of(story).canon
 

@@ -37,8 +37,10 @@ KIN = {word: word for word in KINSHIP} | {
     **dict.fromkeys(("dad", "papa"), "father"),
     **{"grandma": "grandmother", "grandpa": "grandfather"},
 }
-ROMANCES = words("girlfriend boyfriend fiancé fiancée fiance fiancee lover")
-BONDS = ROMANCES | words("friend neighbour neighbor classmate roommate flatmate colleague coworker co-worker")
+ROMANCES = words("girlfriend boyfriend fiancé fiancée fiance fiancee lover ex-girlfriend ex-boyfriend")
+FORMER_SPOUSES = words("ex-husband ex-wife")
+BONDS = (ROMANCES | FORMER_SPOUSES) | words("""friend neighbour neighbor classmate roommate flatmate colleague coworker
+    co-worker boss mother-in-law father-in-law sister-in-law brother-in-law son-in-law daughter-in-law""")
 """Ties that nobody would use to introduce a parent, a child or a sibling."""
 
 JOBS = _classes(

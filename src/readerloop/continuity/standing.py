@@ -3,7 +3,17 @@
 import re
 from collections.abc import Collection, Iterator
 
-from readerloop.continuity.claims import ABOUT, ADJECTIVES, CLOSE, IS, WHOSE, Claim, is_asserted, is_presupposed
+from readerloop.continuity.claims import (
+    ABOUT,
+    ADJECTIVES,
+    CLOSE,
+    IS,
+    WHOSE,
+    Claim,
+    compiled,
+    is_asserted,
+    is_presupposed,
+)
 from readerloop.continuity.mentions import Marked
 
 NONE, SOME = "none", "some"
@@ -54,34 +64,36 @@ _HAS = {  # what shows that they have one
 }
 KEYS = frozenset(_LACKS)
 
-_LACK = {key: re.compile(rf"{ABOUT} (?:{pattern}){_END}") for key, pattern in _LACKS.items()}
+_LACK = {key: rf"{ABOUT} (?:{pattern}){_END}" for key, pattern in _LACKS.items()}
 _LACK_CUE = re.compile(
     r"\b(?:no|never|cannot|can't|only child|does not|childless|unmarried|bachelor|spinster|single|blind|mute"
     r"|wheelchair|illiterate|vegetarian|vegan|teetotal\w*|bald)\b"
 )
-_SIGNS = {key: re.compile(rf"{ABOUT} {pattern}\b") for key, pattern in _DEEDS.items()} | {
-    key: re.compile(rf"{WHOSE} {pattern}\b(?![-']| in )") for key, pattern in _HAS.items()
+_SIGNS = {key: rf"{ABOUT} {pattern}\b" for key, pattern in _DEEDS.items()} | {
+    key: rf"{WHOSE} {pattern}\b(?![-']| in )" for key, pattern in _HAS.items()
 }
+_LOSS_CUE = re.compile("orphan|widow|died|passed away|dead|killed")
 _BEREAVED = [
-    (re.compile(rf"{IS} (?:an? )?{ADJECTIVES}orphan(?:ed)?\b"), ("mother", "father")),
-    (re.compile(rf"{IS} an? {ADJECTIVES}widow\b"), ("husband",)),
-    (re.compile(rf"{IS} an? {ADJECTIVES}widower\b"), ("wife",)),
+    (rf"{IS} (?:an? )?{ADJECTIVES}orphan(?:ed)?\b", ("mother", "father")),
+    (rf"{IS} an? {ADJECTIVES}widow\b", ("husband",)),
+    (rf"{IS} an? {ADJECTIVES}widower\b", ("wife",)),
     *(
-        (re.compile(rf"{WHOSE} {word} (?:both )?(?:died|passed away|(?:is|are) dead|(?:was|were) killed)"), keys)
+        (rf"{WHOSE} {word} (?:both )?(?:died|passed away|(?:is|are) dead|(?:was|were) killed)", keys)
         for word, keys in {"parents": ("mother", "father"), "mother": ("mother",), "father": ("father",)}.items()
     ),
 ]
 _TOWN = r"(?:(?:the|a) (?:\w+ ){0,2}(?:town|city|village) (?:of|called|named) )?@(?P<place>\d+)(?![\d'])"
 _HOMES = [
-    (re.compile(rf"{ABOUT} (?:was|had been) born (?:and \w+ )?in (?:(?P<year>\d{{4}})|{_TOWN})"), "birthplace"),
-    (re.compile(rf"^born (?:and \w+ )?in {_TOWN}, @(?P<who>\d+)(?![\d'])"), "birthplace"),
-    (re.compile(rf"{_TOWN}, (?:the \w+ )?where @(?P<who>\d+) (?:was|had been) born"), "birthplace"),
+    (rf"{ABOUT} (?:was|had been) born (?:and \w+ )?in (?:(?P<year>\d{{4}})|{_TOWN})", "birthplace"),
+    (rf"^born (?:and \w+ )?in {_TOWN}, @(?P<who>\d+)(?![\d'])", "birthplace"),
+    (rf"{_TOWN}, (?:the \w+ )?where @(?P<who>\d+) (?:was|had been) born", "birthplace"),
     *(
-        (re.compile(pattern), "hometown")
+        (pattern, "hometown")
         for pattern in (
             rf"{ABOUT} (?:grew up|ha[sd] grown up|(?:was|had been) (?:born and )?(?:raised|brought up)) in {_TOWN}",
             rf"{ABOUT} (?:(?:is|was)(?: an? {ADJECTIVES}\w+| originally)? from|hail(?:s|ed) from|comes from) {_TOWN}",
             rf"{ABOUT} ha[sd] lived in {_TOWN} (?:all @\d+'s|@\d+'s (?:whole|entire)) life",
+            rf"^@(?P<who>\d+)(?:,| is| was)(?:[^@;]|@\d+'s){{1,80}}, born and raised in {_TOWN}",
             rf"{IS} a native of {_TOWN}",
             rf"{WHOSE} (?:home ?town(?: of|,| is| was)|native) {_TOWN}",
             rf"{_TOWN}, (?:the \w+ )?where @(?P<who>\d+) (?:grew|had grown) up",
@@ -96,17 +108,17 @@ def lacks_in(sentence: Marked, *, is_canon: bool) -> Iterator[Claim]:
     text, mentions = sentence.text, sentence.mentions
     keys = KEYS if is_canon else FAMILY.keys()
     for key in sorted(keys) if _LACK_CUE.search(text) else ():
-        if (found := _LACK[key].search(text)) and is_asserted(text, found.start()):
+        if (found := compiled(_LACK[key]).search(text)) and is_asserted(text, found.start()):
             yield Claim("attribute", mentions[int(found["who"])], key, NONE, confidence=0.8)
-    for pattern, lost in _BEREAVED if is_canon else ():
-        if (found := pattern.search(text)) and is_asserted(text, found.start()):
+    for pattern, lost in _BEREAVED if is_canon and _LOSS_CUE.search(text) else ():
+        if (found := compiled(pattern).search(text)) and is_asserted(text, found.start()):
             yield from (Claim("attribute", mentions[int(found["who"])], key, "dead") for key in lost)
 
 
 def signs_in(sentence: Marked, keys: Collection[str]) -> Iterator[Claim]:
     """What shows that someone has or can do what, by one of these keys, somebody in the story lacks."""
     for key, pattern in _SIGNS.items():
-        for found in pattern.finditer(sentence.text) if key in keys else ():
+        for found in compiled(pattern).finditer(sentence.text) if key in keys else ():
             if is_asserted(sentence.text, found.start()) and is_presupposed(sentence.text, found.start()):
                 yield Claim("attribute", sentence.mentions[int(found["who"])], key, SOME, confidence=0.75)
 
@@ -114,7 +126,7 @@ def signs_in(sentence: Marked, keys: Collection[str]) -> Iterator[Claim]:
 def homes_in(sentence: Marked) -> Iterator[Claim]:
     text, mentions = sentence.text, sentence.mentions
     for pattern, key in _HOMES if _HOME_CUE.search(text) else ():
-        if (found := pattern.search(text)) and is_asserted(text, found.start()):
+        if (found := compiled(pattern).search(text)) and is_asserted(text, found.start()):
             who = mentions[int(found["who"])]
             if not found["place"]:
                 yield Claim("attribute", who, "born", found["year"], confidence=0.8)

@@ -4,7 +4,19 @@ import re
 from collections.abc import Collection, Iterator
 
 from readerloop.continuity.ages import AGE_GROUP, GROUPS, ages_in
-from readerloop.continuity.claims import ABOUT, ADJECTIVES, ADVERBS, CLOSE, IS, PLAIN, WHO, WHOSE, Claim, is_asserted
+from readerloop.continuity.claims import (
+    ABOUT,
+    ADJECTIVES,
+    ADVERBS,
+    CLOSE,
+    IS,
+    PLAIN,
+    WHO,
+    WHOSE,
+    Claim,
+    compiled,
+    is_asserted,
+)
 from readerloop.continuity.lexicon import JOBS, OPPOSITES, PEOPLE, SEX, SPECIES, either, words
 from readerloop.continuity.looks import colours_in
 from readerloop.continuity.mentions import Marked
@@ -17,8 +29,9 @@ _DESCRIPTIONS = [
     re.compile(rf"^(?:as|being) (?P<article>an?) {_RUN}(?: (?:at|in|for) [^,]{{1,40}})?, {WHO}"),
 ]
 _NOUN = re.compile(rf"(?:(?<= )|^)({either(PEOPLE | SPECIES)})(?=,| and | but | named| called| \w+ing\b|$)")
-_GROUP = re.compile(rf"(?<![\w-]){either(GROUPS)}\b(?<!school)(?<!kindergarten)")  # not "high school teacher"
+_GROUP = re.compile(rf"(?<![\w-]){either(GROUPS)}\b(?<!school)(?<!kindergarten)(?<!college)(?<!grade)")
 _ROLE = re.compile(r"man (?:of the (?:house|family|hour)|for the job)")
+"""An age group, but not a school: a high school teacher is of any age."""
 _SEXED = words("man woman boy girl gentleman lady")
 _NOT_A_LIVING = re.compile(  # a terrible cook, a former soldier
     r"\b(?:good|bad|terrible|poor|great|fine|excellent|wonderful|born|natural|amateur|aspiring|keen|avid|better|best"
@@ -26,10 +39,10 @@ _NOT_A_LIVING = re.compile(  # a terrible cook, a former soldier
 )
 _JOB = rf"{ADJECTIVES}?(?P<job>{either(JOBS)})\b(?!'| (?:assistant|student))"
 _WORK = [
-    re.compile(rf"{ABOUT} (?:ha[sd] (?:been )?|was |is )?work(?:s|ed|ing) (?:[\w -]{{1,30}} )?as an? {_JOB}"),
-    re.compile(rf"{WHOSE} (?:\w+ )?(?:job|work|career|shift|post|position) as (?:an?|the) {_JOB}"),
-    re.compile(rf"{ABOUT} (?:earn|ma[kd])\w+ (?:a|@\d+'s) living as an? {_JOB}"),
-    re.compile(rf"{ABOUT} ha[sd] been (?:an?|the) {_JOB} (?:for|all|since)"),
+    rf"{ABOUT} (?:ha[sd] (?:been )?|was |is )?work(?:s|ed|ing) (?:[\w -]{{1,30}} )?as an? {_JOB}",
+    rf"{WHOSE} (?:\w+ )?(?:job|work|career|shift|post|position) as (?:an?|the) {_JOB}",
+    rf"{ABOUT} (?:earn|ma[kd])\w+ (?:a|@\d+'s) living as an? {_JOB}",
+    rf"{ABOUT} ha[sd] been (?:an?|the) {_JOB} (?:for|all|since)",
 ]
 _OWN_BODY = re.compile(  # Mara shook his head; Mara excused himself
     rf"^(?:\"\" )?@(\d+){ADVERBS} (?:(?:shook|shakes|nodded|cleared|clears|shrugged|held|holds|bit|folded|crossed"
@@ -103,7 +116,7 @@ def _qualities(run: str) -> Iterator[tuple[str, str]]:
 def _work_and_body(sentence: Marked) -> Iterator[Claim]:
     text, mentions = sentence.text, sentence.mentions
     for pattern in _WORK if " as " in text or " been " in text else ():
-        found = pattern.search(text)
+        found = compiled(pattern).search(text)
         if found and is_asserted(text, found.start()) and not re.search(r"\b(?:once|before|old|first|new)\b", text):
             yield Claim("attribute", mentions[int(found["who"])], "job", found["job"], confidence=0.8)
     if (found := _TEACHES.search(text) if " teaches " in text else None) and is_asserted(text, found.start()):
