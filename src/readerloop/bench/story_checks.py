@@ -10,6 +10,7 @@ from readerloop.audit import compliance
 from readerloop.bench.arm import Arm, Watch
 from readerloop.bench.start import Start
 from readerloop.blocks import Floats, PlanBlock
+from readerloop.continuity import canon_of
 from readerloop.methods.loading import Method
 from readerloop.methods.record_cohort import RecordCohort
 from readerloop.plancheck import PLAN_METRICS, check_plan
@@ -37,7 +38,7 @@ def story_sums(method: Method, members: frozenset[str], start: Start, findings: 
         assert isinstance(learner, RecordCohort)
         collector = _Collector(learner)
         start.met(learner, [collector])
-        canon = Canon.from_story(story)
+        canon = canon_of(story)
         rows = [
             _brief(story, plans, method.name, findings) | _canon(canon, plans, method.name, findings) | _traces(plans)
             for plans in zip(*collector.chapters, strict=True)
@@ -62,7 +63,7 @@ def _brief(story: Story, plans: Sequence[ChapterPlan], subject: str, findings: l
     findings += [
         _warning(subject, each.rule, each.message, each.evidence)
         for each in result.findings
-        if each.rule in ("canon-negated", "banned-word", "banned-topic") and each.severity != "note"
+        if (each.rule in ("banned-word", "banned-topic") and each.severity != "note") or each.severity == "error"
     ]
     return {"outlines": 1} | {row.metric: row.value or 0 for row in result.results if row.metric in PLAN_METRICS}
 

@@ -27,7 +27,9 @@ def bench(
     chapters: Annotated[int | None, typer.Option(metavar="N", help="Default: 40, and 80 in fatigue.")] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same figures.")] = 0,
     workers: Annotated[int | None, typer.Option(metavar="N", help="Processes. Default: one a core, up to 8.")] = None,
-    sample: Annotated[int, typer.Option(metavar="N", help="Readers a scenario to examine one by one; 0 skips it.")] = 10,
+    sample: Annotated[
+        int, typer.Option(metavar="N", help="Readers a scenario to examine one by one; 0 skips it.")
+    ] = 10,
     concurrency: Annotated[int, typer.Option(metavar="N", help="Calls for different readers at once.")] = 1,
     timeout: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="For one call. Default: 30 at a URL.")

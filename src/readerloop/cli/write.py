@@ -12,6 +12,7 @@ from readerloop.records.errors import InputError, shown
 from readerloop.text.printable import printable
 
 if TYPE_CHECKING:
+    from readerloop.files.chapters import ChapterFile
     from readerloop.story import Story
 
 DEFAULT_STORE = "readers.db"
@@ -78,6 +79,28 @@ def write(
             _say(f"Saved {shelf.save(chapter, text)}.")
     finally:  # a chapter that cannot be saved is still not lost
         typer.echo(text)
+    _report_on(story, earlier, chapter, text)
+
+
+def _report_on(story: "Story", earlier: "list[ChapterFile]", number: int, text: str) -> None:
+    """Say where the new chapter breaks the story. It stays as it was written."""
+    from readerloop.continuity import check_prose
+    from readerloop.continuity.gate import finding_for
+    from readerloop.continuity.records import Chapter
+
+    chapters = [*(Chapter(file.number, file.read(), file.path) for file in earlier), Chapter(number, text)]
+    check = check_prose(story, chapters)
+    problems = [each for each in check.problems if each.quote.chapter == number]
+    for finding in (finding_for(problem, story) for problem in problems):
+        _say(f"line {finding.line}: {finding.severity} {finding.rule}: {finding.message}")
+    if number in check.foreign:
+        _say("The continuity rules know only English, so they did not check this chapter.")
+    elif not problems:
+        _say(
+            f"The continuity rules found nothing against the {check.facts} facts that they know."
+            if check.facts
+            else "The continuity rules had no fact to check this chapter against."
+        )
 
 
 def _say(message: str) -> None:

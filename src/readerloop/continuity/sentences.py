@@ -48,7 +48,7 @@ def paragraphs_of(chapter: Chapter) -> list[list[Sentence]]:
     flags = real_sentences([(mark, [narration for _, _, narration in parts]) for mark, parts in blocks])
     return [
         [
-            Sentence(Quote(text, chapter.path, line, chapter.number), narration, real)
+            Sentence(Quote(text, chapter.path, line + chapter.line - 1, chapter.number), narration, real)
             for (line, text, narration), real in zip(parts, reals, strict=True)
         ]
         for (_, parts), reals in zip(blocks, flags, strict=True)

@@ -5,6 +5,7 @@ from threading import Lock
 from typing import Any
 
 from readerloop.comments import Demand, Reading
+from readerloop.continuity import canon_of
 from readerloop.records.feedback import Feedback
 from readerloop.records.replies import StoryEvent
 from readerloop.story import Canon, Story, Violation, check_events
@@ -40,7 +41,7 @@ class Guard:
         self._story = story
         self._banned = [*story.constraints.banned_topics, *story.constraints.banned_words]
         self._chapters: list[Outlined] = []
-        self._next = Canon.from_story(story)
+        self._next = canon_of(story)
         self._lock = Lock()
 
     def outlined(self, chapter: int) -> Outlined:

@@ -9,6 +9,7 @@ from readerloop.plancheck.emotions import EmotionAlignment
 from readerloop.plancheck.events import EventConsistency
 from readerloop.plancheck.outcome import Outcome, Remark
 from readerloop.plancheck.plan import Plan
+from readerloop.plancheck.prose import ProseConsistency
 from readerloop.plancheck.themes import ThemeCoverage, ThemeFidelity
 from readerloop.plancheck.unread import unread_text
 from readerloop.plancheck.waivers import Excuse
@@ -35,6 +36,7 @@ class Brief:
             unread_text,
             canon,
             EventConsistency(story),
+            ProseConsistency(story, literal=literal),
             ConstraintSatisfaction(limits, words, topics),
             ThemeCoverage(story.themes),
             EmotionAlignment(story.emotion),
@@ -60,10 +62,14 @@ def compiled(story: Story, *, literal: bool) -> Brief:
 
 
 def _unusable_waivers(story: Story) -> Iterator[Remark]:
+    if not story.waivers:
+        return
+    from readerloop.continuity.waivers import WAIVABLE
+
     for index, waiver in enumerate(story.waivers):
         rule = fold(waiver.rule)
-        if rule not in _WAIVABLE:
-            why, mend = f'`check` waives no rule "{waiver.rule}"', unknown_name("rule", rule, _WAIVABLE).mend
+        if rule not in WAIVABLE:
+            why, mend = f'there is no rule "{waiver.rule}"', unknown_name("rule", rule, WAIVABLE).mend
         elif rule == negations.RULE and not negations.NEGATION.search(fold(waiver.match)):
             why, mend = "it holds no negation", 'Give the whole match, such as "not alone"'
         else:

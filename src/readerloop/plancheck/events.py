@@ -14,12 +14,14 @@ from readerloop.text import fold
 
 class EventConsistency:
     def __init__(self, story: stories.Story) -> None:
-        self._story = weakref.proxy(story)  # a compiled brief must not keep its story alive
+        self._story = weakref.ref(story)  # a compiled brief must not keep its story alive
 
     @cached_property
     def _canon(self) -> "stories.Canon":
         """Built only when a plan has events, which most have not."""
-        return stories.Canon.from_story(self._story)
+        from readerloop.continuity import canon_of
+
+        return canon_of(self._story() or stories.Story())
 
     def __call__(self, plan: Plan) -> Outcome:
         return Outcome({}, list(self._remarks(plan)) if plan.events else [])

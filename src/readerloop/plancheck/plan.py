@@ -69,6 +69,8 @@ class Plan:
     objectives: list[Passage] = field(default_factory=list)
     descriptions: list[Passage] = field(default_factory=list)
     """Every progression, objective, conflict and action."""
+    scene_texts: list[list[Passage]] = field(default_factory=list)
+    """The descriptions of each scene."""
     trajectory: list[Point] = field(default_factory=list)
     events: dict[int, list[Part]] = field(default_factory=dict)
     """The events of each scene that has some, by the scene's number from 1."""

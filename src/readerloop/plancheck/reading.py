@@ -71,10 +71,12 @@ def _add_scenes(plan: Plan, scenes: Part) -> None:
     for scene in _items(scenes, _SCENE):
         _note_slips(plan, scene, _SCENE)
         plan.scenes += 1
+        before = len(plan.descriptions)
         objectives = _text(scene, "objective")
         plan.objectives += objectives
         plan.descriptions += objectives + _text(scene, "conflict")
         _add_beats(plan, _field(scene, "beats"))
+        plan.scene_texts.append(plan.descriptions[before:])
         if events := _typed_events(_field(scene, "events")):
             plan.events[plan.scenes] = events
 

@@ -3,6 +3,7 @@
 from readerloop.records.results import Result
 from readerloop.report.audit_text import audit_text
 from readerloop.report.check_text import check_text
+from readerloop.report.continuity_text import continuity_text
 from readerloop.report.screen import Screen
 
 
@@ -13,6 +14,8 @@ def as_text(result: Result, screen: Screen | None = None) -> str:
         return check_text(result, screen)
     if result.command == "audit":
         return audit_text(result, screen)
+    if result.command == "continuity":
+        return continuity_text(result, screen)
     # These read the metrics' declarations, which load NumPy. `check` starts faster without it.
     from readerloop.report.bench_text import bench_text
     from readerloop.report.figure_tables import generic_text

@@ -71,10 +71,13 @@ class Canon:
         self._later = later
 
     @classmethod
-    def from_story(cls, story: Story) -> Self:
-        """The canon before chapter 1. The outline's events are not yet facts, but they support a plan's."""
+    def from_story(cls, story: Story, others: Iterable[Character] = ()) -> Self:
+        """The canon before chapter 1. The outline's events are not yet facts, but they support a plan's.
+
+        `others` gives the names and aliases of those who are not among the story's characters.
+        """
         ground = _Ground(Statements(story.canon))
-        _learn_names(ground, story.characters)
+        _learn_names(ground, [*story.characters, *others])
         draft = Draft(ground, {})
         facts = [fact for index in range(len(story.characters)) for fact in _facts_of(story, index)]
         for fact in sorted(facts, key=lambda fact: fact.since):
@@ -200,6 +203,10 @@ class Draft(Canon):
 
     def finished(self) -> Canon:
         return Canon(self._ground, self._later)
+
+    def settled(self) -> Canon:
+        """The canon with its facts as part of the story's, so that its drafts do not copy them."""
+        return Canon(replace(self._ground, slots=self._ground.slots | self._later), {})
 
     def _slots_of(self, fact: Fact) -> list[Slot]:
         entity, key = self.identify(fact.entity), term(fact.key)

@@ -15,7 +15,7 @@ STATUS = "entity_status_error_rate"
 RATES = (CONTRADICTION, UNSUPPORTED, RETCON, STATUS)
 
 _DECLARE = "If the change is meant, declare it with `revises`."
-_RULES: dict[str, tuple[str, Severity, str]] = {
+RULES: dict[str, tuple[str, Severity, str]] = {
     "acts-against-status": (STATUS, "error", "Leave the act out, or declare a return first with `revises`."),
     "canon-contradicted": (CONTRADICTION, "error", _DECLARE),
     "undeclared-retcon": (RETCON, "error", _DECLARE),
@@ -62,7 +62,7 @@ def check_events(canon: Canon, events: Sequence[StoryEvent], chapter: int) -> Ev
     for index, event in enumerate(events):
         if refusal := judge.refusal(event):
             rule, problem, fact = refusal
-            rate, severity, mend = _RULES[rule]
+            rate, severity, mend = RULES[rule]
             message = f"In chapter {chapter} {problem}{f', but {fact}' if fact else ''}. {mend}"
             violations.append(Violation(rate, rule, severity, message, event, index, fact))
     return EventCheck(violations, judge.claims, judge.canon.finished())
@@ -90,7 +90,9 @@ class _Judge:
         fact = fact_in(event, self.chapter)
         if fact is None:
             return None
-        return self._status(fact, _revises(event)) if fact.kind == "status" else self._trait(fact, _revises(event))
+        return (
+            self._status(fact, is_revision(event)) if fact.kind == "status" else self._trait(fact, is_revision(event))
+        )
 
     def _status(self, fact: Fact, revises: bool) -> _Refusal:
         history = self.canon.history(fact.entity, "status")
@@ -145,7 +147,7 @@ class _Judge:
         """Going against the story file is a contradiction, and going against an earlier chapter is a retcon."""
         if not revises:
             rule = rule or ("canon-contradicted" if broken[0].authored else "undeclared-retcon")
-            self.claims[_RULES[rule][0]] += 1
+            self.claims[RULES[rule][0]] += 1
             return rule, fact.claim, broken[0]
         self.claims[RETCON] += 1
         for old in broken:
@@ -161,7 +163,7 @@ class _Judge:
         return None
 
 
-def _revises(event: StoryEvent) -> bool:
+def is_revision(event: StoryEvent) -> bool:
     """`revises` is true, or text that names the fact or gives the reason."""
     return term(event.revises) not in ("", "false", "no") if isinstance(event.revises, str) else bool(event.revises)
 

@@ -1,0 +1,39 @@
+"""`readerloop continuity`."""
+
+import os
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from readerloop.cli.output import Format, FormatOption, finish
+from readerloop.records.errors import InputError
+
+
+def continuity(
+    chapters: Annotated[list[str], Argument(metavar="CHAPTER...", help="Text or Markdown files, or folders.")],
+    story: Annotated[str, Option(metavar="FILE", help="The story file.")],
+    nli: Annotated[bool, Option("--nli", help="Add warnings from a local inference model.")] = False,
+    nli_model: Annotated[str | None, Option(metavar="NAME|DIR", help="Another model for --nli.")] = None,
+    base_url: Annotated[str | None, Option(metavar="URL", help="Add warnings from this chat server.")] = None,
+    model: Annotated[str | None, Option(metavar="NAME", help="The model on that server.")] = None,
+    cache: Annotated[Path | None, Option(metavar="DIR", help="Models' answers. Default: your cache folder.")] = None,
+    no_cache: Annotated[bool, Option("--no-cache", help="Keep no answers.")] = False,
+    fail_on_warning: Annotated[bool, Option("--fail-on-warning", help="Treat warnings as errors.")] = False,
+    form: FormatOption = Format.TEXT,
+) -> None:
+    """Find where chapters break the story, and quote both sides."""
+    from readerloop.continuity.gate import Models, check_files
+    from readerloop.llm import Chat
+    from readerloop.story import load_story
+
+    if bool(base_url) != bool(model):
+        raise InputError("a chat model needs both its server and its name", mend="Give --base-url and --model")
+    loaded = load_story(story)
+    cache = cache or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "readerloop"
+    with ExitStack() as stack:
+        chat = stack.enter_context(Chat(base_url, model)) if base_url and model else None
+        models = Models(nli or bool(nli_model), nli_model, chat, None if no_cache else cache)
+        result = check_files(loaded, chapters, models, fail_on_warning=fail_on_warning)
+    finish(result, form)
