@@ -377,3 +377,116 @@ def test_any_text_is_read_and_no_rate_passes_one(words):
     text = " ".join(words)
     check = check_prose(STORY.replace(canon=[text or "x"]), [Chapter(6, text)])
     assert all(sum(each.rate == rate for each in check.problems) <= count for rate, count in check.claims.items())
+
+
+HARBOUR = Story(
+    characters=[
+        {"name": "Nell", "attributes": {"sex": "female"}, "relations": {"father": "Tobias"}},
+        {"name": "Ruth", "attributes": {"sex": "female"}},
+        {"name": "Tobias", "attributes": {"sex": "male"}, "status": "dead"},
+        {"name": "Rose", "status": "dead"},
+        {"name": "Silas Grey", "status": "dead"},
+    ]
+)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Nell remembered the summer of the regatta, when she was ten.¶Tobias stood at the tiller.¶"Go," Tobias called.',
+        "Nell recalled that last morning.¶It rained.¶Gulls cried.¶The tide turned.¶Tobias took the oars.",
+        "She remembered that summer. Tobias took the oars.",
+        "She remembered that the door stuck when Tobias opened it.",
+        "*Tobias laughed and swung her onto his shoulders.* She shook the memory off.",
+        "_Tobias laughed.\nTobias swung her up._ She went in.",
+        "Tobias laughed. She pushed the memory away.",
+        "Grey clouds rolled in.",
+        "Grey clouds roll in.",
+        "Grey streaked her hair.",
+        "Rose petals covered the path.",
+        "Rose bushes lined the wall.",
+        "The Grey boys ran past.",
+        "Tobias stared up at the ceiling, unseeing, until Ruth closed his eyes.",
+        "Tobias floated face down in the lock.",
+        "Tobias came home in a coffin.",
+        "Tobias went into the ground on Tuesday.",
+        "Tobias slept in the churchyard.",
+        "Tobias wore his best suit in the casket.",
+        "In his will, Tobias gave the boat to Nell.",
+        "The night he died, Tobias wound the clock.",
+        "On his deathbed Tobias asked for Nell.",
+        "According to Ruth, Tobias hid the money.",
+        "Little Tobias ran in.",
+        "Tobias kept the light for forty years.",
+        "Tobias raised her alone.",
+        "Tobias lives on in her.",
+        "Tobias watched over them from heaven.",
+        "Tobias took the secret with him.",
+        "Tobias went down with his ship.",
+        "Tobias bought it the year Nell was born.",
+        "Tobias, Ruth said, hid the money.",
+        "Once, Tobias took her fishing.",
+        "Tobias survived his wife by a year.",
+        "Tobias smiled out of the locket.",
+        "Grey and Sons opened at nine.",
+        "Grey gave way to blue.",
+        "Nell remembered her father.¶Tobias stood at the tiller.",
+        "They named the baby Tobias.¶Tobias cried all night.",
+        "Nell had handed Tobias the rope.",
+        "Nell gave Tobias a decent burial.",
+        "---\ntitle: Six\nsummary: Tobias opens the door.\n---\nNell sat.",
+        "<!-- Cut this.¶Tobias opened the door. -->¶Nell sat.",
+        "```text\nTobias opened the door.¶Tobias sat.\n```\nNell sat.",
+    ],
+)
+def test_innocent_words_about_the_dead_are_clean(text):
+    assert errors(HARBOUR, text) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Nell remembered to lock the door. Tobias handed her the key.",
+        "She remembered that the milk was off. Tobias came in and hung up his coat.",
+        "Nell remembered the day.¶Tobias rowed.¶She shook the memory off.¶Tobias opened the door.",
+        "Nell handed Tobias the rope, and he tied it off.",
+        "Nell confronts Tobias in the kitchen",
+        "Rose opened the door.",
+        "Rose opens the door.",
+        "Grey nodded.",
+        "Rose whispers to Nell.",
+        "*Tobias* opened the door.",
+        "Tobias stared at Nell.",
+        "Tobias carried the coffin.",
+        "---\nTobias opened the door.\n---\nNell sat.",
+        "~~~\nTobias opened the door.\n~~~\nNell sat.",
+    ],
+)
+def test_the_dead_at_work_are_found_beside_innocent_words(text):
+    assert [each.rule for each in errors(HARBOUR, text)] == ["acts-against-status"]
+
+
+@pytest.mark.parametrize("father", [", Edmund,", " Edmund", ", old Edmund,"])
+def test_a_wrong_father_is_not_the_dead_one(father):
+    assert "acts-against-status" not in [each.rule for each in errors(HARBOUR, f"Nell's father{father} came in.")]
+
+
+def test_lines_keep_their_numbers_after_what_is_no_prose():
+    (error,) = errors(HARBOUR, "---\r\ntitle: Six\r\n---\r\n<!-- a\r\nb -->\r\nTobias opened the door.")
+    assert error.quote.line == 6
+
+
+@pytest.mark.parametrize(
+    ("text", "foreign"),
+    [
+        ("Tobias opened a door. Rain fell on stone. Mara looked up, eyes wide. Nobody spoke. Wind howled outside.", []),
+        ("Twenty years passed. Nell was fifty-one years old. Nell's hair was grey now. Ruth's hair was thin.", []),
+        ('"Je ne sais pas," said Nell.', []),
+        ("Inés de la Cruz sits in a café.", []),
+        ("Tobias ouvrit la porte. Il pleuvait.", [6]),
+        ("Tobias abrió la puerta.", [6]),
+        ("Er öffnete die Tür und ging.", [6]),
+    ],
+)
+def test_text_is_foreign_only_on_evidence(text, foreign):
+    assert check_prose(HARBOUR, [Chapter(6, text)]).foreign == foreign

@@ -6,16 +6,34 @@ from collections.abc import Sequence
 SCENE_BREAK = "break"
 
 _AGO = r"(?:years?|months?|weeks?|summers?|winters?|decades?|long) (?:ago|earlier|before|previously)"
+_OCCASION = (
+    r"(?:days?|nights?|times?|morning|afternoon|evening|summers?|winters?|spring|autumn|years?|week(?:end)?|christmas"
+    r"|birthday|wedding|childhood|holidays?|trip|voyage|(?:mon|tues|wednes|thurs|fri|satur|sun)days?)\b"
+)
+_RECALLS = r"(?:remember(?:s|ed|ing)?|recall(?:s|ed|ing)?)"
+_EPISODE = re.compile(  # a memory of an occasion, which the next paragraphs may go on to tell
+    rf"\b(?:{_RECALLS}|memory of|(?:thought|thinks) (?:of|about)) (?:[\w'-]+ ){{1,3}}{_OCCASION}"
+    rf"|\b{_RECALLS}(?: (?:how|when|being|it all)\b|[^.]{{0,60}} when \w+ (?:was|were)\b|\W*$)"
+    rf"|\b{_RECALLS} (?:his|her|my) (?:father|mother|husband|wife|brother|sister|son|daughter)\W*$"
+    r"|\b(?:(?:thought|thinks|mind \w+) back to|memory (?:took|came|rose|pulled|carried|returned|surfaced))\b"
+)
+_REMINDER = re.compile(  # a fact that comes to mind, which is no scene
+    rf"\b{_RECALLS} that (?!(?:\w+ )?{_OCCASION})(?=(?:the|an?|it|there|he|she|they|i|we|his|her|my|\w+ (?:was|is))\b)"
+    r"(?!.*\b(?:once|when|always|used to|would)\b)"
+)
 _IDLE = re.compile(  # such words where they open no memory and no dream
     r"\b(?:dream(?:s|t|ed|ing)? (?:of (?:be|becom|hav|own|go|mak|leav|travell?)ing|job|house|come true|was to)"
-    r"|(?:always|never) dream(?:t|ed)|remember(?:s|ed|ing)? (?:to|(?:his|her|my) manners)"
+    r"|(?:always|never) dream(?:t|ed)|remember(?:s|ed|ing)? (?:to|(?:his|her|my) (?:manners|keys?))"
     r"|(?:not|n't) (?:remember|recall|imagine)|(?:not|n't be|n't) long before)\b"
 )
 _SENTENCE = re.compile(  # words that take their own sentence out of the present
     r"\b(?:imagin(?:e[sd]?|ing|ation)|pictur(?:ed|ing)|pretend\w*|ghosts?|phantom|apparition|spect(?:re|er)|spirit of"
     r"|hallucinat\w+|photo(?:graph)?s?|portraits?|(?<!was )used to|as a (?:child|boy|girl)|in life|legends?|rumou?r\w*"
     r"|(?:when|while) \w+ (?:was|were) (?:still )?(?:alive|young|little|small|a (?:child|boy|girl))"
-    r"|in (?:his|her) youth|before (?:\w+ ){1,2}died|before \S+ death"
+    r"|in (?:his|her) (?:youth|lifetime|day|prime|time|(?:last|final) (?:days|weeks|months|years|illness))"
+    r"|(?:before|until|till|(?:day|night|morning|week|year|winter|summer)) (?:\w+ ){1,2}(?:died|drowned|was killed)"
+    r"|(?:before|until|till) \S+ death|deathbed|(?:dying|last) breath|all (?:his|her) life|according to"
+    r"|(?:in|by|under) (?:his|her|the|\w+'s) (?:last |old )?(?:will|testament|obituary|letters?|diary|journal|logbook)"
     r"|last (?:year|month|winter|spring|summer|autumn))\b"
 )
 _PARAGRAPH = re.compile(  # words that take the rest of their paragraph with them
@@ -24,24 +42,28 @@ _PARAGRAPH = re.compile(  # words that take the rest of their paragraph with the
     r"|in those days|(?:thought|thinks|thinking|(?:mind|thoughts) \w+) back to|imagine[sd]"
     r"|(?:the|his|her|'s) ghost|recording|hologram|footage"
     r"|(?:in|on) the (?:video|tape|screen|film|photo\w*|picture|story|tale)"
-    r"|(?:letter|diary|journal|note|entry) (?:read|said|ran|began|says|reads)"
+    r"|(?:letter|diary|journal|note|entry|the will|obituary) (?:read|said|ran|began|says|reads)"
     r"|read (?:\w+ ){0,2}(?:letter|diary|journal))\b"
 )
 _SCENE = re.compile(  # words that take the next paragraphs too
     rf"^\W*(?:[\w-]+ ){{0,3}}{_AGO}\b|\bflashback\b|\b(?:dream(?:t|ed|s) (?:that|of|he|she)"
-    r"|in (?:the|his|her|my) dream|(?:thought|thinks|mind \w+) back to|memory (?:took|came|rose|pulled|carried)"
-    r"|remembered the (?:day|night|time))\b"
+    r"|in (?:the|his|her|my) dream)\b"
 )
 _HEADING = re.compile(rf"\b(?:{_AGO}|flashback|dream|memory)\b")
+_MEMORY_ENDS = (
+    r"(?:memory (?:faded|ended|passed|dissolved|let (?:her|him|me) go)|(?:shook|shakes) off the memory"
+    r"|(?:shook|shakes|pushed|pushes|blinked|blinks|put|brushed) the memory (?:off|away|aside|down))"
+)
 _RETURN = re.compile(
-    r"\b(?:a?woke|wakes|awakened|present day|the present|(?:memory|dream|vision) (?:faded|ended))\b|^now\b"
+    rf"\b(?:a?woke|wakes|awakened|present day|the present|(?:dream|vision) (?:faded|ended)|{_MEMORY_ENDS})\b|^now\b"
 )
 _WAS_A_DREAM = re.compile(
-    r"\b(?:(?:was|been) (?:only |just |all )?a dream|(?:dream|vision) (?:faded|ended)|a?woke with a)"
+    rf"\b(?:(?:was|been) (?:only |just |all )?a dream|(?:dream|vision) (?:faded|ended)|a?woke with a|{_MEMORY_ENDS})"
 )
 _RECOLLECTION = re.compile(rf"\b(?:remember\w*|recall\w*|memor(?:y|ies)|{_AGO}|used to|last \w+|photo\w*)\b", re.I)
 _FANCY = re.compile(r"\b(?:dream|nightmare|imagin|pretend|vision|hallucinat|rumou?r|legend|story|tale|letter)", re.I)
 _DREAM_PARAGRAPHS = 3
+_EPISODE_PARAGRAPHS = 9  # where the cue ends its paragraph, and so leads into a scene
 _FRAME_SENTENCES = 25  # how far a memory or a dream reaches within one paragraph
 
 
@@ -57,18 +79,22 @@ def real_sentences(paragraphs: Sequence[tuple[str, list[str]]]) -> list[list[boo
             continue
         flags.append([])
         framed = len(lowered) if away else 0  # how many more sentences it may last
-        for text in lowered:
+        for number, sentence in enumerate(lowered, 1):
+            text, reminders = _REMINDER.subn("", sentence)
             if _WAS_A_DREAM.search(text):
                 for earlier in flags[-2:]:
                     earlier[-_FRAME_SENTENCES:] = [False] * min(len(earlier), _FRAME_SENTENCES)
             if (framed or away) and _RETURN.search(text):
                 framed = away = 0
+            elif _EPISODE.search(text):
+                framed = max(framed, _FRAME_SENTENCES)
+                away = max(away, _EPISODE_PARAGRAPHS if number == len(lowered) else _DREAM_PARAGRAPHS)
             elif _PARAGRAPH.search(text):
                 framed = max(framed, _FRAME_SENTENCES)
                 if opener := _SCENE.search(text):
                     is_caption = opener.start() == 0 and len(lowered) == 1 and len(text) < 40
                     away = max(away, len(paragraphs) if is_caption else _DREAM_PARAGRAPHS)
-            flags[-1].append(not (framed or mark == ">" or _SENTENCE.search(text)))
+            flags[-1].append(not (framed or reminders or mark == ">" or _SENTENCE.search(text)))
             framed = max(0, framed - 1)
         away = max(0, away - 1)
     return flags

@@ -141,7 +141,8 @@ STILL = words("""died dies perished perishes lived loved loves liked hated used 
     seems appeared deserved mattered remained remains rested rests lies existed belonged belongs haunted haunts
     founded named drowned drowns murdered buried vanished disappeared included mentioned meant means needed preferred
     intended bequeathed was is has does as his its this thus us less plus always perhaps sometimes towards unless
-    besides indeed dead red hundred lacked feared trusted sacrificed rotted destroyed married weighs weighed""")
+    besides indeed dead red hundred lacked feared trusted sacrificed rotted destroyed married weighs weighed
+    lives succumbed survived outlived predeceased owed""")
 """Words that look like verbs of action after a name, but that may be said of the dead."""
 
 SPEECH = words("""said says asked asks replied replies cried cries answered answers whispered whispers shouted shouts
@@ -156,6 +157,15 @@ FUNCTION = PREPOSITIONS | words("""the a an and but or nor so yet as if then tha
     perhaps maybe never always often sometimes soon later today tonight tomorrow yesterday meanwhile however instead
     together next last first up down out off back far long well oh let would could should can might must shall despite
     during whatever whenever somewhere somehow half along almost already afterwards thus too very""")
+FOREIGN = words("""le la les un une des du de et est il elle ils elles je tu nous vous ne pas que qui dans sur avec au
+    aux sa ses se ce cette mais dit avait sont el los las una y en del por con es su para pero lo der das und ist nicht
+    ein eine einen er sie ich mit zu auf dem sich che di gli della non si uma os com ele ela em het een hij zij niet
+    och att det og ikke jeg hon nie jest na ja oli ei bir ve yang dengan tidak""")
+"""Very common words of other languages in Latin letters, none of them common in English."""
+WORD_NAMES = words("""rose grey gray brown black white green amber ruby violet scarlet lily ivy holly daisy hazel olive
+    heather iris jasmine willow rowan ash reed hope faith grace joy mercy patience dawn summer autumn winter april may
+    june frost snow rain storm stone wood river brook sky pearl jade crystal ginger cherry silver gold bell""")
+"""Names that are ordinary words too, so that a capital at the start of a sentence proves nothing."""
 NOT_NAMES = FUNCTION | words("""rain wind snow light sunlight moonlight firelight lamplight candlelight night morning
     evening dawn dusk silence fear panic anger grief pain blood sweat water smoke fire dust time tears thunder relief
     life death love people god heaven christmas monday tuesday wednesday thursday friday saturday sunday january

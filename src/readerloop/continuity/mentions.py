@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from readerloop.continuity.cast import WORD, Cast
-from readerloop.continuity.lexicon import FUNCTION, KIN, NOT_NAMES, PEOPLE, PREPOSITIONS, SEX, TITLES, words
+from readerloop.continuity.lexicon import FUNCTION, KIN, NOT_NAMES, PEOPLE, PREPOSITIONS, SEX, TITLES, WORD_NAMES, words
 
 _PRONOUNS = words("he him his himself she her herself i my me their")
 _NOT_A_NAME = re.compile(r".{3,}(?:ly|ing|ed|ness|tion)$|.*\d|.*-(?:eyed|haired|old)$")
@@ -23,6 +23,22 @@ _SAME_SUBJECT = re.compile(
 _I_AM = re.compile(r"My name is ([\w -]+)[.,]")
 _FEATURE = re.compile(r"(?: [\w-]+,?){0,4} (?:eyes|gaze|hair|curls|face|frame|figure|beard)\b")
 _FIRST_PERSON = re.compile(r"(?<=\d)(?:(?P<am> am|'m)| have)\b")
+_AS_A_WORD = re.compile(  # what follows "Rose" or "Hope" where it is no name: a plural noun, or what no person does
+    r" (?:(?!(?:wa|i|ha|doe|say|ask|come|goe|walk|run|sit|stand|enter|arrive|return|smile|laugh|nod|turn"
+    r"|whisper|shout|call|sigh|replie|answer|listen|leave|pour|make|give|find|look|wait"
+    r"|trie|take|tell|speak|decide|refuse|agree|argue|talk|step|die|a|hi)s\b)"
+    r"[a-z]+s\b(?! (?:the|an?|his|her|[A-Z]\w*)\b)"
+    r"|(?:fad|flar|flicker|bloom|blossom|streak|ting|tint|stain|scent|cover|seep|surg|swell|dawn|glitter|gleam"
+    r"|cloak|blanket|drift|swirl|melt|flood|thread|coat|lin)(?:ed|e?s)\b(?! (?:herself|himself|her|his) (?!hair|beard))"
+    r"|(?:broke|came|rose|spread)(?:[.,]| over| early| late)"
+    r"|and (?:Sons?|Co)\b|gave way to|turn(?:ed|s) (?:in)?to (?:black|white|blue|gold|red|pink|night|day|despair|fear)"
+    r"|(?:crept|climbed|clung|grew) (?:into (?:the sky|\w+ (?:hair|beard))|over|(?:up |on |to )?the walls?))"
+)
+_NAMESAKE = re.compile(
+    r"\b(?:(?:named|christened|called) (?:the|their|her|his) (?:\w+ )?(?:baby|child|boy|girl|son|daughter|dog|puppy|cat"
+    r"|boat)|(?:named|christened) (?:him|her|it)|namesake,?) ([A-Z]\w+)"
+    r"|\b([A-Z]\w+),? (?:who )?(?:was )?named (?:for|after)"
+)
 _NO_ANTECEDENT = ("i", "my", "me", "their")
 _MEMORY = 12  # the most people whom a pronoun is held against
 
@@ -63,6 +79,7 @@ class Resolver:
         self._subjects: list[Mention] = []
         self._votes: Counter[tuple[str, str]] = Counter()
         self._idle = 0
+        self._shared: set[str] = set()  # first names that a namesake has too
         self._narrator = cast.narrator
         self.common: set[str] = set()
         """Words seen in lower case, which are no names when they start a sentence."""
@@ -80,6 +97,8 @@ class Resolver:
 
     def mark(self, narration: str) -> Marked:
         text = narration.replace("@", " ")
+        if any(cue in text for cue in ("name", "christened", "called")):
+            self._shared.update((found[1] or found[2]).lower() for found in _NAMESAKE.finditer(text))
         seen: list[_Span] = []
         mentions: list[Mention] = []
         pieces, position = [], 0
@@ -173,6 +192,13 @@ class Resolver:
         is_capital = found[at][0][0].isupper()
         while is_capital and end < min(len(found), at + 6) and _continues(text, found[end - 1], found[end]):
             end += 1
+        if end == at + 1 and lowered[at] in cast.longest:
+            is_first = at == 0 or '"' in text[found[at - 1].end() : found[at].start()]
+            is_word = lowered[at] in WORD_NAMES or lowered[at] in self.common
+            if is_first and is_word and _AS_A_WORD.match(text, found[at].end()):
+                return None
+            if lowered[at] in self._shared:
+                return 1, Mention(None)
         for length in range(min(cast.longest.get(lowered[at], 0), len(found) - at), end - at - 1, -1):
             form = cast.forms.get(tuple(lowered[at : at + length]))
             article = lowered[at - 1] if at else ""
@@ -204,6 +230,8 @@ class Resolver:
             own = self.sex_of(form.name)
             is_wife = parts[0] in ("mrs", "miss", "lady", "ms") and (form.surname or own == "male")
             is_relative = (is_wife and own != "female") or (parts[0] in ("young", "old") and form.surname)
+            if parts[0] in ("young", "little") and not form.surname:  # perhaps a child who was given the name
+                return Mention(None)
             if (sex or own) == (own or sex) and not is_relative:
                 return Mention(form.name, True, own or sex)
         return Mention(written if names else None, False, sex)

@@ -3,11 +3,11 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, dropwhile
 from unicodedata import normalize
 
 from readerloop.continuity.frames import SCENE_BREAK, real_sentences
-from readerloop.continuity.lexicon import words
+from readerloop.continuity.lexicon import FOREIGN, FUNCTION, IRREGULAR
 from readerloop.continuity.records import Chapter, Quote, Sentence
 
 SPOKEN = '""'
@@ -25,8 +25,18 @@ _SPEECH = re.compile(
 )
 _END = re.compile(r"""(?<![.!?…])[.!?…]+["')\]]*(?= ["'(\[]*(\w))|[。！？]""")
 _ABBREVIATION = re.compile(r"\b(?:Mrs?|Ms|Dr|St|Prof|Capt|Col|Gen|Lt|Sgt|Rev|Mt|Mme|vs|[A-HJ-Z])$")
-_ENGLISH = words("""the and of to he she it his her with that had you they is at for were from not but have this
-    been my""")
+_NOT_PROSE = re.compile(  # front matter, comments and fenced code. Bare tildes are a scene break
+    r"\A\s*(?P<edge>---|\+\+\+) *\n(?=(?:#[^\n]*\n)*[\w-]+ ?[:=]).*?\n(?:(?P=edge)|\.\.\.) *$"
+    r"|<!--(?:(?!<!--).)*?-->|^ {0,3}(?P<fence>`{3,9}(?!`)|~{3,9}(?=[a-z]))[^\n`]*\n"
+    r"(?:[^\n]*\n){0,500}? {0,3}(?P=fence)[`~]* *$",
+    re.S | re.M,
+)
+_ITALIC = re.compile(
+    r"(?<![*_\w])(?P<mark>[*_])(?![\s*_])(?:(?!\n\n)[^*_])+(?<!\s)(?P=mark)(?![*_\w])[.!?]?"
+    r"|<(?:i|em)>[^<]+</(?:i|em)>[.!?]?"
+)
+_PARTICLES = re.compile(r"(?<=\w )(?:(?:de|la|le|du|del|della|di|da|van|von|der|den|el) ){1,2}(?=[A-Z])")
+_ENGLISH = (FUNCTION | IRREGULAR) - {"a", "i", "on", "me", "no", "as", "an", "in", "so", "was", "am", "do", "lit"}
 _WIDEST_WRAP = 130
 _LONGEST = 600  # characters: a longer sentence is read in pieces, so no pattern meets a long text
 
@@ -44,11 +54,17 @@ def sentences_of(chapter: Chapter) -> list[Sentence]:
 
 
 def paragraphs_of(chapter: Chapter) -> list[list[Sentence]]:
-    blocks = [(mark, list(_split(lines))) for mark, lines in _blocks(normalize("NFC", chapter.text))]
+    prose = _prose_of(chapter.text)
+    italics = _italics(prose)
+    blocks = [(mark, list(_split(lines))) for mark, lines in _blocks(prose)]
     flags = real_sentences([(mark, [narration for _, _, narration in parts]) for mark, parts in blocks])
     return [
         [
-            Sentence(Quote(text, chapter.path, line + chapter.line - 1, chapter.number), narration, real)
+            Sentence(
+                Quote(text, chapter.path, line + chapter.line - 1, chapter.number),
+                narration,
+                real and text not in italics.get(line, ""),
+            )
             for (line, text, narration), real in zip(parts, reals, strict=True)
         ]
         for (_, parts), reals in zip(blocks, flags, strict=True)
@@ -56,19 +72,43 @@ def paragraphs_of(chapter: Chapter) -> list[list[Sentence]]:
 
 
 def is_english(text: str) -> bool:
-    """Whether the commonest English words are as common as they should be. A few Latin words get the benefit."""
-    sample = text[:20_000].lower()
+    """Whether nothing shows another language: its script, its commonest words, or a page with no English ones."""
+    sample = _PARTICLES.sub("", _prose_of(text)[:20_000]).translate(_STRAIGHT)
+    narration = _SPEECH.sub(" ", sample)  # a character may speak French in an English book
+    sample = narration if len(narration.split()) > 1 else sample
     letters = [letter for letter in sample[:2000] if letter.isalpha()]
     if sum(letter > "\u024f" for letter in letters) * 2 > len(letters):
         return False
-    found = re.findall(r"\w+", sample)
-    return len(found) < 15 or sum(word in _ENGLISH for word in found) >= 0.05 * len(found)
+    found = re.findall(r"[^\W\d]+", sample)
+    english = sum(word.lower() in _ENGLISH or word.endswith(("ed", "ing")) for word in found)
+    foreign = [word for word in found if word.lower() in FOREIGN or (word.islower() and not word.isascii())]
+    if len(set(foreign)) > 1 and len(foreign) > 2 * english:
+        return False
+    return len(found) < 100 or english >= 0.03 * len(found)
+
+
+def _prose_of(text: str) -> str:
+    """The text without what a reader never sees as prose. Every line keeps its number."""
+    text = re.sub(r"\r\n?", "\n", normalize("NFC", text).strip("\ufeff"))
+    return _NOT_PROSE.sub(lambda hidden: "\n" * hidden[0].count("\n"), text)
+
+
+def _italics(text: str) -> dict[int, str]:
+    """What is in italics on each line. A whole sentence in italics is a thought, a memory or a letter."""
+    spans: dict[int, list[str]] = {}
+    line, position = 1, 0
+    for found in _ITALIC.finditer(text):
+        line, position = line + text.count("\n", position, found.start()), found.start()
+        plain = " ".join(_MARKUP.sub(r"\1", found[0]).split())
+        for number in range(line, line + found[0].count("\n") + 1):
+            spans.setdefault(number, []).append(plain)
+    return {number: "\n".join(each) for number, each in spans.items()}
 
 
 def _blocks(text: str) -> Iterator[tuple[str, _Lines]]:
     """Paragraphs, each with its Markdown mark: `#`, `>`, that of a scene break, or none."""
-    rows = [" ".join(row.split()) for row in re.split(r"\r\n|\r|\n", text.strip("\ufeff").rstrip())]
-    width, spaced = max(map(len, rows)), "" in rows[2:]
+    rows = [" ".join(row.split()) for row in text.rstrip().split("\n")]
+    width, spaced = max(map(len, rows)), "" in list(dropwhile(lambda row: not row, rows))[2:]
     mark = ""
     lines: _Lines = []
     for number, row in enumerate(rows, 1):
