@@ -345,9 +345,9 @@ def test_a_name_is_one_name_in_any_script_and_form(name, written):
     assert len(errors(story, f"{written} opened the door.")) == 1
 
 
-def test_a_major_stranger_is_a_warning_and_not_canon():
+def test_a_major_stranger_is_a_warning_and_keeps_their_looks():
     found = problems(STORY, "Vex entered. Vex sat. Vex drew a knife. Vex had red hair.", "Vex had black hair.")
-    assert [each.rule for each in found] == ["unknown-entity"]
+    assert [each.rule for each in found] == ["unknown-entity", "undeclared-retcon"]
 
 
 def test_coverage_names_foreign_chapters_and_unread_canon():
