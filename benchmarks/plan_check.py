@@ -15,6 +15,8 @@ from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
 
+from ruamel.yaml import YAML
+
 from readerloop import Story, check_plan
 
 PLANS = 5000
@@ -33,6 +35,10 @@ def make_brief(entries: int) -> dict[str, Any]:
         "emotion": {"resolution_emotion": "relief", "waypoints": [{"position": 0.5, "emotion": "fear"}]},
         "constraints": {"max_scenes": 40, "banned_words": ["suddenly", "very", "war"], "banned_topics": ["gambling"]},
         "canon": [f"The {word(number)} belongs to the guild" for number in range(entries)],
+        "characters": [
+            {"name": "Mara", "attributes": {"eyes": "grey", "age": 31}, "relations": {"brother": "Tom"}},
+            {"name": "Tobias", "status": "dead", "since": 3},
+        ],
     }
 
 
@@ -42,7 +48,8 @@ def make_plan(scenes: int, rng: random.Random) -> dict[str, Any]:
     def sentence() -> str:
         draw = rng.random()
         tail = f" with no {word(rng.randrange(20))}" if draw < 0.02 else " but not today" if draw < 0.2 else ""
-        return " ".join(rng.choices(FILLER.split(), k=12)).capitalize() + tail + "."
+        text = " ".join(rng.choices(FILLER.split(), k=12))
+        return text[0].upper() + text[1:] + tail + "."
 
     def scene() -> dict[str, Any]:
         return {"objective": sentence(), "conflict": sentence(), "beats": [{"action": sentence()} for _ in range(3)]}
@@ -82,6 +89,14 @@ def command_seconds(plans: list[dict[str, Any]], brief: dict[str, Any]) -> float
     return after.children_user + after.children_system - before.children_user - before.children_system
 
 
+def example() -> tuple[dict[str, Any], dict[str, Any]]:
+    """The plan and the story that `readerloop init` writes."""
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([sys.executable, "-m", "readerloop", "init"], cwd=folder, capture_output=True, check=True)
+        plan, story = (YAML(typ="safe").load(Path(folder, f"{name}.yaml").read_bytes()) for name in ("plan", "story"))
+    return plan, story
+
+
 def print_growth(what: str, times: dict[int, float]) -> None:
     print(f"\n{what:>14}        ms   times the row above (10 is linear)")
     for size, taken in times.items():
@@ -90,9 +105,12 @@ def print_growth(what: str, times: dict[int, float]) -> None:
 
 
 def main() -> None:
+    plan, story = example()
+    print(f"The example plan of 3 scenes, {PLANS:,} times (target: 1,000 a second)")
+    print(f"  check_plan                {PLANS / seconds([plan] * PLANS, story):8,.0f} plans a CPU second")
     rng = random.Random(0)
     plans, brief = [make_plan(10, rng) for _ in range(PLANS)], make_brief(20)
-    print(f"{PLANS:,} plans of 10 scenes, 20 canon entries (target: 1,000 a second)")
+    print(f"{PLANS:,} plans of 10 scenes, 20 canon entries, a cast that they name (target: 1,000 a second)")
     print(f"  check_plan                {PLANS / seconds(plans, brief):8,.0f} plans a CPU second")
     print(f"  the command, JSON Lines   {PLANS / command_seconds(plans, brief):8,.0f} plans a CPU second")
     print_growth("scenes", {size: seconds([make_plan(size, rng)], brief) for size in (100, 1000, 10_000)})

@@ -5,12 +5,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
 from statistics import median
 
 RUNS = 9
-STORY = "themes: [debt]\ncanon: [Mara keeps the accounts]\nconstraints: {max_scenes: 4}\n"
-PLAN = "arcs:\n  - theme: debt\n    scenes:\n      - objective: Mara finds the second ledger\n"
 COMMANDS = ("--help", "check plan.yaml --story story.yaml", "check plan.yaml --story story.yaml --format json")
 
 
@@ -29,8 +26,7 @@ def main() -> None:
         print("PYTHONDONTWRITEBYTECODE is set, so these times may include compiling readerloop's source.")
     print(f"Median of {RUNS} runs (target: under 0.5 s)\n   CPU    wall")
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "story.yaml").write_text(STORY)
-        Path(folder, "plan.yaml").write_text(PLAN)
+        run("init", folder)  # a story with canon, characters and an outline, and a plan that names them
         for arguments in COMMANDS:
             cpu, wall = map(median, zip(*(run(arguments, folder) for _ in range(RUNS)), strict=True))
             print(f"{cpu:5.2f}s  {wall:5.2f}s  readerloop {arguments}")

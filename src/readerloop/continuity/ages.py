@@ -46,6 +46,17 @@ _AGES = [
     rf"^(?:for all|despite|in spite of) @\d+'s {_N} years, {WHO}",
     rf"{WHOSE} {_N} years(?:{CLOSE}| sat| weighed| showed| of life)",
 ]
+_AGE_CUES = [  # for each of those, what it cannot match without
+    r"\b(?:is|was|been) |@\d+,",
+    r" (?:an?|the|@\d+'s) (?:\S+ ){0,10}\S*years?[- ]old",
+    r" an? .* (?:of|aged) ",
+    r"years?[- ]old \S* ?@",
+    r" turn",
+    r"^(?:at|now|only|just|barely|though) [^,]+, @",
+    r" not (?:yet|quite) ",
+    r" years, @",
+    r"'s \S+(?: \S+)? years",
+]
 _IN_DECADE = (
     rf"{_IS}(?: (?:an?|@\d+'s))?(?: [\w-]+,?){{0,5}}? (?:in|into) @\d+'s "
     rf"(?P<group>(?:(?:early|mid|late)[- ])?{either([*_DECADES, 'teens'])})\b"
@@ -55,18 +66,16 @@ _AT_SCHOOL = (
     r"(?:@\d+'s \w+ year of )?"
     rf"(?P<group>kindergarten|college|(?:elementary|middle|high) school|\w+ grade)(?:{CLOSE}| and| who| with)"
 )
-_CUE = re.compile(
-    rf"(?<![@\w])(?:{NUMBER}|{either([*_DECADES, 'teens', 'school', 'grade', 'college', 'kindergarten'])})"
-)
+_WORD = re.compile(r"(?<![@\w])\w+")
+_STAGES = frozenset([*_DECADES, "teens"])
+_SCHOOLS = frozenset(["school", "grade", "college", "kindergarten"])
 _THEN = re.compile(r"\b(?:when|since|until|by the time|at the time|then)\b")
 _ROUGH = re.compile(r"\b(?:nearly|roughly|approximately)\b")
 
 
 def ages_in(sentence: Marked) -> Iterator[Claim]:
     text = sentence.text
-    if not _CUE.search(text):
-        return
-    for found in (found for pattern in (*_AGES, _IN_DECADE, _AT_SCHOOL) for found in compiled(pattern).finditer(text)):
+    for found in (found for pattern in _patterns_for(text) for found in compiled(pattern).finditer(text)):
         parts = found.groupdict()
         if not is_asserted(text, found.start()) or _THEN.search(text, 0, found.end() + 12):
             continue
@@ -76,6 +85,17 @@ def ages_in(sentence: Marked) -> Iterator[Claim]:
         elif age > 3 or "year" in found[0]:  # "They were two"
             is_rough = parts.get("rough") or _ROUGH.search(found[0])
             yield Claim("attribute", who, *((AGE_GROUP, f"about {age}") if is_rough else ("age", str(age))))
+
+
+def _patterns_for(text: str) -> list[str]:
+    """Those that could match, so that the others need not be compiled."""
+    found = _WORD.findall(text)
+    patterns = []
+    if not NUMBERS.keys().isdisjoint(found) or any(map(str.isdecimal, found)):
+        patterns = [pattern for pattern, cue in zip(_AGES, _AGE_CUES, strict=True) if compiled(cue).search(text)]
+    return (
+        patterns + [_IN_DECADE] * bool(_STAGES.intersection(found)) + [_AT_SCHOOL] * bool(_SCHOOLS.intersection(found))
+    )
 
 
 def number_in(text: str) -> int | None:

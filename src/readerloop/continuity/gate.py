@@ -80,7 +80,7 @@ def finding_for(problem: Problem, story: Story) -> Finding:
     message += f' goes against "{_short(against.text)}" ({_place(against)}). ' if against else ": "
     evidence: dict[str, Any] = {"quote": quote.text, "chapter": quote.chapter, "confidence": problem.confidence}
     evidence["against"] = against and asdict(against)
-    if waiver := waiver_for(story, problem.rule, quote.text):
+    if waiver := waiver_for(story, problem):
         evidence |= {"waived": True, "reason": waiver.reason}
     return Finding(
         subject=ALL,
@@ -114,7 +114,7 @@ def _from_models(
 
 
 def _figures(check: ProseCheck, story: Story) -> list[Figure]:
-    broken = Counter(each.rate for each in check.problems if not waiver_for(story, each.rule, each.quote.text))
+    broken = Counter(each.rate for each in check.problems if not waiver_for(story, each))
     claims = _claims(check)
     rates = [broken[rate] / n if n else math.nan for rate, n in zip(RATES, claims, strict=True)]
     contradictions, unsupported, retcons, statuses = rates
@@ -151,7 +151,7 @@ def _coverage(check: ProseCheck, chapters: list[Chapter], story: Story) -> Itera
             message = f"Chapter {chapter.number} is not in English, the only language that the rules know."
             yield _remark("language-unknown", "warning", f"{message} They did not check it.", chapter.path)
     if unread := check.unread_canon:
-        message = f"The rules took no fact from {len(unread)} of the {len(story.canon)} canon entries."
+        message = f"The rules took no fact from {len(unread)} of the canon's sentences."
         finding = _remark("canon-unread", "note", f"{message} --nli or a chat model can check those.", story.path)
         yield finding.model_copy(update={"evidence": {"entries": [each.text for each in unread]}})
     if not check.facts:

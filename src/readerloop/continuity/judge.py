@@ -1,12 +1,13 @@
 """Holding the claims of prose against what is known, and learning from those that pass."""
 
+import math
 import re
 from collections import Counter
 from dataclasses import replace
 
-from readerloop.continuity.acts import USED
 from readerloop.continuity.ages import span_of
 from readerloop.continuity.cast import parts_of
+from readerloop.continuity.changes import declares
 from readerloop.continuity.claims import Claim
 from readerloop.continuity.family import Family
 from readerloop.continuity.kin import STRANGER
@@ -16,6 +17,7 @@ from readerloop.continuity.records import Problem, Quote
 from readerloop.continuity.standing import FAMILY, NONE
 from readerloop.continuity.statuses import UNMISTAKABLE
 from readerloop.continuity.values import AGES, agrees, keys_like
+from readerloop.continuity.wording import in_words
 from readerloop.story import RATES, Fact
 from readerloop.story.canon import FactKind
 from readerloop.story.events import CONTRADICTION, RETCON, RULES, STATUS, UNSUPPORTED
@@ -27,7 +29,6 @@ _MENDS = {
     "canon-contradicted": _DECLARE,
     "undeclared-retcon": _DECLARE,
 }
-_RETURNS = {"alive", "returns", "returned", "survived", "rebuilt"}
 _FRIENDLY_KIN = re.compile(r"\b(?:was|is|were|are|been) (?:\S+ ){0,3}friends?\b(?!,? [A-Z])")
 _MAJOR_ACTS = 3  # how often a stranger acts before counting as a major character
 _CHANGE_WITH_YEARS = ("build", "manner", "nature", "means", "job", "children", "marriage", "siblings")
@@ -45,7 +46,11 @@ class Judge:
         self._warned: set[tuple[str, ...]] = set()
         self._quote = Quote("")
         self._chapter = 0
-        self.years_passed = False
+        self._counted: set[object] = set()  # in this sentence
+        self._actors: set[str] = set()
+        self._learned_after: dict[Fact, float] = {}
+        self.years = 0.0
+        """How many years the chapters have let pass."""
         self.learned: dict[Fact, Quote] = {}
         self.problems: list[Problem] = []
         self.claims = dict.fromkeys(RATES, 0)
@@ -58,36 +63,67 @@ class Judge:
         name = claim.who.name
         if not name:
             return
+        if quote != self._quote:
+            self._counted.clear()
         self._quote, self._chapter = quote, quote.chapter or 0
+        fact = Fact(name, "status" if claim.kind == "acts" else claim.kind, claim.key, claim.value, self._chapter)
+        fact = replace(fact, source=f"chapter {self._chapter}")
         if not claim.who.known:
             self._stranger(claim, name)
+            self._follow_stranger(claim, fact)
         elif claim.kind == "acts":
             self._act(claim, name)
         else:
-            fact = Fact(name, claim.kind, claim.key, claim.value, self._chapter, source=f"chapter {self._chapter}")
             {"status": self._status, "attribute": self._attribute, "relation": self._relation}[claim.kind](claim, fact)
+
+    def may_be_gone(self, name: str, chapter: int) -> bool:
+        died_here = any(fact.kind == "status" and fact.entity == name for fact in self.learned)
+        return died_here or self._knowledge.ends.get(name, chapter) < chapter
+
+    def _is_new(self, *what: object) -> bool:
+        """Whether this sentence has not yet made the same claim."""
+        is_new = what not in self._counted
+        self._counted.add(what)
+        return is_new
+
+    def _follow_stranger(self, claim: Claim, fact: Fact) -> None:
+        """Someone outside the story file keeps their looks, and stays dead if a full name tells who they are."""
+        parts = parts_of(fact.entity)
+        if claim.kind == "attribute" and claim.key in COLOURS:
+            self._attribute(claim, fact)
+        elif len(parts) < 2 or parts[0] in TITLES:
+            return
+        elif self._canon.gone(fact.entity, self._chapter):
+            if claim.kind == "acts" and not claim.key:
+                self._act(claim, fact.entity)
+        elif claim.kind == "status" and fact.value == "dead" and claim.confidence >= UNMISTAKABLE:
+            self._learn(fact, replacing=True)
 
     def _stranger(self, claim: Claim, name: str) -> None:
         cast = self._knowledge.cast
-        if claim.key not in ("", "status", "power", *KINSHIP) or claim.value == USED or not cast.forms:
+        if claim.key not in ("", "status", "power", *KINSHIP) or _is_use(claim) or not cast.forms:
             return
         before = self._strangers[name]
         self._strangers[name] += 1 if claim.kind == "acts" else _MAJOR_ACTS
         is_new = not self._canon.knows(name) and not set(parts_of(name)) - TITLES <= cast.words
         if before < _MAJOR_ACTS <= self._strangers[name] and is_new:
             self.claims[UNSUPPORTED] += 1
-            self._report("unknown-entity", f"Neither canon nor the outline knows {name}", None, 0.6)
+            self._report("unknown-entity", f"Neither canon nor the outline knows {name}", None, 0.6, name)
 
     def _act(self, claim: Claim, name: str) -> None:
         if claim.key:
             self._act_of_kin(claim, name)
             return
         gone = self._canon.gone(name, self._chapter)
-        if claim.value == USED and name not in self._knowledge.cast.things and not (gone and gone.value == "destroyed"):
+        if _is_use(claim) and name not in self._knowledge.cast.things and not (gone and gone.value == "destroyed"):
             return
-        self.claims[STATUS] += 1
-        if gone and not self._is_declared(name, _RETURNS, gone) and not self._is_retold(name, claim.value):
-            self._report("acts-against-status", f"{name} acts, but is {gone.value}", gone, claim.confidence)
+        if claim.who.known and name not in self._actors:  # the sound counterpart of a stranger who acts
+            self._actors.add(name)
+            self.claims[UNSUPPORTED] += 1
+        self.claims[STATUS] += self._is_new(STATUS, name)
+        is_back = gone and self._is_declared(replace(gone, entity=name, value="alive"), gone)
+        if gone and not is_back and not self._is_retold(name, claim.value):
+            self._report("acts-against-status", f"{name} acts, but is {gone.value}", gone, claim.confidence, name)
 
     def _act_of_kin(self, claim: Claim, name: str) -> None:
         """An act of "her father", whom canon may name or may only say to be dead."""
@@ -97,8 +133,9 @@ class Judge:
             if named := self._held(name, "relation", key):
                 self._act(replace(claim, key=""), named[-1].value)
             elif lost := [old for old in self._held(name, "attribute", key) if old.value == "dead"]:
-                self.claims[STATUS] += 1
-                self._report("acts-against-status", f"{name}'s {key} acts, but is dead", lost[0], claim.confidence)
+                self.claims[STATUS] += self._is_new(STATUS, name, claim.key)
+                cause = f"{name}'s {key} acts, but is dead"
+                self._report("acts-against-status", cause, lost[0], claim.confidence, name)
 
     def _is_retold(self, name: str, deed: str) -> bool:
         """Whether canon itself tells this deed: "Ada cut it", where canon has "Ada cut the rope"."""
@@ -107,7 +144,7 @@ class Judge:
         return told is not None and (rest[:1] in (["it"], ["them"]) or bool(told & set(rest[:3]) - FUNCTION))
 
     def _may_have_wed(self, name: str) -> bool:
-        return self.years_passed or (name, "marriage") in self._unsettled
+        return self.years > 1 or (name, "marriage") in self._unsettled
 
     def _status(self, claim: Claim, fact: Fact) -> None:
         ends = [old for old in self._canon.history(fact.entity, "status") if is_gone(term(old.value))]
@@ -117,7 +154,7 @@ class Judge:
         elif any(
             old.since <= self._chapter for old in ends if old.holds_in(self._chapter) or claim.confidence < UNMISTAKABLE
         ):
-            self.claims[CONTRADICTION] += 1
+            self.claims[CONTRADICTION] += self._is_new(fact)
         elif fated := next((old for old in ends if old.since > self._chapter), None):
             if claim.confidence >= UNMISTAKABLE:
                 self._breaks(replace(claim, confidence=0.7), fact, fated)
@@ -140,14 +177,14 @@ class Judge:
             if key in LASTING and claim.confidence >= 0.8:
                 self._learn(fact, replacing=True)
             return
-        if (fact.entity, key) in self._unsettled or (self.years_passed and _comes_with_years(held[0], fact)):
+        if (fact.entity, key) in self._unsettled or self._comes_with_years(held[0], fact):
             return
         just_ended = [
             old for old in self._canon.history(fact.entity, "attribute", key) if old.until == self._chapter - 1
         ]
         verdicts = [agrees(key, old.value, fact.value) for old in (*held, *just_ended)]
         if any(verdicts) and not (key in AGES and verdicts[0] is False and not just_ended):
-            self.claims[CONTRADICTION if held[0].authored else RETCON] += 1
+            self.claims[CONTRADICTION if held[0].authored else RETCON] += self._is_new(fact)
         elif None not in verdicts and not (key in COLOURS and fact.value == "dark" and not held[0].authored):
             self._breaks(claim, fact, held[0])
 
@@ -169,7 +206,7 @@ class Judge:
         elif is_bond:
             return
         elif tie:
-            self.claims[CONTRADICTION if tie[1].authored else RETCON] += 1
+            self.claims[CONTRADICTION if tie[1].authored else RETCON] += self._is_new(tie[1])
         else:
             self._major(claim, fact)
             if claim.other and claim.other.known and not claim.who.pronoun:
@@ -179,46 +216,59 @@ class Judge:
     def _held(self, name: str, kind: FactKind, key: str) -> list[Fact]:
         return [fact for fact in self._canon.history(name, kind, key) if fact.holds_in(self._chapter)]
 
-    def _is_declared(self, name: str, values: set[str], old: Fact) -> bool:
-        """Whether a later entry of canon names both, in words from which the rules took no fact."""
-        names = set(parts_of(name)) - TITLES
+    def _comes_with_years(self, old: Fact, new: Fact) -> bool:
+        years = self.years - self._learned_after.get(old, 0) if self.years < math.inf else self.years
+        if new.key in AGES:
+            before, now = span_of(old.value) or (0, 0), span_of(new.value) or (0, 0)
+            return years > 0 and now > before and now[0] <= before[1] + years + 1
+        return self.years > 1 and new.key in _CHANGE_WITH_YEARS
+
+    def _is_declared(self, fact: Fact, old: Fact) -> bool:
         dated = self._knowledge.dated
-        return any(old.since < since <= self._chapter and names & said and values & said for since, said in dated)
+        return any(old.since < since <= self._chapter and declares(sentence, fact) for since, sentence in dated)
 
     def _breaks(self, claim: Claim, fact: Fact, old: Fact, rule: str | None = None) -> None:
-        if self._is_declared(fact.entity, set(parts_of(fact.value)), old):
-            self.claims[RETCON] += 1
+        if self._is_declared(fact, old):
+            self.claims[RETCON] += self._is_new(fact)
             return
         rule = rule or ("canon-contradicted" if old.authored else "undeclared-retcon")
-        self.claims[RULES[rule][0]] += 1
-        self._report(rule, f"Here {fact.claim}, but {old.claim}", old, claim.confidence - 0.1 * bool(claim.who.pronoun))
+        later = f" only from chapter {old.since}" if old.since > self._chapter else ""
+        cause = f"Here {in_words(fact)}, but {in_words(old)}{later}"
+        confidence = claim.confidence - 0.1 * bool(claim.who.pronoun)
+        self.claims[RULES[rule][0]] += self._report(rule, cause, old, confidence, fact.entity)
 
     def _major(self, claim: Claim, fact: Fact) -> None:
         if (key := (fact.entity, fact.key, fact.value)) not in self._warned:
             self._warned.add(key)
             self.claims[UNSUPPORTED] += 1
             if not self._canon.supports(fact):
-                cause = f"Neither canon nor the outline has it that {fact.claim}"
-                self._report("unsupported-major-fact", cause, None, claim.confidence - 0.2)
+                cause = f"Neither canon nor the outline has it that {in_words(fact)}"
+                self._report("unsupported-major-fact", cause, None, claim.confidence - 0.2, fact.entity)
 
     def _learn(self, fact: Fact, *, replacing: bool) -> None:
         self._canon.add(fact, replacing=replacing)
         self.learned[fact] = self._quote
+        self._learned_after[fact] = self.years
 
-    def _report(self, rule: str, cause: str, old: Fact | None, confidence: float) -> None:
+    def _report(self, rule: str, cause: str, old: Fact | None, confidence: float, subject: str) -> bool:
+        """False if the sentence has this problem already."""
         rate, severity, mend = RULES[rule]
-        whole = old and replace(old, until=None)
-        against = (
-            (self.learned.get(whole) or self._knowledge.quotes.get(whole) or Quote(whole.claim)) if whole else None
-        )
+        against = None
+        if old:
+            whole = replace(old, until=None)
+            against = self.learned.get(whole) or self._knowledge.quotes.get(whole) or Quote(in_words(whole))
+            if not self._is_new(against, old.entity):
+                return False
         message = f"{cause}. {_MENDS.get(rule, mend)}"
-        problem = Problem(rule, severity, rate, message, self._quote, against, round(confidence, 2))
-        last = self.problems[-1] if self.problems else None
-        if not (last and against and (last.quote, last.against) == (problem.quote, against)):
-            self.problems.append(problem)
+        self.problems.append(
+            Problem(rule, severity, rate, message, self._quote, against, round(confidence, 2), subject)
+        )
+        return True
 
 
-def _comes_with_years(old: Fact, new: Fact) -> bool:
-    if new.key in AGES:
-        return (span_of(new.value) or (0, 0)) > (span_of(old.value) or (0, 0))
-    return new.key in _CHANGE_WITH_YEARS
+def _is_use(claim: Claim) -> bool:
+    if claim.kind != "acts":
+        return False
+    from readerloop.continuity.acts import USED  # loaded only once there are acts, since it is slow to compile
+
+    return claim.value == USED

@@ -4,23 +4,25 @@ import re
 import weakref
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-from readerloop.continuity.acts import acts_in
+from readerloop.continuity.ages import number_in
 from readerloop.continuity.cast import Cast, parts_of, sex_in
 from readerloop.continuity.claims import Claim
 from readerloop.continuity.kin import kinships_in
 from readerloop.continuity.lexicon import BONDS, SEX, TITLES
 from readerloop.continuity.mentions import Marked, Resolver
-from readerloop.continuity.records import Chapter, Quote
+from readerloop.continuity.records import Chapter, Quote, Sentence
 from readerloop.continuity.sentences import sentences_of
 from readerloop.continuity.statuses import powers_in, statuses_in
 from readerloop.continuity.traits import traits_in
 from readerloop.continuity.values import AGES, SYNONYMS
+from readerloop.continuity.wording import in_words
 from readerloop.story import Canon, Character, Fact, Story
 from readerloop.story.canon import Draft, fact_in
 from readerloop.story.events import is_revision
 from readerloop.story.outline import scene_events
-from readerloop.story.vocabulary import KINSHIP, ONE_ONLY, PASSING, POWERS, term
+from readerloop.story.vocabulary import KINSHIP, ONE_ONLY, PASSING, POWERS, is_gone, term
 
 _REWORDINGS = [  # the forms of a cast list, as plain sentences
     (re.compile(r"^(?:\w+ )?(?:[Nn]ame|[Pp]ortrait|[Cc]haracters?|[Dd]escription|Setting|Premise)(?: \d)?: "), ""),
@@ -33,21 +35,32 @@ _REWORDINGS = [  # the forms of a cast list, as plain sentences
 _KNOWN: dict[int, "Knowledge"] = {}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Knowledge:
     canon: Canon
     revised: Canon
-    """The canon with the revisions that the outline declares."""
+    """The canon with the deaths and the revisions among the outline's events."""
     cast: Cast
     quotes: dict[Fact, Quote]
     unread: list[Quote]
     own_keys: frozenset[str]
     """Fixed attributes for which the rules have no pattern of their own."""
-    dated: list[tuple[int, set[str]]]
-    """The chapter and the words of each canon entry that has a `since`."""
-    deeds: dict[tuple[str, str], set[str]]
-    """For a name and a verb in the past that canon itself tells of, the words that follow the verb."""
+    dated: list[tuple[int, Marked]]
+    """The chapter and the sentences of each canon entry that has a `since`."""
+    entries: list[list[str]]
     fact_count: int
+
+    @cached_property
+    def deeds(self) -> dict[tuple[str, str], set[str]]:
+        """For a name and a verb in the past that canon itself tells of, the words that follow the verb."""
+        return _deeds(self.entries, self.cast)
+
+    @cached_property
+    def ends(self) -> dict[str, int]:
+        """The first chapter in which each of the dead and the destroyed ends."""
+        gone = [fact for fact in self.revised.facts() if fact.kind == "status" and is_gone(term(fact.value))]
+        gone.sort(key=lambda fact: -fact.since)
+        return {self.cast.find(fact.entity) or fact.entity: fact.since for fact in gone}
 
 
 def canon_of(story: Story) -> Canon:
@@ -67,8 +80,10 @@ def knowledge_of(story: Story) -> Knowledge:
 
 
 def _read(story: Story) -> Knowledge:
-    entries = [[_plain(each.narration) for each in sentences_of(Chapter(0, entry.statement))] for entry in story.canon]
-    named = _named_in(story, entries)
+    told = [sentences_of(Chapter(0, entry.statement)) for entry in story.canon]
+    entries = [[_plain(each.narration) for each in sentences] for sentences in told]
+    planned = list(_planned(story))
+    named = _named_in(story, entries, [fact.entity for fact, _ in planned if fact.kind == "status"])
     cast = Cast([*story.characters, *named])
     named = [replace(each, aliases=[each.name.split()[0]]) if _goes_by_first(each, cast) else each for each in named]
     draft = Canon.from_story(story, named).draft()
@@ -80,23 +95,40 @@ def _read(story: Story) -> Knowledge:
     for index in sorted(range(len(entries)), key=lambda index: story.canon[index].since or 0):
         entry, line = story.canon[index], story.line_of("canon", index)
         source = f"{story.path}:{line}" if line else f"canon[{index}] of the story"
-        claims = list(_claims(entry.statement, cast))
+        claims = list(_claims(told[index], cast))
         for claim, text in claims:
             kind = "status" if claim.kind == "acts" else claim.kind  # canon gives no acts
-            fact = Fact(claim.who.name or "", kind, claim.key, claim.value, entry.since or 0, None, source, True)
+            since = (chapter_in(text) if kind == "status" else None) or entry.since or 0
+            fact = Fact(claim.who.name or "", kind, claim.key, claim.value, since, None, source, True)
             if _accept(draft, fact):
                 quotes[fact] = Quote(text, story.path, line)
-        unread += [] if claims else [Quote(entry.statement, story.path, line)]
+        read = {text for _, text in claims}
+        unread += [Quote(each.quote.text, story.path, line) for each in told[index] if each.quote.text not in read]
     canon = draft.settled()
     keys = {term(fact.key) for fact in quotes if fact.kind == "attribute"} - PASSING - POWERS - {"eyes", "hair", *AGES}
-    dated = [(entry.since, set(parts_of(entry.statement))) for entry in story.canon if entry.since]
-    revised = _revised(canon, story, quotes)
+    dated = list(_dated(story, entries, cast))
+    revised = _revised(canon, story, planned, quotes)
     quotes = {replace(fact, until=None): quote for fact, quote in quotes.items()}
     own_keys = frozenset(keys - {"sex", *SYNONYMS})
-    return Knowledge(canon, revised, cast, quotes, unread, own_keys, dated, _deeds(entries, cast), len(quotes))
+    return Knowledge(canon, revised, cast, quotes, unread, own_keys, dated, entries, len(quotes))
+
+
+def chapter_in(sentence: str) -> int | None:
+    """The chapter that a sentence of canon dates itself to, as in "Tobias died in chapter 3"."""
+    found = re.search(r"\b(?:in|of|during|from) (?:chapter|scene|ch\.) ?([\w-]+)", sentence.lower())
+    return number_in(found[1]) if found else None
+
+
+def _dated(story: Story, entries: list[list[str]], cast: Cast) -> Iterator[tuple[int, Marked]]:
+    for entry, sentences in zip(story.canon, entries, strict=True):
+        if entry.since:
+            resolver = Resolver(cast, is_canon=True)
+            yield from ((entry.since, resolver.mark(sentence)) for sentence in sentences)
 
 
 def _deeds(entries: list[list[str]], cast: Cast) -> dict[tuple[str, str], set[str]]:
+    from readerloop.continuity.acts import acts_in  # its patterns are slow to compile
+
     deeds: dict[tuple[str, str], set[str]] = {}
     resolver = Resolver(cast, is_canon=True)
     for claim in (claim for entry in entries for sentence in entry for claim in acts_in(resolver.mark(sentence))):
@@ -112,10 +144,10 @@ def _plain(sentence: str) -> str:
     return sentence
 
 
-def _claims(statement: str, cast: Cast) -> Iterator[tuple[Claim, str]]:
+def _claims(sentences: list[Sentence], cast: Cast) -> Iterator[tuple[Claim, str]]:
     """What an entry says of the cast, each with its sentence. The cast learns who is of which sex on the way."""
     resolver = Resolver(cast, is_canon=True)
-    for sentence in sentences_of(Chapter(0, statement)):
+    for sentence in sentences:
         pair = resolver.pair()
         marked = resolver.mark(_plain(sentence.narration))
         for claim in (*_stated(marked), *_sexes(marked)):
@@ -130,8 +162,14 @@ def _claims(statement: str, cast: Cast) -> Iterator[tuple[Claim, str]]:
                     yield replace(claim, who=who), sentence.quote.text
 
 
+def kin_among(marked: Marked) -> Iterator[Claim]:
+    """Kinship takes two names, or a name and "their", and its patterns are slow to compile."""
+    if len({each.name for each in marked.mentions if each.name or each.pronoun == "their"}) > 1:
+        yield from kinships_in(marked)
+
+
 def _stated(marked: Marked) -> Iterator[Claim]:
-    for claims in (statuses_in(marked), traits_in(marked, (), is_canon=True), kinships_in(marked), powers_in(marked)):
+    for claims in (statuses_in(marked), traits_in(marked, (), is_canon=True), kin_among(marked), powers_in(marked)):
         yield from claims
 
 
@@ -143,8 +181,8 @@ def _sexes(marked: Marked) -> Iterator[Claim]:
         yield Claim("attribute", marked.mentions[0], "sex", own.sex)
 
 
-def _named_in(story: Story, entries: list[list[str]]) -> list[Character]:
-    """Those whom only relations or plain sentences name, each under the longest form of the name."""
+def _named_in(story: Story, entries: list[list[str]], outlined: list[str]) -> list[Character]:
+    """Those whom only relations, plain sentences or the outline name, each under the longest form of the name."""
     cast = Cast(story.characters)
     names = [
         name
@@ -162,7 +200,7 @@ def _named_in(story: Story, entries: list[list[str]]) -> list[Character]:
             people = [each for claim in _stated(marked) for each in (claim.who, claim.other) if each]
             people += marked.mentions[:1] if re.match(r"@0(?: is| was| has|,|'s| and @1| \w+s\b)", marked.text) else []
             names += [each.name for each in people if each.name and not each.known]
-    full = {parts_of(name): name for name in names if not cast.find(name)}
+    full = {parts_of(name): name for name in (*outlined, *names) if not cast.find(name)}
     longer = Cast([Character(name) for parts, name in full.items() if len(parts) > 1 and parts[0] not in TITLES])
     return [Character(name) for name in full.values() if longer.find(name) in (None, name)]
 
@@ -192,18 +230,27 @@ def _revise(draft: Draft, fact: Fact, *, replacing: bool) -> None:
     draft.add(fact, replacing=replacing and fact.key not in BONDS)
 
 
-def _revised(canon: Canon, story: Story, quotes: dict[Fact, Quote]) -> Canon:
-    draft = canon.draft()
+def _planned(story: Story) -> Iterator[tuple[Fact, bool]]:
+    """The outline's deaths and revisions, each with whether it is a revision."""
     for chapter in range(1, story.scene_count + 1):
         for event in scene_events(story.scene(chapter) or {}):
-            if is_revision(event) and (fact := fact_in(event, chapter)):
-                fact = replace(fact, authored=True, source="the outline")
-                _revise(draft, fact, replacing=fact.kind != "relation" or term(fact.key) in ONE_ONLY)
-                quotes[fact] = _quote_for(fact, story)
+            fact = fact_in(event, chapter)
+            if fact and (is_revision(event) or (fact.kind == "status" and is_gone(term(fact.value)))):
+                yield replace(fact, authored=True, source="the outline"), is_revision(event)
+
+
+def _revised(canon: Canon, story: Story, planned: list[tuple[Fact, bool]], quotes: dict[Fact, Quote]) -> Canon:
+    draft = canon.draft()
+    for fact, revises in planned:
+        ends = (old for old in draft.history(fact.entity, "status") if is_gone(term(old.value)))
+        if revises or not any(old.since > fact.since or old.holds_in(fact.since) for old in ends):
+            fact = replace(fact, entity=draft.resolve(fact.entity) or fact.entity)
+            _revise(draft, fact, replacing=fact.kind != "relation" or term(fact.key) in ONE_ONLY)
+            quotes[fact] = _quote_for(fact, story)
     return draft.finished()
 
 
 def _quote_for(fact: Fact, story: Story) -> Quote:
     line = fact.source.rpartition(":")[2]
     dated = f" as of chapter {fact.since}" if fact.since else ""
-    return Quote(fact.claim + dated, story.path, int(line) if line.isdecimal() else None)
+    return Quote(in_words(fact) + dated, story.path, int(line) if line.isdecimal() else None)

@@ -1,15 +1,17 @@
 """The rules, run over chapters or over the descriptions in a plan."""
 
 import re
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
-from readerloop.continuity.acts import acts_in
 from readerloop.continuity.cast import WORD
+from readerloop.continuity.changes import altered, years_in
+from readerloop.continuity.claims import Claim
 from readerloop.continuity.frames import is_recollection
 from readerloop.continuity.judge import Judge
-from readerloop.continuity.kin import kinships_in
-from readerloop.continuity.knowledge import Knowledge, knowledge_of
-from readerloop.continuity.looks import altered_in
+from readerloop.continuity.knowledge import Knowledge, kin_among, knowledge_of
+from readerloop.continuity.looks import altered_in, colours_in
 from readerloop.continuity.mentions import Marked, Resolver
 from readerloop.continuity.records import Chapter, Problem, ProseCheck, Sentence
 from readerloop.continuity.sentences import is_english, paragraphs_of
@@ -19,9 +21,7 @@ from readerloop.continuity.traits import traits_in
 from readerloop.story import Story
 from readerloop.story.vocabulary import KINSHIP
 
-_YEARS_PASS = re.compile(
-    r"\b(?:years|decades?|winters|summers) (?:later|after|(?:had )?(?:passed|went by|gone by))", re.I
-)
+_PARENT_OR_SPOUSE = re.compile(r"'s (?:mother|father|mom|mum|dad|husband|wife|parents)\b(?!')")
 _CHANGES = {  # words after which an attribute of those in the sentence may be anything
     re.compile(r"\b(?:wedding|(?<!never )(?<!been )(?<!was )(?<!is )(?<!were )(?:re)?marri(?:ed|es)|marry|divorc)"): (
         "marriage",
@@ -55,18 +55,26 @@ def check_prose(story: Story, chapters: Sequence[Chapter]) -> ProseCheck:
 
 
 def check_passages(story: Story, passages: Sequence[tuple[int, str]]) -> list[tuple[int, Problem]]:
-    """The errors in a plan's descriptions, given as chapter and text, each with the index of its passage."""
+    """The errors in a plan's descriptions, given as chapter and text, each with the index of its passage.
+
+    The passages of a chapter are read as the paragraphs of one text.
+    """
     knowledge = knowledge_of(story)
     if not knowledge.fact_count:
         return []
-    names = knowledge.cast.longest.keys()
-    named = [index for index, (_, text) in enumerate(passages) if not names.isdisjoint(_words(text))]
-    if not named:
-        return []
-    reader, found = _Reader(knowledge), []
-    for index in sorted(named, key=lambda index: passages[index][0]):
-        reader.read(Chapter(*passages[index]))
-        found += [(index, problem) for problem in reader.judge.problems if problem.severity == "error"]
+    scenes: dict[int, list[int]] = {}
+    for index, (chapter, _) in enumerate(passages):
+        scenes.setdefault(chapter, []).append(index)
+    reader, found = _Reader(knowledge, errors_only=True), []
+    for chapter, indices in sorted(scenes.items()):
+        texts = [passages[index][1].replace("\r", "") for index in indices]
+        if knowledge.cast.longest.keys().isdisjoint(_words(text := "\n\n".join(texts))):
+            continue
+        reader.read(Chapter(chapter, text))
+        for problem in reader.judge.problems:
+            if problem.severity == "error":
+                starts = list(accumulate((each.count("\n") + 2 for each in texts[:-1]), initial=1))
+                found.append((indices[bisect_right(starts, problem.quote.line or 1) - 1], problem))
         reader.judge.problems.clear()
     return found
 
@@ -76,7 +84,8 @@ def _words(text: str) -> list[str]:
 
 
 class _Reader:
-    def __init__(self, knowledge: Knowledge) -> None:
+    def __init__(self, knowledge: Knowledge, *, errors_only: bool = False) -> None:
+        self._errors_only = errors_only
         self._own_keys = knowledge.own_keys
         self._resolver = Resolver(knowledge.cast)
         self.judge = Judge(knowledge)
@@ -90,24 +99,38 @@ class _Reader:
             is_framed = not all(sentence.real for sentence in paragraph)
             looks_back = is_framed and is_recollection(" ".join(sentence.narration for sentence in paragraph))
             for sentence in paragraph:
-                self.judge.years_passed |= bool(_YEARS_PASS.search(sentence.narration))
+                self.judge.years += years_in(sentence.narration)
                 marked = self._resolver.mark(sentence.narration)
                 if any(mention.name for mention in marked.mentions):
-                    self._note_changes(marked)
+                    self._note_changes(marked, happened=sentence.real or looks_back)
                     self._hear(marked, sentence, looks_back=looks_back)
 
-    def _note_changes(self, marked: Marked) -> None:
-        keys = [key for pattern, keys in _CHANGES.items() if pattern.search(marked.text) for key in keys]
-        for key in filter(None, [*keys, altered_in(marked.text)]):
+    def _note_changes(self, marked: Marked, *, happened: bool) -> None:
+        for key in (key for pattern, keys in _CHANGES.items() if pattern.search(marked.text) for key in keys):
             for mention in marked.mentions:
                 self.judge.unsettle(mention.name or "", key)
+        if happened and (part := altered_in(marked.text)):
+            for name in altered(marked):
+                self.judge.unsettle(name, part)
+
+    def _acts(self, marked: Marked, chapter: int) -> Iterator[Claim]:
+        """An act can be an error only if one who has ended, or a parent or spouse, is in the sentence."""
+        gone = (each.name and self.judge.may_be_gone(each.name, chapter) for each in marked.mentions)
+        if self._errors_only and not any(gone) and not _PARENT_OR_SPOUSE.search(marked.text):
+            return
+        from readerloop.continuity.acts import acts_in  # its patterns are slow to compile
+
+        yield from acts_in(marked)
 
     def _hear(self, marked: Marked, sentence: Sentence, *, looks_back: bool) -> None:
         if sentence.real:
-            traits = traits_in(marked, self._own_keys) if any(each.known for each in marked.mentions) else ()
-            claims = [*acts_in(marked), *statuses_in(marked), *traits, *kinships_in(marked), *powers_in(marked)]
+            traits = (
+                traits_in(marked, self._own_keys) if any(each.known for each in marked.mentions) else colours_in(marked)
+            )
+            acts = self._acts(marked, sentence.quote.chapter or 0)
+            claims = [*acts, *statuses_in(marked), *traits, *kin_among(marked), *powers_in(marked)]
         elif looks_back:  # birth and blood were the same then
-            by_blood = (claim for claim in kinships_in(marked) if KINSHIP.get(claim.key, "spouse") != "spouse")
+            by_blood = (claim for claim in kin_among(marked) if KINSHIP.get(claim.key, "spouse") != "spouse")
             claims = [*by_blood, *homes_in(marked)]
         else:
             return

@@ -49,6 +49,8 @@ class Problem:
     against: Quote | None
     """What it breaks. An unsupported fact breaks nothing."""
     confidence: float
+    subject: str | None = None
+    """Whom it is about, where the rules know."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +61,6 @@ class ProseCheck:
     facts: int
     """How many typed facts there were to check against, from the story file and the chapters."""
     unread_canon: list[Quote] = field(default_factory=list)
-    """Canon entries from which the rules took no fact."""
+    """Sentences of canon from which the rules took no fact."""
     foreign: list[int] = field(default_factory=list)
     """Chapters that are not in a language that the rules know."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from itertools import chain
 
 from readerloop.continuity.ages import AGE_GROUP, GROUPS, ages_in
 from readerloop.continuity.claims import (
@@ -23,13 +24,19 @@ from readerloop.continuity.mentions import Marked
 from readerloop.continuity.standing import homes_in, lacks_in, signs_in
 
 _RUN = rf"(?P<run>{PLAIN}(?:(?:,? and(?: an?)?|,| but)? {PLAIN}){{0,8}})(?![\w'-])"  # tall, shy man and a clerk
-_DESCRIPTIONS = [
-    re.compile(rf"{IS} (?:quite |such )?(?:(?P<article>an?|the(?: most)?|@\d+'s) )?{_RUN}"),
-    re.compile(rf"{WHO}, (?P<article>an?|the) {_RUN}(?=,(?! and)|\.| with| of| who| in| at| by| from)"),
-    re.compile(rf"^(?:as|being) (?P<article>an?) {_RUN}(?: (?:at|in|for) [^,]{{1,40}})?, {WHO}"),
+_DESCRIPTIONS = [  # each with words that it cannot match without
+    ((" is ", " was ", " been "), rf"{IS} (?:quite |such )?(?:(?P<article>an?|the(?: most)?|@\d+'s) )?{_RUN}"),
+    ((", a", ", the "), rf"{WHO}, (?P<article>an?|the) {_RUN}(?=,(?! and)|\.| with| of| who| in| at| by| from)"),
+    (("as a", "being a"), rf"^(?:as|being) (?P<article>an?) {_RUN}(?: (?:at|in|for) [^,]{{1,40}})?, {WHO}"),
 ]
-_NOUN = re.compile(rf"(?:(?<= )|^)({either(PEOPLE | SPECIES)})(?=,| and | but | named| called| \w+ing\b|$)")
-_GROUP = re.compile(rf"(?<![\w-]){either(GROUPS)}\b(?<!school)(?<!kindergarten)(?<!college)(?<!grade)")
+_WORD = re.compile(r"\w+")
+_TELLING = frozenset(  # a description without one of these words gives no trait
+    word
+    for each in (*PEOPLE, *SPECIES, "elderly", "aged", *chain(*OPPOSITES.values()))
+    for word in _WORD.findall(each)[-1:]
+)
+_NOUN = rf"(?:(?<= )|^)({either(PEOPLE | SPECIES)})(?=,| and | but | named| called| \w+ing\b|$)"
+_GROUP = rf"(?<![\w-]){either(GROUPS)}\b(?<!school)(?<!kindergarten)(?<!college)(?<!grade)"
 _ROLE = re.compile(r"man (?:of the (?:house|family|hour)|for the job)")
 """An age group, but not a school: a high school teacher is of any age."""
 _SEXED = words("man woman boy girl gentleman lady")
@@ -44,14 +51,15 @@ _WORK = [
     rf"{ABOUT} (?:earn|ma[kd])\w+ (?:a|@\d+'s) living as an? {_JOB}",
     rf"{ABOUT} ha[sd] been (?:an?|the) {_JOB} (?:for|all|since)",
 ]
-_OWN_BODY = re.compile(  # Mara shook his head; Mara excused himself
+_OWN_BODY = (  # Mara shook his head; Mara excused himself
     rf"^(?:\"\" )?@(\d+){ADVERBS} (?:(?:shook|shakes|nodded|cleared|clears|shrugged|held|holds|bit|folded|crossed"
     r"|rolled|pursed|clenched|gritted) @(\d+)'s (?:head|throat|shoulders|breath|lips?|arms|eyes|fists|teeth)"
     r"(?= ?[,.]| and)|\w+(?: \w+)? @(\d+)\b(?!'))"
 )
-_TEACHES = re.compile(rf"{ABOUT} teaches (?:\w+ ){{0,2}}at (?:an?|the) (?:\w+ ){{0,2}}school")
-_HANDED = re.compile(rf"@(\d+)(?:,? who)?{ADVERBS}(?: is| was|,)(?: an?)? (left|right)-handed")
-_FRAME = re.compile(rf"{WHOSE} (?P<run>(?:[\w-]+,? ){{1,2}})(?:frame|figure|build|stature)\b")
+_TEACHES = rf"{ABOUT} teaches (?:\w+ ){{0,2}}at (?:an?|the) (?:\w+ ){{0,2}}school"
+_HANDED = rf"@(\d+)(?:,? who)?{ADVERBS}(?: is| was|,)(?: an?)? (left|right)-handed"
+_FRAME = rf"{WHOSE} (?P<run>(?:[\w-]+,? ){{1,2}})(?:frame|figure|build|stature)\b"
+_BUILD = re.compile("frame|figure|build|stature")
 _BODILY = ("stature", "build")
 
 
@@ -71,7 +79,10 @@ def traits_in(sentence: Marked, keys: Collection[str], *, is_canon: bool = False
 
 def _descriptions(sentence: Marked, *, is_canon: bool) -> Iterator[Claim]:
     text = sentence.text
-    for found in (found for pattern in _DESCRIPTIONS for found in pattern.finditer(text)):
+    if _TELLING.isdisjoint(_WORD.findall(text)):
+        return
+    patterns = [compiled(pattern) for cues, pattern in _DESCRIPTIONS if any(cue in text for cue in cues)]
+    for found in (found for pattern in patterns for found in pattern.finditer(text)):
         is_lasting = is_canon or "always been" in found[0]
         if _ROLE.match(text, found.end("run") - 3):
             continue
@@ -91,7 +102,7 @@ def _descriptions(sentence: Marked, *, is_canon: bool) -> Iterator[Claim]:
 
 def _of_person(run: str, *, is_canon: bool) -> Iterator[tuple[str, str]]:
     """The traits in words such as "tall young man and a clerk", if they are about a person."""
-    nouns = list(_NOUN.finditer(run))
+    nouns = list(compiled(_NOUN).finditer(run))
     if not nouns:
         return
     run, heads = run[: nouns[-1].end()], [noun[1] for noun in nouns]
@@ -100,7 +111,7 @@ def _of_person(run: str, *, is_canon: bool) -> Iterator[tuple[str, str]]:
     yield from (("species", head) for head in heads if head in SPECIES)
     if (jobs := [head for head in heads if head in JOBS]) and (is_canon or not _NOT_A_LIVING.search(run)):
         yield "job", " and ".join(jobs)
-    if (group := _GROUP.search(run)) and (is_canon or group[0] != "baby"):
+    if (group := compiled(_GROUP).search(run)) and (is_canon or group[0] != "baby"):
         yield AGE_GROUP, group[0]
 
 
@@ -115,18 +126,18 @@ def _qualities(run: str) -> Iterator[tuple[str, str]]:
 
 def _work_and_body(sentence: Marked) -> Iterator[Claim]:
     text, mentions = sentence.text, sentence.mentions
-    for pattern in _WORK if " as " in text or " been " in text else ():
+    for pattern in _WORK if " as " in text or " been a" in text or " been the " in text else ():
         found = compiled(pattern).search(text)
         if found and is_asserted(text, found.start()) and not re.search(r"\b(?:once|before|old|first|new)\b", text):
             yield Claim("attribute", mentions[int(found["who"])], "job", found["job"], confidence=0.8)
-    if (found := _TEACHES.search(text) if " teaches " in text else None) and is_asserted(text, found.start()):
+    if (found := compiled(_TEACHES).search(text) if " teaches " in text else None) and is_asserted(text, found.start()):
         yield Claim("attribute", mentions[int(found["who"])], "job", "teacher", confidence=0.8)
-    if (found := _HANDED.search(text)) and is_asserted(text, found.start()):
+    if "-handed" in text and (found := compiled(_HANDED).search(text)) and is_asserted(text, found.start()):
         yield Claim("attribute", mentions[int(found[1])], "handedness", found[2], confidence=0.8)
-    if (found := _FRAME.search(text)) and is_asserted(text, found.start()):
+    if _BUILD.search(text) and (found := compiled(_FRAME).search(text)) and is_asserted(text, found.start()):
         for key, value in _qualities(found["run"]):
             yield Claim("attribute", mentions[int(found["who"])], key, value, confidence=0.75)
-    if own := _OWN_BODY.match(text):
+    if own := compiled(_OWN_BODY).match(text):
         who, pronoun = mentions[int(own[1])], mentions[int(own[2] or own[3])].pronoun or ""
         if not who.pronoun and pronoun in SEX and (own[2] or pronoun.endswith("self")):
             yield Claim("attribute", who, "sex", SEX[pronoun], confidence=0.75)

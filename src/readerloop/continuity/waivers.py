@@ -1,5 +1,8 @@
 """Problems that the story has excused."""
 
+from readerloop.continuity.cast import Cast, parts_of
+from readerloop.continuity.knowledge import knowledge_of
+from readerloop.continuity.records import Problem
 from readerloop.story import Story, Waiver
 from readerloop.text import fold
 
@@ -11,6 +14,19 @@ WAIVABLE = (
 """The rules of prose, of the models, and of `check`, which all share the story's waivers."""
 
 
-def waiver_for(story: Story, rule: str, quote: str) -> Waiver | None:
-    """The first waiver of this rule whose text stands in the quote."""
-    return next((each for each in story.waivers if fold(each.rule) == rule and fold(each.match) in fold(quote)), None)
+def waiver_for(story: Story, problem: Problem) -> Waiver | None:
+    """The first waiver of the rule whose text stands in the quote, unless that text is about someone else in it."""
+    quote = problem.quote.text
+    for waiver in story.waivers:
+        if fold(waiver.rule) == problem.rule and fold(waiver.match) in fold(quote):
+            cast = knowledge_of(story).cast
+            named = _named(waiver.match, cast)
+            if not named or problem.subject not in _named(quote, cast) - named:
+                return waiver
+    return None
+
+
+def _named(text: str, cast: Cast) -> set[str]:
+    words = parts_of(text)
+    runs = (words[at : at + n + 1] for at, word in enumerate(words) for n in range(cast.longest.get(word, 0)))
+    return {cast.forms[run].name for run in runs if run in cast.forms}

@@ -27,7 +27,7 @@ class ProseConsistency:
             fact = problem.against and problem.against.text
             evidence = {"quote": problem.quote.text, "chapter": scene, "fact": fact, "confidence": problem.confidence}
             cause = f'In scene {scene}, "{problem.quote.text}" goes against "{fact}"'
-            if waiver := None if self._literal else waiver_for(story, problem.rule, problem.quote.text):
+            if waiver := None if self._literal else waiver_for(story, problem):
                 evidence |= {"waived": True, "reason": waiver.reason}
                 yield Remark(problem.rule, "note", passage.keys, cause, f"Waived: {waiver.reason}", evidence)
             else:

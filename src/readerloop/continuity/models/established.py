@@ -1,20 +1,13 @@
 """What the story file establishes, in words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from readerloop.continuity import sentences_of
+from readerloop.continuity.knowledge import chapter_in, knowledge_of
 from readerloop.continuity.records import Chapter, Quote
-from readerloop.story import Canon, Fact, Story
+from readerloop.continuity.wording import in_words
+from readerloop.story import Story
 from readerloop.story.vocabulary import PASSING, term
-
-_FORMS = {
-    "eyes": "{name} has {value} eyes.",
-    "hair": "{name} has {value} hair.",
-    "age": "{name} is {value} years old.",
-    "birthplace": "{name} was born in {value}.",
-    **dict.fromkeys(("sex", "gender"), "{name} is {value}."),
-    **dict.fromkeys(("species", "job", "occupation", "profession", "role"), "{name} is a {value}."),
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,24 +23,25 @@ class Given:
 
 
 def given_by(story: Story) -> list[Given]:
-    """The sentences of canon, then the characters' typed facts. What comes about in a chapter binds the next."""
-    given = [
-        Given(Quote(each.quote.text, story.path, story.line_of("canon", index)), entry.since + 1 if entry.since else 0)
+    """The sentences of canon, then the typed facts of the characters and the outline.
+
+    What comes about in a chapter binds the next, and a sentence binds until one of its facts is revised.
+    """
+    sentences = [
+        (Quote(each.quote.text, story.path, story.line_of("canon", index)), chapter_in(each.quote.text) or entry.since)
         for index, entry in enumerate(story.canon)
         for each in sentences_of(Chapter(0, entry.statement))
     ]
-    for fact in Canon.from_story(story).facts():
-        if term(fact.key) not in PASSING and term(fact.value) != "alive":
-            line = fact.source.rpartition(":")[2]
-            quote = Quote(_in_words(fact), story.path, int(line) if line.isdecimal() else None)
-            given.append(Given(quote, fact.since + 1 if fact.since else 0, fact.until))
-    return given
+    knowledge, typed = knowledge_of(story), []
+    ends: dict[Quote, list[int]] = {quote: [] for quote, _ in sentences}
+    for fact in knowledge.revised.facts():
+        quote = knowledge.quotes.get(replace(fact, until=None)) or Quote("", story.path)
+        if quote in ends:
+            ends[quote] += [] if fact.until is None else [fact.until]
+        elif term(fact.key) not in PASSING and term(fact.value) != "alive":
+            typed.append(Given(replace(quote, text=f"{in_words(fact)}."), _next(fact.since), fact.until))
+    return [*(Given(quote, _next(since), min(ends[quote], default=None)) for quote, since in sentences), *typed]
 
 
-def _in_words(fact: Fact) -> str:
-    key = term(fact.key)
-    if fact.kind == "status":
-        return f"{fact.entity} is {fact.value}."
-    if fact.kind == "relation":
-        return f"{fact.value} is {fact.entity}'s {key}."
-    return _FORMS.get(key, "{name}'s {key} is {value}.").format(name=fact.entity, key=key, value=fact.value)
+def _next(since: int | None) -> int:
+    return since + 1 if since else 0
