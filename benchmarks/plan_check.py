@@ -19,7 +19,7 @@ from ruamel.yaml import YAML
 
 from readerloop import Story, check_plan
 
-PLANS = 5000
+PLANS = 2000
 FILLER = "the harbour waits while Mara counts salt and her brother hides a letter under the ledger at dusk"
 EMOTIONS = ("trust", "fear", "anger", "hope", "relief")
 

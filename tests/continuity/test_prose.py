@@ -490,3 +490,8 @@ def test_lines_keep_their_numbers_after_what_is_no_prose():
 )
 def test_text_is_foreign_only_on_evidence(text, foreign):
     assert check_prose(HARBOUR, [Chapter(6, text)]).foreign == foreign
+
+
+@pytest.mark.parametrize("text", BROKEN.strip().splitlines())
+def test_the_screen_for_plans_hides_no_error(text):
+    assert check_passages(STORY, [(6, text)])

@@ -35,7 +35,7 @@ _REWORDINGS = [  # the forms of a cast list, as plain sentences
 _KNOWN: dict[int, "Knowledge"] = {}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Knowledge:
     canon: Canon
     revised: Canon

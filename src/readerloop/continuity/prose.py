@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
+from weakref import WeakKeyDictionary
 
 from readerloop.continuity.cast import WORD
 from readerloop.continuity.changes import altered, years_in
@@ -14,6 +15,7 @@ from readerloop.continuity.knowledge import Knowledge, kin_among, knowledge_of
 from readerloop.continuity.looks import altered_in, colours_in
 from readerloop.continuity.mentions import Marked, Resolver
 from readerloop.continuity.records import Chapter, Problem, ProseCheck, Sentence
+from readerloop.continuity.screen import Screen
 from readerloop.continuity.sentences import is_english, paragraphs_of
 from readerloop.continuity.standing import homes_in
 from readerloop.continuity.statuses import powers_in, statuses_in
@@ -21,6 +23,7 @@ from readerloop.continuity.traits import traits_in
 from readerloop.story import Story
 from readerloop.story.vocabulary import KINSHIP
 
+_SCREENS: WeakKeyDictionary[Knowledge, Screen] = WeakKeyDictionary()
 _PARENT_OR_SPOUSE = re.compile(r"'s (?:mother|father|mom|mum|dad|husband|wife|parents)\b(?!')")
 _CHANGES = {  # words after which an attribute of those in the sentence may be anything
     re.compile(r"\b(?:wedding|(?<!never )(?<!been )(?<!was )(?<!is )(?<!were )(?:re)?marri(?:ed|es)|marry|divorc)"): (
@@ -65,6 +68,11 @@ def check_passages(story: Story, passages: Sequence[tuple[int, str]]) -> list[tu
     scenes: dict[int, list[int]] = {}
     for index, (chapter, _) in enumerate(passages):
         scenes.setdefault(chapter, []).append(index)
+    if knowledge not in _SCREENS:
+        _SCREENS[knowledge] = Screen(knowledge)
+    joined = ((chapter, "\n".join(passages[index][1] for index in indices)) for chapter, indices in scenes.items())
+    if not _SCREENS[knowledge].may_break(joined):
+        return []
     reader, found = _Reader(knowledge, errors_only=True), []
     for chapter, indices in sorted(scenes.items()):
         texts = [passages[index][1].replace("\r", "") for index in indices]

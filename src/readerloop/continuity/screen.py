@@ -1,0 +1,78 @@
+"""A quick look at a plan's words, to pass over the many plans in which the rules could find no error."""
+
+import re
+from collections.abc import Iterable
+from string import punctuation
+from unicodedata import normalize
+
+from readerloop.continuity.cast import parts_of
+from readerloop.continuity.knowledge import Knowledge
+from readerloop.continuity.lexicon import BONDS, FUNCTION, KIN, OPPOSITES, PEOPLE, SPECIES, words
+from readerloop.continuity.standing import KEYS
+from readerloop.story.vocabulary import term
+
+_WORD = re.compile(r"[^\W_]+")
+_SPACES = str.maketrans(dict.fromkeys(punctuation + "‘’“”«»—–…", " "))
+_NAME = re.compile(r"(?<=[\w,] )[^\W\d_a-z]\w*")
+_ENDINGS = words(
+    "die died dies dead deceased kills killed slain slew murdered perishes perished passed breathes breathed destroys"
+    " destroyed executed"
+)
+_TRAITS = words(
+    "eyes eyed irises gaze hair haired curls locks braid braids plait plaits tresses ponytail pigtails ringlets blond"
+    " blonde brunette redhead aged birthday year years turns turned born"
+)
+_TIES = frozenset([*KIN, *BONDS, *words("married twins siblings brothers sisters cousins engaged dating never")])
+_BY_KEY = {
+    "age": words("twenties thirties forties fifties sixties seventies eighties elderly teenager"),
+    "sex": words("man woman boy girl gentleman lady himself herself head throat shoulders breath lip lips arms teeth"),
+    "job": PEOPLE | words("teaches"),
+    "species": SPECIES,
+    **{key: frozenset(table) for key, table in OPPOSITES.items()},
+}
+_BEFORE_AGE = words("is was now only")
+_BARE_AGE = re.compile(r" (?:\d|(?:\w+teen|\w+ty|five|six|seven|eight|nine|ten|eleven|twelve)\b)")
+
+
+class Screen:
+    def __init__(self, knowledge: Knowledge) -> None:
+        facts, cast = list(knowledge.revised.facts()), knowledge.cast
+        keys = {term(fact.key) for fact in facts if fact.kind == "attribute"} - {"eyes", "hair"}
+        self._cues = _TRAITS.union(
+            _ENDINGS, _WORD.findall(" ".join(word for key in keys for word in _BY_KEY.get(key, [key])))
+        )
+        self._reads_all = not keys.isdisjoint(KEYS) or not keys <= {*_BY_KEY, *knowledge.own_keys}
+        self._reads_all |= not keys.isdisjoint({"hometown", "birthplace", "handedness", "age group"})
+        forms = {word: form.name for parts, form in cast.forms.items() for word in _WORD.findall(" ".join(parts))}
+        self._names = {word: name for word, name in forms.items() if word not in FUNCTION}
+        ended = [(word, end) for name, end in knowledge.ends.items() for word in _words_for(name, knowledge)]
+        self._ends = sorted(ended, key=lambda each: each[1])
+
+    def may_break(self, scenes: Iterable[tuple[int, str]]) -> bool:
+        """Whether any of the scenes, given as chapter and text, is worth reading."""
+        return self._reads_all or not all(
+            self._is_harmless(chapter, normalize("NFC", text)) for chapter, text in scenes
+        )
+
+    def _is_harmless(self, chapter: int, text: str) -> bool:
+        lowered = text.lower()
+        said = set(lowered.translate(_SPACES).split())
+        named = {self._names[word] for word in self._names.keys() & said}
+        if not named:
+            return True
+        if not said.isdisjoint(self._cues) or any(word in said for word, end in self._ends if end <= chapter):
+            return False
+        if not said.isdisjoint(_BEFORE_AGE) and _BARE_AGE.search(lowered):
+            return False
+        if said.isdisjoint(_TIES):
+            return True
+        others = {name.lower() for name in _NAME.findall(text)} - self._names.keys()
+        return len(named) + len(others) < 2
+
+
+def _words_for(name: str, knowledge: Knowledge) -> set[str]:
+    """The words of each form of the name, and the kin words that may stand for it."""
+    forms = [parts for parts, form in knowledge.cast.forms.items() if form.name == name] or [parts_of(name)]
+    return set(_WORD.findall(" ".join(word for parts in forms for word in parts))) - FUNCTION | words(
+        "mother father mom mum dad husband wife parents"
+    )
