@@ -4,7 +4,7 @@ from sklearn.calibration import calibration_curve
 from sklearn.metrics import brier_score_loss, mean_absolute_error
 
 from readerloop import InputError
-from readerloop.metrics.calibration import brier, ece, norm_mae_log
+from readerloop.metrics.calibration import brier, ece, norm_mae_log, reliability
 
 
 @pytest.mark.parametrize("bins", [1, 10, 37])
@@ -51,3 +51,11 @@ def test_every_edge_belongs_to_the_bin_above(bins, dtype):
 def test_impossible_bins_are_refused(bins):
     with pytest.raises(InputError, match=r"^bins is"):
         ece([0.5], [1], bins)
+
+
+def test_the_reliability_bins_add_up_to_the_ece():
+    rng = np.random.default_rng(0)
+    confidence, outcome = rng.integers(0, 21, 500) / 20, rng.random(500) < 0.5
+    gaps = [each["n"] * abs(each["predicted"] - each["observed"]) for each in reliability(confidence, outcome)]
+    assert sum(gaps) / 500 == pytest.approx(ece(confidence, outcome))
+    assert reliability([], []) == []

@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import average_precision_score, f1_score, ndcg_score, roc_auc_score
 
 from readerloop import InputError
-from readerloop.metrics.ranking import auc, average_precision, ndcg, top_k_f1
+from readerloop.metrics.ranking import auc, auc_within, average_precision, ndcg, top_k_f1
 
 
 @pytest.mark.parametrize("rate", [0.05, 0.5, 0.95])
@@ -61,3 +61,18 @@ def test_top_k_f1_picks_no_name_without_weight():
     assert top_k_f1({"a": 1, "b": 0}, ["a", "b"]) == pytest.approx(2 / 3)
     assert top_k_f1({"a": 0}, ["a"]) == top_k_f1({}, ["a"]) == 0
     assert math.isnan(top_k_f1({"a": 1}, []))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_auc_within_counts_only_the_pairs_of_one_group(seed):
+    rng = np.random.default_rng(seed)
+    outcome, score, group = rng.random(60) < 0.8, rng.integers(0, 6, 60) / 5, rng.integers(-3, 9, 60) * 11
+    pairs = (group[:, None] == group) & outcome[:, None] & ~outcome
+    expected = (np.sign(score[:, None] - score)[pairs].mean() + 1) / 2
+    assert auc_within(outcome, score, group) == pytest.approx(expected)
+    assert auc_within(outcome, score, np.zeros(60)) == pytest.approx(auc(outcome, score))
+
+
+@pytest.mark.parametrize("rows", [([], [], []), ([1, 1], [0.1, 0.2], [0, 0]), ([1, 0], [0.1, 0.2], [0, 1])])
+def test_auc_within_is_undefined_without_a_pair(rows):
+    assert math.isnan(auc_within(*rows))

@@ -15,8 +15,7 @@ MAX_BINS = 1_000_000
 
 def ece(confidence: ArrayLike, outcome: ArrayLike, bins: int = 10) -> float:
     """Expected calibration error over equal bins, each [low, high) and the last closed. NaN without rows."""
-    if isinstance(bins, bool) or not isinstance(bins, Integral) or not 1 <= int(bins) <= MAX_BINS:
-        raise InputError(f"bins is {shown(bins)}", mend=f"Use a whole number from 1 to {MAX_BINS:,}")
+    _check_bins(bins)
     stated, truth = aligned(confidence=(probabilities, confidence), outcome=(flags, outcome))
     if not len(stated):
         return math.nan
@@ -24,9 +23,26 @@ def ece(confidence: ArrayLike, outcome: ArrayLike, bins: int = 10) -> float:
     gaps = np.zeros(bins)
     for block, happened in blocks(stated, truth):
         exact = block.astype(np.float64, copy=False)
-        nearest_edge = (exact * bins + 0.5).astype(np.intp)
-        gaps += np.bincount(nearest_edge - (exact < edges.take(nearest_edge)), happened - exact, minlength=bins)
+        gaps += np.bincount(_bin(exact, edges), happened - exact, minlength=bins)
     return float(np.abs(gaps).sum() / len(stated))
+
+
+def reliability(confidence: ArrayLike, outcome: ArrayLike, bins: int = 10) -> list[dict[str, float]]:
+    """For each of `ece`'s bins that has rows: their mean confidence, the share that came true, and their number.
+
+    >>> reliability([0.25, 0.25, 1], [0, 1, 1])
+    [{'predicted': 0.25, 'observed': 0.5, 'n': 2}, {'predicted': 1.0, 'observed': 1.0, 'n': 1}]
+    """
+    _check_bins(bins)
+    stated, truth = aligned(confidence=(probabilities, confidence), outcome=(flags, outcome))
+    place = bin_of(stated, bins)
+    sums = (np.bincount(place, weights).tolist() for weights in (stated, truth, None))
+    return [{"predicted": said / n, "observed": came / n, "n": n} for said, came, n in zip(*sums, strict=True) if n]
+
+
+def bin_of(confidence: Array, bins: int = 10) -> Array:
+    """Each probability's bin in `ece`, unchecked."""
+    return _bin(confidence.astype(np.float64, copy=False), _edges(bins, confidence.dtype))
 
 
 def brier(confidence: ArrayLike, outcome: ArrayLike) -> float:
@@ -50,6 +66,17 @@ def norm_mae_log(observed: ArrayLike, predicted: ArrayLike) -> float:
     logs.partition(middle)  # any value between the two middle rows has the median's absolute error
     logs -= logs[middle]
     return min(float(error) / len(logs) / (mean(np.abs(logs, out=logs)) + EPSILON), 1.0)
+
+
+def _check_bins(bins: int) -> None:
+    if isinstance(bins, bool) or not isinstance(bins, Integral) or not 1 <= int(bins) <= MAX_BINS:
+        raise InputError(f"bins is {shown(bins)}", mend=f"Use a whole number from 1 to {MAX_BINS:,}")
+
+
+def _bin(exact: Array, edges: Array) -> Array:
+    nearest_edge = (exact * (len(edges) - 1) + 0.5).astype(np.intp)
+    place: Array = nearest_edge - (exact < edges.take(nearest_edge))
+    return place
 
 
 def _edges(bins: int, stored_as: np.dtype[np.generic]) -> Array:

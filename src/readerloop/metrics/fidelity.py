@@ -71,6 +71,17 @@ SECTION.row(
     notes=("Guessing scores 0.5. It is undefined unless some continued and some did not.",),
 )
 SECTION.row(
+    "auc_within_reader",
+    meaning="How well predictions tell when one reader will quit",
+    formula="auc_continue, over the pairs of rows of one reader",
+    notes=(
+        "Knowing only who tends to quit can give a high `auc_continue`, but scores 0.5 here. Every pair counts "
+        "alike, so readers with many rows weigh more.",
+        "It is undefined unless some reader both continued and did not. Where each reader quits once, the quit is "
+        "their last row, so a prediction that merely falls with time scores high.",
+    ),
+)
+SECTION.row(
     "auprc_comment",
     meaning="How well predictions find the rows with a comment",
     formula="average precision of p_comment",

@@ -28,6 +28,32 @@ def auc(outcome: ArrayLike, score: ArrayLike) -> float:
     return 1 - _share_above(negative, positive)
 
 
+def auc_within(outcome: ArrayLike, score: ArrayLike, group: ArrayLike) -> float:
+    """AUC over the pairs of rows that share a group, which is a number. NaN unless some group has both classes.
+
+    >>> auc_within([1, 0, 1, 0], [0.9, 0.8, 0.2, 0.1], group=[7, 7, 3, 3])
+    1.0
+    """
+    _, won, pairs = pairs_within(outcome, score, group)
+    return float(won.sum() / pairs.sum()) if pairs.any() else math.nan
+
+
+def pairs_within(outcome: ArrayLike, score: ArrayLike, group: ArrayLike) -> tuple[Array, Array, Array]:
+    """For each negative row: its group, the positive rows there that outscore it (a tie is half), and all of them."""
+    truth, scores, groups = aligned(outcome=(flags, outcome), score=(numbers, score), group=(numbers, group))
+    names = np.unique(groups[~truth])
+    keys = np.empty(len(scores), np.int64)
+    keys[np.argsort(scores)] = _dense_ranks(np.sort(scores))
+    if len(names):  # one key orders by group and then by score; rows of a group without a negative fall below 0
+        place = np.searchsorted(names, groups)
+        keys += np.where(names.take(place, mode="clip") == groups, place, -1) * len(keys)
+    positive, negative = np.sort(keys[truth]), np.sort(keys[~truth])
+    place = negative // max(len(keys), 1)
+    first, end = (np.searchsorted(positive, (place + step) * len(keys)) for step in (0, 1))
+    beaten = np.searchsorted(positive, negative) + np.searchsorted(positive, negative, side="right")
+    return names[place], end - beaten / 2, end - first
+
+
 def average_precision(outcome: ArrayLike, score: ArrayLike) -> float:
     """The mean, over positive rows, of the precision among rows that score as high. NaN without a positive.
 
@@ -94,6 +120,13 @@ def _share_above(these: Array, those: Array) -> float:
     tied = those.take(below, mode="clip") == these
     ties = np.searchsorted(those, these[tied], side="right") - below[tied]
     return (2 * int(below.sum()) + int(ties.sum())) / (2 * len(these) * len(those))
+
+
+def _dense_ranks(ascending: Array) -> Array:
+    """From 0, with equal values sharing one."""
+    ranks = np.zeros(len(ascending), np.int64)
+    np.cumsum(ascending[1:] != ascending[:-1], out=ranks[1:])
+    return ranks
 
 
 def _ties(ascending: Array) -> tuple[Array, Array]:

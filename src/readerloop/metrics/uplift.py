@@ -144,6 +144,16 @@ def regret_to_oracle(oracle: ArrayLike, method: ArrayLike) -> float:
 
 
 SECTION.row(
+    "uplift",
+    meaning="Return that an arm gains over the control",
+    formula="dynamic_return of the arm - dynamic_return of the control",
+    range=_UNBOUNDED,
+    notes=(
+        "`score --control ARM` reports it. Readers who quit stay in the count, and the interval is clustered by "
+        "reader. It is causal only if readers were assigned to arms at random.",
+    ),
+)
+SECTION.row(
     "retention",
     meaning="Share of readers who read the last chapter",
     formula="readers of the last chapter / readers who began",
