@@ -55,6 +55,8 @@ class Experiment:
     """How many readers of each scenario are examined one by one: for scars, leaks, credit and the story."""
     concurrency: int = 1
     timeout: float | None = None
+    logged: bool = False
+    """Whether shards hand back their log, which changes no figure."""
 
     def __post_init__(self) -> None:
         for name, (least, most) in _LIMITS.items():

@@ -2,8 +2,9 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import redirect_stdout
+from contextlib import AbstractContextManager, nullcontext, redirect_stdout
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from readerloop.bench.advice import advice, failed
 from readerloop.bench.checkpoint import Checkpoint
@@ -19,6 +20,9 @@ from readerloop.records.results import Result
 from readerloop.sim.scenarios import SCENARIOS, find_scenario
 from readerloop.sim.world import DEFAULT_WORLD, load_world
 from readerloop.story import Story
+
+if TYPE_CHECKING:
+    from readerloop.bench.export import Export
 
 Progress = Callable[[int, int], None]
 
@@ -40,6 +44,7 @@ def run_bench(
     max_calls: int | None = None,
     folder: Path | None = None,
     resume: bool = False,
+    export_log: Path | None = None,
     announce: Callable[[str], None] = lambda message: None,
     progress: Progress = lambda done, total: None,
 ) -> Result:
@@ -48,12 +53,25 @@ def run_bench(
     requirements = [Requirement.parse(text, metric_names()) for text in require]
     if requirements and not named:
         raise InputError("--require has no method to test, since it never tests a control", mend="Name a method")
+    if resume and export_log:
+        cause = "--export-log cannot go with --resume, since an interrupted run keeps no rows"
+        raise InputError(cause, mend="Leave out one of them")
     if resume and folder is None:
         raise InputError("--resume does not know which run to take up", mend="Add --out RUN")
     chosen = tuple(map(find_scenario, dict.fromkeys(scenarios or SCENARIOS)))
     everyone = tuple(dict.fromkeys([*named, NO_UPDATE]))
     experiment = Experiment(
-        story, load_world(world), chosen, everyone, readers, chapters, seed, sample, concurrency, timeout
+        story,
+        load_world(world),
+        chosen,
+        everyone,
+        readers,
+        chapters,
+        seed,
+        sample,
+        concurrency,
+        timeout,
+        bool(export_log),
     )
     with redirect_stdout(sys.stderr):
         called = [method for method in map(load_method, named) if not method.arrays]
@@ -65,7 +83,10 @@ def run_bench(
 
     checkpoint = Checkpoint(folder, experiment) if folder else None
     workers = min(workers, 1) if any(method.remote for method in called) else workers  # a URL holds one instance
-    merged, failures = _gather(experiment, workers, checkpoint, resume, progress)
+    with _exporting(export_log) as export:
+        merged, failures = _gather(experiment, workers, checkpoint, resume, progress, export)
+        if export:
+            export.finish(failures)
     rows = list(figures(experiment, merged, set(failures)))
     findings = [*story.warnings, *(failed(name, error) for name, error in failures.items())]
     findings += advice(experiment, merged, rows)
@@ -81,8 +102,21 @@ def run_bench(
     )
 
 
+def _exporting(path: Path | None) -> "AbstractContextManager[Export | None]":
+    if path is None:
+        return nullcontext()
+    from readerloop.bench.export import exporting
+
+    return exporting(path)
+
+
 def _gather(
-    experiment: Experiment, workers: int, checkpoint: Checkpoint | None, resume: bool, progress: Progress
+    experiment: Experiment,
+    workers: int,
+    checkpoint: Checkpoint | None,
+    resume: bool,
+    progress: Progress,
+    export: "Export | None",
 ) -> tuple[dict[str, Summary], dict[str, MethodError]]:
     """Each scenario's summary, and each method's first failure. Progress is saved only up to a failure."""
     if checkpoint and not resume:
@@ -98,6 +132,8 @@ def _gather(
         summary.findings = {key: each for key, each in summary.findings.items() if each.subject not in failures}
         merged[shard.scenario.name].merge(summary)
         failures.update(summary.failures | failures)
+        if export:
+            export.add(summary.log)
         if checkpoint and not failures:
             checkpoint.save(shard.scenario.name, merged[shard.scenario.name])
         progress(done := done + len(shard.readers), total)

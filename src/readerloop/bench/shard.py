@@ -5,11 +5,12 @@ from collections.abc import Callable, Collection
 from contextlib import redirect_stdout
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from readerloop.bench.advice import failed
-from readerloop.bench.arm import Watch, oracle, untouched
+from readerloop.bench.arm import Arm, Watch, oracle, untouched
 from readerloop.bench.credit import credit_sums
 from readerloop.bench.experiment import ORACLE, PROBED_READERS, Experiment, Shard
 from readerloop.bench.measured import Measured
@@ -23,8 +24,12 @@ from readerloop.bench.watch_predictions import BehaviourWatch, WhatIfWatch
 from readerloop.bench.watch_state import StateWatch
 from readerloop.blocks import Floats
 from readerloop.methods.calls import MethodError
+from readerloop.methods.cohort import Cohort
 from readerloop.methods.loading import Method, load_method
 from readerloop.records.results import Finding
+
+if TYPE_CHECKING:
+    from readerloop.bench.watch_log import LogWatch
 
 
 def run_shard(experiment: Experiment, shard: Shard, skip: Collection[str] = ()) -> Summary:
@@ -40,7 +45,7 @@ def run_shard(experiment: Experiment, shard: Shard, skip: Collection[str] = ()) 
                     failures[name] = error
     readers = run.start.fresh.readers
     summary = Summary.of(run.values, readers.who.segment, len(experiment.world.segments), readers.draws)
-    summary.measured, summary.failures = run.measured, failures
+    summary.measured, summary.failures, summary.log = run.measured, failures, run.log
     summary.note(run.findings)
     return summary
 
@@ -54,11 +59,14 @@ class _ShardRun:
         self.values: dict[Key, Floats] = {}
         self.measured: dict[str, list[Measured]] = {}
         self.findings: list[Finding] = []
+        self.log: dict[str, bytes] = {}
 
     def controls(self) -> None:
         self._keep(CONTROL, {"return": self.start.opened.fork().run(untouched).returns})
         watches: list[Watch] = [PlanWatch(), WhatIfWatch(None)]
-        gold = self.start.fresh.fork().run(oracle, watches=watches)
+        logs = self._log_watches(ORACLE, None)
+        gold = self.start.fresh.fork().run(oracle, watches=[*watches, *logs])
+        self._keep_log(ORACLE, logs, gold)
         update = self.start.opened.fork().run(oracle)
         self._keep(ORACLE, {"return": gold.returns, "retention": gold.read_last, "update": update.returns})
         self._keep_watched(ORACLE, watches)
@@ -70,8 +78,11 @@ class _ShardRun:
         watches: list[Watch] = [PlanWatch()]
         watches += [StateWatch(learner)] if "state" in members else []
         watches += [WhatIfWatch(learner)] if "predict" in members else []
-        watches += [BehaviourWatch(learner, len(self._shard.readers))] if "predict" in members and self._first else []
-        met = start.met(learner, watches)
+        behaviour = BehaviourWatch(learner, len(self._shard.readers)) if "predict" in members and self._first else None
+        watches += [behaviour] if behaviour else []
+        logs = self._log_watches(name, (behaviour or learner) if "predict" in members else None)
+        met = start.met(learner, [*watches, *logs])
+        self._keep_log(name, logs, met)
         self._keep(name, {"return": met.returns, "retention": met.read_last, "blind": start.blind(method).returns})
         self._keep_watched(name, watches)
         if "state" in members:
@@ -105,6 +116,17 @@ class _ShardRun:
     @cached_property
     def _sample(self) -> Start:
         return Start.of(self._experiment, replace(self._shard, readers=self._shard.readers[: self._experiment.sample]))
+
+    def _log_watches(self, subject: str, predictor: Cohort | BehaviourWatch | None) -> "list[LogWatch]":
+        if not self._experiment.logged:
+            return []
+        from readerloop.bench.watch_log import LogWatch
+
+        return [LogWatch(self._experiment, self._shard, subject, predictor)]
+
+    def _keep_log(self, subject: str, logs: "list[LogWatch]", arm: Arm) -> None:
+        for log in logs:
+            self.log[subject] = log.rows(arm.readers)
 
     def _keep(self, subject: str, sums: dict[str, Floats]) -> None:
         """Sums from the first few readers count 0 for the rest."""

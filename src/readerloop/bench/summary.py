@@ -36,6 +36,8 @@ class Summary:
     findings: dict[Key, Finding] = field(default_factory=dict)
     """The first for each subject and rule."""
     failures: dict[str, MethodError] = field(default_factory=dict)
+    log: dict[str, bytes] = field(default_factory=dict)
+    """One shard's rows by arm, if they were asked for. They are never merged."""
 
     @classmethod
     def of(cls, values: dict[Key, Floats], segment: Ints, segments: int, draws: Draws) -> Self:

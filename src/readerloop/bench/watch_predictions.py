@@ -9,7 +9,7 @@ import numpy as np
 from readerloop.bench.arm import Arm, Watch
 from readerloop.bench.measured import Measured, by_segment
 from readerloop.bench.watch_state import is_checkpoint
-from readerloop.blocks import FeedbackBlock, Flags, Floats, Ints, PlanBlock
+from readerloop.blocks import BehaviorBlock, FeedbackBlock, Flags, Floats, Ints, PlanBlock
 from readerloop.methods.cohort import Cohort
 from readerloop.metrics.calibration import ece, norm_mae_log
 from readerloop.metrics.ranking import auc, average_precision
@@ -62,9 +62,10 @@ class BehaviourWatch(Watch):
         self._there = np.arange(readers)
         self._predicted: list[Floats] = []
         self._happened: list[Floats] = []
+        self.latest: BehaviorBlock | None = None
 
     def before(self, arm: Arm, plan: PlanBlock) -> None:
-        prediction = self._method.predict(arm.readers.chapter, arm.readers.context, plan.axes)
+        self.latest = prediction = self._method.predict(arm.readers.chapter, arm.readers.context, plan.axes)
         self._predicted.append(np.array(astuple(prediction)[:4], np.float64)[:, self._there])
 
     def after(self, arm: Arm, reaction: Reaction) -> None:

@@ -43,6 +43,10 @@ def bench(
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="RUN", help="A folder to save result.json in.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Take up the interrupted run in --out.")] = False,
+    export_log: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Save the simulated log: .csv, .tsv or .jsonl, each also .gz, or .parquet."),
+    ] = None,
     form: FormatOption = Format.TEXT,
 ) -> None:
     """Measure the causal uplift of methods on simulated readers."""
@@ -72,6 +76,7 @@ def bench(
             max_calls=max_calls,
             folder=out,
             resume=resume,
+            export_log=export_log,
             announce=lambda message: print(printable(message), file=sys.stderr),
             progress=progress,
         )
