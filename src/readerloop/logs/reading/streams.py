@@ -1,0 +1,78 @@
+"""Rows put into streams and in order, and what follows from that order."""
+
+import polars as pl
+
+from readerloop.logs.reading.account import Account, counted
+from readerloop.logs.reading.names import GROUPS
+from readerloop.logs.reading.table import ROW
+
+UNNAMED = "(blank)"
+
+
+def fill_groups(rows: pl.DataFrame, account: Account) -> pl.DataFrame:
+    """A blank arm, scenario or segment is the reader's only one, or else a group of its own."""
+    for name in GROUPS:
+        if name in rows and (blank := rows[name].null_count()):
+            given = pl.col(name).drop_nulls()
+            only = rows.group_by("reader").agg(given.first(), count=given.n_unique()).filter(count=1)
+            own = rows.select("reader").join(only, on="reader", how="left", maintain_order="left")[name]
+            filled = rows[name].fill_null(own)
+            left = filled.null_count()
+            account.facts.setdefault("filled", {})[name] = {"from_reader": blank - left, "unnamed": left}
+            if blank > left:
+                account.note("log-filled", f"Gave {counted(blank - left, 'row')} with no {name} the reader's only one.")
+            if left:
+                account.warn("log-filled", f"Put {counted(left, 'row')} with no {name} under {UNNAMED!r}.")
+            rows = rows.with_columns(filled.fill_null(UNNAMED))
+    return rows
+
+
+def stream_numbers(rows: pl.DataFrame) -> pl.Series:
+    """Numbered by name, so that the order of the file's rows makes no difference."""
+    keys = [name for name in ("reader", "arm", "scenario") if name in rows]
+    named = rows.lazy().select(keys)
+    streams = named.unique().sort(pl.col(keys).cast(pl.String)).with_row_index("stream").collect()
+    return named.join(streams.lazy(), on=keys, how="left", maintain_order="left").select("stream").collect().to_series()
+
+
+def sort(rows: pl.DataFrame) -> pl.DataFrame:
+    """Empties `rows` column by column, so that the log is never held twice."""
+    if "chapter" in rows:
+        order = (rows["stream"].cast(pl.UInt64) * 2**32 + rows["chapter"].cast(pl.UInt64)).arg_sort()
+    else:
+        order = rows.select(pl.arg_sort_by("stream", "time", ROW)).to_series()
+    return pl.DataFrame([rows.drop_in_place(name).rechunk().gather(order) for name in rows.columns])
+
+
+def derive(rows: pl.DataFrame, account: Account) -> tuple[pl.DataFrame, frozenset[str]]:
+    derived = {"chapter", "continued"}.difference(rows.columns)
+    if "comment" in rows:
+        wrote = pl.col("comment").is_not_null()
+        if "commented" not in rows:
+            derived.add("commented")
+            account.note("log-derived", "Derived commented: true where comment has text.")
+        commented = wrote if "commented" in derived else wrote | pl.col("commented")
+        rows = rows.with_columns(commented=commented).drop("comment")
+    if "chapter" in derived:
+        place = pl.int_range(pl.len(), dtype=pl.Int32)
+        start = pl.when(pl.col("stream").ne_missing(pl.col("stream").shift())).then(place).forward_fill()
+        rows = rows.with_columns(chapter=place - start + 1)
+        account.note("log-derived", "Derived chapter: each row's place, by time, among its reader's rows.")
+    if "continued" in derived:
+        rows = _with_continued(rows, "chapter" not in derived, account)
+    account.facts["derived"] = sorted(derived)
+    return rows, frozenset(derived)
+
+
+def _with_continued(rows: pl.DataFrame, has_chapters: bool, account: Account) -> pl.DataFrame:
+    went_on = pl.col("stream").eq_missing(pl.col("stream").shift(-1))
+    if not has_chapters:
+        message = "With neither chapter nor continued, no row shows a quit: each reader's last row is not yet known."
+        account.warn("log-derived", f"{message} Name one of them with --column.")
+        return rows.with_columns(continued=pl.when(went_on).then(True))
+    newest = pl.col("chapter").max().over("scenario") if "scenario" in rows else pl.col("chapter").max()
+    rows = rows.with_columns(continued=pl.when(pl.col("chapter") < newest).then(went_on))
+    unknown = counted(rows["continued"].null_count(), "row")
+    message = "Derived continued: true where the reader has a row for a later chapter."
+    account.note("log-derived", f"{message} It is not yet known for {unknown} of the newest chapter.")
+    return rows

@@ -1,0 +1,59 @@
+"""A file's columns under the file's own names, and the cells of one of them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from readerloop.records.errors import InputError, shown
+
+ROW = "#row"
+MAX_COLUMNS = 2000
+BATCH = 50_000
+BLANKS = ["", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "(null)", "none", "nil", "-", "--", "–", "—", "\\n"]
+
+
+@dataclass(frozen=True)
+class Table:
+    format: str
+    names: list[str]
+    scan: Callable[[Sequence[int]], pl.LazyFrame]
+    """`ROW` and the columns at these places, each named by its place, since a file's names may be blank or repeat."""
+    unit: str = "row"
+
+    @classmethod
+    def of(cls, form: str, names: list[str], frame: pl.LazyFrame, unit: str = "row") -> "Table":
+        return cls(form, names, lambda places: frame.select(ROW, *map(str, places)), unit)
+
+
+def check_width(columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise InputError(f"too many columns: over {MAX_COLUMNS:,}", mend="Export only the columns that are needed")
+
+
+@dataclass(frozen=True)
+class Cells:
+    """One column, with what a message needs to point at a cell of it."""
+
+    name: str
+    values: pl.Series
+    rows: pl.Series
+    unit: str = "row"
+
+    def text(self) -> pl.Series:
+        """Trimmed, in lower case, and null for each way of writing a blank."""
+        text = self.values.cast(pl.String).str.strip_chars().str.to_lowercase()
+        return text.set(text.is_in(BLANKS).fill_null(False), None)
+
+    def first(self, where: pl.Series) -> str:
+        index = where.arg_true()[0]
+        value = self.values[index]
+        if isinstance(value, float):
+            value = int(value) if value.is_integer() and abs(value) < 1e19 else float(f"{value:.7g}")
+        return f"{self.unit} {self.rows[index]} {'is blank' if value is None else f'has {shown(value)}'}"
+
+    def refuse(self, bad: pl.Series, cause: str, mend: str) -> None:
+        if bad.any():
+            others = int(bad.sum()) - 1
+            more = f" (and {others:,} more)" if others else ""
+            raise InputError(f"column {shown(self.name)}, {self.first(bad)}{more}: {cause}", mend=mend)
