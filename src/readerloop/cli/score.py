@@ -1,0 +1,40 @@
+"""`readerloop score`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from readerloop.cli.output import Format, FormatOption, finish
+from readerloop.records.errors import needs_extra
+
+
+def score(
+    log: Annotated[str, typer.Argument(metavar="LOG", help="CSV, TSV, JSON Lines, Parquet or SQLite; gzip too.")],
+    column: Annotated[
+        list[str] | None, typer.Option(metavar="OURS=THEIRS", help="Your name for a column. Repeatable.")
+    ] = None,
+    table: Annotated[str | None, typer.Option(metavar="NAME", help="The table of a SQLite file.")] = None,
+    control: Annotated[str | None, typer.Option(metavar="ARM", help="The arm to measure uplift against.")] = None,
+    gold: Annotated[str | None, typer.Option(metavar="ARM", help="The best-case arm, for NCFU and regret.")] = None,
+    require: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TEST", help="Fail unless each arm on trial meets it, as in 'uplift.low>0'. Repeatable."),
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="RUN", help="A folder to save result.json in.")] = None,
+    form: FormatOption = Format.TEXT,
+) -> None:
+    """Measure return, retention, fidelity and uplift in a log of real readers."""
+    from readerloop.report.run_folder import check_writable, save_run
+
+    with needs_extra("logs", "readerloop score"):
+        from readerloop.logs.reading import read_log
+        from readerloop.logs.score.run import requirements, score_log
+
+    required = requirements(require or ())
+    if out:
+        check_writable(out)
+    result = score_log(read_log(log, column or (), table=table), control=control, gold=gold, require=required)
+    if out:
+        save_run(result, out)
+    finish(result, form)

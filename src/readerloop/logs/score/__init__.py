@@ -1,0 +1,1 @@
+"""The metrics of a team's own log."""

@@ -1,0 +1,158 @@
+"""Who is in a log, and the parts of it that get figures.
+
+A cell is one arm, scenario and segment. A cluster is a few readers, who enter a bootstrap resample together with all
+their rows in every arm. Sums are kept by cell and cluster, so a resample costs the same however long the log is.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from readerloop.bench.estimate import Estimate
+from readerloop.bench.summary import RESAMPLES
+from readerloop.blocks import Floats, Ints
+from readerloop.logs.log import Log
+from readerloop.metrics.sums import Array, blocks
+from readerloop.records.errors import InputError
+from readerloop.records.results import ALL
+
+CLUSTERS = 400
+MOST = {"arm": 50, "scenario": 100, "segment": 100}
+MOST_PARTS = 2000
+_LOGGED_ALL = "all (logged)"
+
+
+@dataclass(frozen=True)
+class Part:
+    subject: str
+    scenario: str
+    segment: str
+    cells: tuple[int, ...]
+
+    def of(self, table: Floats) -> Floats:
+        """From sums by cell and cluster to this part's sums by cluster."""
+        sums: Floats = table[list(self.cells)].sum(axis=0)
+        return sums
+
+
+Figures = dict[str, list[Estimate]]
+"""By metric, an estimate for each part."""
+
+
+class Labels(NamedTuple):
+    names: list[str]
+    codes: Ints
+    """For each stream, the place of its name."""
+
+
+class Population:
+    """Arrays are by stream unless their name says otherwise. A stream keeps the segment of its first row."""
+
+    def __init__(self, log: Log) -> None:
+        self.log = log
+        self.stream_of_row = log.rows["stream"].to_numpy()
+        self.starts = np.flatnonzero(np.concatenate([[True], self.stream_of_row[1:] != self.stream_of_row[:-1]]))
+        self.lengths = np.diff(self.starts, append=log.rows.height)
+        self.arm, self.scenario, self.segment = map(self._labels, MOST)
+        ranks = log.rows["reader"].gather(self.starts).rank("dense").to_numpy() - 1
+        self.readers = int(ranks.max()) + 1
+        self.reader = np.random.default_rng(0).permutation(self.readers)[ranks]
+        """Numbered in a fixed shuffled order, so that any range of numbers is a random sample."""
+        self.clusters = min(self.readers, CLUSTERS)
+        self.cluster = (self.reader % self.clusters).astype(np.int16)
+        labels = (self.arm, self.scenario, self.segment)
+        shape = [len(each.names) for each in labels]
+        found, cell = np.unique(np.ravel_multi_index([each.codes for each in labels], shape), return_inverse=True)
+        self.arm_of_cell, self.scenario_of_cell, self.segment_of_cell = np.unravel_index(found, shape)
+        self.parts = self._parts()
+        self.cell = cell.astype(np.int16)
+        self._slot = (cell * self.clusters + self.cluster).astype(np.int32)
+
+    def table(self, values: Array | None = None, streams: Ints | None = None) -> Floats:
+        """Sums by cell and cluster, of a value for each stream or for each of `streams`. Without values, counts."""
+        if streams is not None:
+            values = np.bincount(streams, values, minlength=len(self.starts))
+        sums = np.bincount(self._slot, values, minlength=len(self.arm_of_cell) * self.clusters)
+        return sums.reshape(-1, self.clusters).astype(np.float64, copy=False)
+
+    def by_stream(self, values: Array) -> Floats:
+        """Sums of a value for each row."""
+        sums = np.zeros(len(self.starts))
+        for stream, each in blocks(self.stream_of_row, values):
+            sums[stream[0] : stream[-1] + 1] += np.bincount(stream - stream[0], each)
+        return sums
+
+    def resampled(self, sums: Floats) -> Floats:
+        """From sums by cluster to the total of the sample, and then of each resample."""
+        totals: Floats = np.einsum("...c,rc->...r", sums, self._weights)  # too small to gain from the threads of `@`
+        return totals
+
+    def ratio(self, above: Floats, below: Floats) -> Floats:
+        """One resampled total over another. NaN where the lower one is 0."""
+        total = self.resampled(below)
+        return self.resampled(above) / np.where(total > 0, total, np.nan)
+
+    def spread(self, value: float, influence: Floats) -> Floats:
+        """A value, and its resamples to first order from how far each cluster moves it."""
+        moved = self.resampled(influence)
+        resamples: Floats = value + (moved - moved[0])
+        return resamples
+
+    @cached_property
+    def _weights(self) -> Floats:
+        drawn = np.random.default_rng(1).multinomial(self.clusters, [1 / self.clusters] * self.clusters, RESAMPLES)
+        return np.vstack([np.ones(self.clusters), drawn])
+
+    def _labels(self, kind: str) -> Labels:
+        if not self.log.has(kind):
+            return Labels([ALL], np.zeros(len(self.starts), np.intp))
+        column = self.log.rows[kind].gather(self.starts)
+        names = column.unique().sort()
+        if len(names) > MOST[kind]:
+            raise InputError(
+                f"the column {kind} has {len(names):,} different values, and the limit is {MOST[kind]}",
+                path=self.log.path,
+                mend=f"Merge some, or name another column with --column {kind}=NAME",
+            )
+        codes = column.cast(pl.Enum(names)).to_physical().to_numpy().astype(np.intp)
+        return Labels([_LOGGED_ALL if name == ALL and len(names) > 1 else name for name in names], codes)
+
+    def _parts(self) -> list[Part]:
+        """Those that have a reader: arms before `all`, and in each the overall part first."""
+        cells: dict[tuple[str, ...], list[int]] = defaultdict(list)
+        for cell, codes in enumerate(zip(self.arm_of_cell, self.scenario_of_cell, self.segment_of_cell, strict=True)):
+            names = (
+                each.names[code] for each, code in zip((self.arm, self.scenario, self.segment), codes, strict=True)
+            )
+            for key in product(*({ALL, name} for name in names)):
+                cells[key].append(cell)
+            if len(cells) > MOST_PARTS:
+                raise InputError(
+                    f"arms, scenarios and segments make more than {MOST_PARTS:,} combinations, which is the limit",
+                    path=self.log.path,
+                    mend="Merge some, or score the scenarios one at a time",
+                )
+        order = sorted(cells, key=lambda key: (key[0] == ALL, key[0], key[1] != ALL, key[1], key[2] != ALL, key[2]))
+        return [Part(key[0], key[1], key[2], tuple(cells[key])) for key in order]
+
+
+def estimate(values: Floats, counts: Floats, reason: str) -> Estimate:
+    """`counts` is by cluster, and `reason` says why the value would be undefined."""
+    return Estimate(values, round(counts.sum()), reason, int(np.count_nonzero(counts)))
+
+
+def by_part(population: Population, streams: Ints, *columns: Array) -> Iterator[list[Array]]:
+    """For each part in turn, the clusters of its rows and then its rows of each column."""
+    cell = population.cell[streams]
+    order = np.argsort(cell, kind="stable")
+    ends = np.cumsum(np.bincount(cell, minlength=len(population.arm_of_cell)))
+    pieces = [np.split(column[order], ends[:-1]) for column in (population.cluster[streams], *columns)]
+    del cell, order, columns, streams
+    for part in population.parts:
+        yield [np.concatenate([each[cell] for cell in part.cells]) for each in pieces]

@@ -1,0 +1,172 @@
+"""Logged predictions against what readers did. Each figure uses the rows where both of its columns have a value."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from readerloop.bench.estimate import Estimate, combined
+from readerloop.blocks import Floats, Ints
+from readerloop.logs.score.influence import LEVELS, auc_influence, kinds, precision_influence
+from readerloop.logs.score.population import Figures, Population, by_part, estimate
+from readerloop.metrics.calibration import bin_of
+from readerloop.metrics.fidelity import weighed
+from readerloop.metrics.ranking import auc, average_precision, pairs_within
+from readerloop.metrics.sums import EPSILON, Array, blocks
+
+PREDICTED_BY = {
+    "continued": "p_continue",
+    "commented": "p_comment",
+    "fast_swipe": "p_fast_swipe",
+    "dwell_seconds": "predicted_dwell_seconds",
+}
+COMPONENTS = ("auc_continue", "auprc_comment", "norm_mae_log_dwell", "ece_behavior")
+_BINS = 10
+_STREAMS_AT_ONCE = 1 << 13
+
+
+class Pairs(NamedTuple):
+    stream: Ints
+    happened: Array
+    predicted: Array
+
+
+def pairs(population: Population, outcome: str) -> Pairs:
+    rows = population.log.rows.select("stream", outcome, PREDICTED_BY[outcome]).drop_nulls()
+    return Pairs(*(column.to_numpy() for column in rows))
+
+
+def is_predicted(population: Population, outcome: str) -> bool:
+    return population.log.has(outcome) and population.log.has(PREDICTED_BY[outcome])
+
+
+def predictions(population: Population) -> Figures:
+    """The figures whose columns the log has."""
+    found: Figures = {}
+    errors = {}
+    for outcome in PREDICTED_BY:
+        if is_predicted(population, outcome):
+            rows = pairs(population, outcome)
+            found |= {metric: list(measure(population, rows)) for metric, measure in _MEASURES[outcome].items()}
+            if outcome != "dwell_seconds":
+                errors[outcome] = list(_ece(population, rows))
+            del rows
+    if "continued" in errors:
+        found["calibration_ece"] = errors["continued"]
+    if "continued" in errors and "commented" in errors:
+        found["ece_behavior"] = [_mean_error(*each) for each in zip(*errors.values(), strict=True)]
+    if all(name in found for name in COMPONENTS):
+        components = zip(*(found[name] for name in COMPONENTS), strict=True)
+        found["behavior_fidelity"] = [_composed(weighed, *each) for each in components]
+    if population.log.has("commented") and population.log.has("dwell_seconds"):
+        found["base_rate_fidelity"] = list(_base_rate(population))
+    return found
+
+
+def _composed(formula: Callable[..., Floats], *parts: Estimate) -> Estimate:
+    return replace(combined(formula, *parts), readers=min(part.readers or 0 for part in parts))
+
+
+def _mean_error(continuing: Estimate, commenting: Estimate, *swiping: Estimate) -> Estimate:
+    given = (each for each in swiping if each.n)
+    return _composed(lambda *errors: np.mean(errors, axis=0), continuing, commenting, *given)
+
+
+def _why(counts: Floats, reason: str = "") -> str:
+    return reason if counts.any() else "no row here has both the prediction and its outcome"
+
+
+def _ranked(
+    population: Population,
+    rows: Pairs,
+    metric: Callable[[Array, Array], float],
+    influence: Callable[[Ints], Floats],
+    reason: str,
+) -> Iterator[Estimate]:
+    table = population.table(streams=rows.stream)
+    parts = by_part(population, *rows, kinds(rows.happened, rows.predicted))
+    for part, (cluster, happened, predicted, kind) in zip(population.parts, parts, strict=True):
+        value, moved = metric(happened, predicted), np.zeros(population.clusters)
+        if not np.isnan(value):
+            slopes = influence(np.sum([np.bincount(each, minlength=2 * LEVELS) for (each,) in blocks(kind)], axis=0))
+            for of, each in blocks(cluster, kind):
+                moved += np.bincount(of, slopes.take(each), minlength=len(moved))
+        yield estimate(population.spread(value, moved).clip(0, 1), part.of(table), _why(part.of(table), reason))
+
+
+def _auc(population: Population, rows: Pairs) -> Iterator[Estimate]:
+    return _ranked(population, rows, auc, auc_influence, "it needs rows that continued and rows that did not")
+
+
+def _precision(population: Population, rows: Pairs) -> Iterator[Estimate]:
+    return _ranked(population, rows, average_precision, precision_influence, "nobody commented")
+
+
+def _auc_within(population: Population, rows: Pairs) -> Iterator[Estimate]:
+    won, compared = np.zeros((2, len(population.starts)))
+    cuts = np.searchsorted(rows.stream, np.arange(0, len(won), _STREAMS_AT_ONCE, dtype=rows.stream.dtype))
+    for stream, happened, predicted in zip(*(np.split(column, cuts[1:]) for column in rows), strict=True):
+        of, wins, count = pairs_within(happened, predicted, stream)
+        np.add.at(won, of, wins)
+        np.add.at(compared, of, count.astype(np.float64))
+    tables = [population.table(each) for each in (won, compared, compared > 0)]
+    for part in population.parts:
+        above, below, readers = map(part.of, tables)
+        yield estimate(population.ratio(above, below), readers, "no reader both continued and did not")
+
+
+def _brier(population: Population, rows: Pairs) -> Iterator[Estimate]:
+    errors = population.table(np.square(rows.predicted - rows.happened), rows.stream)
+    table = population.table(streams=rows.stream)
+    for part in population.parts:
+        yield estimate(population.ratio(part.of(errors), part.of(table)), part.of(table), _why(part.of(table)))
+
+
+def _ece(population: Population, rows: Pairs) -> Iterator[Estimate]:
+    table = population.table(streams=rows.stream)
+    gaps = np.zeros((len(table), _BINS, population.clusters))
+    for stream, happened, predicted in blocks(*rows):
+        row = population.cell[stream].astype(np.intp) * _BINS + bin_of(predicted, _BINS)
+        np.add.at(gaps.reshape(-1), row * population.clusters + population.cluster[stream], happened - predicted)
+    for part in population.parts:
+        counts = part.of(table)
+        yield estimate(np.abs(population.ratio(part.of(gaps), counts)).sum(axis=0), counts, _why(counts))
+
+
+def _dwell_error(population: Population, rows: Pairs) -> Iterator[Estimate]:
+    """A resample keeps the sample's median, since moving it changes the median's error only to second order."""
+    logs = np.log1p(rows.happened, dtype=np.float64)
+    errors = population.table(np.abs(logs - np.log1p(rows.predicted)), rows.stream)
+    table = population.table(streams=rows.stream)
+    del logs
+    for part, (cluster, seconds) in zip(population.parts, by_part(population, *rows[:2]), strict=True):
+        counts, baseline = part.of(table), np.zeros(population.clusters)
+        middle = np.log1p(float(np.partition(seconds, len(seconds) // 2)[len(seconds) // 2])) if len(seconds) else 0
+        for of, each in blocks(cluster, seconds):
+            baseline += np.bincount(of, np.abs(np.log1p(each, dtype=np.float64) - middle), minlength=len(baseline))
+        yield estimate(population.ratio(part.of(errors), baseline + EPSILON * counts).clip(0, 1), counts, _why(counts))
+
+
+def _base_rate(population: Population) -> Iterator[Estimate]:
+    """A constant has AUC 1/2, the comment rate as its precision, the median's dwell error, and no calibration error."""
+    commented = pl.col("commented")
+    if population.log.has("p_comment"):
+        commented = pl.when(pl.col("p_comment").is_not_null()).then(commented)
+    flags = (commented, commented.is_not_null(), pl.col("continued"), ~pl.col("continued"))
+    columns = (population.log.rows.select(flag.fill_null(False)).to_series().to_numpy() for flag in flags)
+    tables = [population.table(population.by_stream(column)) for column in columns]
+    for part in population.parts:
+        comments, counts, stayed, left = map(part.of, tables)
+        ranked = 0.5 if comments.any() and stayed.any() and left.any() else np.nan
+        values = weighed(np.array(ranked), population.ratio(comments, counts), np.ones(1), np.zeros(1))
+        yield estimate(values, counts, "it needs a comment, a row that continued and one that did not")
+
+
+_MEASURES: dict[str, dict[str, Callable[[Population, Pairs], Iterator[Estimate]]]] = {
+    "continued": {"auc_continue": _auc, "auc_within_reader": _auc_within, "brier_score": _brier},
+    "commented": {"auprc_comment": _precision},
+    "fast_swipe": {},
+    "dwell_seconds": {"norm_mae_log_dwell": _dwell_error},
+}

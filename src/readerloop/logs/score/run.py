@@ -1,0 +1,68 @@
+"""From a log to the result of `score`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from readerloop.bench.estimate import Estimate
+from readerloop.bench.gates import Requirement
+from readerloop.logs.log import Log
+from readerloop.logs.score.assignment import assignment_findings
+from readerloop.logs.score.assumptions import assumptions
+from readerloop.logs.score.charts import charts
+from readerloop.logs.score.comparisons import Roles, comparisons
+from readerloop.logs.score.diversity import diversity
+from readerloop.logs.score.horizon import Horizon
+from readerloop.logs.score.population import Population
+from readerloop.logs.score.predictions import predictions
+from readerloop.logs.score.returns import returns
+from readerloop.logs.score.unmeasured import NAMES, why_not
+from readerloop.records.errors import InputError
+from readerloop.records.results import ALL, Figure, Result
+
+
+def requirements(texts: Iterable[str]) -> list[Requirement]:
+    """Apart from `score_log`, so that a slip is refused before a long log is read."""
+    return [Requirement.parse(text, NAMES) for text in texts]
+
+
+def score_log(
+    log: Log, *, control: str | None = None, gold: str | None = None, require: Sequence[Requirement] = ()
+) -> Result:
+    if log.rows.is_empty():
+        raise InputError("it has no rows", path=log.path, mend="Give a log with one row for each view")
+    population, roles = Population(log), Roles(control, gold)
+    roles.check(population)
+    horizon = Horizon(population)
+    figures = list(_figures(population, horizon, roles))
+    gated = roles.gated(population.arm.names)
+    findings = [
+        *log.findings,
+        *assignment_findings(population),
+        *assumptions(population, horizon),
+        *(failure for requirement in require for failure in requirement.failures(gated, figures)),
+    ]
+    settings = {
+        "path": log.path,
+        "log": log.account,
+        "rows": log.rows.height,
+        "readers": population.readers,
+        "horizon": dict(zip(population.scenario.names, horizon.length.tolist(), strict=True)),
+        "control": control,
+        "gold": gold,
+        "require": [requirement.text for requirement in require],
+        "charts": charts(population, horizon),
+    }
+    passed = all(finding.severity != "error" for finding in findings)
+    return Result(command="score", passed=passed, settings=settings, results=figures, findings=findings)
+
+
+def _figures(population: Population, horizon: Horizon, roles: Roles) -> Iterator[Figure]:
+    """What the log cannot give at all is said once for each subject, in its overall row."""
+    measured = returns(population, horizon) | diversity(population, horizon) | predictions(population)
+    compared = comparisons(population.parts, measured["dynamic_return"], roles)
+    for place, part in enumerate(population.parts):
+        row = {metric: estimates[place] for metric, estimates in measured.items()} | compared[place]
+        for metric in NAMES:
+            if metric not in row and part.scenario == part.segment == ALL:
+                row[metric] = Estimate.missing(why_not(metric, part.subject, population.log, roles))
+            if metric in row:
+                yield row[metric].figure(part.subject, part.scenario, part.segment, metric)

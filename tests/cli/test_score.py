@@ -1,0 +1,34 @@
+import json
+
+import polars as pl
+import pytest
+
+from benchmarks.score_readers import trial
+
+
+@pytest.fixture(scope="module")
+def log(tmp_path_factory):
+    path = tmp_path_factory.mktemp("score") / "log.csv"
+    rows = trial(0, 1500, lift=0.5).with_columns(segment="\x1b[2Jtier " + pl.col("reader").str.slice(-1))
+    rows.rename({"arm": "bucket"}).write_csv(path)
+    return path, "--column", "arm=bucket"
+
+
+def test_the_report_shows_uplift_retention_and_what_was_not_measured(cli, log):
+    done = cli("score", *log, "--control", "a", "--require", "uplift.low>0")
+    assert (done.returncode, done.stderr) == (0, "")
+    expected = ("a (control)", "Share who read chapter", "uplift by segment", "random assignment", "--gold", "PASSED")
+    assert all(words in done.stdout for words in expected)
+    assert "\x1b" not in done.stdout
+
+
+def test_a_failed_gate_exits_with_one_and_the_json_is_saved(cli, log, tmp_path):
+    done = cli("score", *log, "--control", "b", "--require", "uplift>0", "--format", "json", "--out", tmp_path)
+    assert (done.returncode, json.loads(done.stdout)["command"]) == (1, "score")
+    assert (tmp_path / "result.json").read_text() == done.stdout
+
+
+def test_a_slip_in_a_requirement_is_refused_before_the_log_is_read(cli):
+    done = cli("score", "nowhere.csv", "--require", "uplfit>0")
+    assert done.returncode == 2
+    assert "Did you mean 'uplift'" in done.stderr
