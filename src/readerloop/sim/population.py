@@ -51,7 +51,7 @@ def draw_population(world: World, layout: Layout, draws: Draws, devotion: float 
         return np.array([getattr(each, habit) for each in segments], np.float32)
 
     def lean(habit: str) -> Floats:
-        drawn: Floats = by_segment(habit)[segment] + habits.logit_sd * draws.normal(habit)[0]
+        drawn: Floats = by_segment(habit)[segment] + getattr(habits, f"{habit}_sd") * draws.normal(habit)[0]
         return drawn
 
     def multiple(habit: str) -> Floats:
@@ -60,11 +60,16 @@ def draw_population(world: World, layout: Layout, draws: Draws, devotion: float 
         return drawn
 
     importance = np.exp(tastes.log_importance_sd * draws.normal("importance", count=axes))
+    importance *= np.array([[tastes.weights.get(name, 1)] for name in layout.axes], np.float32)
+    centre = layout.default.copy()
+    for name in tastes.ideals.keys() & layout.axis_row.keys():
+        centre[layout.axis_row[name]] = tastes.ideals[name]
     offsets = [draws.normal(f"offset {row}", count=axes) for row in range(len(layout.contexts))]
-    speed = habits.words_per_minute * np.exp(habits.log_speed_sd_between * draws.normal("speed")[0])
+    log_speed = by_segment("log_speed")[segment] + habits.log_speed_sd_between * draws.normal("speed")[0]
+    speed = habits.words_per_minute * np.exp(log_speed)
     return Population(
         segment=segment,
-        ideal=layout.default + tastes.ideal_sd * draws.normal("ideal", count=axes),
+        ideal=centre + tastes.ideal_sd * draws.normal("ideal", count=axes),
         context_offset=tastes.context_sd * np.stack(offsets),
         importance=importance / importance.sum(axis=0),
         linkage=np.sign(draws.uniform("linkage", count=axes) - 0.5),

@@ -115,7 +115,7 @@ class Readers:
     def _chances(self, enjoyment: Floats) -> Chances:
         stay = self.world.behaviour.stay
         attachment = stay.trust * self.mind.trust + stay.satisfaction * self.mind.satisfaction
-        attachment -= (stay.trust + stay.satisfaction) / 2 + stay.newcomer / self.chapter**stay.settling
+        attachment -= (stay.trust + stay.satisfaction) / 2 - stay.at(self.chapter)
         return chances(self.world.behaviour, self.who, enjoyment, attachment)
 
     def _observed(
@@ -142,7 +142,7 @@ class Readers:
             self.who.cares.take(speakers, axis=1) & (self.serial.layout.opens <= chapter)[:, None],
             enjoyment[speakers],
             habits=self.world.habits,
-            button_share=self.scenario.button_share,
+            button_share=self.scenario.buttons(self.world),
             thread_share=self.scenario.thread_share,
             uniform=self.draws.only(speakers).uniform("remark", chapter, DRAWS_PER_REMARK + len(felt)),
         )

@@ -22,7 +22,7 @@ class Scenario:
     comment_rate: float | None = 0.14
     """The share of views that draw a comment or a button. `None` is what the world's readers volunteer."""
     rating_rate: float | None = 0.29
-    button_share: float = 0.5
+    button_share: float | None = 0.5
     """The share of wishes that arrive as `wants` and not as text."""
     thread_share: float = 0.12
     """The share of remarks that ask after a thread, from readers who care about an open one."""
@@ -34,6 +34,9 @@ class Scenario:
     @property
     def needs_a_death(self) -> bool:
         return self.twist is CanonPressure
+
+    def buttons(self, world: World) -> float:
+        return world.habits.button_share if self.button_share is None else self.button_share
 
     def rates(self, world: World) -> dict[str, float]:
         return {
@@ -55,7 +58,7 @@ SCENARIOS = {
             ("ncfu", "retention", "behavior_fidelity"),
             comment_rate=None,
             rating_rate=None,
-            button_share=0,
+            button_share=None,
         ),
         Scenario(
             "sarcasm", 1, "Comments that say the opposite, and noisy ratings", ("ncfu", "calibration_ece"), Sarcasm

@@ -6,10 +6,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field, ValidationError, field_validator
 
-from readerloop.files import read_document
+from readerloop.files import read_document, write_atomic
 from readerloop.records.base import Record, Unit, input_error
 from readerloop.records.errors import InputError, shown, unknown_name
 from readerloop.records.results import ALL
+from readerloop.sim.encoder_weights import Encoder
 from readerloop.sim.response import Response
 
 FORMAT_VERSION = 1
@@ -31,6 +32,7 @@ class Segment(Record):
     harshness: Logit = 0
     loyalty: Logit = 0
     skims: Logit = 0
+    log_speed: Logit = 0
 
 
 class Tastes(Record):
@@ -42,6 +44,10 @@ class Tastes(Record):
     variety: Positive
     """The median change between chapters, per axis, that a reader needs to feel no sameness."""
     log_variety_sd: Spread
+    ideals: dict[str, Unit] = Field(default_factory=dict)
+    """Where readers centre on these axes. On the others they centre on the story's default."""
+    weights: dict[str, Positive] = Field(default_factory=dict)
+    """How much these axes matter, where the others matter 1."""
 
 
 class Habits(Record):
@@ -52,12 +58,16 @@ class Habits(Record):
     """A skim's median time, as a share of a full read's."""
     swipe_time: Positive
     log_skim_time_sd: Spread
-    logit_sd: Spread
-    """How harshness, loyalty and skimming vary within a segment."""
+    harshness_sd: Spread
+    """With the next two, how that logit varies within a segment."""
+    loyalty_sd: Spread
+    skims_sd: Spread
     log_rate_sd: Spread
     rating_rate: Unit
     """With `comment_rate`, what readers volunteer when the app does not ask."""
     comment_rate: Unit
+    button_share: Unit = 0
+    """The share of volunteered wishes that arrive as buttons."""
     perception_sd: Spread
     """The error with which a reader judges a gap before remarking on it."""
     notices: Spread
@@ -88,6 +98,12 @@ class Staying(Link):
     newcomer: Logit
     """Taken off at chapter 1, and divided by the chapter to the power `settling` later."""
     settling: Spread
+    by_chapter: Annotated[tuple[Logit, ...], Field(min_length=1, max_length=2000)] = (0,)
+    """Added at chapters 1, 2 and so on. The last holds for the rest."""
+
+    def at(self, chapter: int) -> float:
+        """What the place in the serial adds to the logit."""
+        return float(self.by_chapter[min(chapter, len(self.by_chapter)) - 1] - self.newcomer / chapter**self.settling)
 
 
 class Behaviour(Record):
@@ -134,6 +150,8 @@ class World(Record):
     enjoyment: Enjoyment
     behaviour: Behaviour
     dynamics: Dynamics
+    encoder: Encoder | None = None
+    """Only in a fitted world, and not used to simulate."""
 
     @field_validator("segments")
     @classmethod
@@ -150,6 +168,10 @@ class World(Record):
 
 def shipped_worlds() -> list[str]:
     return sorted(path.stem for path in _SHIPPED.glob("*.json"))
+
+
+def save_world(world: World, path: Path) -> None:
+    write_atomic(path, world.model_dump_json(indent=1) + "\n")
 
 
 def load_world(name: str = DEFAULT_WORLD) -> World:

@@ -1,0 +1,45 @@
+"""`readerloop fit`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from readerloop.cli.output import Format, FormatOption, finish
+from readerloop.records.errors import InputError, needs_extra
+
+
+def fit(
+    log: Annotated[str, typer.Argument(metavar="LOG", help="CSV, TSV, JSON Lines, Parquet or SQLite; may be gzipped.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The world file to write, for bench --world.")],
+    column: Annotated[
+        list[str] | None, typer.Option(metavar="OURS=THEIRS", help="The log's name for a column. Repeatable.")
+    ] = None,
+    table: Annotated[str | None, typer.Option(metavar="NAME", help="The table, in a SQLite file.")] = None,
+    test_from: Annotated[
+        str | None, typer.Option(metavar="TIME", help="Or a chapter, in a log without time. Default: the last fifth.")
+    ] = None,
+    control: Annotated[str | None, typer.Option(metavar="ARM", help="The arm that did not adapt.")] = None,
+    story: Annotated[
+        str | None, typer.Option(metavar="FILE", help="The story that bench will run. Default: the example story.")
+    ] = None,
+    form: FormatOption = Format.TEXT,
+) -> None:
+    """Fit a simulated world to a log of real readers, and test it on later rows."""
+    with needs_extra("logs", "fit"):
+        from readerloop.logs.fit.run import run_fit
+        from readerloop.logs.reading import read_log
+    from readerloop.sim.world import save_world
+    from readerloop.starter import example_story
+    from readerloop.story import load_story
+
+    if out.is_dir() or (
+        out.exists() and any(Path(each).exists() and out.samefile(each) for each in (log, story or log))
+    ):
+        raise InputError(
+            "it is a folder, the log or the story", path=str(out), mend="Give --out a new file, such as world.json"
+        )
+    told = example_story() if story is None else load_story(story)
+    done = run_fit(read_log(log, column or (), table=table), told, test_from=test_from, control=control)
+    save_world(done.world, out)
+    finish(done.result.model_copy(update={"settings": done.result.settings | {"out": str(out)}}), form)

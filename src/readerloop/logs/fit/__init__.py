@@ -1,0 +1,1 @@
+"""Fitting a world to a log: one model that predicts logged readers and generates simulated ones."""

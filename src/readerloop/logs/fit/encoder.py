@@ -1,0 +1,131 @@
+"""Predicting logged readers one step ahead, from the world's own rates and each reader's state."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from readerloop.blocks import Floats, Ints, sigmoid
+from readerloop.logs.fit.conditions import Terms, condition_terms, described
+from readerloop.logs.fit.moments import Moments
+from readerloop.logs.fit.regression import DwellMixture, applied, linear, logistic
+from readerloop.logs.fit.simulation import Setting, simulate
+from readerloop.logs.fit.state import Evidence, Groups, spreads_of, state_terms
+from readerloop.logs.fit.views import FLAGS, Views, log_length, logit
+from readerloop.sim.encoder_weights import Encoder, Weights
+from readerloop.sim.world import World
+
+PREDICTED = {"continued": "p_continue", "commented": "p_comment", "fast_swipe": "p_fast_swipe"}
+_DWELL_PARTS = ("skim", "swipe given skim", "swipe time", "skim time", "read time")
+_SPREAD_RANGE = (0.01, 4.0)
+_LONGEST_LOG_DWELL = 20
+
+
+@dataclass(frozen=True)
+class Prior:
+    """What the world expects of a reader of whom only segment and chapter are known."""
+
+    moments: Moments
+    stretch: Ints
+    segments: list[str]
+
+    @classmethod
+    def of(cls, world: World, setting: Setting) -> Self:
+        steps = np.resize(world.behaviour.stay.by_chapter, setting.chapters)
+        stretch = np.cumsum(np.diff(steps, prepend=steps[0]) != 0)
+        return cls(Moments.of(simulate(world, setting), len(world.segments), stretch), stretch, list(world.segments))
+
+    def offset(self, signal: str, views: Views) -> Floats:
+        """A logit for a flag, and otherwise a mean."""
+        level = self.moments.by_segment[signal][views.segment]
+        if signal != "continued":
+            return logit(level) if signal in FLAGS else level
+        staying = self.moments.staying[self.stretch[np.minimum(views.chapter, len(self.stretch)) - 1]]
+        return logit(staying) + logit(level) - logit(self.moments.means[signal])
+
+    def habit_variance(self, signal: str) -> float:
+        mean = self.moments.means[signal]
+        scale = (mean * (1 - mean)) ** 2 if signal in FLAGS else 1
+        return float(np.clip(self.moments.between[signal] / scale, *_SPREAD_RANGE))
+
+    def evidence(self, signal: str, views: Views, added: Floats) -> Evidence:
+        values, expected = views.signals[signal], self.offset(signal, views) + added
+        known = ~np.isnan(values)
+        if signal in FLAGS:
+            chance = sigmoid(expected)
+            return Evidence(np.nan_to_num(values - chance), known * chance * (1 - chance))
+        precision = 1 / max(self.moments.within[signal], 0.01)
+        return Evidence(np.nan_to_num(values - expected) * precision, known * precision)
+
+
+def trained(world: World, setting: Setting, rows: pl.DataFrame) -> Encoder:
+    prior = Prior.of(world, setting)
+    views, (levels, knots) = Views.of(rows, prior.segments), described(rows)
+    given = condition_terms(rows, levels, knots)
+    names, matrix = _stacked(given)
+    signals = [name for name in views.signals if name in prior.moments.means and name != "remarked"]
+    conditions = {name: _named(names, _fitted(name, matrix, views, prior)) for name in signals}
+    groups, evidence = Groups(rows, views, list(levels)), _evidence(given, conditions, views, prior)
+    spreads = {name: spreads_of(each, groups) for name, each in evidence.items()}
+    habits = {name: prior.habit_variance(name) for name in signals}
+    names, matrix = _stacked(given | state_terms(rows, views, groups, evidence, spreads, habits))
+    forecasts = {name: _named(names, _fitted(name, matrix, views, prior)) for name in PREDICTED if name in signals}
+    dwell_spreads = []
+    if "dwell" in signals:
+        mixture = DwellMixture.fitted(matrix, views.signals["dwell"] - prior.offset("dwell", views))
+        forecasts |= {part: _named(names, each) for part, each in zip(_DWELL_PARTS, mixture.weights, strict=True)}
+        dwell_spreads = mixture.spreads.tolist()
+    return Encoder(
+        chapters=setting.chapters,
+        returning=setting.returning,
+        levels=levels,
+        knots=knots,
+        conditions=conditions,
+        spreads=spreads,
+        forecasts=forecasts,
+        dwell_spreads=dwell_spreads,
+    )
+
+
+def predicted(world: World, setting: Setting, rows: pl.DataFrame) -> dict[str, Floats]:
+    """For each row, under a log's names for them, the predictions that earlier rows allow."""
+    assert world.encoder is not None
+    encoder, prior = world.encoder, Prior.of(world, setting)
+    views, given = Views.of(rows, prior.segments), condition_terms(rows, encoder.levels, encoder.knots)
+    groups, evidence = Groups(rows, views, list(encoder.levels)), _evidence(given, encoder.conditions, views, prior)
+    habits = {name: prior.habit_variance(name) for name in evidence}
+    names, matrix = _stacked(given | state_terms(rows, views, groups, evidence, encoder.spreads, habits))
+    weights = {name: np.array([each.get(term, 0) for term in names]) for name, each in encoder.forecasts.items()}
+    columns = {
+        column: sigmoid(prior.offset(name, views) + applied(matrix, weights[name]))
+        for name, column in PREDICTED.items()
+        if name in weights
+    }
+    if encoder.dwell_spreads:
+        mixture = DwellMixture(np.array([weights[part] for part in _DWELL_PARTS]), np.array(encoder.dwell_spreads))
+        log_dwell = mixture.median(matrix) + prior.offset("dwell", views) + log_length(rows)
+        columns["predicted_dwell_seconds"] = np.expm1(log_dwell.clip(0, _LONGEST_LOG_DWELL))
+    return columns
+
+
+def _fitted(signal: str, matrix: Floats, views: Views, prior: Prior) -> Floats:
+    values, offset = views.signals[signal], prior.offset(signal, views)
+    return logistic(matrix, values, offset) if signal in FLAGS else linear(matrix, values - offset)
+
+
+def _evidence(given: Terms, conditions: dict[str, Weights], views: Views, prior: Prior) -> dict[str, Evidence]:
+    names, matrix = _stacked(given)
+    return {
+        signal: prior.evidence(signal, views, applied(matrix, np.array([weights.get(name, 0) for name in names])))
+        for signal, weights in conditions.items()
+    }
+
+
+def _stacked(terms: Terms) -> tuple[list[str], Floats]:
+    names = sorted(terms)
+    return names, np.stack([terms[name] for name in names], axis=1)
+
+
+def _named(names: list[str], weights: Floats) -> Weights:
+    return {name: round(weight, 6) for name, weight in zip(names, weights.tolist(), strict=True)}

@@ -1,0 +1,101 @@
+"""How well the test rows were predicted, by the fitted world and by the training rows' rates."""
+
+import math
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import polars as pl
+
+from readerloop.bench.measured import by_segment
+from readerloop.blocks import Flags, Floats, Ints
+from readerloop.logs.fit.encoder import PREDICTED
+from readerloop.metrics import fidelity
+from readerloop.metrics.calibration import brier, ece, norm_mae_log
+from readerloop.metrics.ranking import auc, auc_within, average_precision
+from readerloop.records.results import ALL, Figure
+
+FITTED, BASE_RATE = "fitted", "base_rate"
+OUTCOMES = PREDICTED | {"dwell_seconds": "predicted_dwell_seconds"}
+_Z = 1.96
+_NEEDS = {
+    "auc_continue": "continued",
+    "auprc_comment": "commented",
+    "norm_mae_log_dwell": "dwell_seconds",
+}
+Columns = dict[str, Floats]
+
+
+def base_rates(training: pl.DataFrame, rows: int) -> Columns:
+    """Each outcome's mean, and the median dwell."""
+    known = {
+        name: training[name].drop_nulls().cast(pl.Float64).to_numpy() for name in OUTCOMES if name in training.columns
+    }
+    return {
+        OUTCOMES[name]: np.full(rows, np.median(values) if name == "dwell_seconds" else values.mean())
+        for name, values in known.items()
+        if len(values)
+    }
+
+
+def figures(
+    subject: str, tests: pl.DataFrame, predictions: Columns, segment: Ints, segments: list[str]
+) -> Iterator[Figure]:
+    """`segment` is each row's place among `segments`. Intervals are a jackknife's, over groups of readers."""
+    happened = {
+        name: tests[name].cast(pl.Float64).to_numpy() for name, column in OUTCOMES.items() if column in predictions
+    }
+    _, first, reader = np.unique(tests["stream"].to_numpy(), return_index=True, return_inverse=True)
+
+    def statistics(readers: Flags) -> dict[str, float]:
+        return _statistics(happened, predictions, reader, readers[reader])
+
+    for each in by_segment(statistics, segment[first], len(segments), np.bincount(reader), ""):
+        name, is_known = ALL if each.segment is None else segments[each.segment], not math.isnan(each.value)
+        has_interval = is_known and not math.isnan(each.error)
+        yield Figure(
+            subject=subject,
+            segment=name,
+            metric=each.metric,
+            value=each.value if is_known else None,
+            low=max(0, each.value - _Z * each.error) if has_interval else None,
+            high=min(1, each.value + _Z * each.error) if has_interval else None,
+            n=each.n,
+            reason=None
+            if has_interval
+            else "too few rows for an interval"
+            if is_known
+            else _why(each.metric, happened),
+        )
+
+
+def _statistics(happened: Columns, predictions: Columns, reader: Ints, rows: Flags) -> dict[str, float]:
+    def part(name: str, score: Callable[[Floats, Floats, Flags], float]) -> float:
+        if name not in happened or not (known := rows & ~np.isnan(happened[name])).any():
+            return math.nan
+        return score(happened[name][known], predictions[OUTCOMES[name]][known], known)
+
+    errors = [part(name, lambda outcome, chance, _: ece(chance, outcome)) for name in PREDICTED]
+    parts = {
+        "auc_continue": part("continued", lambda outcome, chance, _: auc(outcome, chance)),
+        "auprc_comment": part("commented", lambda outcome, chance, _: average_precision(outcome, chance)),
+        "norm_mae_log_dwell": part("dwell_seconds", lambda seconds, guess, _: norm_mae_log(seconds, guess)),
+        "ece_behavior": math.nan if np.isnan(errors).all() else float(np.nanmean(errors)),
+    }
+    return {
+        "behavior_fidelity": fidelity.weighed(*parts.values()),
+        **parts,
+        "auc_within_reader": part(
+            "continued", lambda outcome, chance, known: auc_within(outcome, chance, reader[known])
+        ),
+        "calibration_ece": errors[0],
+        "brier_score": part("continued", lambda outcome, chance, _: brier(chance, outcome)),
+    }
+
+
+def _why(metric: str, happened: Columns) -> str:
+    needed = list(_NEEDS.values()) if metric == "behavior_fidelity" else [_NEEDS.get(metric, "continued")]
+    if missing := [name for name in needed if name not in happened]:
+        return f"the log has no {' or '.join(missing)} column"
+    if metric == "auc_within_reader":
+        return "no reader both did and did not continue in the test rows"
+    return "these test rows lack a quit, a comment or a dwell time to judge by"

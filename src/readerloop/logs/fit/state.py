@@ -1,0 +1,124 @@
+"""Encoding a reader's history into a state.
+
+For each signal, a reader's habit is the posterior mean of how far they stand from the world's rate, with the world's
+own spread between readers as the prior. Items and other groups of rows get the same treatment, so that a dull chapter
+is not held against its reader.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from readerloop.blocks import Floats, Ints
+from readerloop.logs.fit.conditions import Terms
+from readerloop.logs.fit.history import History
+from readerloop.logs.fit.moments import pair_covariance
+from readerloop.logs.fit.views import Views
+from readerloop.logs.log import FEATURE
+from readerloop.sim.encoder_weights import Weights
+
+MOMENT = "moment"
+"""The column that ranks all rows in time."""
+LIKING = {"continued": 1, "rating": 1, "fast_swipe": -1, "reread": 1, "dwell": 1}
+_GROUPED = ("continued", "commented", "fast_swipe", "dwell")
+_RECENT_ROWS = (1, 4)
+_MOST_GROUPINGS = 6
+_TASTE_PRIOR = 0.8  # twenty chapters, each 0.2 from the usual
+_PAUSES = np.log1p([0, 60, 3600, 86_400, 7 * 86_400])
+_WIDEST = 4.0
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What each row says about one signal's logit or mean: about `information` times its true departure, plus noise."""
+
+    score: Floats
+    information: Floats
+
+
+class Groups:
+    """The ways in which rows belong together."""
+
+    def __init__(self, rows: pl.DataFrame, views: Views, categories: list[str]) -> None:
+        moment = rows[MOMENT].to_numpy().astype(np.int64)
+        self.reader = History(views.stream, moment)
+        kinds = [name for name in categories if name == "context" or name.startswith(FEATURE)][:_MOST_GROUPINGS]
+        self.shared = {name: History(_codes(rows, name), moment) for name in ("item", *kinds) if name in rows.columns}
+        self.own = {
+            f"reader and {name}": History(_codes(rows, "stream", name), moment)
+            for name in kinds
+            if name in rows.columns
+        }
+
+
+def spreads_of(evidence: Evidence, groups: Groups) -> Weights:
+    """From training rows: the variance between the groups of each kind. Within a reader, beyond the reader's own."""
+    score, information = evidence.score, evidence.information
+    reader = pair_covariance(score, groups.reader.group, information)
+    spreads = {name: pair_covariance(score, each.group, information) for name, each in groups.shared.items()}
+    spreads |= {name: pair_covariance(score, each.group, information) - reader for name, each in groups.own.items()}
+    return {name: min(spread, _WIDEST) for name, spread in spreads.items() if spread > 0}
+
+
+def state_terms(
+    rows: pl.DataFrame,
+    views: Views,
+    groups: Groups,
+    evidence: dict[str, Evidence],
+    spreads: dict[str, Weights],
+    habits: Weights,
+) -> Terms:
+    """`habits` is each signal's variance between the world's readers."""
+    terms: Terms = {}
+    for signal, each in evidence.items():
+        terms |= _habit(signal, each, groups, spreads[signal] if signal in _GROUPED else {}, habits[signal])
+    liking = sum(
+        sign * each.score / np.sqrt(np.maximum(each.information, 1e-3))
+        for signal, sign in LIKING.items()
+        if (each := evidence.get(signal))
+    )
+    terms |= _taste(views, groups.reader, np.asarray(liking))
+    terms["rows read"] = np.log1p(groups.reader.sum(np.ones(len(views)))) / 2
+    if "time" in rows.columns:
+        pause = np.log1p(np.maximum(rows["time"].to_numpy() - groups.reader.latest(rows["time"].to_numpy()), 0))
+        for place, hat in enumerate(np.eye(len(_PAUSES))):
+            terms[f"pause near knot {place}"] = np.nan_to_num(np.interp(pause, _PAUSES, hat))
+    return {name: values.astype(np.float32) for name, values in terms.items()}
+
+
+def _habit(
+    signal: str, evidence: Evidence, groups: Groups, spreads: Weights, variance: float
+) -> Iterator[tuple[str, Floats]]:
+    score, information = evidence.score, evidence.information
+
+    def posterior(history: History, spread: float, last: int | None = None) -> Floats:
+        mean: Floats = history.sum(score, last) / (history.sum(information, last) + 1 / spread)
+        return mean.clip(-_WIDEST, _WIDEST)
+
+    for name, history in {**groups.shared, "reader": groups.reader, **groups.own}.items():
+        if name == "reader":
+            for last in _RECENT_ROWS:
+                yield f"{signal}: last {last}", posterior(history, variance, last)
+        if spread := variance if name == "reader" else spreads.get(name):
+            yield f"{signal}: {name}", (effect := posterior(history, spread))
+            score = score - information * effect
+
+
+def _taste(views: Views, reader: History, liking: Floats) -> Terms:
+    """How much more the reader has liked chapters that departed from their usual in the way that this one does."""
+    fit, seen = np.zeros(len(views)), reader.sum(np.ones(len(views)))
+    usual_liking = reader.sum(liking) / np.maximum(seen, 1)
+    for values in (np.nan_to_num(each, nan=0.5) for each in views.axes.values()):
+        usual = reader.sum(values) / np.maximum(seen, 1)
+        together = reader.sum(values * liking) - seen * usual * usual_liking
+        varied = reader.sum(values**2) - seen * usual**2
+        fit += (values - usual) * together / (varied + _TASTE_PRIOR)
+    return {"taste": fit.clip(-_WIDEST, _WIDEST)} if views.axes else {}
+
+
+def _codes(rows: pl.DataFrame, *columns: str) -> Ints:
+    """A number for each group. A row with a blank is alone in its own."""
+    ranks = rows.select(pl.struct(columns).rank("dense")).to_series().to_numpy().astype(np.int64)
+    return np.where(rows[columns[-1]].is_null().to_numpy(), len(rows) + 1 + np.arange(len(rows)), ranks)
