@@ -8,10 +8,10 @@ import polars as pl
 from readerloop.logs.reading.names import DWELLS, FLAGS, NESTED, TEXTS, Column
 from readerloop.logs.reading.numbers import Mark, decimal_mark, scale_of
 from readerloop.logs.reading.table import ROW, Table
+from readerloop.logs.reading.times import ISO_FORMS, iso_time
 from readerloop.records.errors import InputError, shown
 
 _SAMPLE = 1000
-_ISO = [f"%Y-%m-%d{gap}%H:%M:%S%.f{zone}" for gap in "T " for zone in ("", "Z", "%#z")] + ["%Y-%m-%d"]
 
 
 def load(table: Table, columns: list[Column]) -> tuple[pl.DataFrame, Mark]:
@@ -22,11 +22,20 @@ def load(table: Table, columns: list[Column]) -> tuple[pl.DataFrame, Mark]:
     sample = frame.head(_SAMPLE).collect()
     mark = decimal_mark(sample.select(column.ours for column in columns if scale_of(column.ours)))
     plain = {c.ours: way for c in columns if (way := _plain(sample[c.ours], mark)) is not None}
-    kept = [plain.get(c.ours, _compact(c.ours, sample[c.ours].dtype)).alias(c.ours) for c in columns]
-    checks = [_missed(name, way).alias(f"#{name}") for name, way in plain.items()]
-    rows = frame.select(ROW, *kept, *checks).collect(engine="streaming")
+    closer = [c.ours for c in columns if c.ours not in plain]
+    rows = (
+        frame.with_columns(way.alias(f"#{name}") for name, way in plain.items())
+        .select(
+            ROW,
+            *(_compact(name, sample[name].dtype).alias(name) for name in closer),
+            *(pl.col(f"#{name}").alias(name) for name in plain),
+            *(_missed(name, pl.col(f"#{name}")).alias(f"#{name}") for name in plain),
+        )
+        .collect(engine="streaming")
+    )
     if again := [name for name in plain if rows[f"#{name}"].any()]:
-        rows = rows.with_columns(frame.select(pl.selectors.by_name(again)).collect(engine="streaming"))
+        texts = frame.select(_compact(name, pl.String()).alias(name) for name in again)
+        rows = rows.with_columns(texts.collect(engine="streaming"))
     return rows.select(ROW, *(column.ours for column in columns)), mark
 
 
@@ -55,18 +64,18 @@ def _plain(sample: pl.Series, mark: Mark) -> pl.Expr | None:
     name = sample.name
     if sample.dtype != pl.String or name in (*TEXTS, *FLAGS, *NESTED, "event_id", "comment"):
         return None
-    number = pl.col(name).cast(pl.Float64, strict=False)
-    ways = [] if mark == "," else [pl.when(number.is_finite()).then(number)]
+    ways = [] if mark == "," else [pl.col(name).cast(pl.Float64, strict=False)]
     if name == "time":
-        moments = [pl.col(name).str.to_datetime(form, time_unit="us", strict=False, cache=False) for form in _ISO]
-        ways += [pl.when(moment.dt.epoch("d") >= 0).then(moment) for moment in moments]
+        ways += [iso_time(pl.col(name), form) for form in ISO_FORMS]
     elif name in ("words", "chapter"):  # where 1.200 has a thousands mark
         ways = [pl.col(name).cast(pl.Int32, strict=False)]
     return next((way for way in ways if not sample.to_frame().select(_missed(name, way).any()).item()), None)
 
 
 def _missed(name: str, way: pl.Expr) -> pl.Expr:
-    return way.is_null() & pl.col(name).is_not_null()
+    value = way.to_physical()
+    is_read = value.is_finite() & (value >= 0) if name == "time" else value.is_finite()
+    return ~is_read.fill_null(False) & pl.col(name).is_not_null()
 
 
 def _compact(name: str, dtype: pl.DataType) -> pl.Expr:

@@ -15,7 +15,8 @@ PROBABILITIES = ("p_continue", "p_comment", "p_fast_swipe")
 DWELLS = ("dwell_seconds", "predicted_dwell_seconds")
 NESTED = {"axes": AXIS, "wants": WANT}
 KNOWN = (
-    *TEXTS, "chapter", "time", *FLAGS, "rating", *DWELLS, "words", "fatigue", *PROBABILITIES, *NESTED, "event_id", "comment"
+    *TEXTS, "chapter", "time", *FLAGS, "rating", *DWELLS, "words", "fatigue", *PROBABILITIES,
+    *NESTED, "event_id", "comment",
 )  # fmt: skip
 IN_MS = {"dwell_ms": "dwell_seconds", "predicted_dwell_ms": "predicted_dwell_seconds"}
 _PREFIXES = {AXIS: AXIS, FEATURE: FEATURE, WANT: WANT, "axes_": AXIS, "wants_": WANT}

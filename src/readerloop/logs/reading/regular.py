@@ -54,13 +54,16 @@ def _is_plain(chunk: bytes) -> bool:
 
 
 def _is_even(chunk: bytes, layout: Layout) -> bool:
+    if b'"' not in chunk:
+        row = layout.separator.encode() * (len(layout.names) - 1) + b"\n"
+        marks = chunk.translate(None, bytes(set(range(256)).difference(row)))
+        return marks == row * (len(marks) // len(row))
     data, separator, width = np.frombuffer(chunk, np.uint8), ord(layout.separator), len(layout.names)
     ends = np.flatnonzero((data == separator) | (data == _NEWLINE))
-    if b'"' in chunk:
-        quotes = np.flatnonzero(data == _QUOTE)
-        beside = np.concatenate([data[quotes[::2] - 1], data.take(quotes[1::2] + 1, mode="clip")])
-        if len(quotes) % 2 or not np.isin(beside, [separator, _NEWLINE, _RETURN, _QUOTE]).all():
-            return False
-        ends = ends[~np.logical_xor.accumulate(data == _QUOTE)[ends]]
+    quotes = np.flatnonzero(data == _QUOTE)
+    beside = np.concatenate([data[quotes[::2] - 1], data.take(quotes[1::2] + 1, mode="clip")])
+    if len(quotes) % 2 or not np.isin(beside, [separator, _NEWLINE, _RETURN, _QUOTE]).all():
+        return False
+    ends = ends[~np.logical_xor.accumulate(data == _QUOTE)[ends]]
     is_last = data[ends] == _NEWLINE
     return bool(len(ends) == width * np.count_nonzero(is_last) and is_last[width - 1 :: width].all())

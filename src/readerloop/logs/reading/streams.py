@@ -1,5 +1,6 @@
 """Rows put into streams and in order, and what follows from that order."""
 
+import numpy as np
 import polars as pl
 
 from readerloop.logs.reading.account import Account, counted
@@ -29,10 +30,22 @@ def fill_groups(rows: pl.DataFrame, account: Account) -> pl.DataFrame:
 
 def stream_numbers(rows: pl.DataFrame) -> pl.Series:
     """Numbered by name, so that the order of the file's rows makes no difference."""
-    keys = [name for name in ("reader", "arm", "scenario") if name in rows]
-    named = rows.lazy().select(keys)
-    streams = named.unique().sort(pl.col(keys).cast(pl.String)).with_row_index("stream").collect()
-    return named.join(streams.lazy(), on=keys, how="left", maintain_order="left").select("stream").collect().to_series()
+    numbers = _ranks(rows["reader"])
+    for name in ("arm", "scenario"):
+        if name in rows:
+            pairs = numbers.cast(pl.UInt64) * 2**32 + _ranks(rows[name])
+            distinct = pairs.unique().sort()
+            numbers = pairs.replace_strict(distinct, pl.int_range(len(distinct), dtype=pl.UInt32, eager=True))
+    return numbers.alias("stream")
+
+
+def _ranks(names: pl.Series) -> pl.Series:
+    """The place of each name in the alphabet, looked up by its category's code."""
+    distinct = names.unique()
+    codes = distinct.to_physical().to_numpy()[distinct.cast(pl.String).arg_sort().to_numpy()]
+    ranks = np.zeros(codes.max() + 1, np.uint32)
+    ranks[codes] = np.arange(len(codes))
+    return pl.Series(ranks).gather(names.to_physical())
 
 
 def sort(rows: pl.DataFrame) -> pl.DataFrame:

@@ -10,6 +10,11 @@ from readerloop.logs.reading.numbers import numbers
 from readerloop.logs.reading.table import Cells
 from readerloop.records.errors import InputError, shown
 
+ISO_FORMS = [
+    *(f"%Y-%m-%d{gap}%H:%M:%S{part}{zone}" for part in ("", "%.f") for gap in "T " for zone in ("", "Z", "%#z")),
+    "%Y-%m-%d",
+]
+"""Polars is much quicker without the fraction of a second, so those forms come first."""
 _USE_ISO = "Write times as in 2022-05-04 or 2022-05-04T18:30:00Z, or as seconds since 1970"
 _DAY = 86_400
 _SPREADSHEET_1970 = 25_569
@@ -35,6 +40,10 @@ def parse_time(text: str) -> float:
     if value is None:
         raise InputError(f"{shown(text)} is not a time, or could be more than one", mend=_USE_ISO)
     return float(value)
+
+
+def iso_time(text: pl.Expr, form: str) -> pl.Expr:
+    return text.str.to_datetime(form, time_unit="us", strict=False, cache=False)
 
 
 def seconds_of(moments: pl.Series) -> pl.Series:

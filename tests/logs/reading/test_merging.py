@@ -1,0 +1,67 @@
+import random
+
+from polars.testing import assert_frame_equal
+
+
+def test_continued_is_unknown_for_the_newest_chapter_of_each_scenario(read):
+    log = read("reader,scenario,chapter\na,long,3\na,long,1\nb,long,2\na,short,2\nb,short,1\n")
+    assert log.rows.select("stream", "chapter", "continued").rows() == [
+        (0, 1, True),
+        (0, 3, None),
+        (1, 2, None),
+        (2, 2, False),
+        (3, 1, False),
+    ]
+    assert log.derived == {"continued"}
+
+
+def test_without_chapters_rows_are_numbered_by_time(read):
+    log = read("reader,time,item\na,20,y\nb,5,z\na,10,x\n")
+    assert log.rows.select("item", "chapter", "continued").rows() == [("x", 1, True), ("y", 2, None), ("z", 1, None)]
+    assert log.derived == {"chapter", "continued"}
+
+
+def test_a_logged_continued_is_left_alone(read):
+    assert read("reader,chapter,continued\na,1,\na,2,no\n").rows["continued"].to_list() == [None, False]
+
+
+def test_events_about_one_chapter_become_one_view(read):
+    log = read(
+        "reader,chapter,time,arm,dwell_seconds,rating,commented,comment\n"
+        "a,1,30,,,2,no,Too slow\na,1,10,new,60,4,no,\na,2,40,new,50,,no,\nb,1,5,old,9,,no,\nb,1,5,old,9,,no,\n"
+    )
+    assert log.rows.select("arm", "time", "dwell_seconds", "rating", "commented").rows() == [
+        ("new", 10, 60, 2, True),
+        ("new", 40, 50, None, False),
+        ("old", 5, 9, None, False),
+    ]
+    assert log.account["merged"] == {"exact_duplicates": 1, "same_chapter": 1}
+    assert log.account["disagreements"] == {"rating": 1}
+
+
+def test_an_event_id_counts_once_for_each_reader(read):
+    log = read("event_id,reader,chapter\n1,a,1\n1,b,1\n1,a,1\n1,a,2\n,b,2\n,b,3\n")
+    assert log.rows.select("reader", "chapter").rows() == [("a", 1), ("b", 1), ("b", 2), ("b", 3)]
+    assert log.account["merged"] == {"exact_duplicates": 1, "repeated_event_ids": 1}
+
+
+def test_without_chapters_a_duplicate_must_match_in_ignored_columns_too(read):
+    log = read("reader,time,video\na,1,x\na,1,y\na,1,x\n")
+    assert len(log.rows) == 2
+    assert log.account["merged"] == {"exact_duplicates": 1}
+
+
+def test_a_blank_arm_that_cannot_be_told_is_a_group_of_its_own(read):
+    log = read("reader,chapter,arm\na,1,x\na,2,y\na,3,\nb,1,\n")
+    assert log.rows["arm"].to_list() == ["(blank)", "x", "y", "(blank)"]
+    assert log.rows["stream"].to_list() == [0, 1, 2, 3]
+
+
+def test_order_and_copies_make_no_difference(read):
+    rows = [f"r{reader},{chapter},{reader * chapter}\n" for reader in range(40) for chapter in range(1, reader % 7 + 2)]
+    clean = read("reader,chapter,words\n" + "".join(rows))
+    noisy = rows + rows[::3] + rows[::5]
+    random.Random(0).shuffle(noisy)
+    log = read("reader,chapter,words\n" + "".join(noisy))
+    assert_frame_equal(log.rows, clean.rows)
+    assert log.account["rows_read"] - sum(log.account["merged"].values()) == len(rows)
