@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from readerloop.logs.reading import read_log
 from score_readers import trial, true_uplift
 
+from readerloop.logs.reading import read_log
 from readerloop.logs.score.run import score_log
 from readerloop.records.results import Figure
 

@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
-from readerloop.logs.reading import read_log
 
+from readerloop.logs.reading import read_log
 from readerloop.logs.score.run import requirements, score_log
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from readerloop.logs.score.horizon import Horizon
 from readerloop.logs.score.population import Population
-from readerloop.logs.score.predictions import is_predicted, pairs
+from readerloop.logs.score.predictions import EVENTS, is_predicted, pairs
 from readerloop.metrics.calibration import reliability
 from readerloop.metrics.sums import blocks
 
@@ -34,7 +34,7 @@ def _retention(population: Population, horizon: Horizon) -> list[dict[str, Any]]
 
 def _reliability(population: Population) -> list[dict[str, Any]]:
     curves = []
-    for outcome in ("continued", "commented", "fast_swipe"):
+    for outcome in EVENTS:
         if is_predicted(population, outcome):
             stream, happened, predicted = pairs(population, outcome)
             arm_of_row = population.arm.codes.astype(np.uint8)[stream]

@@ -85,7 +85,9 @@ class Population:
         """Sums of a value for each row."""
         sums = np.zeros(len(self.starts))
         for stream, each in blocks(self.stream_of_row, values):
-            sums[stream[0] : stream[-1] + 1] += np.bincount(stream - stream[0], each)
+            within = slice(stream[0], stream[-1] + 1)
+            first_rows = np.flatnonzero(np.concatenate([[True], stream[1:] != stream[:-1]]))
+            sums[within] += np.add.reduceat(each.astype(np.float64), first_rows)
         return sums
 
     def resampled(self, sums: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """Logged predictions against what readers did. Each figure uses the rows where both of its columns have a value."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ PREDICTED_BY = {
     "fast_swipe": "p_fast_swipe",
     "dwell_seconds": "predicted_dwell_seconds",
 }
+EVENTS = ("continued", "commented", "fast_swipe")
 COMPONENTS = ("auc_continue", "auprc_comment", "norm_mae_log_dwell", "ece_behavior")
 _BINS = 10
 _STREAMS_AT_ONCE = 1 << 13
@@ -33,6 +35,9 @@ class Pairs(NamedTuple):
     predicted: Array
 
 
+Measure = Callable[[Population, Pairs], Iterator[Estimate]]
+
+
 def pairs(population: Population, outcome: str) -> Pairs:
     rows = population.log.rows.select("stream", outcome, PREDICTED_BY[outcome]).drop_nulls()
     return Pairs(*(column.to_numpy() for column in rows))
@@ -42,17 +47,20 @@ def is_predicted(population: Population, outcome: str) -> bool:
     return population.log.has(outcome) and population.log.has(PREDICTED_BY[outcome])
 
 
-def predictions(population: Population) -> Figures:
+def predictions(population: Population, pool: Executor) -> Figures:
     """The figures whose columns the log has."""
-    found: Figures = {}
-    errors = {}
-    for outcome in PREDICTED_BY:
-        if is_predicted(population, outcome):
-            rows = pairs(population, outcome)
-            found |= {metric: list(measure(population, rows)) for metric, measure in _MEASURES[outcome].items()}
-            if outcome != "dwell_seconds":
-                errors[outcome] = list(_ece(population, rows))
-            del rows
+
+    def measured(outcome: str, measure: Measure) -> list[Estimate]:
+        return list(measure(population, pairs(population, outcome)))
+
+    jobs = {
+        metric: pool.submit(measured, outcome, measure)
+        for metric, (outcome, measure) in _MEASURES.items()
+        if is_predicted(population, outcome)
+    }
+    events = (event for event in EVENTS if is_predicted(population, event))
+    calibrations = {event: pool.submit(measured, event, _ece) for event in events}
+    found, errors = ({name: job.result() for name, job in each.items()} for each in (jobs, calibrations))
     if "continued" in errors:
         found["calibration_ece"] = errors["continued"]
     if "continued" in errors and "commented" in errors:
@@ -164,9 +172,10 @@ def _base_rate(population: Population) -> Iterator[Estimate]:
         yield estimate(values, counts, "it needs a comment, a row that continued and one that did not")
 
 
-_MEASURES: dict[str, dict[str, Callable[[Population, Pairs], Iterator[Estimate]]]] = {
-    "continued": {"auc_continue": _auc, "auc_within_reader": _auc_within, "brier_score": _brier},
-    "commented": {"auprc_comment": _precision},
-    "fast_swipe": {},
-    "dwell_seconds": {"norm_mae_log_dwell": _dwell_error},
+_MEASURES: dict[str, tuple[str, Measure]] = {
+    "auc_continue": ("continued", _auc),
+    "auc_within_reader": ("continued", _auc_within),
+    "auprc_comment": ("commented", _precision),
+    "norm_mae_log_dwell": ("dwell_seconds", _dwell_error),
+    "brier_score": ("continued", _brier),
 }

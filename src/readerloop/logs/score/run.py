@@ -1,6 +1,7 @@
 """From a log to the result of `score`."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from readerloop.bench.estimate import Estimate
 from readerloop.bench.gates import Requirement
@@ -11,12 +12,15 @@ from readerloop.logs.score.charts import charts
 from readerloop.logs.score.comparisons import Roles, comparisons
 from readerloop.logs.score.diversity import diversity
 from readerloop.logs.score.horizon import Horizon
-from readerloop.logs.score.population import Population
+from readerloop.logs.score.population import Figures, Population
 from readerloop.logs.score.predictions import predictions
 from readerloop.logs.score.returns import returns
 from readerloop.logs.score.unmeasured import NAMES, why_not
 from readerloop.records.errors import InputError
 from readerloop.records.results import ALL, Figure, Result
+
+_THREADS = 2
+"""Each holds copies of a few columns, so more would cost memory."""
 
 
 def requirements(texts: Iterable[str]) -> list[Requirement]:
@@ -32,7 +36,11 @@ def score_log(
     population, roles = Population(log), Roles(control, gold)
     roles.check(population)
     horizon = Horizon(population)
-    figures = list(_figures(population, horizon, roles))
+    with ThreadPoolExecutor(_THREADS) as pool:
+        curves = pool.submit(charts, population, horizon)
+        earned, varied = (pool.submit(measure, population, horizon) for measure in (returns, diversity))
+        measured = predictions(population, pool) | earned.result() | varied.result()
+    figures = list(_figures(population, measured, roles))
     gated = roles.gated(population.arm.names)
     findings = [
         *log.findings,
@@ -49,15 +57,14 @@ def score_log(
         "control": control,
         "gold": gold,
         "require": [requirement.text for requirement in require],
-        "charts": charts(population, horizon),
+        "charts": curves.result(),
     }
     passed = all(finding.severity != "error" for finding in findings)
     return Result(command="score", passed=passed, settings=settings, results=figures, findings=findings)
 
 
-def _figures(population: Population, horizon: Horizon, roles: Roles) -> Iterator[Figure]:
+def _figures(population: Population, measured: Figures, roles: Roles) -> Iterator[Figure]:
     """What the log cannot give at all is said once for each subject, in its overall row."""
-    measured = returns(population, horizon) | diversity(population, horizon) | predictions(population)
     compared = comparisons(population.parts, measured["dynamic_return"], roles)
     for place, part in enumerate(population.parts):
         row = {metric: estimates[place] for metric, estimates in measured.items()} | compared[place]
