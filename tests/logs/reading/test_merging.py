@@ -65,3 +65,19 @@ def test_order_and_copies_make_no_difference(read):
     log = read("reader,chapter,words\n" + "".join(noisy))
     assert_frame_equal(log.rows, clean.rows)
     assert log.account["rows_read"] - sum(log.account["merged"].values()) == len(rows)
+
+
+def test_names_that_differ_only_in_spelling_get_a_warning(read):
+    log = read("reader,chapter,arm\na,1,control\nTotal,1,Control\nc,1, control\n")
+    assert set(log.rows["arm"]) == {"control", "Control"}
+    assert {f.rule for f in log.findings if f.severity == "warning"} == {"log-similar-names", "log-totals"}
+
+
+def test_a_database_null_is_no_comment(read, refusal):
+    assert read("reader,chapter,comment\na,1,NULL\na,2,no\n").rows["commented"].to_list() == [False, True]
+    assert "commented=comment" in refusal("reader,chapter,comment\na,1,0\na,2,1\n")
+
+
+def test_streams_have_no_gaps_when_each_reader_has_a_story_of_their_own(read):
+    log = read("reader,scenario,chapter\n" + "".join(f"r{n},s{n},1\n" for n in range(9)))
+    assert log.rows["stream"].to_list() == list(range(9))

@@ -35,7 +35,7 @@ def delimited_table(file: Path, head: list[str], expected: Sequence[str], scratc
             ).with_row_index(ROW, layout.above + 2)
         else:
             tidy(file, layout, scratch / "tidy", account)
-            schema = pl.Schema({ROW: pl.UInt32, **schema})
+            schema = pl.Schema([(ROW, pl.UInt32()), *schema.items()])
             frame = pl.scan_csv(scratch / "tidy", schema=schema, glob=False)
     return Table.of("tsv" if layout.separator == "\t" else "csv", layout.names, frame)
 

@@ -10,11 +10,13 @@ from typing import Any
 import polars as pl
 
 from readerloop.files.decoding import read_text
+from readerloop.logs.reading.account import Account
 from readerloop.logs.reading.lines import first_lines, lines
 from readerloop.logs.reading.table import BATCH, ROW, Table, check_width
 from readerloop.records.errors import InputError, shown
 
 _PADDING = " \t\n\ufeff\x1a\x1e"
+_REMARKS = ("#", "//", "```")
 _ONE_TO_A_LINE = "Put one whole JSON object on each line"
 
 
@@ -27,7 +29,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None, object_pairs_hook=_object)
+DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=_object)
 """Numbers stay as they were written, so that a long id loses no digit."""
 
 
@@ -36,12 +38,13 @@ def cell_text(value: object) -> str | None:
 
 
 def looks_like_json(head: list[str]) -> bool:
-    return re.match(r"\{|\[\s*[{\]]", "".join(head).lstrip(_PADDING)) is not None
+    text = "".join(line for line in head if not line.startswith(_REMARKS)).lstrip(_PADDING)
+    return re.match(r'\{\s*["\'}]|\[\s*[{\]]', text) is not None
 
 
-def json_table(file: Path) -> Table:
+def json_table(file: Path, account: Account) -> Table:
     is_array = "".join(first_lines(file)).lstrip(_PADDING).startswith("[")
-    events = enumerate(_parsed(read_text(file), 1), 1) if is_array else _events(file)
+    events = enumerate(_parsed(read_text(file), 1), 1) if is_array else _events(file, account)
     unit = "event" if is_array else "line"
     places: dict[str, str] = {}
     frames = [pl.DataFrame(schema={ROW: pl.UInt32})]
@@ -59,10 +62,15 @@ def json_table(file: Path) -> Table:
     return Table.of("json" if is_array else "jsonl", list(places), pl.concat(frames, how="diagonal").lazy(), unit)
 
 
-def _events(file: Path) -> Iterator[tuple[int, Any]]:
+def _events(file: Path, account: Account) -> Iterator[tuple[int, Any]]:
+    remarks = 0
     for number, line in enumerate(lines(file), 1):
-        if text := line.strip(_PADDING).removesuffix(","):
+        text = line.strip(_PADDING).removesuffix(",")
+        if text.startswith(_REMARKS):
+            remarks += 1
+        elif text:
             yield number, _parsed(text, number)
+    account.skip("remark", remarks)
 
 
 def _parsed(text: str, line: int) -> Any:

@@ -7,11 +7,13 @@ import polars as pl
 
 from readerloop.logs.reading.names import DWELLS, FLAGS, NESTED, TEXTS, Column
 from readerloop.logs.reading.numbers import Mark, decimal_mark, scale_of
-from readerloop.logs.reading.table import ROW, Table
+from readerloop.logs.reading.table import ROW, Table, distinct
 from readerloop.logs.reading.times import ISO_FORMS, iso_time
 from readerloop.records.errors import InputError, shown
 
 _SAMPLE = 1000
+_PAIRS = (("true", "false"), ("1", "0"), ("True", "False"), ("TRUE", "FALSE"))
+_NO_COMMENT = ["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NULL", "null", "NaN", "nan", "None", "\\N", "-"]
 
 
 def load(table: Table, columns: list[Column]) -> tuple[pl.DataFrame, Mark]:
@@ -20,6 +22,7 @@ def load(table: Table, columns: list[Column]) -> tuple[pl.DataFrame, Mark]:
     schema = frame.collect_schema()
     frame = frame.select(ROW, *(_flat(column, schema[str(column.place)]).alias(column.ours) for column in columns))
     sample = frame.head(_SAMPLE).collect()
+    _check_comments(sample)
     mark = decimal_mark(sample.select(column.ours for column in columns if scale_of(column.ours)))
     plain = {c.ours: way for c in columns if (way := _plain(sample[c.ours], mark)) is not None}
     closer = [c.ours for c in columns if c.ours not in plain]
@@ -36,7 +39,7 @@ def load(table: Table, columns: list[Column]) -> tuple[pl.DataFrame, Mark]:
     if again := [name for name in plain if rows[f"#{name}"].any()]:
         texts = frame.select(_compact(name, pl.String()).alias(name) for name in again)
         rows = rows.with_columns(texts.collect(engine="streaming"))
-    return rows.select(ROW, *(column.ours for column in columns)), mark
+    return pl.DataFrame([rows[ROW], *(_trimmed(rows[column.ours]) for column in columns)]), mark
 
 
 def _flat(column: Column, dtype: pl.DataType) -> pl.Expr:
@@ -62,17 +65,21 @@ def _flat(column: Column, dtype: pl.DataType) -> pl.Expr:
 def _plain(sample: pl.Series, mark: Mark) -> pl.Expr | None:
     """The conversion that reads all of the sample, if one does."""
     name = sample.name
-    if sample.dtype != pl.String or name in (*TEXTS, *FLAGS, *NESTED, "event_id", "comment"):
+    if sample.dtype != pl.String or name in (*TEXTS, *NESTED, "event_id", "comment"):
         return None
     ways = [] if mark == "," else [pl.col(name).cast(pl.Float64, strict=False)]
     if name == "time":
         ways += [iso_time(pl.col(name), form) for form in ISO_FORMS]
+    elif name in FLAGS:
+        ways = [pl.when(pl.col(name) == yes).then(True).when(pl.col(name) == no).then(False) for yes, no in _PAIRS]
     elif name in ("words", "chapter"):  # where 1.200 has a thousands mark
         ways = [pl.col(name).cast(pl.Int32, strict=False)]
     return next((way for way in ways if not sample.to_frame().select(_missed(name, way).any()).item()), None)
 
 
 def _missed(name: str, way: pl.Expr) -> pl.Expr:
+    if name in FLAGS:
+        return way.is_null() & pl.col(name).is_not_null()
     value = way.to_physical()
     is_read = value.is_finite() & (value >= 0) if name == "time" else value.is_finite()
     return ~is_read.fill_null(False) & pl.col(name).is_not_null()
@@ -82,9 +89,24 @@ def _compact(name: str, dtype: pl.DataType) -> pl.Expr:
     cells = pl.col(name)
     if dtype != pl.String or name in ("time", *NESTED):
         return cells
-    text = cells.str.strip_chars()
     if name == "comment":
-        return pl.when(text != "").then(True)
+        return pl.when(~cells.str.strip_chars().is_in(_NO_COMMENT)).then(True)
     if name == "event_id":
-        return pl.when(text != "").then(text.hash())
-    return pl.when(text != "").then(text).cast(pl.Categorical)
+        return pl.when(cells.str.strip_chars() != "").then(cells.hash())
+    return cells.cast(pl.Categorical)
+
+
+def _trimmed(values: pl.Series) -> pl.Series:
+    if values.dtype != pl.Categorical:
+        return values
+    written = distinct(values).cast(pl.String)
+    if ((written == written.str.strip_chars()) & (written != "")).all():
+        return values
+    return values.cast(pl.String).str.strip_chars().replace("", None).cast(pl.Categorical)
+
+
+def _check_comments(sample: pl.DataFrame) -> None:
+    if "comment" in sample:
+        said = set(sample["comment"].drop_nulls().str.to_lowercase())
+        if said & {"0", "false"} and said <= {"0", "1", "true", "false", ""}:
+            raise InputError("column 'comment' holds flags, not text", mend="Use --column commented=comment")

@@ -20,6 +20,7 @@ KNOWN = (
 )  # fmt: skip
 IN_MS = {"dwell_ms": "dwell_seconds", "predicted_dwell_ms": "predicted_dwell_seconds"}
 _PREFIXES = {AXIS: AXIS, FEATURE: FEATURE, WANT: WANT, "axes_": AXIS, "wants_": WANT}
+_GAPS = re.compile(r"[\s_.:/#()\[\]\ufeff-]+")
 _MS = re.compile(r"(^|_)(ms|msecs?|millis|millisec(ond)?s?)(_|$)")
 _OTHER_WORDS = {
     "reader": "user userid uid customerid memberid visitorid",
@@ -48,11 +49,11 @@ def snake(name: str) -> str:
     >>> snake(" Dwell (ms)"), snake("playTimeMs")
     ('dwell_ms', 'play_time_ms')
     """
-    return re.sub(r"[\s_.:/#()\[\]\ufeff-]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name)).strip("_").lower()
+    return _GAPS.sub("_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name)).strip("_").lower()
 
 
 def squashed(name: str) -> str:
-    return snake(name).replace("_", "")
+    return _GAPS.sub("", name).lower()
 
 
 _BY_SQUASHED = {squashed(name): name for name in (*KNOWN, *IN_MS)}

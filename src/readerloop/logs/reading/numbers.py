@@ -71,7 +71,7 @@ def flags(cells: Cells) -> pl.Series:
 
 def numbers(cells: Cells, scale: Scale | None, mark: Mark) -> pl.Series:
     """The whole column has one decimal mark. Where it does not show which, its scale or the file's `mark` may."""
-    text = cells.text().str.replace("−", "-").str.replace_all(r"(\d)[\s'’](\d{3})", "$1$2")
+    text = cells.text().str.replace_all(r"(\d)[\s'’](\d{3})", "$1$2")
     text = text.str.replace_all(r"(\d)[\s'’](\d{3})", "$1$2").str.strip_prefix("'")
     divisor = None
     if (scale is None or scale.high == 1) and text.str.ends_with("%").any():

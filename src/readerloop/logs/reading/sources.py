@@ -48,7 +48,7 @@ def open_table(path: str, table: str | None, expected: Sequence[str], scratch: P
     if not any(line.strip() for line in head):
         raise empty(path)
     if looks_like_json(head):
-        return json_table(file)
+        return json_table(file, account)
     return delimited_table(file, head, expected, scratch, account)
 
 

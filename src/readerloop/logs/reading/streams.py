@@ -1,11 +1,15 @@
 """Rows put into streams and in order, and what follows from that order."""
 
+import unicodedata
+
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from readerloop.logs.reading.account import Account, counted
 from readerloop.logs.reading.names import GROUPS
-from readerloop.logs.reading.table import ROW
+from readerloop.logs.reading.table import ROW, distinct
+from readerloop.records.errors import shown
 
 UNNAMED = "(blank)"
 
@@ -28,24 +32,43 @@ def fill_groups(rows: pl.DataFrame, account: Account) -> pl.DataFrame:
     return rows
 
 
+def warn_of_twins(rows: pl.DataFrame, account: Account) -> None:
+    """`Control` and `control` stay two names, which is seldom meant."""
+    for column in (name for name in GROUPS if name in rows):
+        seen: dict[str, str] = {}
+        for name in sorted(distinct(rows[column])):
+            twin = seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
+            if twin != name:
+                message = f"The {column}s {shown(twin)} and {shown(name)} are kept apart."
+                account.warn("log-similar-names", f"{message} If they are one, spell them alike.")
+                break
+
+
 def stream_numbers(rows: pl.DataFrame) -> pl.Series:
     """Numbered by name, so that the order of the file's rows makes no difference."""
     numbers = _ranks(rows["reader"])
     for name in ("arm", "scenario"):
         if name in rows:
-            pairs = numbers.cast(pl.UInt64) * 2**32 + _ranks(rows[name])
-            distinct = pairs.unique().sort()
-            numbers = pairs.replace_strict(distinct, pl.int_range(len(distinct), dtype=pl.UInt32, eager=True))
-    return numbers.alias("stream")
+            ranks = _ranks(rows[name])
+            numbers = _without_gaps(numbers.astype(np.int64) * (int(ranks.max()) + 1) + ranks)
+    return pl.Series("stream", numbers)
 
 
-def _ranks(names: pl.Series) -> pl.Series:
+def _ranks(names: pl.Series) -> NDArray[np.uint32]:
     """The place of each name in the alphabet, looked up by its category's code."""
-    distinct = names.unique()
-    codes = distinct.to_physical().to_numpy()[distinct.cast(pl.String).arg_sort().to_numpy()]
+    each = distinct(names)
+    codes = each.to_physical().to_numpy()[each.cast(pl.String).arg_sort().to_numpy()]
     ranks = np.zeros(codes.max() + 1, np.uint32)
     ranks[codes] = np.arange(len(codes))
-    return pl.Series(ranks).gather(names.to_physical())
+    return np.take(ranks, names.to_physical().to_numpy())
+
+
+def _without_gaps(keys: NDArray[np.int64]) -> NDArray[np.uint32]:
+    if keys.max() > 2 * len(keys):  # too sparse for a table
+        return np.unique(keys, return_inverse=True)[1].astype(np.uint32)
+    used = np.zeros(keys.max() + 1, bool)
+    used[keys] = True
+    return np.take(used.cumsum() - 1, keys).astype(np.uint32)
 
 
 def sort(rows: pl.DataFrame) -> pl.DataFrame:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from readerloop.records.errors import InputError, shown
@@ -31,6 +32,15 @@ def check_width(columns: int) -> None:
         raise InputError(f"too many columns: over {MAX_COLUMNS:,}", mend="Export only the columns that are needed")
 
 
+def distinct(categories: pl.Series) -> pl.Series:
+    """Like `unique` without the null, but by the categories' codes, which is several times as quick."""
+    categories = categories.drop_nulls()
+    codes = categories.to_physical().to_numpy()
+    places = np.full(codes.max(initial=0) + 1, -1, np.int32)
+    places[codes] = np.arange(len(codes), dtype=np.int32)
+    return categories.gather(places[places >= 0])
+
+
 @dataclass(frozen=True)
 class Cells:
     """One column, with what a message needs to point at a cell of it."""
@@ -42,7 +52,10 @@ class Cells:
 
     def text(self) -> pl.Series:
         """Trimmed, in lower case, and null for each way of writing a blank."""
-        text = self.values.cast(pl.String).str.strip_chars().str.to_lowercase()
+        text = self.values.cast(pl.String)
+        if (text.str.len_bytes() != text.str.len_chars()).any():
+            text = text.str.replace_many(list("０１２３４５６７８９．，％：−"), list("0123456789.,%:-"))
+        text = text.str.strip_chars().str.to_lowercase()
         return text.set(text.is_in(BLANKS).fill_null(False), None)
 
     def first(self, where: pl.Series) -> str:

@@ -79,13 +79,13 @@ def _body(file: Path, layout: Layout, account: Account) -> Iterator[Row]:
             empty += 1
         elif names[-1] in whole and [name for cell in cells if (name := cell.strip(' \ufeff"'))] == names:
             headers += 1
-        elif whole.startswith("#") and len(cells) == 1:
+        elif whole.startswith(("#", "```")) and len(cells) == 1:
             remarks += 1
         else:
             yield number, cells
     account.skip("empty row", empty)
     account.skip("repeated header", headers)
-    account.skip("remark", remarks, " beginning with #")
+    account.skip("remark", remarks, " beginning with # or ```")
 
 
 def _without_footer(rows: Iterator[Row], account: Account) -> Iterator[Row]:

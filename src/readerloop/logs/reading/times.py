@@ -127,7 +127,7 @@ def _in_order(cells: Cells, by_day: pl.Series, by_month: pl.Series, account: Acc
 def _midnight(date: str, day_first: bool) -> float | None:
     date = re.sub(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b", "", date)
     parts = re.findall(r"[^\s,./年月日-]+", re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", date))
-    if len(parts) != 3:
+    if len(parts) != 3 or re.fullmatch(r"\d\d-\d\d-\d\d", date):  # there the year may be first or last
         return None
     if len(parts[0]) == 4 and parts[0].isdigit():
         year, month, day = parts

@@ -73,6 +73,8 @@ def _in_seconds(column: Column, values: pl.Series, account: Account) -> pl.Serie
     if column.in_ms:
         account.facts["converted"][column.ours] = "milliseconds"
         account.note("log-converted", f"Read {name} as milliseconds, and divided it by 1,000 for {column.ours}.")
+        if (values < 1000).all() and (values > 0).any():
+            account.warn("log-dwell-unit", f"All of {name} is under a second. Check its unit and its thousands marks.")
         return values / 1000
     if (values > _LONG_DWELL).sum() * 2 > (values > 0).sum():
         option = shown(f"{column.ours.replace('seconds', 'ms')}={column.theirs}")
