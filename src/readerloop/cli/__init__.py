@@ -11,14 +11,16 @@ from readerloop.cli.bench import bench
 from readerloop.cli.check import check
 from readerloop.cli.continuity import continuity
 from readerloop.cli.explain import explain
+from readerloop.cli.fit import fit
 from readerloop.cli.init import init
 from readerloop.cli.output import COULD_NOT_RUN, complain
+from readerloop.cli.score import score
 from readerloop.cli.serve import serve
 from readerloop.cli.write import write
 from readerloop.records.errors import InputError, ServerError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for verb in (init, bench, audit, check, continuity, explain, serve, write):
+for verb in (init, bench, audit, check, continuity, fit, explain, score, serve, write):
     app.command()(verb)
 
 

@@ -19,5 +19,12 @@ def as_text(result: Result, screen: Screen | None = None) -> str:
     # These read the metrics' declarations, which load NumPy. `check` starts faster without it.
     from readerloop.report.bench_text import bench_text
     from readerloop.report.figure_tables import generic_text
+    from readerloop.report.fit_text import fit_text
+    from readerloop.report.score_text import score_text
+
+    if result.command == "score":
+        return score_text(result, screen)
+    if result.command == "fit":
+        return fit_text(result, screen)
 
     return bench_text(result, screen) if result.command == "bench" else generic_text(result, screen)

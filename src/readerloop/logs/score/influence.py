@@ -22,7 +22,7 @@ def kinds(outcome: Array, chance: Array) -> Ints:
     else:  # looking a rounded probability up is ten times as fast as searching for it
         table = np.searchsorted(edges, np.arange(_STEPS + 1) / _STEPS).astype(np.int16)
         levels = np.concatenate([table.take((each * _STEPS).astype(np.intp)) for (each,) in blocks(chance)])
-    found: Ints = levels + np.int16(LEVELS) * outcome
+    found: Ints = levels + LEVELS * outcome.astype(np.int16)
     return found
 
 
