@@ -1,6 +1,6 @@
 """What is known of a row before it is read, as the terms of a regression."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import polars as pl
@@ -51,5 +51,12 @@ def _terms(
             yield f"{name} = {level}", text.eq_missing(level).to_numpy().astype(np.float32)
     for name in knots.keys() & set(rows.columns):
         values = rows[name].cast(pl.Float64).to_numpy()
-        for place, hat in enumerate(np.eye(len(knots[name]))):
-            yield f"{name} near knot {place}", np.nan_to_num(np.interp(values, knots[name], hat)).astype(np.float32)
+        yield from bends(name, values, knots[name]).items()
+
+
+def bends(name: str, values: Floats, knots: Sequence[float]) -> Terms:
+    """The terms of a line that may bend at each knot, and is flat beyond them. A blank adds nothing."""
+    return {
+        f"{name} near knot {place}": np.nan_to_num(np.interp(values, knots, hat)).astype(np.float32)
+        for place, hat in enumerate(np.eye(len(knots)))
+    }

@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 
 from readerloop.blocks import Floats, Ints, sigmoid
-from readerloop.logs.fit.conditions import Terms, condition_terms, described
+from readerloop.logs.fit.conditions import Terms, bends, condition_terms, described
 from readerloop.logs.fit.moments import Moments
-from readerloop.logs.fit.regression import DwellMixture, applied, linear, logistic
+from readerloop.logs.fit.regression import DwellMixture, applied, least_absolute, linear, logistic
 from readerloop.logs.fit.simulation import Setting, simulate
 from readerloop.logs.fit.state import Evidence, Groups, spreads_of, state_terms
 from readerloop.logs.fit.views import FLAGS, Views, log_length, logit
@@ -18,6 +18,9 @@ from readerloop.sim.world import World
 
 PREDICTED = {"continued": "p_continue", "commented": "p_comment", "fast_swipe": "p_fast_swipe"}
 _DWELL_PARTS = ("skim", "swipe given skim", "swipe time", "skim time", "read time")
+_CORRECTION = "dwell correction"
+"""Real dwell is no exact mixture of normals, so the mixture's median is corrected towards the true one."""
+_GUESS_KNOTS = np.arange(0, 8.5, 0.5).tolist()
 _SPREAD_RANGE = (0.01, 4.0)
 _LONGEST_LOG_DWELL = 20
 
@@ -54,9 +57,9 @@ class Prior:
         known = ~np.isnan(values)
         if signal in FLAGS:
             chance = sigmoid(expected)
-            return Evidence(np.nan_to_num(values - chance), known * chance * (1 - chance))
+            return Evidence(np.nan_to_num(values - chance), known * chance * (1 - chance), added)
         precision = 1 / max(self.moments.within[signal], 0.01)
-        return Evidence(np.nan_to_num(values - expected) * precision, known * precision)
+        return Evidence(np.nan_to_num(values - expected) * precision, known * precision, added)
 
 
 def trained(world: World, setting: Setting, rows: pl.DataFrame) -> Encoder:
@@ -69,13 +72,17 @@ def trained(world: World, setting: Setting, rows: pl.DataFrame) -> Encoder:
     groups, evidence = Groups(rows, views, list(levels)), _evidence(given, conditions, views, prior)
     spreads = {name: spreads_of(each, groups) for name, each in evidence.items()}
     habits = {name: prior.habit_variance(name) for name in signals}
-    names, matrix = _stacked(given | state_terms(rows, views, groups, evidence, spreads, habits))
+    terms = given | state_terms(rows, views, groups, evidence, spreads, habits)
+    names, matrix = _stacked(terms)
     forecasts = {name: _named(names, _fitted(name, matrix, views, prior)) for name in PREDICTED if name in signals}
     dwell_spreads = []
     if "dwell" in signals:
         mixture = DwellMixture.fitted(matrix, views.signals["dwell"] - prior.offset("dwell", views))
         forecasts |= {part: _named(names, each) for part, each in zip(_DWELL_PARTS, mixture.weights, strict=True)}
         dwell_spreads = mixture.spreads.tolist()
+        guess = mixture.median(matrix) + prior.offset("dwell", views)
+        names, matrix = _stacked(terms | bends("guess", guess, _GUESS_KNOTS))
+        forecasts[_CORRECTION] = _named(names, least_absolute(matrix, views.signals["dwell"] - guess))
     return Encoder(
         chapters=setting.chapters,
         returning=setting.returning,
@@ -95,8 +102,9 @@ def predicted(world: World, setting: Setting, rows: pl.DataFrame) -> dict[str, F
     views, given = Views.of(rows, prior.segments), condition_terms(rows, encoder.levels, encoder.knots)
     groups, evidence = Groups(rows, views, list(encoder.levels)), _evidence(given, encoder.conditions, views, prior)
     habits = {name: prior.habit_variance(name) for name in evidence}
-    names, matrix = _stacked(given | state_terms(rows, views, groups, evidence, encoder.spreads, habits))
-    weights = {name: np.array([each.get(term, 0) for term in names]) for name, each in encoder.forecasts.items()}
+    terms = given | state_terms(rows, views, groups, evidence, encoder.spreads, habits)
+    names, matrix = _stacked(terms)
+    weights = {name: _in_order(each, names) for name, each in encoder.forecasts.items()}
     columns = {
         column: sigmoid(prior.offset(name, views) + applied(matrix, weights[name]))
         for name, column in PREDICTED.items()
@@ -104,7 +112,9 @@ def predicted(world: World, setting: Setting, rows: pl.DataFrame) -> dict[str, F
     }
     if encoder.dwell_spreads:
         mixture = DwellMixture(np.array([weights[part] for part in _DWELL_PARTS]), np.array(encoder.dwell_spreads))
-        log_dwell = mixture.median(matrix) + prior.offset("dwell", views) + log_length(rows)
+        guess = mixture.median(matrix) + prior.offset("dwell", views)
+        names, matrix = _stacked(terms | bends("guess", guess, _GUESS_KNOTS))
+        log_dwell = guess + applied(matrix, _in_order(encoder.forecasts[_CORRECTION], names)) + log_length(rows)
         columns["predicted_dwell_seconds"] = np.expm1(log_dwell.clip(0, _LONGEST_LOG_DWELL))
     return columns
 
@@ -117,7 +127,7 @@ def _fitted(signal: str, matrix: Floats, views: Views, prior: Prior) -> Floats:
 def _evidence(given: Terms, conditions: dict[str, Weights], views: Views, prior: Prior) -> dict[str, Evidence]:
     names, matrix = _stacked(given)
     return {
-        signal: prior.evidence(signal, views, applied(matrix, np.array([weights.get(name, 0) for name in names])))
+        signal: prior.evidence(signal, views, applied(matrix, _in_order(weights, names)))
         for signal, weights in conditions.items()
     }
 
@@ -125,6 +135,10 @@ def _evidence(given: Terms, conditions: dict[str, Weights], views: Views, prior:
 def _stacked(terms: Terms) -> tuple[list[str], Floats]:
     names = sorted(terms)
     return names, np.stack([terms[name] for name in names], axis=1)
+
+
+def _in_order(weights: Weights, names: list[str]) -> Floats:
+    return np.array([weights.get(name, 0.0) for name in names])
 
 
 def _named(names: list[str], weights: Floats) -> Weights:

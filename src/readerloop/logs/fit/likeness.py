@@ -36,7 +36,8 @@ def _distributions(both: tuple[Views, Views], chapters: int) -> Iterator[tuple[s
     if "rating" in known:
         yield "ratings", list("12345"), [_shares(each.signals["rating"], np.arange(1.5, 5)) for each in both]
     if "dwell" in known:
-        edges = np.linspace(*np.nanquantile(both[0].signals["dwell"], [0.02, 0.98]), _DWELL_BINS - 1)
+        least, most = np.nanquantile(both[0].signals["dwell"], [0.02, 0.98]).tolist()
+        edges = np.linspace(least, most, _DWELL_BINS - 1)
         seconds = [f"{each:.3g}" if each < 100 else f"{each:.0f}" for each in np.expm1(edges).clip(0)]
         labels = [
             f"to {seconds[0]} s",

@@ -7,10 +7,11 @@ import numpy as np
 
 from readerloop.blocks import Floats, sigmoid
 
-_NEWTON_STEPS, _EM_ROUNDS, _BISECTIONS = 8, 25, 24
+_NEWTON_STEPS, _EM_ROUNDS, _BISECTIONS = 8, 16, 24
 _RIDGE = 4.0
 """The precision of each weight's prior, for terms of about unit size."""
 _LEAST_SD = 0.05
+_REWEIGHTINGS = 12
 _LOGISTIC_AS_NORMAL = 1.702
 
 
@@ -21,9 +22,19 @@ def linear(terms: Floats, target: Floats, weight: Floats | None = None) -> Float
 
 
 def logistic(terms: Floats, outcome: Floats, offset: Floats) -> Floats:
-    known, weights = 1.0 - np.isnan(outcome), np.zeros(terms.shape[1])
+    known = 1.0 - np.isnan(outcome)
+    weights: Floats = np.zeros(terms.shape[1])
     for _ in range(_NEWTON_STEPS):
         weights = _newton_step(terms, np.nan_to_num(outcome), offset, known, weights)
+    return weights
+
+
+def least_absolute(terms: Floats, target: Floats) -> Floats:
+    """A fit to the median, by reweighted least squares."""
+    weights: Floats = np.zeros(terms.shape[1])
+    for _ in range(_REWEIGHTINGS):
+        errors = np.nan_to_num(np.abs(target - applied(terms, weights)))
+        weights = linear(terms, target, _LEAST_SD / np.maximum(errors, _LEAST_SD))
     return weights
 
 
@@ -64,7 +75,8 @@ class DwellMixture:
             middle = (low + high) / 2
             below = (chances * sigmoid((middle - means) * (_LOGISTIC_AS_NORMAL / self.spreads[:, None]))).sum(axis=0)
             low, high = np.where(below < 0.5, middle, low), np.where(below < 0.5, high, middle)
-        return (low + high) / 2
+        median: Floats = (low + high) / 2
+        return median
 
     def _parts(self, terms: Floats) -> tuple[Floats, Floats]:
         values = applied(terms, self.weights.T).T

@@ -7,12 +7,13 @@ is not held against its reader.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import combinations_with_replacement
 
 import numpy as np
 import polars as pl
 
 from readerloop.blocks import Floats, Ints
-from readerloop.logs.fit.conditions import Terms
+from readerloop.logs.fit.conditions import Terms, bends
 from readerloop.logs.fit.history import History
 from readerloop.logs.fit.moments import pair_covariance
 from readerloop.logs.fit.views import Views
@@ -26,7 +27,8 @@ _GROUPED = ("continued", "commented", "fast_swipe", "dwell")
 _RECENT_ROWS = (1, 4)
 _MOST_GROUPINGS = 6
 _TASTE_PRIOR = 0.8  # twenty chapters, each 0.2 from the usual
-_PAUSES = np.log1p([0, 60, 3600, 86_400, 7 * 86_400])
+_PAUSES = np.log1p([0, 60, 3600, 86_400, 7 * 86_400]).tolist()
+_CROSSED = [f"{signal}: {part}" for signal in ("continued", "dwell") for part in ("reader", "item", "last 4")]
 _WIDEST = 4.0
 
 
@@ -36,6 +38,8 @@ class Evidence:
 
     score: Floats
     information: Floats
+    added: Floats
+    """What the row's conditions added to the world's rate."""
 
 
 class Groups:
@@ -74,17 +78,17 @@ def state_terms(
     terms: Terms = {}
     for signal, each in evidence.items():
         terms |= _habit(signal, each, groups, spreads[signal] if signal in _GROUPED else {}, habits[signal])
-    liking = sum(
-        sign * each.score / np.sqrt(np.maximum(each.information, 1e-3))
-        for signal, sign in LIKING.items()
-        if (each := evidence.get(signal))
-    )
-    terms |= _taste(views, groups.reader, np.asarray(liking))
+    liking = np.zeros(len(views))
+    for signal in sorted(LIKING.keys() & evidence.keys()):
+        liking += LIKING[signal] * evidence[signal].score / np.sqrt(np.maximum(evidence[signal].information, 1e-3))
+    terms |= _taste(views, groups.reader, liking)
     terms["rows read"] = np.log1p(groups.reader.sum(np.ones(len(views)))) / 2
     if "time" in rows.columns:
         pause = np.log1p(np.maximum(rows["time"].to_numpy() - groups.reader.latest(rows["time"].to_numpy()), 0))
-        for place, hat in enumerate(np.eye(len(_PAUSES))):
-            terms[f"pause near knot {place}"] = np.nan_to_num(np.interp(pause, _PAUSES, hat))
+        terms |= bends("pause", pause, _PAUSES)
+    main = {name: terms[name] for name in _CROSSED if name in terms}
+    main |= {f"{signal}: conditions": evidence[signal].added for signal in ("continued", "dwell") if signal in evidence}
+    terms |= {f"{one} x {other}": main[one] * main[other] for one, other in combinations_with_replacement(main, 2)}
     return {name: values.astype(np.float32) for name, values in terms.items()}
 
 
