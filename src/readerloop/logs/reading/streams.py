@@ -74,10 +74,20 @@ def _without_gaps(keys: NDArray[np.int64]) -> NDArray[np.uint32]:
 def sort(rows: pl.DataFrame) -> pl.DataFrame:
     """Empties `rows` column by column, so that the log is never held twice."""
     if "chapter" in rows:
-        order = (rows["stream"].cast(pl.UInt64) * 2**32 + rows["chapter"].cast(pl.UInt64)).arg_sort()
+        span = int(rows["chapter"].to_numpy().max()) + 1
+        order = _order(rows["stream"].cast(pl.UInt64) * span + rows["chapter"].cast(pl.UInt64))
     else:
         order = rows.select(pl.arg_sort_by("stream", "time", ROW)).to_series()
     return pl.DataFrame([rows.drop_in_place(name).rechunk().gather(order) for name in rows.columns])
+
+
+def _order(keys: pl.Series) -> pl.Series:
+    """`arg_sort`. Where a key and its place fit in one number, a plain sort of those is several times as quick."""
+    if keys.to_numpy().max() >= 2**32:
+        return keys.arg_sort()
+    packed = keys.to_numpy() << 32 | np.arange(len(keys), dtype=np.uint64)
+    packed.sort()
+    return pl.Series(packed.astype(np.uint32))
 
 
 def derive(rows: pl.DataFrame, account: Account) -> tuple[pl.DataFrame, frozenset[str]]:
