@@ -19,7 +19,13 @@ from readerloop.cli.serve import serve
 from readerloop.cli.write import write
 from readerloop.records.errors import InputError, ServerError
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 for verb in (init, bench, audit, check, continuity, fit, explain, score, serve, write):
     app.command()(verb)
 

@@ -24,6 +24,7 @@ class Log:
     | Only if the log has a value in it | |
     |---|---|
     | `time` | Float64 seconds since 1970, UTC |
+    | `last_time` | Where rows were merged, the time of each view's last event |
     | `arm`, `scenario`, `segment` | String, never null |
     | `item`, `context` | String |
     | `commented`, `reread`, `fast_swipe` | Boolean. `commented` is also true where `comment` has text |

@@ -78,7 +78,7 @@ SECTION.row(
         "Knowing only who tends to quit can give a high `auc_continue`, but scores 0.5 here. Every pair counts "
         "alike, so readers with many rows weigh more.",
         "It is undefined unless some reader both continued and did not. Where each reader quits once, the quit is "
-        "their last row, so a prediction that merely falls with time scores high.",
+        "their last row, so a prediction that merely falls with time scores high, and one that rises scores low.",
     ),
 )
 SECTION.row(

@@ -81,6 +81,7 @@ def test_its_readers_are_like_the_log_s(fit):
     assert keen.comments / idle.comments == pytest.approx(5, rel=0.4)
 
 
+@pytest.mark.slow
 def test_tastes_are_found_where_there_are_some_and_only_there(fit, as_log):
     assert fit.world.tastes.ideals["pace"] == pytest.approx(0.7, abs=0.05)
     assert "tastes" not in {finding.evidence.get("what") for finding in fit.result.findings}
@@ -99,7 +100,9 @@ def test_bench_runs_the_saved_world(fit, tmp_path):
     assert result.figure("retention", "no_update").value == pytest.approx(kept, abs=0.04)
 
 
-@pytest.mark.parametrize("left_out", [(), ("continued",), ("time",), ("chapter",)])
+@pytest.mark.parametrize(
+    "left_out", [(), *(pytest.param([each], marks=pytest.mark.slow) for each in ("continued", "time", "chapter"))]
+)
 def test_a_prediction_uses_no_later_row_and_none_of_its_own_outcomes(as_log, left_out):
     """From a moment on, outcomes are shuffled, and after it rows are dropped. Nothing up to it may notice."""
     rows = made_up(readers=400)
@@ -109,7 +112,7 @@ def test_a_prediction_uses_no_later_row_and_none_of_its_own_outcomes(as_log, lef
     for version in (rows, rows.with_columns(shuffled).filter(pl.col(clock) <= now)):
         parts = split(as_log(version.drop(left_out)), str(first))
         fitted = fit_world(parts.training, Story(), "log")
-        table = parts.rows.with_columns(**predicted(fitted.world, fitted.setting, parts.as_known))
+        table = parts.rows.with_columns(**predicted(fitted.world, Story(), parts.as_known))
         answers.append((fitted.world, table.filter(pl.col(clock) <= now).sort("reader", clock).select("^p(_|red).*$")))
     assert answers[0][0] == answers[1][0]
     assert answers[0][1].width == 4
@@ -122,7 +125,7 @@ def test_one_model_both_predicts_and_simulates(as_log):
     keen = fitted.world.segments["keen"].model_copy(update={"loyalty": -3})
     changed = fitted.world.model_copy(update={"segments": fitted.world.segments | {"keen": keen}})
     firsts = parts.as_known.filter(chapter=1, segment="keen")
-    before, after = (predicted(each, fitted.setting, firsts)["p_continue"].mean() for each in (fitted.world, changed))
+    before, after = (predicted(each, Story(), firsts)["p_continue"].mean() for each in (fitted.world, changed))
     assert after < before - 0.2
 
 
@@ -133,7 +136,7 @@ def test_a_bare_log_fits_and_lists_what_it_could_not_identify(cli, tmp_path):
     assert {"rating", "dwell_seconds", "tastes", "segment"} <= {
         each["evidence"].get("what") for each in record["findings"]
     }
-    assert "no commented or dwell_seconds column" in record["results"][0]["reason"]
+    assert "no commented or dwell_seconds" in record["results"][0]["reason"]
     assert load_world(str(tmp_path / "world.json")).encoder
     assert cli("fit", "log.csv", "--out", "log.csv", cwd=tmp_path).returncode == 2
 
@@ -148,3 +151,31 @@ def test_the_text_report_draws_both_distributions(fit):
 
     text = render(fit.result, "text")
     assert all(each in text for each in ("Fidelity by segment", "kept at chapter", "#####", "=====", "not-identified"))
+
+
+def test_a_late_comment_counts_only_from_when_it_came(as_log):
+    rows = made_up(readers=400).with_columns(commented=False)
+    late = rows.filter(chapter=1).select(
+        "reader", "chapter", time=START + 90 * DAY, commented=pl.col("reader") % 2 == 0
+    )
+    parts = split(as_log(pl.concat([rows, late.filter("commented")], how="diagonal_relaxed")), str(START + 25 * DAY))
+    assert parts.rows["commented"].sum() == 200
+    assert not parts.training["commented"].any()
+    assert parts.rows.filter("commented")["settled"].min() > parts.rows["moment"].max()
+
+
+def test_readers_who_are_only_behind_are_not_taken_for_quitters(as_log):
+    rows = made_up().filter(pl.col("time") < START + 20 * DAY)
+    tests = split(as_log(rows.drop("continued")), None).rows.filter("tested")
+    assert tests["continued"].mean() == pytest.approx(rows["continued"].mean(), abs=0.03)
+
+
+def test_plain_dwell_late_ratings_and_a_later_first_chapter(as_log):
+    rows = (
+        made_up()
+        .drop("fast_swipe", "axis_pace")
+        .with_columns(pl.col("chapter") + 200, rating=pl.when(pl.col("time") > START + 33 * DAY).then("rating"))
+    )
+    result = run_fit(as_log(rows), Story()).result
+    assert "unlike" not in {finding.rule for finding in result.findings}
+    assert "rating" in {finding.evidence.get("what") for finding in result.findings}

@@ -1,7 +1,7 @@
 """Moving a world's parameters until its simulated log has the real log's moments.
 
 Each round simulates with the same noise and moves each parameter by the gap in the moment that it governs. Both logs go
-through one estimator, so its biases cancel.
+through the same estimators, so their biases cancel.
 """
 
 import math
@@ -10,21 +10,22 @@ from typing import Any
 import numpy as np
 
 from readerloop.blocks import Floats, Ints
-from readerloop.logs.fit.moments import LEAST_DWELL_SD, Mixture, Moments
-from readerloop.logs.fit.simulation import Setting, simulate
+from readerloop.logs.fit.moments import Moments
+from readerloop.logs.fit.simulation import SKIMMED, Setting, simulate
 from readerloop.logs.fit.views import logit
 from readerloop.sim.world import World
 
-ROUNDS = 10
 _LONGEST_STEP, _WIDEST_LOGIT, _WIDEST_SD = 2.0, 15.0, 3.0
 _STARS_PER_LOGIT = 0.4
-_RAREST_RATE = 0.02
-"""Below this, a reader's own rate cannot be told from chance."""
+_USUAL_SKIMS = 0.4
+_SLOWEST, _FASTEST = 0.01, 1e5
+_FEWEST_EVENTS = 200
+"""With fewer, readers' own rates cannot be told from chance."""
 
 Draft = dict[str, Any]
 
 
-def calibrated(world: World, real: Moments, setting: Setting, stretch: Ints, rounds: int = ROUNDS) -> World:
+def calibrated(world: World, real: Moments, setting: Setting, stretch: Ints, rounds: int) -> World:
     for _ in range(rounds):
         made = Moments.of(simulate(world, setting), len(world.segments), stretch)
         draft = world.model_dump()
@@ -63,7 +64,7 @@ def _feedback_rates(draft: Draft, real: Moments, made: Moments) -> None:
             ratios = real.by_segment[signal] / made.by_segment[signal] * made.means[signal] / real.means[signal]
             for segment, ratio in zip(draft["segments"].values(), ratios, strict=True):
                 segment[multiple] = float(np.clip(segment[multiple] * ratio, 1e-3, 1e3))
-            if real.means[signal] > _RAREST_RATE:
+            if real.means[signal] * real.rows > _FEWEST_EVENTS:
                 one, other = (math.log1p(each.between[signal] / each.means[signal] ** 2) for each in (real, made))
                 spreads.append(one - other)
     if spreads:
@@ -75,41 +76,33 @@ def _feedback_rates(draft: Draft, real: Moments, made: Moments) -> None:
 
 def _skimming(draft: Draft, real: Moments, made: Moments) -> None:
     behaviour, swipes = draft["behaviour"], [each.means.get("fast_swipe", 0) for each in (real, made)]
-    if real.mixture and made.mixture:
-        shares = (real.mixture.skim_share, made.mixture.skim_share)
-        skims = [swipe + (1 - swipe) * share for swipe, share in zip(swipes, shares, strict=True)]
-        _shift(behaviour["skim"], "base", _gap(*skims))
-        if swipes[0]:
-            _shift(behaviour["swipe"], "base", _gap(swipes[0] / skims[0], swipes[1] / skims[1]))
-    elif swipes[0]:
-        for link in ("skim", "swipe"):
-            _shift(behaviour[link], "base", _gap(*swipes) / 1.5)
+    if real.mixture or swipes[0]:
+        skims = swipes[0] + (1 - swipes[0]) * (real.mixture.skim_share if real.mixture else _USUAL_SKIMS)
+        _shift(behaviour["skim"], "base", _gap(skims, made.means[SKIMMED]))
     if swipes[0]:
+        _shift(behaviour["swipe"], "base", _gap(swipes[0] / skims, swipes[1] / max(made.means[SKIMMED], 1e-6)))
         _shift_segments(draft, "skims", _segment_gaps("fast_swipe", real, made))
         _widen(draft["habits"], "skims_sd", _between("fast_swipe", real) - _between("fast_swipe", made))
 
 
 def _dwell(draft: Draft, real: Moments, made: Moments) -> None:
-    if not (real.mixture and made.mixture):
+    """The shape is the log's own mixture. Only the level, and the part of the spread that is between readers, move."""
+    if not (mixture := real.mixture):
         return
-    habits, gap = draft["habits"], Mixture(*np.subtract(real.mixture, made.mixture).clip(-3, 3))
-    skim_gap = gap.skim_mean - gap.read_mean
-    swipe_gap = (
-        real.swipe_dwell - made.swipe_dwell - gap.read_mean if real.swipe_dwell and made.swipe_dwell else skim_gap
+    habits, swipe = draft["habits"], mixture.skim_mean if real.swipe_dwell is None else real.swipe_dwell
+    speed = habits["words_per_minute"] * math.exp(made.means["dwell"] - real.means["dwell"])
+    habits["words_per_minute"] = min(max(speed, _SLOWEST), _FASTEST)
+    habits["skim_time"], habits["swipe_time"] = (
+        math.exp(max(-9, each - mixture.read_mean)) for each in (mixture.skim_mean, swipe)
     )
-    for key, change, most in (
-        ("words_per_minute", -gap.read_mean, 1e5),
-        ("skim_time", skim_gap, 1),
-        ("swipe_time", swipe_gap, 1),
-    ):
-        habits[key] = float(np.clip(habits[key] * math.exp(change), 1e-4, most))
     _shift_segments(draft, "log_speed", _leans("dwell", made) - _leans("dwell", real))
-    before = habits["log_speed_sd_between"] ** 2
-    room = min(real.mixture.skim_variance, real.mixture.read_variance) - LEAST_DWELL_SD**2
-    between = max(0, min(before + real.between["dwell"] - made.between["dwell"], room))
+    speeds, shares = np.array([[each["log_speed"], each["share"]] for each in draft["segments"].values()]).T
+    by_segment = float(shares @ speeds**2 - (shares @ speeds) ** 2)
+    read, skim = (max(0, each - by_segment) for each in (mixture.read_variance, mixture.skim_variance))
+    between = habits["log_speed_sd_between"] ** 2 + real.between["dwell"] - made.between["dwell"]
+    between = max(0, min(between, read, skim))
     habits["log_speed_sd_between"] = math.sqrt(between)
-    _widen(habits, "log_speed_sd_within", gap.read_variance - between + before)
-    _widen(habits, "log_skim_time_sd", gap.skim_variance - between + before)
+    habits["log_speed_sd_within"], habits["log_skim_time_sd"] = math.sqrt(read - between), math.sqrt(skim - between)
 
 
 def _both(signal: str, real: Moments, made: Moments) -> bool:

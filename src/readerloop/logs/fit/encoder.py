@@ -15,6 +15,7 @@ from readerloop.logs.fit.state import Evidence, Groups, spreads_of, state_terms
 from readerloop.logs.fit.views import FLAGS, Views, log_length, logit
 from readerloop.sim.encoder_weights import Encoder, Weights
 from readerloop.sim.world import World
+from readerloop.story import Story
 
 PREDICTED = {"continued": "p_continue", "commented": "p_comment", "fast_swipe": "p_fast_swipe"}
 _DWELL_PARTS = ("skim", "swipe given skim", "swipe time", "skim time", "read time")
@@ -81,7 +82,7 @@ def trained(world: World, setting: Setting, rows: pl.DataFrame) -> Encoder:
         forecasts |= {part: _named(names, each) for part, each in zip(_DWELL_PARTS, mixture.weights, strict=True)}
         dwell_spreads = mixture.spreads.tolist()
         guess = mixture.median(matrix) + prior.offset("dwell", views)
-        names, matrix = _stacked(terms | bends("guess", guess, _GUESS_KNOTS))
+        names, matrix = _stacked(terms | _guess_terms(guess, given))
         forecasts[_CORRECTION] = _named(names, least_absolute(matrix, views.signals["dwell"] - guess))
     return Encoder(
         chapters=setting.chapters,
@@ -95,10 +96,11 @@ def trained(world: World, setting: Setting, rows: pl.DataFrame) -> Encoder:
     )
 
 
-def predicted(world: World, setting: Setting, rows: pl.DataFrame) -> dict[str, Floats]:
+def predicted(world: World, story: Story, rows: pl.DataFrame) -> dict[str, Floats]:
     """For each row, under a log's names for them, the predictions that earlier rows allow."""
     assert world.encoder is not None
-    encoder, prior = world.encoder, Prior.of(world, setting)
+    encoder = world.encoder
+    prior = Prior.of(world, Setting(story, encoder.chapters, encoder.returning, list(encoder.conditions)))
     views, given = Views.of(rows, prior.segments), condition_terms(rows, encoder.levels, encoder.knots)
     groups, evidence = Groups(rows, views, list(encoder.levels)), _evidence(given, encoder.conditions, views, prior)
     habits = {name: prior.habit_variance(name) for name in evidence}
@@ -113,10 +115,16 @@ def predicted(world: World, setting: Setting, rows: pl.DataFrame) -> dict[str, F
     if encoder.dwell_spreads:
         mixture = DwellMixture(np.array([weights[part] for part in _DWELL_PARTS]), np.array(encoder.dwell_spreads))
         guess = mixture.median(matrix) + prior.offset("dwell", views)
-        names, matrix = _stacked(terms | bends("guess", guess, _GUESS_KNOTS))
+        names, matrix = _stacked(terms | _guess_terms(guess, given))
         log_dwell = guess + applied(matrix, _in_order(encoder.forecasts[_CORRECTION], names)) + log_length(rows)
         columns["predicted_dwell_seconds"] = np.expm1(log_dwell.clip(0, _LONGEST_LOG_DWELL))
     return columns
+
+
+def _guess_terms(guess: Floats, given: Terms) -> Terms:
+    """A condition may move short views and long ones differently."""
+    crossed = {f"guess x {name}": (each * guess / 2).astype(np.float32) for name, each in given.items()}
+    return crossed | bends("guess", guess, _GUESS_KNOTS)
 
 
 def _fitted(signal: str, matrix: Floats, views: Views, prior: Prior) -> Floats:

@@ -21,6 +21,7 @@ _NEEDS = {
     "auc_continue": "continued",
     "auprc_comment": "commented",
     "norm_mae_log_dwell": "dwell_seconds",
+    "ece_behavior": "commented",
 }
 Columns = dict[str, Floats]
 
@@ -44,7 +45,7 @@ def figures(
     happened = {
         name: tests[name].cast(pl.Float64).to_numpy() for name, column in OUTCOMES.items() if column in predictions
     }
-    _, first, reader = np.unique(tests["stream"].to_numpy(), return_index=True, return_inverse=True)
+    _, first, reader = np.unique(tests["reader"].rank("dense").to_numpy(), return_index=True, return_inverse=True)
 
     def statistics(readers: Flags) -> dict[str, float]:
         return _statistics(happened, predictions, reader, readers[reader])
@@ -79,7 +80,7 @@ def _statistics(happened: Columns, predictions: Columns, reader: Ints, rows: Fla
         "auc_continue": part("continued", lambda outcome, chance, _: auc(outcome, chance)),
         "auprc_comment": part("commented", lambda outcome, chance, _: average_precision(outcome, chance)),
         "norm_mae_log_dwell": part("dwell_seconds", lambda seconds, guess, _: norm_mae_log(seconds, guess)),
-        "ece_behavior": math.nan if np.isnan(errors).all() else float(np.nanmean(errors)),
+        "ece_behavior": float(np.mean(errors[:2] if math.isnan(errors[2]) else errors)),
     }
     return {
         "behavior_fidelity": fidelity.weighed(*parts.values()),
@@ -93,9 +94,11 @@ def _statistics(happened: Columns, predictions: Columns, reader: Ints, rows: Fla
 
 
 def _why(metric: str, happened: Columns) -> str:
-    needed = list(_NEEDS.values()) if metric == "behavior_fidelity" else [_NEEDS.get(metric, "continued")]
+    needed = (
+        list(dict.fromkeys(_NEEDS.values())) if metric == "behavior_fidelity" else [_NEEDS.get(metric, "continued")]
+    )
     if missing := [name for name in needed if name not in happened]:
-        return f"the log has no {' or '.join(missing)} column"
+        return f"the training rows have no {' or '.join(missing)}"
     if metric == "auc_within_reader":
         return "no reader both did and did not continue in the test rows"
     return "these test rows lack a quit, a comment or a dwell time to judge by"

@@ -12,14 +12,13 @@ class History:
     [0.0, 0.0, 1.0, 1.0]
     """
 
-    def __init__(self, group: Ints, moment: Ints) -> None:
-        self.group, self._order = group, np.lexsort((moment, group))
-        places = np.arange(len(group))
-        new_group = np.diff(group[self._order], prepend=-1) != 0
-        new_moment = new_group | (np.diff(moment[self._order], prepend=-1) != 0)
-        self._first, self._end = np.empty_like(places), np.empty_like(places)
-        self._first[self._order] = np.maximum.accumulate(np.where(new_group, places, 0))
-        self._end[self._order] = np.maximum.accumulate(np.where(new_moment, places, 0))
+    def __init__(self, group: Ints, moment: Ints, settled: Ints | None = None) -> None:
+        """A row counts only after it has `settled`, which may be later than its own moment."""
+        settled = moment if settled is None else settled
+        self.group, start = group, group.astype(np.int64) * (int(settled.max()) + 1)
+        self._order = np.argsort(start + settled, kind="stable")
+        keys = (start + settled)[self._order]
+        self._first, self._end = np.searchsorted(keys, start), np.searchsorted(keys, start + moment)
 
     def sum(self, values: Floats, last: int | None = None) -> Floats:
         running = np.concatenate([[0], np.cumsum(values[self._order], dtype=np.float64)])

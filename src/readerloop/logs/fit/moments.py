@@ -10,9 +10,9 @@ from readerloop.logs.fit.views import FLAGS, Views
 
 _PRIOR_ROWS = 20
 """A segment's mean starts as this many rows at the overall mean, so that none is 0 or 1."""
-_MIXTURE_ROUNDS = 60
+_MIXTURE_ROUNDS = 300
 _DWELL_BINS = 200
-LEAST_DWELL_SD = 0.1
+_LEAST_SD = 0.1
 
 
 class Mixture(NamedTuple):
@@ -27,6 +27,7 @@ class Mixture(NamedTuple):
 
 @dataclass(frozen=True)
 class Moments:
+    rows: int
     means: dict[str, float]
     by_segment: dict[str, Floats]
     """For `continued`, with the chapters of every segment in the same mix."""
@@ -60,7 +61,7 @@ class Moments:
         swiped = views.signals.get("fast_swipe", np.zeros(len(views))) == 1
         read, swipes = (dwell[rows & ~np.isnan(dwell)] for rows in (~swiped, swiped))
         mixture, swipe_dwell = _mixture(read) if len(read) else None, float(swipes.mean()) if len(swipes) else None
-        return cls(means, by_segment, within, between, staying, above, mixture, swipe_dwell)
+        return cls(len(views), means, by_segment, within, between, staying, above, mixture, swipe_dwell)
 
 
 def pair_covariance(residual: Floats, group: Ints, weight: Floats | None = None) -> float:
@@ -86,12 +87,12 @@ def _mixture(values: Floats) -> Mixture:
     counts, edges = np.histogram(values, _DWELL_BINS)
     centres = (edges[1:] + edges[:-1]) / 2
     share, mean = np.array([0.5, 0.5]), np.quantile(values, [0.25, 0.75])
-    variance = np.full(2, max(values.var() / 2, LEAST_DWELL_SD**2))
+    variance = np.full(2, max(values.var() / 2, _LEAST_SD**2))
     for _ in range(_MIXTURE_ROUNDS):
         squares = np.square(centres[:, None] - mean)
         likely = share / np.sqrt(variance) * np.exp(-squares / (2 * variance)) + 1e-300
         rows = counts[:, None] * likely / likely.sum(axis=1, keepdims=True) + 1e-9
         share, mean = rows.sum(axis=0) / rows.sum(), centres @ rows / rows.sum(axis=0)
-        variance = np.maximum((rows * squares).sum(axis=0) / rows.sum(axis=0), LEAST_DWELL_SD**2)
+        variance = np.maximum((rows * squares).sum(axis=0) / rows.sum(axis=0), _LEAST_SD**2)
     skim, read = np.argsort(mean)
     return Mixture(*map(float, (share[skim], mean[skim], mean[read], variance[skim], variance[read])))

@@ -37,7 +37,7 @@ def run_fit(log: Log, story: Story, *, test_from: str | None = None, control: st
     training, tests, tested = parts.training, parts.rows.filter("tested"), parts.rows["tested"].to_numpy()
     fitted = fit_world(training, story, log.path, control)
     world, setting = fitted.world, fitted.setting
-    predictions = {name: each[tested] for name, each in predicted(world, setting, parts.as_known).items()}
+    predictions = {name: each[tested] for name, each in predicted(world, story, parts.as_known).items()}
     segments = list(world.segments) if log.has("segment") else []
     segment = Views.of(tests, list(world.segments)).segment
     subjects = {FITTED: predictions, BASE_RATE: base_rates(training, len(tests))}
@@ -70,17 +70,20 @@ def _advice(parts: Split, fitted: Fitted, rows: list[Figure], likeness: list[dic
 
     if parts.share < 1:
         yield finding("sampled", "note", f"The log is large, so {parts.share:.1%} of its readers were used.")
+    if not (fitted.views.signals["continued"] == 0).any():
+        message = "No reader is seen to quit, so none of the world's do. If a blank `continued` is a quit, write false."
+        yield finding("no-quits", "warning", message)
     if fitted.arm is not None:
         message = f"The world's readers are those of the arm {fitted.arm}, taken not to adapt. --control names another."
         yield finding("control", "note", message)
     for each in likeness:
         gap = max(abs(real - made) for real, made in zip(each["real"], each["simulated"], strict=True))
         if gap > _UNLIKE:
-            yield finding("unlike", "warning", f"In {each['name']}, simulated readers are up to {gap:.0%} off the log.")
+            yield finding("unlike", "warning", f"In {each['name']}, simulated readers are up to {gap:.2f} off the log.")
     overall = {(row.subject, row.metric): row.value for row in rows if row.segment == ALL}
     own, base = overall[FITTED, "behavior_fidelity"], overall[BASE_RATE, "behavior_fidelity"]
     if own is not None and base is not None and own <= base:
         yield finding("no-better", "warning", "It predicts the test rows no better than the base rate does.")
     if (overall[FITTED, "auc_continue"] or 0) > _SUSPICIOUS_AUC:
-        message = "It predicts continuing almost perfectly. Check that every feature_ column is known before reading."
+        message = "It predicts continuing almost perfectly. Is a segment or a feature_ known only after reading?"
         yield finding("too-good", "warning", message)

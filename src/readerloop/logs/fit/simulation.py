@@ -17,6 +17,8 @@ from readerloop.story import Story
 
 _READER_CHAPTERS = 600_000
 _MOST_READERS = 24_000
+SKIMMED = "skimmed"
+"""A signal that no real log has."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,9 @@ def simulate(world: World, setting: Setting, *, seed: int = 0, axes: dict[str, F
         for name, values in (axes or {}).items():
             plan.axes[layout.axis_row[name]] = values[as_choice(draws.uniform("like", chapter)[0], len(values))]
         reaction = readers.read(replace(plan, axes=layout.allowed(plan.axes)))
-        signals = {name: each[there] for name, each in _signals(reaction).items() if name in setting.signals}
+        signals = {
+            name: each[there] for name, each in _signals(reaction).items() if name in (*setting.signals, SKIMMED)
+        }
         parts.append((there, signals, {name: plan.axes[layout.axis_row[name], there] for name in axes or ()}))
         there = there if setting.returning else there[reaction.continued[there]]
     streams, signals_by_chapter, axes_by_chapter = zip(*parts, strict=True)
@@ -56,6 +60,7 @@ def _signals(reaction: Reaction) -> dict[str, Floats]:
         "commented": commented,
         "remarked": np.maximum(commented, feedback.wants.any(axis=0)),
         "fast_swipe": 1.0 * feedback.fast_swipe,
+        SKIMMED: 1.0 * reaction.skimmed,
         "reread": 1.0 * feedback.reread,
         "rated": 1.0 - np.isnan(feedback.rating),
         "rating": feedback.rating,

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import numpy as np
 import polars as pl
 
-from readerloop.logs.fit.state import MOMENT
+from readerloop.logs.fit.state import MOMENT, SETTLED
 from readerloop.logs.log import FEATURE, Log
 from readerloop.logs.reading import parse_time
 from readerloop.records.errors import InputError, shown
@@ -21,14 +21,14 @@ _SLOW_RETURN = 0.95
 @dataclass(frozen=True)
 class Split:
     rows: pl.DataFrame
-    """With the columns `MOMENT`, `tested`, and `known`: `continued` as far as the training rows alone could tell."""
+    """With `MOMENT`, `SETTLED`, `trains`, `tested`, and `known`: `continued` as far as training rows could tell."""
     test_from: str
     share: float
     """Of the log's readers, those who are here."""
 
     @property
     def training(self) -> pl.DataFrame:
-        return self.as_known.filter(~pl.col("tested"))
+        return self.as_known.filter("trains")
 
     @property
     def as_known(self) -> pl.DataFrame:
@@ -43,13 +43,29 @@ def split(log: Log, test_from: str | None) -> Split:
     clock = "time" if log.has("time") else "chapter"
     if clock == "time":  # a row without a time goes with its reader's row before, or else first
         rows = rows.with_columns(pl.col("time").forward_fill().over("stream").fill_null(pl.col("time").min()))
-    order = [clock] if "chapter" in log.derived or clock == "chapter" else ["time", "chapter"]
+    if log.has("segment"):  # a later one, such as "churned", may give the outcome away
+        rows = rows.with_columns(pl.col("segment").first().over("stream"))
     start = _usual_start(rows[clock]) if test_from is None else _asked_start(test_from, clock)
-    rows = rows.with_columns(pl.struct(order).rank("dense").alias(MOMENT), tested=pl.col(clock) >= start)
-    rows = rows.with_columns(known=_known_by_then(rows, clock, start) if "continued" in log.derived else "continued")
+    settled = pl.max_horizontal(clock, "last_time") if log.has("last_time") else pl.col(clock)
+    rows = rows.with_columns(settled_at=settled, tested=pl.col(clock) >= start, known="continued")
+    rows = _with_moments(rows, clock, by_chapter="chapter" not in log.derived)
+    if "continued" in log.derived:
+        rows = _with_quits(rows, clock, start)
+    finale = pl.col("chapter") == pl.col("chapter").filter(~pl.col("tested")).max()
+    is_end = finale & ~pl.col("known").filter(finale & ~pl.col("tested")).any()  # nobody can read on from there
+    rows = rows.with_columns(pl.when(~is_end).then(name).alias(name) for name in ("known", "continued"))
+    first = pl.col("chapter").filter(~pl.col("tested")).min().fill_null(1)
+    rows = rows.with_columns((pl.col("chapter") - first + 1).clip(1), trains=pl.col("settled_at") < start)
     result = Split(rows, _as_text(start, clock), share)
     _require_enough(result, log.path)
     return result
+
+
+def _with_moments(rows: pl.DataFrame, clock: str, *, by_chapter: bool) -> pl.DataFrame:
+    """Ranks in time, with chapters breaking ties, of when each row began and when all its outcomes were in."""
+    both = pl.concat([rows.select(pl.col(each).alias("at"), "chapter") for each in (clock, "settled_at")])
+    ranks = both.select(pl.struct("at", "chapter" if by_chapter else pl.lit(0)).rank("dense")).to_series()
+    return rows.with_columns(ranks[: len(rows)].alias(MOMENT), ranks[len(rows) :].alias(SETTLED))
 
 
 def _usual_start(clock: pl.Series) -> float:
@@ -67,18 +83,21 @@ def _asked_start(text: str, clock: str) -> float:
     return int(text)
 
 
-def _known_by_then(rows: pl.DataFrame, clock: str, start: float) -> pl.Expr:
-    """A derived `continued` rests on a later row, so it is derived again from the training rows alone.
+def _with_quits(rows: pl.DataFrame, clock: str, start: float) -> pl.DataFrame:
+    """A derived `continued` rests on later rows, so for training it is derived again from the training rows alone.
 
-    A reader last seen shortly before the test period may only be taking their time.
+    A reader last seen shortly before either period ends may only be taking their time, so those rows stay unknown.
     """
-    early = ~pl.col("tested")
+    early, chapter = ~pl.col("tested"), pl.col("chapter")
     gaps = rows.filter(early).select(pl.col(clock).diff().over("stream")).to_series().drop_nulls()
-    grace = float(np.quantile(gaps.to_numpy(), _SLOW_RETURN)) if len(gaps) else 0
-    read_on = pl.col("chapter") < pl.col("chapter").filter(early).max().over("stream")
-    newest = pl.col("chapter").filter(early).max()
-    is_open = pl.col("chapter") >= (newest.over("scenario") if "scenario" in rows.columns else newest)
-    return pl.when(early & (pl.col(clock) < start - grace) & ~is_open).then(read_on)
+    grace = float(np.quantile(gaps.to_numpy(), _SLOW_RETURN)) if len(gaps) and clock == "time" else 0
+
+    def read_on(period: pl.Expr, end: pl.Expr | float) -> pl.Expr:
+        newest = chapter.filter(period).max()
+        is_due = (pl.col(clock) < end - grace) & (chapter < (newest.over("scenario") if "scenario" in rows else newest))
+        return pl.when(period & is_due).then(chapter < chapter.filter(period).max().over("stream"))
+
+    return rows.with_columns(known=read_on(early, start), continued=read_on(chapter > 0, pl.col(clock).max()))
 
 
 def _as_text(start: float, clock: str) -> str:
@@ -91,7 +110,7 @@ def _as_text(start: float, clock: str) -> str:
 
 def _require_enough(split: Split, path: str) -> None:
     training = split.training
-    rows, readers, tests = len(training), training["stream"].n_unique(), len(split.rows) - len(training)
+    rows, readers, tests = len(training), training["reader"].n_unique(), split.rows["tested"].to_numpy().sum()
     if rows < FEWEST_ROWS or readers < FEWEST_READERS or tests < FEWEST_TEST_ROWS:
         cause = (
             f"too small to fit: it has {rows:,} rows of {readers:,} readers before {split.test_from}, and"

@@ -20,8 +20,8 @@ from readerloop.logs.fit.views import Views
 from readerloop.logs.log import FEATURE
 from readerloop.sim.encoder_weights import Weights
 
-MOMENT = "moment"
-"""The column that ranks all rows in time."""
+MOMENT, SETTLED = "moment", "settled"
+"""The columns that rank in time when each row began, and when its last event came."""
 LIKING = {"continued": 1, "rating": 1, "fast_swipe": -1, "reread": 1, "dwell": 1}
 _GROUPED = ("continued", "commented", "fast_swipe", "dwell")
 _RECENT_ROWS = (1, 4)
@@ -46,12 +46,12 @@ class Groups:
     """The ways in which rows belong together."""
 
     def __init__(self, rows: pl.DataFrame, views: Views, categories: list[str]) -> None:
-        moment = rows[MOMENT].to_numpy().astype(np.int64)
-        self.reader = History(views.stream, moment)
+        moments = [rows[name].to_numpy().astype(np.int64) for name in (MOMENT, SETTLED)]
+        self.reader = History(views.stream, *moments)
         kinds = [name for name in categories if name == "context" or name.startswith(FEATURE)][:_MOST_GROUPINGS]
-        self.shared = {name: History(_codes(rows, name), moment) for name in ("item", *kinds) if name in rows.columns}
+        self.shared = {name: History(_codes(rows, name), *moments) for name in ("item", *kinds) if name in rows.columns}
         self.own = {
-            f"reader and {name}": History(_codes(rows, "stream", name), moment)
+            f"reader and {name}": History(_codes(rows, "stream", name), *moments)
             for name in kinds
             if name in rows.columns
         }
@@ -85,7 +85,7 @@ def state_terms(
     terms["rows read"] = np.log1p(groups.reader.sum(np.ones(len(views)))) / 2
     if "time" in rows.columns:
         pause = np.log1p(np.maximum(rows["time"].to_numpy() - groups.reader.latest(rows["time"].to_numpy()), 0))
-        terms |= bends("pause", pause, _PAUSES)
+        terms |= bends("pause", pause, _PAUSES) | bends("hour", rows["time"].to_numpy() / 3600 % 24, range(0, 25, 3))
     main = {name: terms[name] for name in _CROSSED if name in terms}
     main |= {f"{signal}: conditions": evidence[signal].added for signal in ("continued", "dwell") if signal in evidence}
     terms |= {f"{one} x {other}": main[one] * main[other] for one, other in combinations_with_replacement(main, 2)}

@@ -24,8 +24,8 @@ def unknowns(log: Log, fitted: Fitted) -> Iterator[Finding]:
 
 def _unknowns(log: Log, fitted: Fitted) -> Iterator[tuple[str, str]]:
     for column, what in _BY_COLUMN.items():
-        if not log.has(column):
-            yield column, f"With no `{column}` column, {what} is unknown; {_SHIPPED}."
+        if column.removesuffix("_seconds") not in fitted.views.signals:
+            yield column, f"With too little in `{column}` to go by, {what} is unknown; {_SHIPPED}."
     if log.has("dwell_seconds") and not log.has("words"):
         yield "words", "With no `words` column, reading speed takes every chapter to have 2,500 words."
     if not log.has("segment"):

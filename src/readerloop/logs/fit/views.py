@@ -38,6 +38,7 @@ class Views:
             signals["remarked"] = numbers(pl.any_horizontal(pl.col(spoken).cast(pl.Boolean).fill_null(False)))
         if "dwell_seconds" in rows.columns:
             signals["dwell"] = np.log1p(numbers("dwell_seconds")) - log_length(rows)
+        signals = {name: each for name, each in signals.items() if name == "continued" or not np.isnan(each).all()}
         axes = {name.removeprefix(AXIS): numbers(name) for name in rows.columns if name.startswith(AXIS)}
         places = {name: place for place, name in enumerate(segments)}
         segment = np.zeros(len(rows), np.intp)

@@ -1,12 +1,12 @@
 """From training rows to a world."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from readerloop.blocks import Ints
+from readerloop.blocks import Floats, Ints
 from readerloop.logs.fit.calibration import calibrated
 from readerloop.logs.fit.encoder import trained
 from readerloop.logs.fit.moments import Moments
@@ -23,6 +23,7 @@ from readerloop.story import Story
 LONGEST = 100
 _MOST_SEGMENTS, _SMALLEST_SEGMENT = 24, 20
 _STRETCH_GROWTH, _STRETCH_ROWS, _STRETCH_QUITS = 1.3, 100, 15
+_FEWEST_VALUES = 20
 _RETURNING = 0.2
 """Readers count as returning if more than this share of the rows on which they did not continue have a later row."""
 
@@ -44,14 +45,25 @@ def fit_world(training: pl.DataFrame, story: Story, path: str, control: str | No
     segments = _segments(rows)
     world = load_world().model_copy(update={"name": f"fitted to {Path(path).name}", "segments": segments})
     views = Views.of(rows, list(segments))
+    known = {name: each for name, each in views.signals.items() if name == "continued" or _tells(name, each)}
+    views = replace(views, signals=known)
     stretch = _stretches(views, path)
     setting = Setting(story, len(stretch), _are_returning(rows), tuple(views.signals))
     real = Moments.of(views, len(segments), stretch)
     tasted = with_tastes(calibrated(world, real, setting, stretch, rounds=5), setting, views)
     world = calibrated(tasted.world, real, setting, stretch, rounds=6)
+    logged = tuple(Views.of(training, list(segments)).signals)
     return Fitted(
-        world.model_copy(update={"encoder": trained(world, setting, training)}), setting, views, arm, tasted.spread
+        world.model_copy(update={"encoder": trained(world, replace(setting, signals=logged), training)}),
+        setting,
+        views,
+        arm,
+        tasted.spread,
     )
+
+
+def _tells(name: str, values: Floats) -> bool:
+    return bool(np.isfinite(values).sum() >= _FEWEST_VALUES and (name != "dwell" or np.nanstd(values) > 1e-6))
 
 
 def _unadapted_arm(rows: pl.DataFrame, path: str, control: str | None) -> str | None:
@@ -72,7 +84,8 @@ def _unadapted_arm(rows: pl.DataFrame, path: str, control: str | None) -> str | 
     alike = [name for name in ("arm", "scenario", "chapter") if name in rows.columns]
     spread = pl.mean_horizontal((pl.col(name) - pl.col(name).mean().over(alike)).abs() for name in axes)
     spreads = rows.with_columns(spread=spread).group_by("arm").agg(pl.col("spread").mean().round(4))
-    return str(spreads.filter(pl.col("arm").is_in(large)).sort("spread", "arm", nulls_last=True)["arm"][0])
+    ranked = spreads.filter(pl.col("arm").is_in(large)).sort("spread", "arm", nulls_last=True)
+    return str(ranked["arm"][0]) if spreads["spread"].n_unique() > 1 else None
 
 
 def _segments(rows: pl.DataFrame) -> dict[str, Segment]:

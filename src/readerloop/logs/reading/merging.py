@@ -16,6 +16,8 @@ def merge(rows: pl.DataFrame, table: Table, account: Account) -> pl.DataFrame:
     as_above = pl.all_horizontal(pl.col(key).eq_missing(pl.col(key).shift()) for key in keys)
     tied = rows.select(as_above | as_above.shift(-1, fill_value=False)).to_series()
     if tied.any():
+        if "chapter" in rows and "time" in rows:
+            rows = rows.with_columns(last_time="time")
         events = rows.filter(tied).sort(ROW)
         copies = _copies(events, None if "chapter" in rows else table)
         _tell(account, "exact_duplicates", len(copies), "that repeated another exactly")
@@ -68,10 +70,10 @@ def _views(events: pl.DataFrame, account: Account) -> pl.DataFrame:
     if "time" in events:
         events = events.sort("time", ROW, nulls_last=True)
     names = [name for name in events.columns if name not in ("stream", "chapter")]
-    single = [name for name in names if name not in (ROW, "event_id", "time", "comment", *FLAGS)]
+    single = [name for name in names if name not in (ROW, "event_id", "time", "last_time", "comment", *FLAGS)]
 
     def chosen(name: str) -> pl.Expr:
-        if name in FLAGS:
+        if name in FLAGS or name == "last_time":
             return pl.col(name).max()
         latest = name == "rating" or name.startswith(WANT)
         return pl.col(name).last(ignore_nulls=True) if latest else pl.col(name).first(ignore_nulls=True)
