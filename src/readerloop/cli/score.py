@@ -17,6 +17,9 @@ def score(
     table: Annotated[str | None, typer.Option(metavar="NAME", help="The table of a SQLite file.")] = None,
     control: Annotated[str | None, typer.Option(metavar="ARM", help="The arm to measure uplift against.")] = None,
     gold: Annotated[str | None, typer.Option(metavar="ARM", help="The best-case arm, for NCFU and regret.")] = None,
+    chapters: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Count only the first N chapters of each scenario.")
+    ] = None,
     require: Annotated[
         list[str] | None,
         typer.Option(metavar="TEST", help="Fail unless each arm on trial meets it, as in 'uplift.low>0'. Repeatable."),
@@ -34,7 +37,8 @@ def score(
     required = requirements(require or ())
     if out:
         check_writable(out)
-    result = score_log(read_log(log, column or (), table=table), control=control, gold=gold, require=required)
+    views = read_log(log, column or (), table=table)
+    result = score_log(views, control=control, gold=gold, chapters=chapters, require=required)
     if out:
         save_run(result, out)
     finish(result, form)

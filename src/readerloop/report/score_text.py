@@ -65,17 +65,13 @@ def _arms(overall: list[Figure], arms: list[str], settings: Mapping[str, Any], s
 
 
 def _retention(curves: list[dict[str, Any]], screen: Screen) -> list[str]:
-    last = max((len(curve["values"]) for curve in curves), default=0)
-    if last < 2:
+    shares = {curve["subject"]: dict(zip(curve["chapters"], curve["values"], strict=True)) for curve in curves}
+    every = sorted({chapter for each in shares.values() for chapter in each})
+    if len(every) < 2:
         return []
-    chapters = sorted({1, 2, *(max(1, last * step // (_CHAPTERS_SHOWN - 2)) for step in range(_CHAPTERS_SHOWN - 1))})
-    rows = [
-        [
-            curve["subject"],
-            *(number(curve["values"][at - 1]) if at <= len(curve["values"]) else ABSENT for at in chapters),
-        ]
-        for curve in curves
-    ]
+    steps = (max(1, len(every) * step // (_CHAPTERS_SHOWN - 2)) for step in range(_CHAPTERS_SHOWN - 1))
+    chapters = [every[place - 1] for place in sorted({1, 2, *steps})]
+    rows = [[arm, *(number(each[at]) if at in each else ABSENT for at in chapters)] for arm, each in shares.items()]
     return [screen.text("Share who read chapter", "bold"), *screen.table(["arm", *map(str, chapters)], rows)]
 
 

@@ -68,3 +68,44 @@ def test_a_requirement_tests_the_arms_on_trial_and_null_fails_it(score):
 def test_impossible_roles_are_refused(score, rows, roles, message):
     with pytest.raises(InputError, match=message):
         score(rows, **roles)
+
+
+def mixed(sizes, stars):
+    """One chapter for each reader, by arm and scenario. Every other one is rated."""
+    rows = [
+        (f"{arm}{scenario}{at}", 1, arm, scenario, False, None if at % 2 else stars[arm, scenario])
+        for (arm, scenario), size in sizes.items()
+        for at in range(size)
+    ]
+    return pl.DataFrame(rows, ["reader", "chapter", "arm", "scenario", "continued", "rating"], orient="row")
+
+
+def test_another_mix_of_scenarios_is_no_uplift(score):
+    sizes = {("a", "x"): 180, ("a", "y"): 20, ("b", "x"): 20, ("b", "y"): 180}
+    result = score(mixed(sizes, {key: 1 if key[1] == "x" else 5 for key in sizes}), control="a")
+    assert [result.figure("dynamic_return", arm).value for arm in "ab"] == pytest.approx([0.1, 0.9])
+    figure = result.figure("uplift", "b")
+    assert (figure.low, figure.value, figure.high) == pytest.approx((0, 0, 0), abs=1e-9)
+
+
+def test_every_comparison_weighs_a_scenario_by_its_readers_in_all_arms(score):
+    sizes = {("a", "x"): 50, ("a", "y"): 4, ("b", "x"): 5, ("b", "y"): 14, ("c", "x"): 5, ("c", "y"): 2}
+    result = score(mixed(sizes, dict(zip(sizes, [1, 2, 2, 4, 5, 4], strict=True))), control="a", gold="c")
+    uplift, room = 0.75 * 0.25 + 0.25 * 0.5, 0.75 * 1 + 0.25 * 0.5
+    found = [result.figure(metric, "b").value for metric in ("uplift", "ncfu", "regret_to_oracle")]
+    assert found == pytest.approx([uplift, uplift / room, room - uplift])
+
+
+def test_a_scenario_that_an_arm_lacks_stays_out_of_its_comparisons(score):
+    sizes = {("a", "x"): 20, ("a", "y"): 20, ("b", "x"): 20, ("c", "z"): 20}
+    result = score(mixed(sizes, dict(zip(sizes, [1, 5, 2, 5], strict=True))), control="a")
+    assert result.figure("uplift", "b").value == pytest.approx(0.25)
+    assert "share no scenario" in result.figure("uplift", "c").reason
+    assert "arm-without-scenario" in {finding.rule for finding in result.findings}
+
+
+def test_a_tiny_scenario_costs_the_interval_only_if_it_weighs_much(score):
+    for others, has_interval in ((1, True), (400, False)):
+        sizes = {("a", "x"): 99, ("b", "x"): 99, ("a", "y"): others, ("b", "y"): 1}
+        figure = score(mixed(sizes, dict.fromkeys(sizes, 3)), control="a").figure("uplift", "b")
+        assert (figure.low is not None) == has_interval

@@ -61,3 +61,11 @@ def test_a_long_log_has_its_diversity_sampled_and_says_so(score, monkeypatch):
     figure = result.figure("direct_generation_diversity")
     assert (figure.value, figure.n) == pytest.approx((1 / 3, len(rows) / 2), rel=0.05)
     assert "diversity-sampled" in {finding.rule for finding in result.findings}
+
+
+def test_an_arm_without_predictions_is_told_so(score):
+    result = score("""reader,chapter,arm,continued,commented,dwell_seconds,p_continue,p_comment
+        1,1,a,1,1,9,0.9,0.5  1,2,a,0,0,9,0.1,0.5  2,1,b,1,1,9,,  2,2,b,0,0,9,,""")
+    for metric in ("base_rate_fidelity", "auc_within_reader"):
+        assert result.figure(metric, "a").value is not None
+        assert result.figure(metric, "b").reason == "no row here has both the prediction and its outcome"

@@ -14,7 +14,7 @@ def test_a_chapter_after_a_quit_counts_zero(score):
         ana,1,5,1,1,0,0.5  ana,2,3,1,0,0,0  bo,1,1,0,0,1,0""")
     assert result.figure("dynamic_return").value == pytest.approx((1.8 + 1.1 - 0.4 + 0) / 4)
     assert (result.figure("retention").value, result.figure("retention").n) == (0.5, 2)
-    assert result.settings["charts"] == {"retention": [{"subject": "all", "values": [1, 0.5]}], "reliability": []}
+    assert result.settings["charts"]["retention"] == [{"subject": "all", "chapters": [1, 2], "values": [1, 0.5]}]
 
 
 def test_the_return_is_that_of_the_readers_who_made_the_log(score):
@@ -77,3 +77,28 @@ def test_one_reader_has_no_interval_and_a_curve_is_cut_short(score):
     result = score(pl.DataFrame({"reader": "ana", "chapter": range(1, 700), "rating": 4}))
     assert all(figure.low is None for figure in result.results)
     assert len(result.settings["charts"]["retention"][0]["values"]) == 500
+
+
+def test_a_lone_reader_far_ahead_is_pointed_out_and_can_be_cut_off(score):
+    rng = np.random.default_rng(0)
+    rows = logged(rng, views(rng, rng.normal(size=400), 10), "a").select("reader", pl.col("chapter") + 20, "continued")
+    both = pl.concat([rows, pl.DataFrame({"reader": "qa", "chapter": range(21, 61), "continued": True})])
+    plain, skewed, cut = score(rows), score(both), score(both, chapters=10)
+    assert "Only 1 of 401 readers reach chapter 60" in messages(skewed)["few-reach-the-end"]
+    assert "--chapters 10" in messages(skewed)["few-reach-the-end"]
+    assert "few-reach-the-end" not in messages(plain) | messages(cut)
+    assert cut.figure("retention").value == pytest.approx((plain.figure("retention").value * 400 + 1) / 401)
+    assert "30 later views" in messages(cut)["horizon"]
+    assert score(rows, chapters=99).results == plain.results
+
+
+def test_chapters_also_sets_the_horizon_of_a_log_without_them(score):
+    rows = pl.DataFrame({"reader": [*range(50)] * 3 + [0] * 9, "time": 1_700_000_000 + np.arange(159)})
+    assert [score(rows, chapters=most).settings["horizon"]["all"] for most in (2, 5, 99)] == [2, 5, 12]
+
+
+def test_a_curve_holds_only_the_chapters_of_the_horizon(score):
+    result = score("reader,scenario,chapter  ana,x,621 ana,x,622  bo,x,621  cy,y,622 cy,y,630")
+    assert result.settings["charts"]["retention"] == [
+        {"subject": "all", "chapters": [621, 622, 630], "values": [1, 2 / 3, 1]}
+    ]

@@ -121,4 +121,22 @@ def _with_continued(rows: pl.DataFrame, has_chapters: bool, account: Account) ->
     unknown = counted(rows["continued"].null_count(), "row")
     message = "Derived continued: true where the reader has a row for a later chapter."
     account.note("log-derived", f"{message} It is not yet known for {unknown} of the newest chapter.")
+    if "time" in rows:
+        _warn_of_late_quits(rows, went_on, account)
     return rows
+
+
+def _warn_of_late_quits(rows: pl.DataFrame, went_on: pl.Expr, account: Account) -> None:
+    """A reader whose next chapter was not yet due when the log ended looks the same as one who quit."""
+    time = pl.col("time")
+    usual_gap = (time.shift(-1) - time).filter(went_on).abs().median()
+    late, quits = rows.select(
+        late=(~pl.col("continued") & (time >= time.max() - usual_gap)).sum(), quits=(~pl.col("continued")).sum()
+    ).row(0)
+    if late:
+        account.facts["late_quits"] = late
+        account.warn(
+            "log-late-quits",
+            f"For {late:,} of {counted(quits, 'derived quit')}, the last row lies within the usual gap between "
+            "chapters of the log's end. Those readers may only be behind. Keep only readers who had time to finish.",
+        )

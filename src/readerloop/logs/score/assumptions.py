@@ -5,21 +5,22 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
+from readerloop.blocks import Flags
 from readerloop.logs.score.diversity import sampled_readers
-from readerloop.logs.score.horizon import REACHED_BY, Horizon
-from readerloop.logs.score.population import Population
+from readerloop.logs.score.horizon import REACHED_BY, Horizon, widely_reached
+from readerloop.logs.score.population import GOES_ON, Population
 from readerloop.logs.score.returns import TERMS
 from readerloop.records.errors import shown
 from readerloop.records.results import ALL, Finding, Severity
-
-_SAME_STREAM = pl.col("stream") == pl.col("stream").shift(-1)
 
 
 def assumptions(population: Population, horizon: Horizon) -> Iterator[Finding]:
     yield from _blanks(population)
     yield from _horizon(population, horizon)
+    yield from _seldom_finished(population, horizon)
+    yield from _scenario_mix(population)
     log = population.log
-    if log.has("segment") and log.rows.select((_SAME_STREAM & _changes("segment")).any()).item():
+    if log.has("segment") and log.rows.select((GOES_ON & _changes("segment")).any()).item():
         yield _finding("segment-changed", "Some readers change segment. Each counts in the one where they began.")
     if (sampled := sampled_readers(population)) < population.readers:
         yield _finding("diversity-sampled", f"Diversity is measured on a random {sampled:,} of the readers.")
@@ -41,24 +42,67 @@ def _blanks(population: Population) -> Iterator[Finding]:
         if blanks == len(known):
             yield _finding("filled-in", f"{where}, so dynamic_return counts zero for it.", column=name, rows=blanks)
         elif blanks:
-            message = f"{where}. There dynamic_return uses the arm's mean observed value."
+            message = f"{where}. There dynamic_return uses the arm's mean observed value in the scenario."
             yield _finding("filled-in", message, column=name, rows=blanks)
-            for arm in np.flatnonzero(np.bincount(population.arm.codes, population.by_stream(known)) == 0):
-                message = f"The arm {shown(population.arm.names[arm])} has no {name}, so it takes the whole log's mean."
-                yield _finding("arm-without-values", message, "warning", column=name)
+            yield from _without_values(population, name, known)
+
+
+def _without_values(population: Population, column: str, known: Flags) -> Iterator[Finding]:
+    given = population.table(population.by_stream(known)).sum(axis=1)
+    for arm, name in enumerate(population.arm.names):
+        own = population.arm_of_cell == arm
+        scenarios = population.scenario_of_cell[own]
+        if len(lacking := np.setdiff1d(scenarios, scenarios[given[own] > 0])):
+            where = f"{_within(population, lacking[0])}{' and others' if len(lacking) > 1 else ''}"
+            source = "the scenario's mean, or else the whole log's" if where else "the whole log's mean"
+            message = f"The arm {shown(name)} has no {column}{where}, so it takes {source}."
+            yield _finding("arm-without-values", message, "warning", column=column)
+
+
+def _scenario_mix(population: Population) -> Iterator[Finding]:
+    arms, scenarios = len(population.arm.names), len(population.scenario.names)
+    if arms > 1 and scenarios > 1:
+        yield _finding(
+            "scenario-weights",
+            "Arms are compared within each scenario, which then weighs by its readers in all arms. So the overall "
+            "uplift can differ from the gap between the arms' overall returns.",
+        )
+        present = np.zeros((arms, scenarios), np.bool_)
+        present[population.arm_of_cell, population.scenario_of_cell] = True
+        if len(absent := np.argwhere(~present)):
+            arm, scenario = absent[0]
+            message = f"The arm {shown(population.arm.names[arm])} has no reader{_within(population, scenario)}."
+            rule = "A comparison covers only the scenarios that all of its arms have."
+            yield _finding("arm-without-scenario", f"{message} {rule}", "warning", pairs=len(absent))
+
+
+def _seldom_finished(population: Population, horizon: Horizon) -> Iterator[Finding]:
+    furthest = horizon.chapter_of_row[population.starts + population.lengths - 1]
+    for code, chapters in enumerate(horizon.chapters):
+        own = furthest[population.scenario.codes == code]
+        if (usual := widely_reached(own)) < chapters[-1] and len(chapters) != horizon.most:
+            reached, length = int((own >= chapters[-1]).sum()), int((chapters <= usual).sum())
+            yield _finding(
+                "few-reach-the-end",
+                f"Only {reached:,} of {len(own):,} readers{_within(population, code)} reach chapter {chapters[-1]}, "
+                f"which sets everybody's horizon and so lowers return and retention. To end at chapter {usual}, "
+                f"which {REACHED_BY:.0%} reach, add --chapters {length}.",
+                "warning",
+                scenario=population.scenario.names[code],
+                readers=reached,
+                chapters=length,
+            )
 
 
 def _horizon(population: Population, horizon: Horizon) -> Iterator[Finding]:
-    rows = population.log.rows
-    if "chapter" in population.log.derived:
-        beyond = int((~horizon.counted).sum())
-        yield _finding(
-            "horizon",
-            f"The log has no chapters, so the horizon is the longest run of views that {REACHED_BY:.0%} of readers "
-            f"reach. Return and retention leave out {beyond:,} later views.",
-            rows=beyond,
-        )
-    if back := rows.select((_SAME_STREAM & ~pl.col("continued")).sum()).item():
+    rows, beyond = population.log.rows, int((~horizon.counted).sum())
+    left_out = f"Return and retention leave out {beyond:,} later views."
+    if horizon.most is not None:
+        yield _finding("horizon", f"The horizon is at most {horizon.most:,} chapters long. {left_out}", rows=beyond)
+    elif "chapter" in population.log.derived:
+        rule = f"the horizon is the longest run of views that {REACHED_BY:.0%} of readers reach"
+        yield _finding("horizon", f"The log has no chapters, so {rule}. {left_out}", rows=beyond)
+    if back := rows.select((GOES_ON & ~pl.col("continued")).sum()).item():
         message = f"A reader came back {back:,} times after continued was false. What they then read counts."
         yield _finding("came-back", message, rows=back)
     if {"chapter", "continued"} <= population.log.derived:
@@ -72,6 +116,11 @@ def _horizon(population: Population, horizon: Horizon) -> Iterator[Finding]:
             "warning",
             readers=behind,
         )
+
+
+def _within(population: Population, scenario: int) -> str:
+    names = population.scenario.names
+    return f" in the scenario {shown(names[scenario])}" if len(names) > 1 else ""
 
 
 def _changes(column: str) -> pl.Expr:

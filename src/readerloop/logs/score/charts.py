@@ -3,12 +3,12 @@
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from readerloop.logs.score.horizon import Horizon
 from readerloop.logs.score.population import Population
 from readerloop.logs.score.predictions import EVENTS, is_predicted, pairs
 from readerloop.metrics.calibration import reliability
-from readerloop.metrics.sums import blocks
 
 MOST_POINTS = 500
 
@@ -18,17 +18,18 @@ def charts(population: Population, horizon: Horizon) -> dict[str, list[dict[str,
 
 
 def _retention(population: Population, horizon: Horizon) -> list[dict[str, Any]]:
-    """The share who read each chapter, of the arm's readers whose scenario runs that far."""
-    arms = population.arm
-    read = np.zeros((len(arms.names), MOST_POINTS))
-    for stream, chapter, counted in blocks(population.stream_of_row, horizon.chapter_of_row, horizon.counted):
-        shown = counted & (chapter <= MOST_POINTS)
-        np.add.at(read.reshape(-1), arms.codes[stream[shown]] * MOST_POINTS + chapter[shown] - 1, 1.0)
-    last = horizon.last.clip(max=MOST_POINTS)[population.scenario.codes]
+    """The share who read each chapter, of the arm's readers whose scenario has it in its horizon."""
     curves = []
-    for arm, name in enumerate(arms.names):
-        could = np.bincount(last[arms.codes == arm])[:0:-1].cumsum()[::-1]
-        curves.append({"subject": name, "values": (read[arm, : len(could)] / could).tolist()})
+    for arm, name in enumerate(population.arm.names):
+        own = population.arm.codes == arm
+        readers = np.bincount(population.scenario.codes[own])
+        spans = {code: horizon.chapters[code][:MOST_POINTS] for code in np.flatnonzero(readers)}
+        chapters = np.unique(np.concatenate(list(spans.values())))[:MOST_POINTS]
+        could = sum(readers[code] * np.isin(chapters, span) for code, span in spans.items())
+        rows = own.repeat(population.lengths) & horizon.counted
+        read = pl.Series("at", horizon.chapter_of_row[rows]).value_counts()
+        counts = pl.Series(chapters).replace_strict(read["at"], read["count"], default=0).to_numpy()
+        curves.append({"subject": name, "chapters": chapters.tolist(), "values": (counts / could).tolist()})
     return curves
 
 

@@ -1,12 +1,17 @@
-"""One arm's return against the control's and the gold arm's, resample by resample."""
+"""One arm's return against the control's and the gold arm's, resample by resample.
 
+Arms are compared within each scenario, and a scenario weighs the same in every arm. Were each arm pooled by its own
+mix, the one with more readers of the better story would show an uplift.
+"""
+
+from collections import defaultdict
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from readerloop.bench.estimate import Estimate
-from readerloop.blocks import Floats
-from readerloop.logs.score.population import Part, Population
+from readerloop.blocks import Floats, Ints
+from readerloop.logs.score.population import CLUSTERS, Part, Population
 from readerloop.metrics.uplift import normalised_uplift
 from readerloop.records.errors import InputError, shown, unknown_name
 from readerloop.records.results import ALL
@@ -35,28 +40,61 @@ class Roles:
         return [arm for arm in rivals if arm != self.gold] or rivals or arms
 
 
-def comparisons(parts: list[Part], returns: list[Estimate], roles: Roles) -> list[dict[str, Estimate]]:
+def comparisons(population: Population, returns: list[Estimate], roles: Roles) -> list[dict[str, Estimate]]:
     """For each part, the rows that its roles allow."""
-    found = {(part.subject, part.scenario, part.segment): each for part, each in zip(parts, returns, strict=True)}
+    arms = _Arms(population, returns)
+    return [{} if part.subject == ALL else _rows(arms, part, roles) for part in population.parts]
 
-    def beside(part: Part, arm: str | None) -> Estimate | None:
+
+class _Arms:
+    def __init__(self, population: Population, returns: list[Estimate]) -> None:
+        self._returns: dict[tuple[str, str, str], Estimate] = {}
+        self._weights: dict[str, dict[str, int]] = defaultdict(dict)
+        """By segment and scenario, the readers of all arms together."""
+        for part, each in zip(population.parts, returns, strict=True):
+            self._returns[part.subject, part.scenario, part.segment] = each
+            if part.subject == ALL and part.scenario != ALL:
+                self._weights[part.segment][part.scenario] = each.n
+
+    def alike(self, part: Part, *others: str) -> list[Estimate]:
+        """The returns of the part's arm and of the others, over the scenarios that all of them have."""
+        arms, weights = (part.subject, *others), self._weights[part.segment]
+        found = [self._return(arm, part.scenario, part.segment) for arm in arms]
+        if part.scenario != ALL or len(weights) < 2 or not all(each.n for each in found):
+            return found
+        shared = [name for name in weights if all((arm, name, part.segment) in self._returns for arm in arms)]
+        if not shared:
+            return [Estimate.missing("the compared arms share no scenario here")] * len(arms)
+        table = [[self._return(arm, name, part.segment) for name in shared] for arm in arms]
+        return _weighed(table, np.array([weights[name] for name in shared]))
+
+    def _return(self, arm: str, scenario: str, segment: str) -> Estimate:
         nobody = Estimate.missing(f"the arm {shown(arm)} has no reader here")
-        return None if arm is None else found.get((arm, part.scenario, part.segment), nobody)
-
-    return [
-        {} if part.subject == ALL else _rows(own, beside(part, roles.control), beside(part, roles.gold))
-        for part, own in zip(parts, returns, strict=True)
-    ]
+        return self._returns.get((arm, scenario, segment), nobody)
 
 
-def _rows(own: Estimate, control: Estimate | None, gold: Estimate | None) -> dict[str, Estimate]:
+def _weighed(table: list[list[Estimate]], weights: Ints) -> list[Estimate]:
+    """From returns by arm and scenario. A resample that misses an arm in a scenario leaves it out for every arm."""
+    values = np.array([[each.values for each in row] for row in table])
+    shares = weights[:, None] * ~np.isnan(values).any(axis=0)
+    shares = shares / np.where(shares.any(axis=0), shares.sum(axis=0), np.nan)
+    means = (np.nan_to_num(values) * shares).sum(axis=1)
+    sizes = np.array([[each.n for each in row] for row in table])
+    worth = 1 / (np.square(shares[:, 0]) / sizes).sum(axis=1)  # a few readers with a large weight count as few
+    return [Estimate(mean, int(n), None, round(each)) for mean, n, each in zip(means, sizes.sum(1), worth, strict=True)]
+
+
+def _rows(arms: _Arms, part: Part, roles: Roles) -> dict[str, Estimate]:
     rows = {}
-    if control is not None and control is not own:
+    if roles.control is not None and roles.control != part.subject:
+        own, control = arms.alike(part, roles.control)
         rows["uplift"] = _compared(own.values - control.values, own, control)
-    if control is not None and gold is not None:
+    if roles.control is not None and roles.gold is not None:
+        own, control, gold = arms.alike(part, roles.control, roles.gold)
         ncfu = _compared(normalised_uplift(own.values, control.values, gold.values), own, control, gold)
         rows |= {"ncfu": ncfu, "ncfu_bounded": replace(ncfu, values=ncfu.values.clip(0, 1))}
-    if gold is not None:
+    if roles.gold is not None:
+        own, gold = arms.alike(part, roles.gold)
         rows["regret_to_oracle"] = _compared(gold.values - own.values, own, gold)
     return rows
 
@@ -64,5 +102,5 @@ def _rows(own: Estimate, control: Estimate | None, gold: Estimate | None) -> dic
 def _compared(values: Floats, *arms: Estimate) -> Estimate:
     """The count is the first arm's. The smallest arm decides whether there is an interval, and how wide."""
     absent = next((arm for arm in arms if np.isnan(arm.value)), None)
-    fewest = min(arm.readers or 0 for arm in arms)
+    fewest = min(CLUSTERS, *(arm.readers or 0 for arm in arms))
     return absent or Estimate(values, arms[0].n, "the gold arm does not beat the control", fewest)

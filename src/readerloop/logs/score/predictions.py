@@ -25,6 +25,7 @@ PREDICTED_BY = {
 }
 EVENTS = ("continued", "commented", "fast_swipe")
 COMPONENTS = ("auc_continue", "auprc_comment", "norm_mae_log_dwell", "ece_behavior")
+_NO_PAIRS = "no row here has both the prediction and its outcome"
 _BINS = 10
 _STREAMS_AT_ONCE = 1 << 13
 
@@ -83,7 +84,7 @@ def _mean_error(continuing: Estimate, commenting: Estimate, *swiping: Estimate) 
 
 
 def _why(counts: Floats, reason: str = "") -> str:
-    return reason if counts.any() else "no row here has both the prediction and its outcome"
+    return reason if counts.any() else _NO_PAIRS
 
 
 def _ranked(
@@ -119,10 +120,13 @@ def _auc_within(population: Population, rows: Pairs) -> Iterator[Estimate]:
         of, wins, count = pairs_within(happened, predicted, stream)
         np.add.at(won, of, wins)
         np.add.at(compared, of, count.astype(np.float64))
-    tables = [population.table(each) for each in (won, compared, compared > 0)]
+    tables = [
+        *(population.table(each) for each in (won, compared, compared > 0)),
+        population.table(streams=rows.stream),
+    ]
     for part in population.parts:
-        above, below, readers = map(part.of, tables)
-        yield estimate(population.ratio(above, below), readers, "no reader both continued and did not")
+        above, below, readers, counts = map(part.of, tables)
+        yield estimate(population.ratio(above, below), readers, _why(counts, "no reader both continued and did not"))
 
 
 def _brier(population: Population, rows: Pairs) -> Iterator[Estimate]:
@@ -159,9 +163,10 @@ def _dwell_error(population: Population, rows: Pairs) -> Iterator[Estimate]:
 
 def _base_rate(population: Population) -> Iterator[Estimate]:
     """A constant has AUC 1/2, the comment rate as its precision, the median's dwell error, and no calibration error."""
-    commented = pl.col("commented")
+    commented, no_rows = pl.col("commented"), "no row here has a value for commented"
     if population.log.has("p_comment"):
         commented = pl.when(pl.col("p_comment").is_not_null()).then(commented)
+        no_rows = _NO_PAIRS
     flags = (commented, commented.is_not_null(), pl.col("continued"), ~pl.col("continued"))
     columns = (population.log.rows.select(flag.fill_null(False)).to_series().to_numpy() for flag in flags)
     tables = [population.table(population.by_stream(column)) for column in columns]
@@ -169,7 +174,8 @@ def _base_rate(population: Population) -> Iterator[Estimate]:
         comments, counts, stayed, left = map(part.of, tables)
         ranked = 0.5 if comments.any() and stayed.any() and left.any() else np.nan
         values = weighed(np.array(ranked), population.ratio(comments, counts), np.ones(1), np.zeros(1))
-        yield estimate(values, counts, "it needs a comment, a row that continued and one that did not")
+        reason = "it needs a comment, a row that continued and one that did not" if counts.any() else no_rows
+        yield estimate(values, counts, reason)
 
 
 _MEASURES: dict[str, tuple[str, Measure]] = {

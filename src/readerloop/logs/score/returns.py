@@ -6,21 +6,20 @@ import numpy as np
 import polars as pl
 
 from readerloop.bench.estimate import Estimate
-from readerloop.blocks import Floats
+from readerloop.blocks import Floats, Ints
 from readerloop.logs.score.horizon import Horizon
-from readerloop.logs.score.population import Figures, Part, Population, estimate
+from readerloop.logs.score.population import GOES_ON, Figures, Part, Population, estimate
 from readerloop.metrics.uplift import reward
 
 _FEWEST_TRIALS = 10
-_GOES_ON = (pl.col("stream") == pl.col("stream").shift(-1)).fill_null(False)
 TERMS = {
     "rating": (pl.col("rating") - 1) / 4,
-    "continued": pl.col("continued").fill_null(pl.when(_GOES_ON).then(True)),
+    "continued": pl.col("continued").fill_null(pl.when(GOES_ON).then(True)),
     "reread": pl.col("reread").fill_null(False),
     "fast_swipe": pl.col("fast_swipe").fill_null(False),
     "fatigue": pl.col("fatigue"),
 }
-"""The arguments of `reward`. What is still blank here takes its arm's mean."""
+"""The arguments of `reward`. What is still blank here takes the mean of its arm and scenario."""
 
 
 class _Term:
@@ -32,26 +31,28 @@ class _Term:
         known, values = column.is_not_null().to_numpy(), column.cast(pl.Float32).fill_null(0).to_numpy()
         chapters = horizon.length[population.scenario.codes]
         self._known = population.table(population.by_stream(values * horizon.counted) / chapters)
-        self._means: list[Floats] = []
+        self._means: dict[int, Floats] = {}
+        self._group = population.arm_of_cell * len(population.scenario.names) + population.scenario_of_cell
         if not known.all():
             self._blank = population.table(population.by_stream(~known & horizon.counted) / chapters)
             sums, counts = (population.table(population.by_stream(each)) for each in (values, known))
-            arms = (population.arm_of_cell == arm for arm in range(len(population.arm.names)))
-            self._means = [self._mean(sums, counts, cells) for cells in arms]
+            groups = np.unique(self._group[self._blank.any(axis=1)]).tolist()
+            self._means = {group: self._mean(sums, counts, np.flatnonzero(self._group == group)) for group in groups}
 
     def total(self, part: Part) -> Floats:
         population, cells = self._population, np.array(part.cells)
         total = population.resampled(part.of(self._known))
-        for arm, mean in enumerate(self._means):
-            if len(own := cells[population.arm_of_cell[cells] == arm]):
-                total += mean * population.resampled(self._blank[own].sum(axis=0))
+        for group in sorted(self._means.keys() & self._group[cells].tolist()):
+            own = cells[self._group[cells] == group]
+            total += self._means[group] * population.resampled(self._blank[own].sum(axis=0))
         return total
 
-    def _mean(self, sums: Floats, counts: Floats, cells: np.ndarray) -> Floats:
-        """An arm without any value takes the whole log's mean, since 0 would make up a difference between arms."""
-        if counts[cells].any():
-            sums, counts = sums[cells], counts[cells]
-        means = self._population.ratio(sums.sum(axis=0), counts.sum(axis=0))
+    def _mean(self, sums: Floats, counts: Floats, cells: Ints) -> Floats:
+        """Without any value, the scenario's mean or else the log's, since 0 would make up a difference between arms."""
+        scenario = self._population.scenario_of_cell
+        wider = (cells, np.flatnonzero(scenario == scenario[cells[0]]), np.arange(len(scenario)))
+        cells = next((each for each in wider if counts[each].any()), cells)
+        means = self._population.ratio(sums[cells].sum(axis=0), counts[cells].sum(axis=0))
         return np.nan_to_num(means, nan=float(np.nan_to_num(means[0])))
 
 

@@ -29,13 +29,18 @@ def requirements(texts: Iterable[str]) -> list[Requirement]:
 
 
 def score_log(
-    log: Log, *, control: str | None = None, gold: str | None = None, require: Sequence[Requirement] = ()
+    log: Log,
+    *,
+    control: str | None = None,
+    gold: str | None = None,
+    chapters: int | None = None,
+    require: Sequence[Requirement] = (),
 ) -> Result:
     if log.rows.is_empty():
         raise InputError("it has no rows", path=log.path, mend="Give a log with one row for each view")
     population, roles = Population(log), Roles(control, gold)
     roles.check(population)
-    horizon = Horizon(population)
+    horizon = Horizon(population, chapters)
     with ThreadPoolExecutor(_THREADS) as pool:
         curves = pool.submit(charts, population, horizon)
         earned, varied = (pool.submit(measure, population, horizon) for measure in (returns, diversity))
@@ -56,6 +61,7 @@ def score_log(
         "horizon": dict(zip(population.scenario.names, horizon.length.tolist(), strict=True)),
         "control": control,
         "gold": gold,
+        "chapters": chapters,
         "require": [requirement.text for requirement in require],
         "charts": curves.result(),
     }
@@ -65,7 +71,7 @@ def score_log(
 
 def _figures(population: Population, measured: Figures, roles: Roles) -> Iterator[Figure]:
     """What the log cannot give at all is said once for each subject, in its overall row."""
-    compared = comparisons(population.parts, measured["dynamic_return"], roles)
+    compared = comparisons(population, measured["dynamic_return"], roles)
     for place, part in enumerate(population.parts):
         row = {metric: estimates[place] for metric, estimates in measured.items()} | compared[place]
         for metric in NAMES:
