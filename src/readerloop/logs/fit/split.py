@@ -15,6 +15,7 @@ MOST_ROWS = 1_000_000
 FEWEST_READERS, FEWEST_ROWS, FEWEST_TEST_ROWS = 50, 500, 50
 MOST_FEATURES = 100
 _TRAINING_SHARE = 0.8
+_FINALE_ROWS = 10
 _SLOW_RETURN = 0.95
 
 
@@ -52,7 +53,8 @@ def split(log: Log, test_from: str | None) -> Split:
     if "continued" in log.derived:
         rows = _with_quits(rows, clock, start)
     finale = pl.col("chapter") == pl.col("chapter").filter(~pl.col("tested")).max()
-    is_end = finale & ~pl.col("known").filter(finale & ~pl.col("tested")).any()  # nobody can read on from there
+    reached = pl.col("known").filter(finale & ~pl.col("tested"))
+    is_end = finale & (reached.count() >= _FINALE_ROWS) & ~reached.any()  # nobody can read on from there
     rows = rows.with_columns(pl.when(~is_end).then(name).alias(name) for name in ("known", "continued"))
     first = pl.col("chapter").filter(~pl.col("tested")).min().fill_null(1)
     rows = rows.with_columns((pl.col("chapter") - first + 1).clip(1), trains=pl.col("settled_at") < start)
