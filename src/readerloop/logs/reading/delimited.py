@@ -2,8 +2,10 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -23,21 +25,28 @@ def delimited_table(file: Path, head: list[str], expected: Sequence[str], scratc
         layout = _layout(head, {squashed(name) for name in expected})
         check_width(len(layout.names))
         account.skip("title row", sum(bool(line.strip()) for line in head[: layout.above]), " above the header")
-        schema = pl.Schema({str(place): pl.String for place in range(len(layout.names))})
         if is_regular(file, layout):
-            frame = pl.scan_csv(
-                file,
-                separator=layout.separator,
-                skip_lines=layout.above,
-                new_columns=list(schema),
-                infer_schema=False,
-                glob=False,
-            ).with_row_index(ROW, layout.above + 2)
+            parsed = partial(_regular, file, layout)
         else:
             tidy(file, layout, scratch / "tidy", account)
-            schema = pl.Schema([(ROW, pl.UInt32()), *schema.items()])
-            frame = pl.scan_csv(scratch / "tidy", schema=schema, glob=False)
-    return Table.of("tsv" if layout.separator == "\t" else "csv", layout.names, frame)
+            parsed = partial(_tidied, scratch / "tidy", layout)
+    return replace(Table.of("tsv" if layout.separator == "\t" else "csv", layout.names, parsed({})), parsed=parsed)
+
+
+def _regular(file: Path, layout: Layout, types: Mapping[str, pl.DataType]) -> pl.LazyFrame:
+    schema = _schema(layout, types)
+    frame = pl.scan_csv(
+        file, separator=layout.separator, skip_lines=layout.above + 1, has_header=False, schema=schema, glob=False
+    )
+    return frame.with_row_index(ROW, layout.above + 2)
+
+
+def _tidied(file: Path, layout: Layout, types: Mapping[str, pl.DataType]) -> pl.LazyFrame:
+    return pl.scan_csv(file, schema={ROW: pl.UInt32(), **_schema(layout, types)}, glob=False)
+
+
+def _schema(layout: Layout, types: Mapping[str, pl.DataType]) -> dict[str, pl.DataType]:
+    return {place: types.get(place, pl.String()) for place in map(str, range(len(layout.names)))}
 
 
 @contextmanager

@@ -1,7 +1,10 @@
 """The needed columns, in one pass and in little memory.
 
 A column of plain numbers or ISO times is converted as it streams by. Any other is kept as text for a closer reading.
+In a CSV file, polars first tries to parse the numbers and flags itself, which is quicker still.
 """
+
+from contextlib import suppress
 
 import polars as pl
 
@@ -10,6 +13,11 @@ from readerloop.logs.reading.numbers import Mark, decimal_mark, scale_of
 from readerloop.logs.reading.table import ROW, Table, distinct
 from readerloop.logs.reading.times import ISO_FORMS, iso_time
 from readerloop.records.errors import InputError, shown
+
+Ways = dict[str, pl.Expr]
+"""By column, its conversion."""
+Loaded = tuple[pl.DataFrame, list[str]]
+"""The rows, and the columns in which a conversion missed a cell."""
 
 _SAMPLE = 1000
 _PAIRS = (("true", "false"), ("1", "0"), ("True", "False"), ("TRUE", "FALSE"))
@@ -25,7 +33,43 @@ def load(table: Table, columns: list[Column]) -> tuple[pl.DataFrame, Mark]:
     _check_comments(sample)
     mark = decimal_mark(sample.select(column.ours for column in columns if scale_of(column.ours)))
     plain = {c.ours: way for c in columns if (way := _plain(sample[c.ours], mark)) is not None}
-    closer = [c.ours for c in columns if c.ours not in plain]
+    rows, again = _parsed(table, columns, sample, plain) or _collected(frame, sample, plain)
+    if again:
+        texts = frame.select(_compact(name, pl.String()).alias(name) for name in again)
+        rows = rows.with_columns(texts.collect(engine="streaming"))
+    return pl.DataFrame([rows[ROW], *(_trimmed(rows[column.ours]) for column in columns)]), mark
+
+
+def _parsed(table: Table, columns: list[Column], sample: pl.DataFrame, plain: Ways) -> Loaded | None:
+    """As `_collected`, or None if a later cell is not of the type that the sample showed."""
+    types = {name: dtype for name, way in plain.items() if (dtype := _native_type(sample[name], way))}
+    places = {column.ours: str(column.place) for column in columns}
+    if table.parsed and types and len(set(places.values())) == len(places):
+        frame = table.parsed({places[name]: dtype for name, dtype in types.items()})
+        frame = frame.select(ROW, *(pl.col(place).alias(name) for name, place in places.items()))
+        others = {name: way for name, way in plain.items() if name not in types}
+        with suppress(pl.exceptions.ComputeError):
+            rows, again = _collected(frame, frame.clear().collect(), others)
+            again += [name for name in types if not _is_plain(rows[name])]
+            return rows.with_columns(pl.col(name).cast(pl.Boolean) for name in types if name in FLAGS), again
+    return None
+
+
+def _native_type(sample: pl.Series, way: pl.Expr) -> pl.DataType | None:
+    dtype = sample.to_frame().select(way).dtypes[0]
+    if dtype == pl.Boolean and sample.is_in(["0", "1"]).any():
+        return pl.UInt8()
+    return dtype if dtype.is_numeric() or (dtype == pl.Boolean and sample.count()) else None
+
+
+def _is_plain(values: pl.Series) -> bool:
+    if values.dtype == pl.UInt8:
+        return (values <= 1).all()
+    return not values.dtype.is_float() or (values.is_finite().all() and (values.name != "time" or (values >= 0).all()))
+
+
+def _collected(frame: pl.LazyFrame, sample: pl.DataFrame, plain: Ways) -> Loaded:
+    closer = [name for name in sample.columns if name != ROW and name not in plain]
     rows = (
         frame.with_columns(way.alias(f"#{name}") for name, way in plain.items())
         .select(
@@ -36,10 +80,7 @@ def load(table: Table, columns: list[Column]) -> tuple[pl.DataFrame, Mark]:
         )
         .collect(engine="streaming")
     )
-    if again := [name for name in plain if rows[f"#{name}"].any()]:
-        texts = frame.select(_compact(name, pl.String()).alias(name) for name in again)
-        rows = rows.with_columns(texts.collect(engine="streaming"))
-    return pl.DataFrame([rows[ROW], *(_trimmed(rows[column.ours]) for column in columns)]), mark
+    return rows, [name for name in plain if rows[f"#{name}"].any()]
 
 
 def _flat(column: Column, dtype: pl.DataType) -> pl.Expr:
@@ -99,6 +140,7 @@ def _compact(name: str, dtype: pl.DataType) -> pl.Expr:
 def _trimmed(values: pl.Series) -> pl.Series:
     if values.dtype != pl.Categorical:
         return values
+    values = values.rechunk()
     written = distinct(values).cast(pl.String)
     if ((written == written.str.strip_chars()) & (written != "")).all():
         return values

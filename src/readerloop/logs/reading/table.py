@@ -1,11 +1,12 @@
 """A file's columns under the file's own names, and the cells of one of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
+from readerloop.metrics.sums import blocks
 from readerloop.records.errors import InputError, shown
 
 ROW = "#row"
@@ -21,6 +22,8 @@ class Table:
     scan: Callable[[Sequence[int]], pl.LazyFrame]
     """`ROW` and the columns at these places, each named by its place, since a file's names may be blank or repeat."""
     unit: str = "row"
+    parsed: Callable[[Mapping[str, pl.DataType]], pl.LazyFrame] | None = None
+    """For a file of text, every column with some parsed as these types. Collecting fails on a cell that is not."""
 
     @classmethod
     def of(cls, form: str, names: list[str], frame: pl.LazyFrame, unit: str = "row") -> "Table":
@@ -36,9 +39,10 @@ def distinct(categories: pl.Series) -> pl.Series:
     """Like `unique` without the null, but by the categories' codes, which is several times as quick."""
     categories = categories.drop_nulls()
     codes = categories.to_physical().to_numpy()
-    places = np.full(codes.max(initial=0) + 1, -1, np.int32)
-    places[codes] = np.arange(len(codes), dtype=np.int32)
-    return categories.gather(places[places >= 0])
+    used = np.zeros(codes.max(initial=0) + 1, np.bool_)
+    for (some,) in blocks(codes):
+        used[some.astype(np.intp)] = True
+    return pl.Series(categories.name, np.flatnonzero(used).astype(codes.dtype)).cat.to(categories.dtype)
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,9 @@ import polars as pl
 
 from readerloop.logs.score.horizon import Horizon
 from readerloop.logs.score.population import Population
-from readerloop.logs.score.predictions import EVENTS, is_predicted, pairs
-from readerloop.metrics.calibration import reliability
+from readerloop.logs.score.predictions import BINS, EVENTS, is_predicted, pairs
+from readerloop.metrics.calibration import bin_of
+from readerloop.metrics.sums import blocks
 
 MOST_POINTS = 500
 
@@ -38,8 +39,12 @@ def _reliability(population: Population) -> list[dict[str, Any]]:
     for outcome in EVENTS:
         if is_predicted(population, outcome):
             stream, happened, predicted = pairs(population, outcome)
-            arm_of_row = population.arm.codes.astype(np.uint8)[stream]
-            for arm, name in enumerate(population.arm.names):
-                if bins := reliability(predicted[own := arm_of_row == arm], happened[own]):
+            sums = np.zeros((3, len(population.arm.names) * BINS))
+            first_bin = population.of_rows(population.arm.codes.astype(np.int16) * BINS, stream)
+            for first, *columns in blocks(first_bin, predicted, happened):
+                place = bin_of(columns[0], BINS) + first
+                sums += [np.bincount(place, each, minlength=sums.shape[1]) for each in (*columns, None)]
+            for name, own in zip(population.arm.names, sums.T.reshape(-1, BINS, 3).tolist(), strict=True):
+                if bins := [{"predicted": said / n, "observed": came / n, "n": int(n)} for said, came, n in own if n]:
                     curves.append({"subject": name, "outcome": outcome, "bins": bins})
     return curves

@@ -27,40 +27,56 @@ def diversity(population: Population, horizon: Horizon) -> Figures:
     )
     streams = population.stream_of_row[rows]
     points = population.scenario.codes[streams] << 32 | horizon.chapter_of_row[rows]
-    point = np.unique(points, return_inverse=True)[1]
-    axes = (population.log.rows[name].gather(rows).to_numpy() for name in names)
-    parts = by_part(population, streams, point.astype(np.min_scalar_type(len(points) and point.max())), *axes)
-    return {"direct_generation_diversity": [_estimate(population, *columns) for columns in parts]}
+    point = np.searchsorted(found := np.unique(points), points).astype(np.min_scalar_type(len(found)))
+    axes = [_Axis(point, population.log.rows[name].gather(rows).to_numpy()) for name in names]
+    cluster = population.cluster[streams]
+    parts = by_part(population, streams, *(axis.place for axis in axes))
+    return {"direct_generation_diversity": [_estimate(population, cluster, axes, places) for _, *places in parts]}
 
 
-def _estimate(population: Population, cluster: Ints, point: Ints, *axes: Floats) -> Estimate:
-    values, used = [], np.zeros(len(cluster), np.bool_)
-    for axis in axes:
-        rows, distance, usual = _distances(point, axis)
-        if len(rows):
-            used[rows] = True
+class _Axis:
+    """The rows sorted by point and then by value, once for all parts."""
+
+    def __init__(self, point: Ints, value: Floats) -> None:
+        order = np.argsort(value)
+        self.row = order[np.argsort(point[order], kind="stable")]
+        self.point, self.value = point[self.row], value[self.row].astype(np.float64)
+        self.place = np.empty(len(order), np.int32)
+        """Of each row in that order, or -1 for a blank."""
+        self.place[self.row] = np.where(np.isnan(self.value), -1, np.arange(len(order)))
+
+    def comparable(self, places: Ints) -> tuple[Ints, Ints]:
+        """In order, those that have a value and share their point with another, and how many each point has."""
+        places = np.sort(places[places >= 0]).astype(np.intp)
+        point = self.point.take(places)
+        ends = np.flatnonzero(point[1:] != point[:-1]) + 1
+        sizes = np.diff(ends, prepend=0, append=len(places))
+        return places[(sizes > 1).repeat(sizes)], sizes[sizes > 1]
+
+
+def _estimate(population: Population, cluster: Ints, axes: list[_Axis], places: list[Ints]) -> Estimate:
+    values, used = [], []
+    for axis, own in zip(axes, places, strict=True):
+        compared, sizes = axis.comparable(own)
+        if len(compared):
+            distance, usual = _distances(axis.value.take(compared), sizes)
+            used.append(rows := axis.row.take(compared))
             influence = (2 * distance - usual - distance.mean()) / len(rows)  # a row is also in the others' distances
-            moved = np.bincount(cluster[rows], influence, minlength=population.clusters)
+            moved = np.bincount(cluster.take(rows), influence, minlength=population.clusters)
             values.append(population.spread(float(distance.mean()), moved.astype(np.float64)))
     reason = "no two readers have axes for the same chapter"
     if not values:
         return Estimate.missing(reason)
-    return estimate(np.mean(values, axis=0).clip(0), np.bincount(cluster[used]).astype(np.float64), reason)
+    is_used = np.zeros(len(cluster), np.bool_)
+    is_used[np.concatenate(used)] = True
+    return estimate(np.mean(values, axis=0).clip(0), np.bincount(cluster.compress(is_used)).astype(np.float64), reason)
 
 
-def _distances(point: Ints, axis: Floats) -> tuple[Ints, Floats, Floats]:
-    """The rows that share their point with another, each one's mean distance to those, and the mean at its point."""
-    rows = np.flatnonzero(~np.isnan(axis))
-    rows = rows[np.bincount(point[rows])[point[rows]] > 1]
-    if not len(rows):
-        return rows, np.zeros(0), np.zeros(0)
-    rows = rows[np.argsort(axis[rows])]
-    rows = rows[np.argsort(point[rows], kind="stable")]
-    sizes = np.bincount(point[rows])
-    sizes = sizes[sizes > 0]
+def _distances(value: Floats, sizes: Ints) -> tuple[Floats, Floats]:
+    """For sorted runs of these sizes: each value's mean distance to the others of its run, and the run's mean."""
     starts = sizes.cumsum() - sizes
-    value, size = axis[rows].astype(np.float64), sizes.repeat(sizes)
     before = value.cumsum() - value
-    below, lower = np.arange(len(rows)) - starts.repeat(sizes), before - before[starts].repeat(sizes)
-    distance = (value * (2 * below - size) + np.add.reduceat(value, starts).repeat(sizes) - 2 * lower) / (size - 1)
-    return rows, distance, (np.add.reduceat(distance, starts) / sizes).repeat(sizes)
+    balance = np.arange(0.0, 2 * len(value), 2) - (2 * starts + sizes).repeat(sizes)
+    rest = (np.add.reduceat(value, starts) + 2 * before[starts]).repeat(sizes) - 2 * before
+    distance = (value * balance + rest) / (sizes - 1.0).repeat(sizes)
+    return distance, (np.add.reduceat(distance, starts) / sizes).repeat(sizes)

@@ -18,13 +18,14 @@ from readerloop.bench.estimate import Estimate
 from readerloop.bench.summary import RESAMPLES
 from readerloop.blocks import Floats, Ints
 from readerloop.logs.log import Log
-from readerloop.metrics.sums import Array, blocks
+from readerloop.metrics.sums import Array
 from readerloop.records.errors import InputError
 from readerloop.records.results import ALL
 
 CLUSTERS = 400
 MOST = {"arm": 50, "scenario": 100, "segment": 100}
 MOST_PARTS = 2000
+STREAMS_AT_ONCE = 1 << 13
 _LOGGED_ALL = "all (logged)"
 GOES_ON = (pl.col("stream") == pl.col("stream").shift(-1)).fill_null(False)
 """Whether the next row is of the same stream."""
@@ -62,7 +63,7 @@ class Population:
         self.starts = np.flatnonzero(np.concatenate([[True], self.stream_of_row[1:] != self.stream_of_row[:-1]]))
         self.lengths = np.diff(self.starts, append=log.rows.height)
         self.arm, self.scenario, self.segment = map(self._labels, MOST)
-        ranks = log.rows["reader"].gather(self.starts).rank("dense").to_numpy() - 1
+        ranks = _ranks(log.rows["reader"].gather(self.starts))
         self.readers = int(ranks.max()) + 1
         self.reader = np.random.default_rng(0).permutation(self.readers)[ranks]
         """Numbered in a fixed shuffled order, so that any range of numbers is a random sample."""
@@ -78,19 +79,29 @@ class Population:
 
     def table(self, values: Array | None = None, streams: Ints | None = None) -> Floats:
         """Sums by cell and cluster, of a value for each stream or for each of `streams`. Without values, counts."""
-        if streams is not None:
+        if streams is not None and self.is_every_row(streams):
+            values = self.lengths if values is None else self.by_stream(values)
+        elif streams is not None:
             values = np.bincount(streams, values, minlength=len(self.starts))
         sums = np.bincount(self._slot, values, minlength=len(self.arm_of_cell) * self.clusters)
         return sums.reshape(-1, self.clusters).astype(np.float64, copy=False)
 
+    def is_every_row(self, streams: Ints) -> bool:
+        """`streams` is `stream_of_row`, perhaps with rows left out."""
+        return len(streams) == len(self.stream_of_row)
+
+    def of_rows(self, values: Array, streams: Ints) -> Array:
+        """From a value for each stream to one for each of `streams`."""
+        return values.repeat(self.lengths) if self.is_every_row(streams) else values.take(streams)
+
     def by_stream(self, values: Array) -> Floats:
         """Sums of a value for each row."""
-        sums = np.zeros(len(self.starts))
-        for stream, each in blocks(self.stream_of_row, values):
-            within = slice(stream[0], stream[-1] + 1)
-            first_rows = np.flatnonzero(np.concatenate([[True], stream[1:] != stream[:-1]]))
-            sums[within] += np.add.reduceat(each.astype(np.float64), first_rows)
-        return sums
+        sums = []
+        for at in range(0, len(self.starts), STREAMS_AT_ONCE):
+            starts = self.starts[at : at + STREAMS_AT_ONCE]
+            end = starts[-1] + self.lengths[at + len(starts) - 1]
+            sums.append(np.add.reduceat(values[starts[0] : end].astype(np.float64), starts - starts[0]))
+        return np.concatenate(sums)
 
     def resampled(self, sums: Floats) -> Floats:
         """From sums by cluster to the total of the sample, and then of each resample."""
@@ -146,17 +157,29 @@ class Population:
         return [Part(key[0], key[1], key[2], tuple(cells[key])) for key in order]
 
 
+def _ranks(readers: pl.Series) -> Ints:
+    """Each one's place in the alphabet, from 0. Reading a log leaves them in that order."""
+    ranks = readers.rle_id() if readers.is_sorted() else readers.rank("dense") - 1
+    return ranks.to_numpy()
+
+
 def estimate(values: Floats, counts: Floats, reason: str) -> Estimate:
     """`counts` is by cluster, and `reason` says why the value would be undefined."""
     return Estimate(values, round(counts.sum()), reason, int(np.count_nonzero(counts)))
 
 
-def by_part(population: Population, streams: Ints, *columns: Array) -> Iterator[list[Array]]:
-    """For each part in turn, the clusters of its rows and then its rows of each column."""
-    cell = population.cell[streams]
+def by_cell(population: Population, streams: Ints, *columns: Array) -> list[list[Array]]:
+    """For each cell, the clusters of its rows and then its rows of each column."""
+    cell = population.of_rows(population.cell, streams)
     order = np.argsort(cell, kind="stable")
-    ends = np.cumsum(np.bincount(cell, minlength=len(population.arm_of_cell)))
-    pieces = [np.split(column[order], ends[:-1]) for column in (population.cluster[streams], *columns)]
-    del cell, order, columns, streams
+    ends = population.table(streams=streams).sum(axis=1).cumsum().astype(np.intp)
+    clusters = population.of_rows(population.cluster, streams)
+    pieces = [np.split(column.take(order), ends[:-1]) for column in (clusters, *columns)]
+    return [list(each) for each in zip(*pieces, strict=True)]
+
+
+def by_part(population: Population, streams: Ints, *columns: Array) -> Iterator[list[Array]]:
+    """The same for each part in turn."""
+    cells = by_cell(population, streams, *columns)
     for part in population.parts:
-        yield [np.concatenate([each[cell] for cell in part.cells]) for each in pieces]
+        yield [np.concatenate(each) for each in zip(*(cells[at] for at in part.cells), strict=True)]

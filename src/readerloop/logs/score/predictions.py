@@ -11,10 +11,10 @@ import polars as pl
 from readerloop.bench.estimate import Estimate, combined
 from readerloop.blocks import Floats, Ints
 from readerloop.logs.score.influence import LEVELS, auc_influence, kinds, precision_influence
-from readerloop.logs.score.population import Figures, Population, by_part, estimate
+from readerloop.logs.score.population import STREAMS_AT_ONCE, Figures, Population, by_cell, estimate
+from readerloop.logs.score.ranks import Classes, auc, average_precision, wins_within
 from readerloop.metrics.calibration import bin_of
 from readerloop.metrics.fidelity import weighed
-from readerloop.metrics.ranking import auc, average_precision, pairs_within
 from readerloop.metrics.sums import EPSILON, Array, blocks
 
 PREDICTED_BY = {
@@ -26,8 +26,7 @@ PREDICTED_BY = {
 EVENTS = ("continued", "commented", "fast_swipe")
 COMPONENTS = ("auc_continue", "auprc_comment", "norm_mae_log_dwell", "ece_behavior")
 _NO_PAIRS = "no row here has both the prediction and its outcome"
-_BINS = 10
-_STREAMS_AT_ONCE = 1 << 13
+BINS = 10
 
 
 class Pairs(NamedTuple):
@@ -87,20 +86,34 @@ def _why(counts: Floats, reason: str = "") -> str:
     return reason if counts.any() else _NO_PAIRS
 
 
+class _Ranked(NamedTuple):
+    """One cell's rows, and how many are of each kind."""
+
+    cluster: Ints
+    kind: Ints
+    counts: Ints
+    classes: Classes
+
+    @classmethod
+    def of(cls, cluster: Ints, happened: Array, predicted: Array, kind: Ints) -> "_Ranked":
+        return cls(cluster, kind, np.bincount(kind, minlength=2 * LEVELS), Classes.of(happened, predicted))
+
+
 def _ranked(
     population: Population,
     rows: Pairs,
-    metric: Callable[[Array, Array], float],
+    metric: Callable[[Classes], float],
     influence: Callable[[Ints], Floats],
     reason: str,
 ) -> Iterator[Estimate]:
     table = population.table(streams=rows.stream)
-    parts = by_part(population, *rows, kinds(rows.happened, rows.predicted))
-    for part, (cluster, happened, predicted, kind) in zip(population.parts, parts, strict=True):
-        value, moved = metric(happened, predicted), np.zeros(population.clusters)
+    cells = [_Ranked.of(*each) for each in by_cell(population, *rows, kinds(rows.happened, rows.predicted))]
+    for part in population.parts:
+        own = [cells[at] for at in part.cells]
+        value, moved = metric(Classes.joined([cell.classes for cell in own])), np.zeros(population.clusters)
         if not np.isnan(value):
-            slopes = influence(np.sum([np.bincount(each, minlength=2 * LEVELS) for (each,) in blocks(kind)], axis=0))
-            for of, each in blocks(cluster, kind):
+            slopes = influence(np.sum([cell.counts for cell in own], axis=0))
+            for of, each in (block for cell in own for block in blocks(cell.cluster, cell.kind)):
                 moved += np.bincount(of, slopes.take(each), minlength=len(moved))
         yield estimate(population.spread(value, moved).clip(0, 1), part.of(table), _why(part.of(table), reason))
 
@@ -115,11 +128,11 @@ def _precision(population: Population, rows: Pairs) -> Iterator[Estimate]:
 
 def _auc_within(population: Population, rows: Pairs) -> Iterator[Estimate]:
     won, compared = np.zeros((2, len(population.starts)))
-    cuts = np.searchsorted(rows.stream, np.arange(0, len(won), _STREAMS_AT_ONCE, dtype=rows.stream.dtype))
+    cuts = np.searchsorted(rows.stream, np.arange(0, len(won), STREAMS_AT_ONCE, dtype=rows.stream.dtype))
     for stream, happened, predicted in zip(*(np.split(column, cuts[1:]) for column in rows), strict=True):
-        of, wins, count = pairs_within(happened, predicted, stream)
-        np.add.at(won, of, wins)
-        np.add.at(compared, of, count.astype(np.float64))
+        for of, wins, count in wins_within(stream, happened, predicted):
+            np.add.at(won, of, wins)
+            np.add.at(compared, of, count.astype(np.float64))
     tables = [
         *(population.table(each) for each in (won, compared, compared > 0)),
         population.table(streams=rows.stream),
@@ -138,10 +151,10 @@ def _brier(population: Population, rows: Pairs) -> Iterator[Estimate]:
 
 def _ece(population: Population, rows: Pairs) -> Iterator[Estimate]:
     table = population.table(streams=rows.stream)
-    gaps = np.zeros((len(table), _BINS, population.clusters))
-    for stream, happened, predicted in blocks(*rows):
-        row = population.cell[stream].astype(np.intp) * _BINS + bin_of(predicted, _BINS)
-        np.add.at(gaps.reshape(-1), row * population.clusters + population.cluster[stream], happened - predicted)
+    gaps = np.zeros((len(table), BINS, population.clusters))
+    first_bin = population.cell.astype(np.int32) * (BINS * population.clusters) + population.cluster
+    for at, happened, predicted in blocks(population.of_rows(first_bin, rows.stream), *rows[1:]):
+        np.add.at(gaps.reshape(-1), bin_of(predicted, BINS) * population.clusters + at, happened - predicted)
     for part in population.parts:
         counts = part.of(table)
         yield estimate(np.abs(population.ratio(part.of(gaps), counts)).sum(axis=0), counts, _why(counts))
@@ -150,14 +163,20 @@ def _ece(population: Population, rows: Pairs) -> Iterator[Estimate]:
 def _dwell_error(population: Population, rows: Pairs) -> Iterator[Estimate]:
     """A resample keeps the sample's median, since moving it changes the median's error only to second order."""
     logs = np.log1p(rows.happened, dtype=np.float64)
-    errors = population.table(np.abs(logs - np.log1p(rows.predicted)), rows.stream)
+    gaps = np.log1p(rows.predicted)
+    errors = population.table(np.abs(np.subtract(logs, gaps, out=gaps), out=gaps), rows.stream)
+    del gaps
     table = population.table(streams=rows.stream)
+    cells = by_cell(population, rows.stream, logs, rows.happened)
     del logs
-    for part, (cluster, seconds) in zip(population.parts, by_part(population, *rows[:2]), strict=True):
+    for part in population.parts:
         counts, baseline = part.of(table), np.zeros(population.clusters)
-        middle = np.log1p(float(np.partition(seconds, len(seconds) // 2)[len(seconds) // 2])) if len(seconds) else 0
-        for of, each in blocks(cluster, seconds):
-            baseline += np.bincount(of, np.abs(np.log1p(each, dtype=np.float64) - middle), minlength=len(baseline))
+        seconds = np.concatenate([cells[at][2] for at in part.cells])
+        if len(seconds):
+            seconds.partition(len(seconds) // 2)
+            middle = np.log1p(float(seconds[len(seconds) // 2]))
+            for of, each in (block for at in part.cells for block in blocks(*cells[at][:2])):
+                baseline += np.bincount(of, np.abs(each - middle), minlength=len(baseline))
         yield estimate(population.ratio(part.of(errors), baseline + EPSILON * counts).clip(0, 1), counts, _why(counts))
 
 
