@@ -7,6 +7,7 @@ import numpy as np
 
 from readerloop.bench.estimate import Estimate, pooled
 from readerloop.bench.experiment import ORACLE, Experiment
+from readerloop.bench.resamples import Resamples, can_pair
 from readerloop.bench.rows import Row, row
 from readerloop.bench.sample import Sample
 from readerloop.bench.summary import CONTROL, READERS, Summary
@@ -17,8 +18,10 @@ Table = dict[str, Row]
 """By subject."""
 
 
-def figures(experiment: Experiment, summaries: dict[str, Summary], failed: set[str]) -> Iterator[Figure]:
-    """`summaries` is by scenario."""
+def figures(
+    experiment: Experiment, summaries: dict[str, Summary], failed: set[str], resamples: Resamples | None = None
+) -> Iterator[Figure]:
+    """`summaries` is by scenario. `resamples`, if given, is filled with those that another run can be paired with."""
     subjects = [*experiment.methods, ORACLE]
     segments = {ALL: None} | {name: place for place, name in enumerate(experiment.world.segments)}
     tables: dict[tuple[str, str], Table] = {}
@@ -37,7 +40,10 @@ def figures(experiment: Experiment, summaries: dict[str, Summary], failed: set[s
         for scenario in (ALL, *summaries):
             for segment in segments:
                 for metric, estimate in tables[scenario, segment][subject].items():
-                    yield estimate.figure(subject, scenario, segment, metric)
+                    figure = estimate.figure(subject, scenario, segment, metric)
+                    if resamples is not None and can_pair(figure, estimate):
+                        resamples[subject, scenario, metric] = estimate
+                    yield figure
 
 
 def metric_names() -> list[str]:
