@@ -9,15 +9,17 @@ import typer
 from readerloop.cli.audit import audit
 from readerloop.cli.bench import bench
 from readerloop.cli.check import check
+from readerloop.cli.compare import compare
 from readerloop.cli.continuity import continuity
 from readerloop.cli.explain import explain
 from readerloop.cli.fit import fit
 from readerloop.cli.init import init
-from readerloop.cli.output import COULD_NOT_RUN, complain
+from readerloop.cli.output import COULD_NOT_RUN, cause_of, complain, with_format
+from readerloop.cli.report import report
+from readerloop.cli.schema import schema
 from readerloop.cli.score import score
 from readerloop.cli.serve import serve
 from readerloop.cli.write import write
-from readerloop.records.errors import InputError, ServerError
 
 app = typer.Typer(
     add_completion=False,
@@ -26,8 +28,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for verb in (init, bench, audit, check, continuity, fit, explain, score, serve, write):
-    app.command()(verb)
+for verb in (init, bench, audit, check, continuity, score, fit, compare, report, explain, schema, serve, write):
+    app.command()(with_format(verb))
 
 
 def _print_version(asked: bool) -> None:
@@ -54,14 +56,11 @@ def main() -> None:
     """Run the command line. Whatever stops a verb exits with 2, so that a crash is never taken for a verdict."""
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app(prog_name="readerloop")
     except Exception as error:
         if os.environ.get("READERLOOP_DEBUG"):
             raise
-        if isinstance(error, InputError | ServerError):
-            complain(str(error))
-        else:
-            complain(f"{type(error).__name__}: {error}. Set READERLOOP_DEBUG=1 for the traceback.")
+        complain(cause_of(error))
         sys.exit(COULD_NOT_RUN)

@@ -59,4 +59,4 @@ def audit(
         told = {"message": "The audit stopped early. The cause is on standard error."}
         findings = [each.model_copy(update=told) if each in failures else each for each in result.findings]
         result = result.model_copy(update={"findings": findings})
-    finish(result, form, complete=not failures)
+    finish(result, form)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from readerloop.cli.output import Format, FormatOption, complain, finish
+from readerloop.cli.output import Format, FormatOption, OutOption, complain, finish
 from readerloop.records.errors import InputError
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
@@ -26,6 +26,7 @@ def check(
     fail_on_warning: Annotated[
         bool, typer.Option("--fail-on-warning", help="Fail on warnings too, such as a banned word.")
     ] = False,
+    out: OutOption = None,
     form: FormatOption = Format.TEXT,
 ) -> None:
     """Check plans against a story's brief.
@@ -37,15 +38,22 @@ def check(
         from readerloop.plancheck.inputs import plans_in
         from readerloop.story import load_story
 
+        if out:
+            from readerloop.report.run_folder import check_writable, save_run, with_story_digest
+
+            check_writable(out)
         gate = Gate(load_story(story), literal, min_score, fail_on_warning)
         result, failures = gate.check_all(plans_in(plans, gate.story))
+        if out:
+            result = with_story_digest(result, gate.story)
+            save_run(result, out)
         _complain_of(failures, form)
-        finish(result, form, complete=not failures)
+        finish(result, form)
 
 
 def _complain_of(failures: list[InputError], form: Format) -> None:
-    """The text report gives each cause itself. JSON goes to a program, so its user is told here."""
-    if form is Format.JSON:
+    """The text report gives each cause itself. The others go to a program, so their user is told here."""
+    if form is not Format.TEXT:
         for failure in failures:
             complain(str(failure))
     elif failures:

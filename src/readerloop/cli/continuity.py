@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from readerloop.cli.output import Format, FormatOption, finish
+from readerloop.cli.output import Format, FormatOption, OutOption, finish
 from readerloop.records.errors import InputError
 
 
@@ -21,19 +21,26 @@ def continuity(
     cache: Annotated[Path | None, Option(metavar="DIR", help="Models' answers. Default: your cache folder.")] = None,
     no_cache: Annotated[bool, Option("--no-cache", help="Keep no answers.")] = False,
     fail_on_warning: Annotated[bool, Option("--fail-on-warning", help="Treat warnings as errors.")] = False,
+    out: OutOption = None,
     form: FormatOption = Format.TEXT,
 ) -> None:
     """Find where chapters break the story, and quote both sides."""
     from readerloop.continuity.gate import Models, check_files
     from readerloop.llm import Chat
+    from readerloop.report.run_folder import check_writable, save_run, with_story_digest
     from readerloop.story import load_story
 
     if bool(base_url) != bool(model):
         raise InputError("a chat model needs both its server and its name", mend="Give --base-url and --model")
+    if out:
+        check_writable(out)
     loaded = load_story(story)
     cache = cache or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "readerloop"
     with ExitStack() as stack:
         chat = stack.enter_context(Chat(base_url, model)) if base_url and model else None
         models = Models(nli or bool(nli_model), nli_model, chat, None if no_cache else cache)
         result = check_files(loaded, chapters, models, fail_on_warning=fail_on_warning)
+    if out:
+        result = with_story_digest(result, loaded)
+        save_run(result, out)
     finish(result, form)

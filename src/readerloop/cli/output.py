@@ -4,10 +4,13 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
+from readerloop.records.errors import InputError, ServerError
 from readerloop.text.printable import printable
 
 if TYPE_CHECKING:
@@ -20,13 +23,47 @@ COULD_NOT_RUN = 2
 class Format(StrEnum):
     TEXT = "text"
     JSON = "json"
+    MARKDOWN = "markdown"
+    JUNIT = "junit"
+    HTML = "html"
 
 
 FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the result.")]
+OutOption = Annotated[Path | None, typer.Option("--out", metavar="RUN", help="A folder to save result.json in.")]
 
 
 def complain(message: str) -> None:
     print(f"error: {printable(message)}", file=sys.stderr)
+
+
+def cause_of(error: Exception) -> str:
+    if isinstance(error, InputError | ServerError):
+        return str(error)
+    return f"{type(error).__name__}: {error}. Set READERLOOP_DEBUG=1 for the traceback."
+
+
+def with_format(verb: Callable[..., None]) -> Callable[..., None]:
+    """The verb, with its format loaded before it starts, and with a JUnit error should it give no result."""
+
+    @wraps(verb)
+    def run(**options: Any) -> None:
+        form = options.get("form")
+        if form is Format.HTML:
+            from readerloop.report import renderer
+
+            renderer(form.value)
+        try:
+            verb(**options)
+        except typer.Exit:
+            raise
+        except Exception as error:
+            if form is Format.JUNIT:
+                from readerloop.report.junit import junit_error
+
+                sys.stdout.write(junit_error(verb.__name__, cause_of(error)))
+            raise
+
+    return run
 
 
 @contextmanager
@@ -42,11 +79,12 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
 
 
 def finish(result: "Result", form: Format, *, complete: bool = True) -> NoReturn:
-    """Print the result and exit by its verdict. `complete` is false when some of the input could not be judged."""
+    """Print the result and exit by its verdict."""
     from readerloop.report import render
+    from readerloop.report.outcome import stoppages
 
     sys.stdout.write(render(result, form.value))
     sys.stdout.flush()
-    if not complete:
+    if stoppages(result) or not complete:
         raise typer.Exit(COULD_NOT_RUN)
     raise typer.Exit(0 if result.passed else GATE_FAILED)

@@ -1,11 +1,10 @@
 """`readerloop score`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from readerloop.cli.output import Format, FormatOption, finish
+from readerloop.cli.output import Format, FormatOption, OutOption, finish
 from readerloop.records.errors import needs_extra
 
 
@@ -24,7 +23,7 @@ def score(
         list[str] | None,
         typer.Option(metavar="TEST", help="Fail unless each arm on trial meets it, as in 'uplift.low>0'. Repeatable."),
     ] = None,
-    out: Annotated[Path | None, typer.Option(metavar="RUN", help="A folder to save result.json in.")] = None,
+    out: OutOption = None,
     form: FormatOption = Format.TEXT,
 ) -> None:
     """Measure return, retention, fidelity and uplift in a log of real readers."""

@@ -1,0 +1,1 @@
+"""Two runs side by side: what changed, how surely, and whether it got worse."""

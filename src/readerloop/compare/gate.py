@@ -1,0 +1,96 @@
+"""Which changes fail a comparison."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from readerloop.compare.differences import Change
+from readerloop.metrics import trust
+from readerloop.metrics.catalog import DECLARATIONS
+from readerloop.plancheck import PLAN_METRICS
+from readerloop.records.errors import InputError, shown, unknown_name
+from readerloop.records.results import Figure, Finding, Severity
+
+_DECLARED = {**DECLARATIONS, **PLAN_METRICS}
+_BETTER = {"higher": 1, "must be 1": 1, "lower": -1, "neither": 0}
+_USUAL = ("ncfu", *trust.SECTION.declarations)
+_DEFAULTS = {
+    "check": ("semantic_score", "canon_violation_count"),
+    "score": ("dynamic_return", "uplift", "ncfu"),
+    "fit": ("behavior_fidelity",),
+}
+_EXACT = ("check", "continuity", "audit")
+"""Their figures are counts of what was found and have no intervals, so the difference itself is gated."""
+_ROUNDING = 1e-9
+
+
+@dataclass(frozen=True)
+class Gate:
+    metrics: tuple[str, ...]
+    tolerance: float
+    exact: bool
+
+    @classmethod
+    def of(cls, command: str, metrics: Sequence[str], tolerance: float) -> Self:
+        if not 0 <= tolerance < math.inf:
+            raise InputError(f"--tolerance is {shown(tolerance)}", mend="Use a number of 0 or more")
+        for metric in metrics:
+            if metric not in _DECLARED:
+                raise unknown_name("metric", metric, _DECLARED)
+            if not _better(metric):
+                raise InputError(f"{metric} is neither better high nor better low", mend="Give --metric another")
+        return cls(tuple(dict.fromkeys(metrics)) or _DEFAULTS.get(command, _USUAL), tolerance, command in _EXACT)
+
+    def findings(self, change: Change) -> Iterator[Finding]:
+        """For an overall row. What would fail a gated metric is a note for any other."""
+        row = change.difference
+        gated = row.metric in self.metrics
+        if not is_measured(change.before):
+            return
+        if not is_measured(change.after):
+            if gated:
+                reason = (change.after.reason or "no reason was recorded").rstrip(".")
+                message = f"{row.metric} was {change.before.value:z.4g}, and is no longer measured: {reason}."
+                yield _finding(change, "no-longer-measured", "error", message)
+        elif (gain := self._greatest_gain(row)) is None:
+            if gated:
+                message = f"{row.metric} could not be gated: {row.reason}."
+                yield _finding(change, "not-gated", "warning", message)
+        elif gain < -self.tolerance - _ROUNDING:
+            interval = "" if row.low is None else f" (95% interval {row.low:+.3g} to {row.high:+.3g})"
+            moved = f"from {change.before.value:z.4g} to {change.after.value:z.4g}, by {row.value:+.3g}{interval}"
+            message = f"{row.metric} got worse: {moved}."
+            if gated:
+                yield _finding(change, "regression", "error", message)
+            else:
+                yield _finding(change, "worse", "note", f"{message} It is not gated.")
+
+    def judges(self, change: Change) -> bool:
+        """Whether this row could have failed."""
+        if change.difference.metric not in self.metrics or not is_measured(change.before):
+            return False
+        return not is_measured(change.after) or self._greatest_gain(change.difference) is not None
+
+    def _greatest_gain(self, row: Figure) -> float | None:
+        """The interval's better end, signed so that above 0 is better."""
+        sign = _better(row.metric)
+        end = row.high if sign > 0 else row.low
+        if end is None and self.exact:
+            end = row.value
+        return None if end is None else sign * end
+
+
+def is_measured(figure: Figure) -> bool:
+    """`check` gives a value with an `n` of 0 where there was nothing to check."""
+    return figure.value is not None and figure.n > 0
+
+
+def _better(metric: str) -> int:
+    return _BETTER[_DECLARED[metric].direction] if metric in _DECLARED else 0
+
+
+def _finding(change: Change, rule: str, severity: Severity, message: str) -> Finding:
+    row = change.difference
+    evidence = {"metric": row.metric, "before": change.before.value, "after": change.after.value}
+    return Finding(subject=row.subject, rule=rule, severity=severity, message=message, evidence=evidence)

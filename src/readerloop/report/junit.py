@@ -1,0 +1,104 @@
+"""The result as JUnit XML: a suite for each subject, with a case for each overall figure and each broken rule."""
+
+import re
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from readerloop.records.results import ALL, Figure, Finding, Result
+from readerloop.report.outcome import place, stoppages
+from readerloop.text.printable import printable
+
+_NOT_XML = re.compile("[\ufffe\uffff]")
+_COUNTED = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+
+
+def as_junit(result: Result) -> str:
+    """It holds an error if the run exits with 2, failures and no error if with 1, and neither if with 0."""
+    subjects: dict[str, tuple[list[Figure], list[Finding]]] = {}
+    for row in result.results:
+        if row.scenario == row.segment == ALL:
+            subjects.setdefault(row.subject, ([], []))[0].append(row)
+    for finding in result.findings:
+        subjects.setdefault(finding.subject, ([], []))[1].append(finding)
+    stopping = {finding.rule for finding in stoppages(result)}
+    suites = []
+    for subject, (figures, findings) in subjects.items():
+        errors = [] if result.passed else [each for each in findings if each.severity == "error"]
+        remarks = [each for each in findings if result.passed or each.severity != "error"]
+        suites.append(_suite(result.command, subject, list(_cases(figures, errors, stopping)), remarks))
+    if not result.passed and all(finding.severity != "error" for finding in result.findings):
+        suites.append(_suite(result.command, "verdict", [_case("passed", "failure", "The run did not pass.")], []))
+    return _document(result.command, suites)
+
+
+def junit_error(command: str, message: str) -> str:
+    """For a run that gave no result at all."""
+    return _document(command, [_suite(command, ALL, [_case("could-not-run", "error", message)], [])])
+
+
+def _cases(figures: list[Figure], errors: list[Finding], stopping: set[str]) -> Iterator[Element]:
+    """An error fails the measured figure that it names. Any other is a case of its own, by its rule."""
+    measured = {row.metric for row in figures if row.value is not None and row.n}
+    by_name: dict[str, list[Finding]] = {}
+    for finding in errors:
+        metric = str(finding.evidence.get("metric", finding.rule))
+        is_of_figure = metric in measured and finding.rule not in stopping
+        by_name.setdefault(metric if is_of_figure else f"rule {finding.rule}", []).append(finding)
+    for row in figures:
+        if row.metric not in measured or row.value is None:
+            yield _case(row.metric, "skipped", row.reason or "no reason was recorded")
+            continue
+        case = _failed(row.metric, by_name.pop(row.metric), stopping) if row.metric in by_name else _case(row.metric)
+        interval = "" if row.low is None or row.high is None else f", 95% interval {row.low:.6g} to {row.high:.6g}"
+        SubElement(case, "system-out").text = f"{row.value:.6g}{interval}, n = {row.n}"
+        yield case
+    for name, findings in by_name.items():
+        yield _failed(name, findings, stopping)
+
+
+def _failed(name: str, findings: list[Finding], stopping: set[str]) -> Element:
+    first = findings[0]
+    case = _case(name, "error" if first.rule in stopping else "failure", first.message)
+    case[0].set("type", _safe(first.rule))
+    case[0].text = _lines(findings)
+    if first.path is not None:
+        case.set("file", _safe(first.path))
+        if first.line is not None:
+            case.set("line", str(first.line))
+    return case
+
+
+def _case(name: str, outcome: str | None = None, message: str = "") -> Element:
+    case = Element("testcase", name=_safe(name))
+    if outcome:
+        SubElement(case, outcome, message=_safe(message))
+    return case
+
+
+def _suite(command: str, subject: str, cases: list[Element], remarks: list[Finding]) -> Element:
+    suite = Element("testsuite", name=_safe(f"readerloop {command}: {subject}"))
+    for case in cases:
+        case.set("classname", _safe(f"{command}.{subject}"))
+    suite.extend(cases)
+    if remarks:
+        SubElement(suite, "system-out").text = _lines(remarks)
+    return suite
+
+
+def _document(command: str, suites: list[Element]) -> str:
+    root = Element("testsuites", name=_safe(f"readerloop {command}"))
+    root.extend(suites)
+    for element in (root, *suites):
+        for attribute, tag in ({"tests": "testcase"} | _COUNTED).items():
+            element.set(attribute, str(sum(1 for _ in element.iter(tag))))
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _lines(findings: list[Finding]) -> str:
+    return "\n".join(_safe(f"{each.severity} {each.rule} in {place(each)}: {each.message}") for each in findings)
+
+
+def _safe(text: str) -> str:
+    """With what XML cannot hold spelled out."""
+    return _NOT_XML.sub(lambda match: f"\\u{ord(match[0]):x}", printable(text))
