@@ -204,3 +204,14 @@ def test_the_interval_covers_the_large_sample_value():
 
     truth, rows = overall(readers=60_000, seed=-1).value, [overall(seed=seed) for seed in range(400)]
     assert 0.92 <= np.mean([row.low <= truth <= row.high for row in rows]) <= 0.98
+
+
+def test_the_charts_agree_with_the_figures():
+    result = run_bench(Story(), ["engine"], scenarios=["explicit"], readers=100, chapters=12, sample=3)
+    charts = result.settings["charts"]
+    for curve in charts["retention"]:
+        assert curve["values"][-1] == pytest.approx(result.figure("retention", curve["subject"]).value, abs=1e-4)
+    (reader,) = charts["reader"]
+    assert {len(each) for axis in reader["axes"].values() for each in axis.values()} == {12}
+    assert reader["comments"]
+    assert [each["outcome"] for each in charts["reliability"]] == ["continued", "commented", "fast_swipe"]

@@ -14,6 +14,7 @@ from readerloop.methods.cohort import Cohort
 from readerloop.sim.readers import Reaction, Readers
 
 Planner = Callable[[Readers], PlanBlock]
+Chart = dict[str, Any]
 Listener = Callable[[Delivery], None]
 
 
@@ -31,6 +32,10 @@ class Watch:
 
     def measured(self, segment: Ints, segments: int) -> list[Measured]:
         """When the arm has run, the figures that no sum gives."""
+        return []
+
+    def charts(self) -> list[tuple[str, Chart]]:
+        """When the arm has run, what a report can draw, by kind."""
         return []
 
     def add(self, values: Mapping[str, NDArray[Any]]) -> None:

@@ -33,6 +33,7 @@ class Checkpoint:
             "digest": self._digest,
             "keys": list(summary.sums),
             "measured": summary.measured,
+            "charts": summary.charts,
             "findings": [finding.model_dump() for finding in summary.findings.values()],
         }
         data = BytesIO()
@@ -55,6 +56,7 @@ class Checkpoint:
             {(subject, quantity): each for (subject, quantity), each in zip(header["keys"], sums, strict=True)}
         )
         summary.measured = {subject: [Measured(*each) for each in rows] for subject, rows in header["measured"].items()}
+        summary.charts = header["charts"]
         summary.note(map(Finding.parse, header["findings"]))
         return summary, int(summary.sums[READERS][:, 0].sum())
 

@@ -1,12 +1,13 @@
 """What a run is to measure, and how it is cut into shards."""
 
 import json
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from typing import Any
 
 from readerloop.bench import reference
-from readerloop.methods.loading import Method
+from readerloop.methods.loading import Method, load_method
 from readerloop.records.errors import InputError
 from readerloop.sim.draws import Draws
 from readerloop.sim.readers import Readers
@@ -19,7 +20,9 @@ ORACLE = "oracle"
 NO_UPDATE = "no_update"
 SHARD_READERS = 8192
 """Fixed, whatever the number of workers, since the readers of a shard share one instance of each method."""
-SAMPLE = 10
+READERS, SAMPLE = 2000, 10
+"""The defaults for one scenario."""
+_READERS_IN_ALL, _SAMPLE_IN_ALL = 4800, 36
 PROBED_READERS = 128
 _LIMITS = {
     "readers": (1, 100_000_000),
@@ -28,6 +31,11 @@ _LIMITS = {
     "concurrency": (1, 256),
     "timeout": (0.001, 86_400),
 }
+
+
+def default_sizes(scenarios: int) -> tuple[int, int]:
+    """Readers and sample in each scenario. The overall rows pool the scenarios, so many of them need fewer each."""
+    return min(READERS, _READERS_IN_ALL // scenarios), min(SAMPLE, _SAMPLE_IN_ALL // scenarios)
 
 
 def opening(chapters: int) -> int:
@@ -57,13 +65,16 @@ class Experiment:
     timeout: float | None = None
     logged: bool = False
     """Whether shards hand back their log, which changes no figure."""
+    located: Mapping[str, str] = field(default_factory=dict)
+    """On another machine, the names by which to load the methods that were sent there."""
 
     def __post_init__(self) -> None:
         for name, (least, most) in _LIMITS.items():
             if (value := getattr(self, name)) is not None and not least <= value <= most:
                 raise InputError(f"--{name} is {value}", mend=f"Use a number from {least} to {most:,}")
 
-    def timed(self, method: Method) -> Method:
+    def load(self, name: str) -> Method:
+        method = replace(load_method(self.located.get(name, name)), name=name)
         return method if self.timeout is None else replace(method, timeout=self.timeout)
 
     def calls(self) -> int:
@@ -72,7 +83,7 @@ class Experiment:
         lengths = list(map(self.length, self.scenarios))
         confirming = 2500 * bool(self.sample)  # what a noisy or faulty method may take to settle
         each = [self.readers * (5.6 * n + 12) + probed * (0.8 * n + 10) + sample * (2.4 * n + 250) for n in lengths]
-        return round(sum(each)) + confirming * len(lengths)
+        return round(sum(each)) + confirming * len(lengths) + 3 * sample * lengths[0]
 
     def length(self, scenario: Scenario) -> int:
         return self.chapters or scenario.chapters

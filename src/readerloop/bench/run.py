@@ -1,16 +1,17 @@
 """A whole benchmark run, from names to the result record."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from readerloop.bench.advice import advice, failed
 from readerloop.bench.checkpoint import Checkpoint
-from readerloop.bench.experiment import NO_UPDATE, ORACLE, SAMPLE, Experiment
+from readerloop.bench.experiment import NO_UPDATE, ORACLE, Experiment, Shard, default_sizes
 from readerloop.bench.figures import figures, metric_names
 from readerloop.bench.gates import Requirement
+from readerloop.bench.resamples import Resamples
 from readerloop.bench.summary import Summary
 from readerloop.bench.workers import summaries
 from readerloop.methods.calls import MethodError
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from readerloop.bench.export import Export
 
 Progress = Callable[[int, int], None]
+Runner = Callable[[list[Shard], Collection[str]], Iterator[tuple[Shard, Summary]]]
 
 
 def run_bench(
@@ -33,18 +35,20 @@ def run_bench(
     *,
     scenarios: Sequence[str] = (),
     world: str = DEFAULT_WORLD,
-    readers: int = 2000,
+    readers: int | None = None,
     chapters: int | None = None,
     seed: int = 0,
-    sample: int = SAMPLE,
+    sample: int | None = None,
     require: Sequence[str] = (),
     workers: int = 1,
+    scheduler: str | None = None,
     concurrency: int = 1,
     timeout: float | None = None,
     max_calls: int | None = None,
     folder: Path | None = None,
     resume: bool = False,
     export_log: Path | None = None,
+    resamples: Resamples | None = None,
     announce: Callable[[str], None] = lambda message: None,
     progress: Progress = lambda done, total: None,
 ) -> Result:
@@ -60,15 +64,16 @@ def run_bench(
         raise InputError("--resume does not know which run to take up", mend="Add --out RUN")
     chosen = tuple(map(find_scenario, dict.fromkeys(scenarios or SCENARIOS)))
     everyone = tuple(dict.fromkeys([*named, NO_UPDATE]))
+    usual_readers, usual_sample = default_sizes(len(chosen))
     experiment = Experiment(
         story,
         load_world(world),
         chosen,
         everyone,
-        readers,
+        usual_readers if readers is None else readers,
         chapters,
         seed,
-        sample,
+        usual_sample if sample is None else sample,
         concurrency,
         timeout,
         bool(export_log),
@@ -82,24 +87,37 @@ def run_bench(
         announce(f"{method.name} will be called up to about {experiment.calls():,} times.")
 
     checkpoint = Checkpoint(folder, experiment) if folder else None
-    workers = min(workers, 1) if any(method.remote for method in called) else workers  # a URL holds one instance
+    runner = _runner(experiment, workers, scheduler, at_a_url=any(method.remote for method in called))
     with _exporting(export_log) as export:
-        merged, failures = _gather(experiment, workers, checkpoint, resume, progress, export)
+        merged, failures = _gather(experiment, runner, checkpoint, resume, progress, export)
         if export:
             export.finish(failures)
-    rows = list(figures(experiment, merged, set(failures)))
+    rows = list(figures(experiment, merged, set(failures), resamples))
     findings = [*story.warnings, *(failed(name, error) for name, error in failures.items())]
     findings += advice(experiment, merged, rows)
     findings += [finding for requirement in requirements for finding in requirement.failures(named, rows)]
+    drawn = merged[chosen[0].name].charts
+    charts = {kind: [chart for chart in each if chart["subject"] not in failures] for kind, each in drawn.items()}
     if checkpoint and not failures:
         checkpoint.discard()
     return Result(
         command="bench",
         passed=not any(finding.severity == "error" for finding in findings),
-        settings=experiment.settings() | {"require": list(require)},
+        settings=experiment.settings() | {"require": list(require), "charts": charts},
         results=rows,
         findings=findings,
     )
+
+
+def _runner(experiment: Experiment, workers: int, scheduler: str | None, *, at_a_url: bool) -> Runner:
+    """A URL holds one instance of its method, so shards that call it take turns."""
+    if scheduler is None:
+        return lambda shards, skip: summaries(experiment, shards, min(workers, 1) if at_a_url else workers, skip)
+    if at_a_url:
+        raise InputError("a method at a URL serves one shard at a time", mend="Leave out --scheduler")
+    from readerloop.bench.cluster import cluster_summaries
+
+    return lambda shards, skip: cluster_summaries(experiment, shards, scheduler, skip)
 
 
 def _exporting(path: Path | None) -> "AbstractContextManager[Export | None]":
@@ -112,7 +130,7 @@ def _exporting(path: Path | None) -> "AbstractContextManager[Export | None]":
 
 def _gather(
     experiment: Experiment,
-    workers: int,
+    runner: Runner,
     checkpoint: Checkpoint | None,
     resume: bool,
     progress: Progress,
@@ -127,7 +145,7 @@ def _gather(
     failures: dict[str, MethodError] = {}
     done, total = sum(readers for _, readers in saved.values()), experiment.readers * len(merged)
     progress(done, total)
-    for shard, summary in summaries(experiment, shards, workers, failures):
+    for shard, summary in runner(shards, failures):
         # A shard that was already under way ran a failed method again, which one worker would not have done.
         summary.findings = {key: each for key, each in summary.findings.items() if each.subject not in failures}
         merged[shard.scenario.name].merge(summary)

@@ -10,22 +10,23 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from readerloop.bench.advice import failed
-from readerloop.bench.arm import Arm, Watch, oracle, untouched
+from readerloop.bench.arm import Arm, Chart, Watch, oracle, untouched
 from readerloop.bench.credit import credit_sums
-from readerloop.bench.experiment import ORACLE, PROBED_READERS, Experiment, Shard
+from readerloop.bench.experiment import NO_UPDATE, ORACLE, PROBED_READERS, Experiment, Shard
 from readerloop.bench.measured import Measured
 from readerloop.bench.selectivity import selectivity_sums
 from readerloop.bench.start import Start
 from readerloop.bench.story_checks import story_sums
 from readerloop.bench.summary import CONTROL, Key, Summary
 from readerloop.bench.trust import trust_sums
+from readerloop.bench.watch_charts import RetentionWatch, traced_reader
 from readerloop.bench.watch_plans import PlanWatch
 from readerloop.bench.watch_predictions import BehaviourWatch, WhatIfWatch
 from readerloop.bench.watch_state import StateWatch
 from readerloop.blocks import Floats
 from readerloop.methods.calls import MethodError
 from readerloop.methods.cohort import Cohort
-from readerloop.methods.loading import Method, load_method
+from readerloop.methods.loading import Method
 from readerloop.records.results import Finding
 
 if TYPE_CHECKING:
@@ -40,12 +41,13 @@ def run_shard(experiment: Experiment, shard: Shard, skip: Collection[str] = ()) 
         for name in experiment.methods:
             if name not in skip:
                 try:
-                    run.method(experiment.timed(load_method(name)))
+                    run.method(experiment.load(name))
                 except MethodError as error:
                     failures[name] = error
     readers = run.start.fresh.readers
     summary = Summary.of(run.values, readers.who.segment, len(experiment.world.segments), readers.draws)
     summary.measured, summary.failures, summary.log = run.measured, failures, run.log
+    summary.charts = run.charts
     summary.note(run.findings)
     return summary
 
@@ -60,10 +62,12 @@ class _ShardRun:
         self.measured: dict[str, list[Measured]] = {}
         self.findings: list[Finding] = []
         self.log: dict[str, bytes] = {}
+        self.charts: dict[str, list[Chart]] = {}
+        self._is_drawn = self._first and shard.scenario == experiment.scenarios[0]
 
     def controls(self) -> None:
         self._keep(CONTROL, {"return": self.start.opened.fork().run(untouched).returns})
-        watches: list[Watch] = [PlanWatch(), WhatIfWatch(None)]
+        watches: list[Watch] = [PlanWatch(), WhatIfWatch(None), RetentionWatch()]
         logs = self._log_watches(ORACLE, None)
         gold = self.start.fresh.fork().run(oracle, watches=[*watches, *logs])
         self._keep_log(ORACLE, logs, gold)
@@ -75,7 +79,7 @@ class _ShardRun:
         start, name = self.start, method.name
         learner = start.instance(method, "met")
         members = learner.members
-        watches: list[Watch] = [PlanWatch()]
+        watches: list[Watch] = [PlanWatch(), RetentionWatch()]
         watches += [StateWatch(learner)] if "state" in members else []
         watches += [WhatIfWatch(learner)] if "predict" in members else []
         behaviour = BehaviourWatch(learner, len(self._shard.readers)) if "predict" in members and self._first else None
@@ -102,12 +106,21 @@ class _ShardRun:
             "trust": lambda: trust_sums(in_full, sample, self._experiment.seed),
             "credit": lambda: credit_sums(in_full, sample) if "explain" in members else {},
         }
+        if self._is_drawn and "state" in members and name != NO_UPDATE:
+            probes["trace"] = lambda: self._trace(method)
         for probe, sums in probes.items():
             try:
                 self._keep(name, sums())
             except MethodError as error:  # what was measured before stands
                 self._keep(name, {f"{probe} failed": np.ones(1)})
                 self.findings.append(failed(name, error))
+
+    def _trace(self, method: Method) -> dict[str, Floats]:
+        self._draw("reader", method.name, traced_reader(method, self._sample))
+        return {}
+
+    def _draw(self, kind: str, subject: str, chart: Chart) -> None:
+        self.charts.setdefault(kind, []).append({"subject": subject, "scenario": self._shard.scenario.name, **chart})
 
     @cached_property
     def _probed(self) -> Start:
@@ -139,3 +152,5 @@ class _ShardRun:
             self._keep(subject, watch.sums)
             if self._first:
                 self.measured.setdefault(subject, []).extend(watch.measured(segment, segments))
+            for kind, chart in watch.charts() if self._is_drawn else ():
+                self._draw(kind, subject, chart)

@@ -60,8 +60,8 @@ class Start:
             learner.take(delivery)
         return learner
 
-    def met(self, learner: Cohort, watches: Sequence[Watch] = ()) -> Arm:
-        return self.fresh.fork().run(as_met(learner), learner.take, watches=watches)
+    def met(self, learner: Cohort, watches: Sequence[Watch] = (), until: int | None = None) -> Arm:
+        return self.fresh.fork().run(as_met(learner), learner.take, until, watches)
 
     def blind(self, method: Method) -> Arm:
         return self.fresh.fork().run(as_met(self.instance(method, "blind")))

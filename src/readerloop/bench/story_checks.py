@@ -1,7 +1,9 @@
 """On a sample of readers: did adapting break the brief, or the story, or pick among candidates?"""
 
+import json
 from collections.abc import Sequence
 from copy import deepcopy
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -16,7 +18,7 @@ from readerloop.methods.record_cohort import RecordCohort
 from readerloop.plancheck import PLAN_METRICS, check_plan
 from readerloop.records.errors import InputError
 from readerloop.records.replies import ChapterPlan
-from readerloop.records.results import Finding
+from readerloop.records.results import Finding, Result
 from readerloop.story import RATES, Canon, Story, check_events
 
 
@@ -56,7 +58,7 @@ def _brief(story: Story, plans: Sequence[ChapterPlan], subject: str, findings: l
     if not outline["arcs"]:
         return {}
     try:
-        result = check_plan(outline, story)
+        result = _checked(json.dumps(outline, default=str), story)
     except InputError as error:
         findings.append(_warning(subject, "scene-unreadable", f"A plan's scene could not be checked: {error.message}"))
         return {"unreadable": 1}
@@ -66,6 +68,12 @@ def _brief(story: Story, plans: Sequence[ChapterPlan], subject: str, findings: l
         if (each.rule in ("banned-word", "banned-topic") and each.severity != "note") or each.severity == "error"
     ]
     return {"outlines": 1} | {row.metric: row.value or 0 for row in result.results if row.metric in PLAN_METRICS}
+
+
+@lru_cache(maxsize=16)
+def _checked(outline: str, story: Story) -> Result:
+    """Most readers' plans keep the outline's scenes as they are."""
+    return check_plan(json.loads(outline), story)
 
 
 def _outline_with(story: Story, scenes: Sequence[dict[str, Any] | None]) -> dict[str, Any]:

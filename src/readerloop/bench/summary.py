@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from math import exp, factorial
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -36,6 +36,8 @@ class Summary:
     findings: dict[Key, Finding] = field(default_factory=dict)
     """The first for each subject and rule."""
     failures: dict[str, MethodError] = field(default_factory=dict)
+    charts: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
+    """By kind. Only a run's first shard has any."""
     log: dict[str, bytes] = field(default_factory=dict)
     """One shard's rows by arm, if they were asked for. They are never merged."""
 
@@ -56,6 +58,7 @@ class Summary:
         for key, sums in other.sums.items():
             self.sums[key] = self.sums.get(key, 0) + sums
         self.measured |= other.measured
+        self.charts |= other.charts
         self.note(other.findings.values())
 
     def note(self, findings: Iterable[Finding]) -> None:

@@ -6,12 +6,12 @@ from dataclasses import astuple
 
 import numpy as np
 
-from readerloop.bench.arm import Arm, Watch
+from readerloop.bench.arm import Arm, Chart, Watch
 from readerloop.bench.measured import Measured, by_segment
 from readerloop.bench.watch_state import is_checkpoint
 from readerloop.blocks import BehaviorBlock, FeedbackBlock, Flags, Floats, Ints, PlanBlock
 from readerloop.methods.cohort import Cohort
-from readerloop.metrics.calibration import ece, norm_mae_log
+from readerloop.metrics.calibration import ece, norm_mae_log, reliability
 from readerloop.metrics.ranking import auc, average_precision
 from readerloop.sim.readers import Reaction, Readers
 
@@ -82,6 +82,19 @@ class BehaviourWatch(Watch):
         ]
         self._happened.append(np.array(columns, np.float64)[:, self._there])
         self._there = self._there[reaction.continued[self._there]]
+
+    def charts(self) -> list[tuple[str, Chart]]:
+        rows = zip(
+            ("continued", "commented", "fast_swipe"),
+            np.hstack(self._predicted),
+            np.hstack(self._happened),
+            strict=False,
+        )
+        return [
+            ("reliability", {"outcome": name, "bins": reliability(chance, outcome)})
+            for name, chance, outcome in rows
+            if not np.isnan(chance).any()
+        ]
 
     def measured(self, segment: Ints, segments: int) -> list[Measured]:
         predicted, happened = np.hstack(self._predicted), np.hstack(self._happened)

@@ -3,16 +3,18 @@
 import os
 import signal
 from collections import deque
-from collections.abc import Collection, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing import active_children, get_context
+from typing import TypeVar
 
 from readerloop.bench.experiment import Experiment, Shard
 from readerloop.bench.shard import run_shard
 from readerloop.bench.summary import Summary
 from readerloop.records.errors import InputError
 
+Job = TypeVar("Job")
 MAX_WORKERS = 256
 _QUEUED_PER_WORKER = 3
 
@@ -34,13 +36,12 @@ def summaries(
         return
     others = active_children()
     pool = ProcessPoolExecutor(min(workers, len(shards)), get_context("spawn"), _leave_interrupts_to_the_parent)
-    queued: deque[tuple[Shard, Future[Summary]]] = deque()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # for the workers, whose own threads would only compete
     try:
-        for shard in shards:
-            queued.append((shard, pool.submit(run_shard, experiment, shard, set(failed))))
-            while len(queued) > (0 if shard is shards[-1] else _QUEUED_PER_WORKER * workers):
-                done, future = queued.popleft()
-                yield done, future.result()
+        for shard, future in in_order(
+            shards, lambda each: pool.submit(run_shard, experiment, each, set(failed)), lambda: workers
+        ):
+            yield shard, future.result()
     except BrokenProcessPool:
         raise InputError(
             "a worker process died, perhaps for lack of memory or because a method ended it",
@@ -52,6 +53,19 @@ def summaries(
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def in_order(
+    shards: list[Shard], submit: Callable[[Shard], Job], workers: Callable[[], int]
+) -> Iterator[tuple[Shard, Job]]:
+    """Each shard with its job. Only a few are submitted ahead, so that finished summaries never pile up."""
+    queued: deque[tuple[Shard, Job]] = deque()
+    for shard in shards:
+        queued.append((shard, submit(shard)))
+        while len(queued) > _QUEUED_PER_WORKER * max(1, workers()):
+            yield queued.popleft()
+    while queued:
+        yield queued.popleft()
 
 
 def _leave_interrupts_to_the_parent() -> None:

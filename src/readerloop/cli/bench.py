@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from readerloop.cli.output import Format, FormatOption, complain, finish, progress_bar
+from readerloop.records.errors import InputError
 from readerloop.text.printable import printable
 
 
@@ -23,13 +24,19 @@ def bench(
     world: Annotated[
         str, typer.Option(metavar="NAME|FILE", help="distance, deal_breaker, interacting, or a world file.")
     ] = "distance",
-    readers: Annotated[int, typer.Option(metavar="N", help="Readers in each scenario.")] = 2000,
+    readers: Annotated[
+        int | None, typer.Option(metavar="N", help="In each scenario. Default: 2,000, or 4,800 over all.")
+    ] = None,
     chapters: Annotated[int | None, typer.Option(metavar="N", help="Default: 40, and 80 in fatigue.")] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same figures.")] = 0,
     workers: Annotated[int | None, typer.Option(metavar="N", help="Processes. Default: one a core, up to 8.")] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler, in place of --workers.")
+    ] = None,
     sample: Annotated[
-        int, typer.Option(metavar="N", help="Readers a scenario to examine one by one; 0 skips it.")
-    ] = 10,
+        int | None,
+        typer.Option(metavar="N", help="Readers a scenario to examine one by one. Default: 10, or 36 over all."),
+    ] = None,
     concurrency: Annotated[int, typer.Option(metavar="N", help="Calls for different readers at once.")] = 1,
     timeout: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="For one call. Default: 30 at a URL.")
@@ -51,12 +58,16 @@ def bench(
 ) -> None:
     """Measure the causal uplift of methods on simulated readers."""
     from readerloop.bench.advice import METHOD_FAILED
+    from readerloop.bench.resamples import Resamples
     from readerloop.bench.run import run_bench
     from readerloop.bench.workers import default_workers
     from readerloop.report.run_folder import check_writable, save_run
     from readerloop.starter import example_story
     from readerloop.story import load_story
 
+    if scheduler is not None and workers is not None:
+        raise InputError("--workers and --scheduler are both given", mend="Use one: a cluster has its own workers")
+    resamples: Resamples = {}
     if out:
         check_writable(out)
     with progress_bar("Simulating readers") as progress:
@@ -70,6 +81,8 @@ def bench(
             seed=seed,
             require=require or (),
             workers=default_workers() if workers is None else workers,
+            scheduler=scheduler,
+            resamples=resamples if out else None,
             sample=sample,
             concurrency=concurrency,
             timeout=timeout,
@@ -81,8 +94,8 @@ def bench(
             progress=progress,
         )
     if out:
-        save_run(result, out)
+        save_run(result, out, resamples)
     failures = [finding for finding in result.findings if finding.rule == METHOD_FAILED]
     for failure in failures:
         complain(f"{failure.path}:{failure.line}: {failure.message}" if failure.path else failure.message)
-    finish(result, form, complete=not failures)
+    finish(result, form)
