@@ -1,7 +1,7 @@
 import io
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
@@ -64,3 +64,28 @@ def test_agrees_with_the_library_loader(value, flow):
     yaml.default_flow_style = flow
     yaml.dump({"root": value}, text)
     assert load_yaml(text.getvalue(), "a")[0] == yaml.load(text.getvalue())
+
+
+def outcome(text):
+    try:
+        return load_yaml(text, "a")
+    except InputError as error:
+        return str(error)
+
+
+PIECES = st.sampled_from([*"a:-\n []{},\"'#|>?!&*%\\é\t", "k: ", "- ", "\n  ", "|\n  ", "\\ud83d", "---", "\x85"])
+
+
+@settings(max_examples=300, deadline=None)
+@given(st.lists(PIECES, max_size=8).map("".join))
+@example("a: >#\n  b")
+@example("|\n \n  a")
+@example("&a: b")
+@example("-\n\n- a")
+@example("[a:, ?b]")
+def test_the_parser_in_c_changes_no_value_line_or_error(text):
+    pytest.importorskip("_ruamel_yaml")
+    quick = outcome(text)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("readerloop.files.yaml_text.__with_libyaml__", False)
+        assert quick == outcome(text)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ruamel.yaml import YAML, events
+from ruamel.yaml import YAML, __with_libyaml__, events
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.reader import ReaderError
 
@@ -26,8 +26,9 @@ _NOT_FINITE = re.compile(r"[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)")
 _CORE = "tag:yaml.org,2002:"
 _HARMLESS_TAGS = {"!"} | {_CORE + name for name in ("str", "int", "float", "bool", "null", "map", "seq", "timestamp")}
 _ODD = r"\u00a0\u2007\u202f\u3000"
-_ODD_SPACE = re.compile(rf"^ *+[{_ODD}][ {_ODD}]*+(?:- |[\w-]++:\s)|^ *+(?:-|(?:- ++)?[a-z_]++:)[{_ODD}]", re.MULTILINE)
+_ODD_SPACE = rf"(?m)^ *+[{_ODD}][ {_ODD}]*+(?:- |[\w-]++:\s)|^ *+(?:-|(?:- ++)?[a-z_]++:)[{_ODD}]"
 _ODD_AFTER_KEY = re.compile(rf":[{_ODD}]")
+_PARSERS_DIFFER = re.compile(r"[\t\r\x85\u2028\u2029\ufeff]|[|>][-+\d]*+(?:#|.*+\n *+\n)|(?<![\w.])[?%]|(?<!\w):\S")
 
 
 class _Node(NamedTuple):
@@ -40,15 +41,33 @@ class _Node(NamedTuple):
 
 def load_yaml(text: str, path: str, first_line: int = 1) -> tuple[Any, Place]:
     """The one document in `text`, and the lines of its values. Keys are always text, and so are dates."""
-    if odd := _ODD_SPACE.search(text):
+    if not text.isascii() and (odd := re.search(_ODD_SPACE, text)):
         raise _odd_space(path, first_line + text.count("\n", 0, odd.start()))
     try:
-        node = _Builder(YAML(typ="safe", pure=True).parse(text), path, first_line).document()
+        node = _quickly(text, path, first_line)
+        node = node or _Builder(YAML(typ="safe", pure=True).parse(text), path, first_line).document()
     except InputError:
         raise
     except (YAMLError, ValueError, OverflowError) as error:  # the last two for escapes beyond Unicode
         raise _syntax_error(error, text, path, first_line) from None
     return node.data, node.place
+
+
+def _quickly(text: str, path: str, first_line: int) -> _Node | None:
+    """By the parser in C, if it is installed. It knows YAML 1.1, so all that is odd or broken is left to the other."""
+    if not __with_libyaml__ or _PARSERS_DIFFER.search(text):
+        return None
+    try:
+        return _Builder(map(_ordinary, YAML(typ="safe").parse(text)), path, first_line).document()
+    except (InputError, YAMLError, ValueError):
+        return None
+
+
+def _ordinary(event: Any) -> Any:
+    is_missing = isinstance(event, events.ScalarEvent) and not event.value and not event.style
+    if is_missing or getattr(event, "anchor", None) or getattr(event, "tag", None):
+        raise ValueError("the two parsers may read this differently")
+    return event
 
 
 class _Builder:
