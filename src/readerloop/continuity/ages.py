@@ -47,7 +47,7 @@ _AGES = [
     rf"{WHOSE} {_N} years(?:{CLOSE}| sat| weighed| showed| of life)",
 ]
 _AGE_CUES = [  # for each of those, what it cannot match without
-    r"\b(?:is|was|been) |@\d+,",
+    rf"(?:\b(?:is|was|been) |@\d+,).*(?<!@){NUMBER}(?: years? o| now| this| and|{CLOSE})",
     r" (?:an?|the|@\d+'s) (?:\S+ ){0,10}\S*years?[- ]old",
     r" an? .* (?:of|aged) ",
     r"years?[- ]old \S* ?@",
@@ -67,7 +67,7 @@ _AT_SCHOOL = (
     rf"(?P<group>kindergarten|college|(?:elementary|middle|high) school|\w+ grade)(?:{CLOSE}| and| who| with)"
 )
 _WORD = re.compile(r"(?<![@\w])\w+")
-_STAGES = frozenset([*_DECADES, "teens"])
+STAGES = frozenset([*_DECADES, "teens"])
 _SCHOOLS = frozenset(["school", "grade", "college", "kindergarten"])
 _THEN = re.compile(r"\b(?:when|since|until|by the time|at the time|then)\b")
 _ROUGH = re.compile(r"\b(?:nearly|roughly|approximately)\b")
@@ -94,7 +94,7 @@ def _patterns_for(text: str) -> list[str]:
     if not NUMBERS.keys().isdisjoint(found) or any(map(str.isdecimal, found)):
         patterns = [pattern for pattern, cue in zip(_AGES, _AGE_CUES, strict=True) if compiled(cue).search(text)]
     return (
-        patterns + [_IN_DECADE] * bool(_STAGES.intersection(found)) + [_AT_SCHOOL] * bool(_SCHOOLS.intersection(found))
+        patterns + [_IN_DECADE] * bool(STAGES.intersection(found)) + [_AT_SCHOOL] * bool(_SCHOOLS.intersection(found))
     )
 
 

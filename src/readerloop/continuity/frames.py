@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-SCENE_BREAK = "break"
+from readerloop.continuity.records import SCENE_BREAK
 
 _AGO = r"(?:years?|months?|weeks?|summers?|winters?|decades?|long) (?:ago|earlier|before|previously)"
 _OCCASION = (

@@ -12,8 +12,8 @@ from readerloop.continuity.claims import Claim
 from readerloop.continuity.kin import kinships_in
 from readerloop.continuity.lexicon import BONDS, SEX, TITLES
 from readerloop.continuity.mentions import Marked, Resolver
-from readerloop.continuity.records import Chapter, Quote, Sentence
-from readerloop.continuity.sentences import sentences_of
+from readerloop.continuity.records import Quote
+from readerloop.continuity.sentences import statements_in
 from readerloop.continuity.statuses import powers_in, statuses_in
 from readerloop.continuity.traits import traits_in
 from readerloop.continuity.values import AGES, SYNONYMS
@@ -80,8 +80,8 @@ def knowledge_of(story: Story) -> Knowledge:
 
 
 def _read(story: Story) -> Knowledge:
-    told = [sentences_of(Chapter(0, entry.statement)) for entry in story.canon]
-    entries = [[_plain(each.narration) for each in sentences] for sentences in told]
+    told = [statements_in(entry.statement) for entry in story.canon]
+    entries = [[_plain(narration) for _, narration in sentences] for sentences in told]
     planned = list(_planned(story))
     named = _named_in(story, entries, [fact.entity for fact, _ in planned if fact.kind == "status"])
     cast = Cast([*story.characters, *named])
@@ -103,7 +103,7 @@ def _read(story: Story) -> Knowledge:
             if _accept(draft, fact):
                 quotes[fact] = Quote(text, story.path, line)
         read = {text for _, text in claims}
-        unread += [Quote(each.quote.text, story.path, line) for each in told[index] if each.quote.text not in read]
+        unread += [Quote(text, story.path, line) for text, _ in told[index] if text not in read]
     canon = draft.settled()
     keys = {term(fact.key) for fact in quotes if fact.kind == "attribute"} - PASSING - POWERS - {"eyes", "hair", *AGES}
     dated = list(_dated(story, entries, cast))
@@ -144,12 +144,14 @@ def _plain(sentence: str) -> str:
     return sentence
 
 
-def _claims(sentences: list[Sentence], cast: Cast) -> Iterator[tuple[Claim, str]]:
+def _claims(sentences: list[tuple[str, str]], cast: Cast) -> Iterator[tuple[Claim, str]]:
     """What an entry says of the cast, each with its sentence. The cast learns who is of which sex on the way."""
     resolver = Resolver(cast, is_canon=True)
-    for sentence in sentences:
+    for text, narration in sentences:
         pair = resolver.pair()
-        marked = resolver.mark(_plain(sentence.narration))
+        marked = resolver.mark(_plain(narration))
+        if not any(each.known or each.pronoun == "their" for each in marked.mentions):
+            continue
         for claim in (*_stated(marked), *_sexes(marked)):
             is_shared = claim.kind == "relation" and claim.who.pronoun == "their"
             named = [each for each in marked.mentions if each.known and each != claim.other][:2]
@@ -159,7 +161,7 @@ def _claims(sentences: list[Sentence], cast: Cast) -> Iterator[tuple[Claim, str]
                         cast.sex.setdefault(who.name, claim.value)
                     elif claim.kind == "relation" and claim.key in SEX:
                         cast.sex.setdefault(claim.value, SEX[claim.key])
-                    yield replace(claim, who=who), sentence.quote.text
+                    yield replace(claim, who=who), text
 
 
 def kin_among(marked: Marked) -> Iterator[Claim]:
@@ -197,6 +199,8 @@ def _named_in(story: Story, entries: list[list[str]], outlined: list[str]) -> li
         for sentence in sentences:
             names += re.findall(r"^(The (?:[\w-]+ ){0,2}[\w-]+) (?:is|was|has been) destroyed", sentence)
             marked = resolver.mark(sentence)
+            if all(each.known or not each.name for each in marked.mentions):
+                continue
             people = [each for claim in _stated(marked) for each in (claim.who, claim.other) if each]
             people += marked.mentions[:1] if re.match(r"@0(?: is| was| has|,|'s| and @1| \w+s\b)", marked.text) else []
             names += [each.name for each in people if each.name and not each.known]

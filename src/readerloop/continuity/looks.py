@@ -11,6 +11,7 @@ from readerloop.continuity.claims import (
     WHO,
     WHOSE,
     Claim,
+    compiled,
     is_asserted,
     is_presupposed,
 )
@@ -20,43 +21,43 @@ from readerloop.continuity.mentions import Marked
 _HAIR = r"hair|haired|curls|locks|braids?|plaits?|tresses|ponytail|pigtails|ringlets"
 _PART = re.compile(rf"\b(?:(?P<eyes>eyes|eyed|irises|gaze)|{_HAIR})\b")
 _IS = rf"(?:,? who)?{ADVERBS} (?:is|was){ADVERBS}"
-_BEFORE = re.compile(rf"(?<![\w'@-]){ADJECTIVES}(?:[\w-]+-)?$")
+_BEFORE = rf"(?<![\w'@-]){ADJECTIVES}(?:[\w-]+-)?$"
 _SHADE = (
     r"(?:an?|the|as|same|of|\w+ly|\w+ing|deep|pale|bright|light|clear|rich|soft|warm|cold|vivid|shade|colou?r|still"
     r"|very|long|thick|short|and|large|big|wide|brilliant|intense|beautiful|fiery|jet|icy|curly|straight|wavy|most)"
 )
-_AFTER = re.compile(
+_AFTER = (
     r"(?:,? (?:which )?(?:were|was|are|is|shone|gleamed|flashed|(?:hung|fell|tumbled) in|had always been)"
     r"|,| of| ?—| as| the(?= colou?r))"
     rf"(?: ?{_SHADE}\b,?){{0,5}} ?\b([\w-]+(?: [\w-]+)?)"
 )
 _OTHER_FEATURES = r"(?:[^@.;]{1,50}(?:,| and) )?"
 _HEAP = r"(?:\w+ )?(?:mane|mop|shock|head|mass|tangle|pair|strand|lock|wisp|curtain|cascade)s? of "
-_POSSESSOR = re.compile(rf"@(?P<who>\d+)(?:'s|,? whose) (?:{_HEAP}|(?:[\w-]+,? ){{1,3}}(?:hair|eyes|skin|face) and )?$")
+_POSSESSOR = rf"@(?P<who>\d+)(?:'s|,? whose) (?:{_HEAP}|(?:[\w-]+,? ){{1,3}}(?:hair|eyes|skin|face) and )?$"
 _OWNERS = [  # each ends where the words that describe the eyes or the hair begin
     _POSSESSOR,
-    re.compile(rf"{ABOUT} ha[sd] {_OTHER_FEATURES}(?:an? {_HEAP}|the |@\d+'s (?:mother|father)'s )?$"),
-    re.compile(  # Mara, a tall woman of thirty with
+    rf"{ABOUT} ha[sd] {_OTHER_FEATURES}(?:an? {_HEAP}|the |@\d+'s (?:mother|father)'s )?$",
+    (  # Mara, a tall woman of thirty with
         rf"{WHO}(?:{_IS}|,)(?: (?:an?|the|@\d+'s))? (?:{PLAIN}(?:,| and)? ){{0,7}}"
         rf"(?:(?:of \S+|in @\d+'s [\w -]{{0,12}}ies),? )?(?:with|(?:who|and) ha[sd]) {_OTHER_FEATURES}(?:an? {_HEAP})?$"
     ),
-    re.compile(
+    (
         rf"(?:^|, |and ){WHO} (?:look|star|gaz|glar|peer|watch|regard|studi|fix|ey)e?[sd] "
         r"(?:\w+ ){0,2}(?:@\d+ )?(?:with|through|out of) $"
     ),
-    re.compile(rf"^{WHO}{ADVERBS} (?:tuck|push|brush|twirl|blew|twist|flick)\w* (?:back )?an? {_HEAP}$"),
+    rf"^{WHO}{ADVERBS} (?:tuck|push|brush|twirl|blew|twist|flick)\w* (?:back )?an? {_HEAP}$",
 ]
-_ABSOLUTE = re.compile(rf"^(?:\"\" )?{WHO} [^@]{{1,50}}, $")  # Mara ran, red hair flying
-_WEARER = re.compile(rf"{WHO}(?:{_IS}|,) (?:an? |the )?$")
-_OF = re.compile(r"\bthe ((?:[\w-]+ ){1,3})of @(\d+)'s $")  # the deep blue of her eyes
-_FALLS_ON = re.compile(  # red hair fell across her brow
+_ABSOLUTE = rf"^(?:\"\" )?{WHO} [^@]{{1,50}}, $"  # Mara ran, red hair flying
+_WEARER = rf"{WHO}(?:{_IS}|,) (?:an? |the )?$"
+_OF = r"\bthe ((?:[\w-]+ ){1,3})of @(\d+)'s $"  # the deep blue of her eyes
+_FALLS_ON = (  # red hair fell across her brow
     rf" (?:fell|hung|framed|spilled|tumbled)(?: across| over| down| into)? {WHOSE} (?:forehead|brow|face|shoulders)"
 )
-_COLOURED = re.compile(
+_COLOURED = (
     rf"{WHO}(?:{_IS}|(?=, an? ),) (?:an? )?{ADJECTIVES}(?P<colour>blonde?|brunette|redhead)(?= ?[,.]| with| and| who)"
 )
-_PASSING = re.compile(r" (?:with|from|in the|under the|against the) (?!(?:morning|sun)\b)|-rimmed|-ringed| circles")
-_ALTERED = re.compile(
+_PASSING = r" (?:with|from|in the|under the|against the) (?!(?:morning|sun)\b)|-rimmed|-ringed| circles"
+_ALTERED = (
     r"\b(?:dye[sd]?|dyeing|wig|henna\w*|(?P<eyes>lenses|contacts))\b"
     r"|\b(?:bleach|tint|colou?red|(?:turned|gone|went) (?:grey|gray|white))\w* (?:\S+ )?hair"
     r"|\bhair (?:\w+ ){0,2}(?:bleached|tinted|turned|gone|went)\b"
@@ -77,39 +78,39 @@ def colours_in(sentence: Marked) -> Iterator[Claim]:
                 if (is_presupposed if is_given else is_asserted)(text, start):
                     yield Claim("attribute", sentence.mentions[int(owner)], key, " ".join(colours))
                 break
-    found = _COLOURED.search(text) if re.search("blond|brunette|redhead", text) else None
+    found = compiled(_COLOURED).search(text) if re.search("blond|brunette|redhead", text) else None
     if found and is_asserted(text, found.start()) and not altered_in(text):
         yield Claim("attribute", sentence.mentions[int(found["who"])], "hair", found["colour"].removesuffix("head"))
 
 
 def altered_in(text: str) -> str | None:
     """Which of `eyes` and `hair` the sentence changes, as by dye or lenses."""
-    found = _ALTERED.search(text)
+    found = compiled(_ALTERED).search(text)
     return found and ("eyes" if found["eyes"] else "hair")
 
 
 def _readings(part: str, lead: str, rest: str) -> Iterator[tuple[str, str, bool]]:
     """Who may own these eyes or this hair, the words that describe them, and whether those are taken as given."""
-    before = _BEFORE.search(lead)
+    before = compiled(_BEFORE).search(lead)
     start = before.start() if before else len(lead)
     if part in ("eyed", "haired"):
-        if owner := re.match(rf",? {ADJECTIVES}{WHO}", rest) or _WEARER.search(lead[:start]):
+        if owner := re.match(rf",? {ADJECTIVES}{WHO}", rest) or compiled(_WEARER).search(lead[:start]):
             yield owner["who"], lead.rsplit(" ", 1)[-1], False
         return
     if owner := re.match(rf" of {WHO}", rest):
         yield owner["who"], lead[start:], False
         return
-    if (owner := _FALLS_ON.match(rest)) and "@" not in lead:
+    if (owner := compiled(_FALLS_ON).match(rest)) and "@" not in lead:
         yield owner["who"], lead[start:], False
-    if of := _OF.search(lead):
+    if of := compiled(_OF).search(lead):
         yield of[2], of[1], True
     patterns = [*_OWNERS, _ABSOLUTE] if re.match(r" \w+ing\b", rest) else _OWNERS
     for cut in (start, *(start + gap.end() for gap in re.finditer(" ", lead[start:]))):
-        if owner := next(filter(None, (pattern.search(lead[:cut]) for pattern in patterns)), None):
+        if owner := next(filter(None, (compiled(pattern).search(lead[:cut]) for pattern in patterns)), None):
             described = re.split(r"\b(?:hair|eyes|skin|face|beard|coat|dress)\b", lead[cut:])[-1]
-            yield owner["who"], described, owner.re is _POSSESSOR
-            after = _AFTER.match(rest)
-            if after and not _PASSING.search(rest, after.start(1), after.end() + 12):
+            yield owner["who"], described, owner.re.pattern == _POSSESSOR
+            after = compiled(_AFTER).match(rest)
+            if after and not compiled(_PASSING).search(rest, after.start(1), after.end() + 12):
                 yield owner["who"], _predicate(after[1], is_aside=not re.match(r",? (?:wh?[aei]|is|are)", rest)), False
             return
 

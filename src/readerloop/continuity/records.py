@@ -8,6 +8,9 @@ from dataclasses import dataclass, field
 
 from readerloop.records.results import Severity
 
+SCENE_BREAK = "break"
+"""The mark of a paragraph that only parts two scenes."""
+
 
 @dataclass(frozen=True, slots=True)
 class Chapter:

@@ -6,26 +6,18 @@ from string import punctuation
 from unicodedata import normalize
 
 from readerloop.continuity.cast import parts_of
+from readerloop.continuity.cues import ENDINGS, SEXED, TIES, TRAITS, Cues
 from readerloop.continuity.knowledge import Knowledge
-from readerloop.continuity.lexicon import BONDS, FUNCTION, KIN, OPPOSITES, PEOPLE, SPECIES, words
+from readerloop.continuity.lexicon import FUNCTION, OPPOSITES, PEOPLE, SPECIES, words
 from readerloop.continuity.standing import KEYS
 from readerloop.story.vocabulary import term
 
 _WORD = re.compile(r"[^\W_]+")
 _SPACES = str.maketrans(dict.fromkeys(punctuation + "‘’“”«»—–…", " "))
-_NAME = re.compile(r"(?<=[\w,] )[^\W\d_a-z]\w*")
-_ENDINGS = words(
-    "die died dies dead deceased kills killed slain slew murdered perishes perished passed breathes breathed destroys"
-    " destroyed executed"
-)
-_TRAITS = words(
-    "eyes eyed irises gaze hair haired curls locks braid braids plait plaits tresses ponytail pigtails ringlets blond"
-    " blonde brunette redhead aged birthday year years turns turned born"
-)
-_TIES = frozenset([*KIN, *BONDS, *words("married twins siblings brothers sisters cousins engaged dating never")])
+_NAME = re.compile(r" (?<=[\w,] )([^\W\d_a-z]\w*)")
 _BY_KEY = {
     "age": words("twenties thirties forties fifties sixties seventies eighties elderly teenager"),
-    "sex": words("man woman boy girl gentleman lady himself herself head throat shoulders breath lip lips arms teeth"),
+    "sex": SEXED,
     "job": PEOPLE | words("teaches"),
     "species": SPECIES,
     **{key: frozenset(table) for key, table in OPPOSITES.items()},
@@ -38,11 +30,12 @@ class Screen:
     def __init__(self, knowledge: Knowledge) -> None:
         facts, cast = list(knowledge.revised.facts()), knowledge.cast
         keys = {term(fact.key) for fact in facts if fact.kind == "attribute"} - {"eyes", "hair"}
-        self._cues = _TRAITS.union(
-            _ENDINGS, _WORD.findall(" ".join(word for key in keys for word in _BY_KEY.get(key, [key])))
+        self._cues = TRAITS.union(
+            ENDINGS, _WORD.findall(" ".join(word for key in keys for word in _BY_KEY.get(key, [key])))
         )
-        self._reads_all = not keys.isdisjoint(KEYS) or not keys <= {*_BY_KEY, *knowledge.own_keys}
-        self._reads_all |= not keys.isdisjoint({"hometown", "birthplace", "handedness", "age group"})
+        is_unusual = not keys.isdisjoint(KEYS) or not keys <= {*_BY_KEY, *knowledge.own_keys}
+        is_unusual |= not keys.isdisjoint({"hometown", "birthplace", "handedness", "age group"})
+        self._wider = Cues(knowledge) if is_unusual else None
         forms = {word: form.name for parts, form in cast.forms.items() for word in _WORD.findall(" ".join(parts))}
         self._names = {word: name for word, name in forms.items() if word not in FUNCTION}
         ended = [(word, end) for name, end in knowledge.ends.items() for word in _words_for(name, knowledge)]
@@ -50,9 +43,9 @@ class Screen:
 
     def may_break(self, scenes: Iterable[tuple[int, str]]) -> bool:
         """Whether any of the scenes, given as chapter and text, is worth reading."""
-        return self._reads_all or not all(
-            self._is_harmless(chapter, normalize("NFC", text)) for chapter, text in scenes
-        )
+        if self._wider:
+            return any(self._wider.found_in(chapter, normalize("NFC", text)) for chapter, text in scenes)
+        return not all(self._is_harmless(chapter, normalize("NFC", text)) for chapter, text in scenes)
 
     def _is_harmless(self, chapter: int, text: str) -> bool:
         lowered = text.lower()
@@ -64,7 +57,7 @@ class Screen:
             return False
         if not said.isdisjoint(_BEFORE_AGE) and _BARE_AGE.search(lowered):
             return False
-        if said.isdisjoint(_TIES):
+        if said.isdisjoint(TIES):
             return True
         others = {name.lower() for name in _NAME.findall(text)} - self._names.keys()
         return len(named) + len(others) < 2

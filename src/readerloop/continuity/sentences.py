@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from itertools import accumulate, dropwhile
 from unicodedata import normalize
 
-from readerloop.continuity.frames import SCENE_BREAK, real_sentences
 from readerloop.continuity.lexicon import FOREIGN, FUNCTION, IRREGULAR
-from readerloop.continuity.records import Chapter, Quote, Sentence
+from readerloop.continuity.records import SCENE_BREAK, Chapter, Quote, Sentence
 
 SPOKEN = '""'
 """What stands in a sentence's narration for the words that a character says."""
@@ -53,7 +52,14 @@ def sentences_of(chapter: Chapter) -> list[Sentence]:
     return [sentence for paragraph in paragraphs_of(chapter) for sentence in paragraph]
 
 
+def statements_in(text: str) -> list[tuple[str, str]]:
+    """The text and the narration of each sentence of canon, where lines and memories do not matter."""
+    return [(written, narration) for _, lines in _blocks(_prose_of(text)) for _, written, narration in _split(lines)]
+
+
 def paragraphs_of(chapter: Chapter) -> list[list[Sentence]]:
+    from readerloop.continuity.frames import real_sentences  # its patterns are slow to compile
+
     prose = _prose_of(chapter.text)
     italics = _italics(prose)
     blocks = [(mark, list(_split(lines))) for mark, lines in _blocks(prose)]

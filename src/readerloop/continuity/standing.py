@@ -65,6 +65,20 @@ _HAS = {  # what shows that they have one
 KEYS = frozenset(_LACKS)
 
 _LACK = {key: rf"{ABOUT} (?:{pattern}){_END}" for key, pattern in _LACKS.items()}
+_LACK_WORDS = {  # for each of those, what it cannot match without
+    "siblings": "only child|siblings|brothers",
+    "children": "child|kids",
+    "marriage": "married|bachelor|spinster|single",
+    "sight": "blind",
+    "speech": "mute|speak",
+    "walking": "walk|wheelchair",
+    "swimming": "swim",
+    "reading": "read|illiterate",
+    "driving": "drive",
+    "meat": "veg|meat",
+    "alcohol": "teetotal|drink|touches",
+    "head hair": "bald",
+}
 _LACK_CUE = re.compile(
     r"\b(?:no|never|cannot|can't|only child|does not|childless|unmarried|bachelor|spinster|single|blind|mute"
     r"|wheelchair|illiterate|vegetarian|vegan|teetotal\w*|bald)\b"
@@ -108,6 +122,8 @@ def lacks_in(sentence: Marked, *, is_canon: bool) -> Iterator[Claim]:
     text, mentions = sentence.text, sentence.mentions
     keys = KEYS if is_canon else FAMILY.keys()
     for key in sorted(keys) if _LACK_CUE.search(text) else ():
+        if not compiled(_LACK_WORDS[key]).search(text):
+            continue
         if (found := compiled(_LACK[key]).search(text)) and is_asserted(text, found.start()):
             yield Claim("attribute", mentions[int(found["who"])], key, NONE, confidence=0.8)
     for pattern, lost in _BEREAVED if is_canon and _LOSS_CUE.search(text) else ():

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from readerloop.continuity.claims import ADVERBS, ASIDE, CLOSE, WHO, Claim, is_asserted
+from readerloop.continuity.claims import ADVERBS, ASIDE, CLOSE, WHO, Claim, compiled, is_asserted
 from readerloop.continuity.mentions import Marked
 
 UNMISTAKABLE = 0.9
@@ -14,27 +14,27 @@ _CUE = re.compile(
     r"|to life|resurrected|revived)"
 )
 _FIGURE = r"(?:a little|inside|laughing|down|away|of (?:shame|embarrassment|boredom|laughter)|a thousand)"
-_DIED = re.compile(
+_DIED = (
     rf"{WHO}(?: (?:is|was) (?:an? |@\d+'s )(?:[\w-]+,? ){{1,4}}who|{ASIDE}(?:,? who)?)(?: had| has)?{ADVERBS} "
     rf"(?:(?:die[sd]|perishe[sd]|passed away|breathe[sd] @\d+'s last)\b(?! {_FIGURE})"
     r"|(?:is|was|lay|lies|fell|falls|dropped|been)(?: now| already| quite| long)? (?:dead|deceased)"
     rf"(?:{CLOSE}| (?=before|by|when|and|at|on the|for \w+ (?:years|months)))"
     r"|(?:is|was|been) (?:killed|slain|murdered|executed|shot dead|(?P<thing>destroyed))\b)"
 )
-_KILLED = re.compile(rf"(?<!nearly )(?<!almost )\b(?:killed|kills|slew|murdered|(?P<thing>destroy(?:ed|s))) {WHO}")
+_KILLED = rf"(?<!nearly )(?<!almost )\b(?:killed|kills|slew|murdered|(?P<thing>destroy(?:ed|s))) {WHO}"
 _LATE = [
-    re.compile(rf"(?:\bthe|'s) (?:late|dead|deceased) (?:\w+,? )?{WHO}"),
-    re.compile(rf"\bdeath of (?:@\d+'s \w+,? )?{WHO}"),
-    re.compile(rf"{WHO} (?:is|was) @\d+'s (?:late|dead|deceased) "),
+    rf"(?:\bthe|'s) (?:late|dead|deceased) (?:\w+,? )?{WHO}",
+    rf"\bdeath of (?:@\d+'s \w+,? )?{WHO}",
+    rf"{WHO} (?:is|was) @\d+'s (?:late|dead|deceased) ",
 ]
-_ALIVE = re.compile(
+_ALIVE = (
     rf"{WHO}{ADVERBS} (?:(?:is|was)(?: still| very much)? alive(?! in)"
     r"|(?:had |has )?(?:never died|not died|faked @\d+'s (?:own )?death)"
     r"|(?:returns|returned|comes back|came back|rises|rose) (?:from the dead|to life)"
     r"|(?:is|was) (?:resurrected|revived))"
 )
-_HEDGED = re.compile(r"\b(?:nearly|almost|\w+(?:ent|ed|ing|ab)ly)\b")  # apparently, reportedly, presumably
-_UNSURE = re.compile(r"\b(?:seem\w*|until|before) @|\bor so\b")
+_HEDGED = r"\b(?:nearly|almost|\w+(?:ent|ed|ing|ab)ly)\b"  # apparently, reportedly, presumably
+_UNSURE = r"\b(?:seem\w*|until|before) @|\bor so\b"
 _POWER = re.compile(
     r"@(\d+) (?:(?:can|could|ha[sd] the (?:power|ability) to) (?:now |suddenly )?"
     r"(fly|teleport|read minds|turn invisible|see the future|raise the dead|breathe fire|stop time"
@@ -58,14 +58,14 @@ def powers_in(sentence: Marked) -> Iterator[Claim]:
 
 def _statuses(sentence: Marked) -> Iterator[tuple[re.Match[str], str, float]]:
     text, mentions = sentence.text, sentence.mentions
-    for found in _DIED.finditer(text):
-        if not _HEDGED.search(found[0]):
-            is_sure = not mentions[int(found["who"])].pronoun and not _UNSURE.search(text)
+    for found in compiled(_DIED).finditer(text):
+        if not compiled(_HEDGED).search(found[0]):
+            is_sure = not mentions[int(found["who"])].pronoun and not compiled(_UNSURE).search(text)
             yield found, "destroyed" if found["thing"] else "dead", UNMISTAKABLE if is_sure else 0.7
-    for found in _KILLED.finditer(text):
+    for found in compiled(_KILLED).finditer(text):
         is_figure = re.search(r"^it | it \w+ @\d+ to ", text)  # it killed Tom to say so
         if not mentions[int(found["who"])].pronoun and not is_figure:
             yield (found, "destroyed", 0.7) if found["thing"] else (found, "dead", UNMISTAKABLE)
-    yield from ((found, "dead", 0.7) for pattern in _LATE for found in pattern.finditer(text))
+    yield from ((found, "dead", 0.7) for pattern in _LATE for found in compiled(pattern).finditer(text))
     if not re.search(r"\b(?:when|while|time|then)\b", text):
-        yield from ((found, "alive", 0.9) for found in _ALIVE.finditer(text))
+        yield from ((found, "alive", 0.9) for found in compiled(_ALIVE).finditer(text))

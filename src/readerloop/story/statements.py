@@ -7,13 +7,15 @@ from collections.abc import Iterable
 from readerloop.story.parts import CanonEntry
 from readerloop.text import fold
 
-_WORDS = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]|[^\W\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]+")
+_UNSPACED = r"\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
+_WORDS = rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+"  # slow to compile, so left until a text needs it
 _NEGATION = re.compile(r"\b(?:not|no|never|cannot)\b|n't\b")
 
 
 def _spaced(text: str) -> str:
     """The words of `text`, each between spaces. In scripts without spaces, a character is a word."""
-    return f" {' '.join(_WORDS.findall(text))} "
+    found = re.findall(r"\w+" if text.isascii() else _WORDS, text)
+    return f" {' '.join(found)} "
 
 
 class Statements:

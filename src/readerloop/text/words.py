@@ -13,7 +13,7 @@ ENDINGS = ("", "s", "es")
 """What may follow a word that is matched whole."""
 
 _ASCII_KEYWORD = re.compile("[a-z]{3,}")
-_WITHOUT_SPACES = re.compile(
+_WITHOUT_SPACES = (  # slow to compile, so left until a text needs it
     "["
     "\u0e00-\u0fff"  # Thai, Lao, Tibetan
     "\u1000-\u109f\ua9e0-\ua9ff\uaa60-\uaa7f"  # Myanmar
@@ -31,7 +31,7 @@ def _kind(character: str) -> Literal["letter", "unspaced", "digit", "other"]:
     """Marks count as letters: Devanagari and Thai write vowels with them, and `\\w` would cut their words apart."""
     is_mark = category(character) in ("Mn", "Mc") and not _VARIATION_SELECTOR.match(character)
     if character.isalpha() or is_mark:
-        return "unspaced" if _WITHOUT_SPACES.match(character) else "letter"
+        return "unspaced" if not character.isascii() and re.match(_WITHOUT_SPACES, character) else "letter"
     return "digit" if character.isdecimal() else "other"
 
 
