@@ -149,7 +149,7 @@ def test_a_finding_is_one_line_that_starts_with_its_place():
 
 def test_any_other_command_gets_a_table_for_each_group():
     figures = [figure("b", "uplift", 0.3, segment="critic"), figure("b", "uplift", 0.2, 0.1)]
-    rows = rows_of(text(Result(command="score", passed=True, results=figures)))
+    rows = rows_of(text(Result(command="other", passed=True, results=figures)))
     assert [row for row in rows if row.startswith(("Overall", "Segment", "uplift"))] == [
         "Overall",
         "uplift 0.200 ±0.100",

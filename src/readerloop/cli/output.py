@@ -78,13 +78,13 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def finish(result: "Result", form: Format, *, complete: bool = True) -> NoReturn:
+def finish(result: "Result", form: Format) -> NoReturn:
     """Print the result and exit by its verdict."""
     from readerloop.report import render
     from readerloop.report.outcome import stoppages
 
     sys.stdout.write(render(result, form.value))
     sys.stdout.flush()
-    if stoppages(result) or not complete:
+    if stoppages(result):
         raise typer.Exit(COULD_NOT_RUN)
     raise typer.Exit(0 if result.passed else GATE_FAILED)

@@ -33,8 +33,8 @@ def unpaired(subject: str, before: Figure, after: Figure) -> Figure:
     row = after.model_copy(update={"subject": subject, "n": min(before.n, after.n), "low": None, "high": None})
     if before.value is None or after.value is None:
         when, figure = ("after", after) if after.value is None else ("before", before)
-        reason = f"not measured {when}: {figure.reason or 'no reason was recorded'}"
-        return row.model_copy(update={"value": None, "reason": reason})
+        why = figure.reason or "no reason was recorded"
+        return row.model_copy(update={"value": None, "reason": f"not measured {when}: {why}"})
     value = after.value - before.value
     ends = {}
     if not (before.low is None or before.high is None or after.low is None or after.high is None):
