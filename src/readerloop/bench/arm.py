@@ -69,7 +69,7 @@ class Arm:
     ) -> Self:
         """Read on to the end of chapter `until`, or of the serial."""
         readers = self.readers
-        while readers.chapter <= (until or readers.serial.chapters):
+        while readers.chapter <= (readers.serial.chapters if until is None else until):
             plan = planner(readers)
             plan = replace(plan, axes=readers.serial.layout.allowed(plan.axes))
             for watch in watches:
@@ -111,10 +111,6 @@ def plan_for(method: Cohort, layout: Layout, chapter: int, context: int, *, own:
         if state.stated is not None:
             plan.axes = np.where(np.isnan(state.stated), plan.axes, state.stated)
     return replace(plan, axes=layout.allowed(plan.axes))
-
-
-def from_state(method: Cohort) -> Planner:
-    return lambda readers: plan_for(method, readers.serial.layout, readers.chapter, readers.context, own=False)
 
 
 def as_met(method: Cohort) -> Planner:

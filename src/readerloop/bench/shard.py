@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from readerloop.bench.advice import failed
-from readerloop.bench.arm import Arm, Chart, Watch, oracle, untouched
+from readerloop.bench.arm import Arm, Chart, Watch, oracle
 from readerloop.bench.credit import credit_sums
 from readerloop.bench.experiment import NO_UPDATE, ORACLE, PROBED_READERS, Experiment, Shard
 from readerloop.bench.measured import Measured
@@ -66,7 +66,7 @@ class _ShardRun:
         self._is_drawn = self._first and shard.scenario == experiment.scenarios[0]
 
     def controls(self) -> None:
-        self._keep(CONTROL, {"return": self.start.opened.fork().run(untouched).returns})
+        self._keep(CONTROL, {"return": self.start.control.returns})
         watches: list[Watch] = [PlanWatch(), WhatIfWatch(None), RetentionWatch()]
         logs = self._log_watches(ORACLE, None)
         gold = self.start.fresh.fork().run(oracle, watches=[*watches, *logs])

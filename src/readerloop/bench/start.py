@@ -3,13 +3,15 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from readerloop.bench.arm import Arm, Watch, as_met, from_state, untouched
+from readerloop.bench.arm import Arm, Watch, as_met, plan_for, untouched
 from readerloop.bench.experiment import Experiment, Shard, opening
-from readerloop.blocks import Delivery, Layout, Withdrawal
+from readerloop.bench.reference import reference_plan
+from readerloop.blocks import Delivery, Layout, StateBlock, Withdrawal
 from readerloop.methods.cohort import Cohort
 from readerloop.methods.loading import Method
 from readerloop.methods.record_cohort import RecordCohort
@@ -64,7 +66,31 @@ class Start:
         return self.fresh.fork().run(as_met(learner), learner.take, until, watches)
 
     def blind(self, method: Method) -> Arm:
-        return self.fresh.fork().run(as_met(self.instance(method, "blind")))
+        return self._unheard(self.fresh, self.instance(method, "blind"), own=True)
 
     def updated(self, method: Method) -> Arm:
-        return self.opened.fork().run(from_state(self.taught(method, "update")))
+        return self._unheard(self.opened, self.taught(method, "update"), own=False)
+
+    @cached_property
+    def control(self) -> Arm:
+        return self.opened.fork().run(untouched)
+
+    def _unheard(self, arm: Arm, learner: Cohort, *, own: bool) -> Arm:
+        """An arm whose method hears no more. If all its plans are the control's, so is its outcome, unsimulated."""
+        serial, layout = arm.readers.serial, self.layout
+        usual = StateBlock.of(layout.defaults(1))
+        for chapter in range(arm.readers.chapter, serial.chapters + 1):
+            plan, same = (
+                plan_for(learner, layout, chapter, serial.context[chapter], own=own),
+                reference_plan(layout, usual, chapter),
+            )
+            if (
+                plan.revives is not None
+                or (plan.axes != layout.allowed(same.axes)).any()
+                or (plan.pays_off != same.pays_off).any()
+            ):
+                break
+        else:
+            return self.control
+        arm = arm.fork().run(untouched, until=chapter - 1).run(lambda readers: plan, until=chapter)
+        return arm.run(lambda readers: plan_for(learner, layout, readers.chapter, readers.context, own=own))

@@ -1,0 +1,87 @@
+"""The whole command at several sizes, and the loop with the engine. Run it on idle cores."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from typing import Any, NamedTuple
+
+from readerloop.bench.experiment import SHARD_READERS, Experiment
+from readerloop.bench.start import Start
+from readerloop.methods.loading import load_method
+from readerloop.sim.scenarios import SCENARIOS
+from readerloop.sim.world import load_world
+from readerloop.starter import example_story
+
+ENGINE = ("engine", "--scenario", "explicit", "--sample", "0")
+
+
+class Run(NamedTuple):
+    seconds: float
+    gigabytes: float
+    """The peak of the largest process."""
+    record: dict[str, Any]
+
+
+def bench(*options: object) -> Run:
+    command = [sys.executable, "-m", "readerloop", "bench", *map(str, options), "--format", "json"]
+    with tempfile.TemporaryFile() as output:
+        began = time.perf_counter()
+        _, status, usage = os.wait4(subprocess.Popen(command, stdout=output).pid, 0)
+        seconds = time.perf_counter() - began
+        if status:
+            sys.exit("bench failed")
+        output.seek(0)
+        return Run(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9, json.load(output))
+
+
+def first() -> None:
+    run = bench()
+    rows = [
+        row
+        for row in run.record["results"]
+        if (row["metric"], row["scenario"], row["segment"]) == ("ncfu", "all", "all")
+    ]
+    margin = max(max(row["high"] - row["value"], row["value"] - row["low"]) for row in rows)
+    print(f"`readerloop bench`: {run.seconds:.1f} s (target 30), overall NCFU within ±{margin:.3f} (target 0.02)")
+
+
+def loop() -> None:
+    """Planning, reading, and learning from the feedback and its text, from a cold start."""
+    readers, chapters = 8 * SHARD_READERS, 40
+    experiment = Experiment(example_story(), load_world(), (SCENARIOS["explicit"],), (), readers, chapters, seed=0)
+    spent = 0.0
+    for shard in experiment.shards():
+        start = Start.of(experiment, shard)
+        began = time.process_time()
+        start.met(start.instance(load_method("engine"), "met"))
+        spent += time.process_time() - began
+    print(
+        f"The loop with the engine: {readers * chapters / spent / 1e6:.2f}M reader-chapters a CPU second (target 0.5)"
+    )
+
+
+def million() -> None:
+    small, large = (bench(*ENGINE, "--readers", readers, "--workers", 1) for readers in (100_000, 1_000_000))
+    print(f"100,000 readers: {small.seconds:.0f} s, {small.gigabytes:.2f} GB")
+    print(f"1,000,000 readers: {large.seconds:.0f} s, {large.gigabytes:.2f} GB (target 1)")
+    print(f"Ten times the readers take {large.seconds / small.seconds:.1f} times as long (target 11)")
+
+
+def workers() -> None:
+    one, two = (bench(*ENGINE, "--readers", 32 * SHARD_READERS, "--workers", count) for count in (1, 2))
+    print(
+        f"One worker {one.seconds:.0f} s, two {two.seconds:.0f} s: {one.seconds / two.seconds:.2f} times (target 1.7)"
+    )
+    print(f"The same results: {one.record == two.record}")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (first, loop, million, workers)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    for name in parser.parse_args().only:
+        parts[name]()
