@@ -12,7 +12,7 @@ from readerloop.logs.reading.account import Account, counted
 from readerloop.logs.reading.loading import load
 from readerloop.logs.reading.merging import merge
 from readerloop.logs.reading.sources import open_table
-from readerloop.logs.reading.table import ROW, Cells, Table, distinct
+from readerloop.logs.reading.table import ROW, Cells, Table, distinct, remade
 from readerloop.logs.reading.values import converted
 from readerloop.records.errors import InputError, shown
 
@@ -47,7 +47,7 @@ def _log(table: Table, columns: list[names.Column], account: Account) -> Log:
     for name in readers.filter(readers.str.contains(r"(?i)^(grand |sub)?totals?:?$")):
         account.warn("log-totals", f"Read {shown(name)} as a reader. If those rows are totals, remove them.")
     order = [*_FIRST, *sorted(set(rows.columns).difference(_FIRST))]
-    rows = pl.DataFrame([_final(rows.drop_in_place(name)) for name in order])
+    rows = remade(rows, order, _final)
     account.facts |= {"format": table.format, "rows_read": events, "rows": len(rows), "readers": len(readers)}
     views = f"{counted(len(rows), 'view')} by {counted(len(readers), 'reader')}"
     account.note("log-read", f"Read {counted(events, 'row')} of {table.format}: {views}.")

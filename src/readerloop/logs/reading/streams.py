@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from readerloop.logs.reading.account import Account, counted
 from readerloop.logs.reading.names import GROUPS
-from readerloop.logs.reading.table import ROW, distinct
+from readerloop.logs.reading.table import ROW, distinct, remade
 from readerloop.records.errors import shown
 
 UNNAMED = "(blank)"
@@ -78,7 +78,7 @@ def sort(rows: pl.DataFrame) -> pl.DataFrame:
         order = _order(rows["stream"].cast(pl.UInt64) * span + rows["chapter"].cast(pl.UInt64))
     else:
         order = rows.select(pl.arg_sort_by("stream", "time", ROW)).to_series()
-    return pl.DataFrame([rows.drop_in_place(name).rechunk().gather(order) for name in rows.columns])
+    return remade(rows, rows.columns, lambda column: column.rechunk().gather(order))
 
 
 def _order(keys: pl.Series) -> pl.Series:

@@ -1,6 +1,7 @@
 """A file's columns under the file's own names, and the cells of one of them."""
 
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -74,3 +75,10 @@ class Cells:
             others = int(bad.sum()) - 1
             more = f" (and {others:,} more)" if others else ""
             raise InputError(f"column {shown(self.name)}, {self.first(bad)}{more}: {cause}", mend=mend)
+
+
+def remade(rows: pl.DataFrame, names: Sequence[str], change: Callable[[pl.Series], pl.Series]) -> pl.DataFrame:
+    """These columns, changed two at a time. Empties `rows` as it goes, so that the log is never held twice."""
+    columns = {name: rows.drop_in_place(name) for name in names}
+    with ThreadPoolExecutor(2) as pool:
+        return pl.DataFrame(list(pool.map(lambda name: change(columns.pop(name)), names)))
