@@ -14,6 +14,7 @@ from readerloop.story.vocabulary import term
 
 _WORD = re.compile(r"[^\W_]+")
 _SPACES = str.maketrans(dict.fromkeys(punctuation + "‘’“”«»—–…", " "))
+_ASCII_SPACES = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))  # several times as quick
 _NAME = re.compile(r" (?<=[\w,] )([^\W\d_a-z]\w*)")
 _BY_KEY = {
     "age": words("twenties thirties forties fifties sixties seventies eighties elderly teenager"),
@@ -49,7 +50,8 @@ class Screen:
 
     def _is_harmless(self, chapter: int, text: str) -> bool:
         lowered = text.lower()
-        said = set(lowered.translate(_SPACES).split())
+        spaced = lowered.encode().translate(_ASCII_SPACES).decode() if text.isascii() else lowered.translate(_SPACES)
+        said = set(spaced.split())
         named = {self._names[word] for word in self._names.keys() & said}
         if not named:
             return True
