@@ -87,6 +87,11 @@ def test_exact_figures_are_gated_on_their_value_but_too_few_readers_are_not():
     assert (result.passed, result.settings["gated"], set(rules(result, "warning"))) == (True, [], {"not-gated"})
 
 
+def test_reranking_fails_however_few_the_readers():
+    before, after = (run(figure("no_reranking_compliance", value, n=3)) for value in (1, 0))
+    assert rules(compare_runs(before, after)) == ["regression"]
+
+
 def test_a_later_run_that_could_not_finish_fails():
     row = figure("ncfu", 0.5, 0.1)
     assert rules(compare_runs(run(row), run(row, finished=False))) == ["unfinished-run"]

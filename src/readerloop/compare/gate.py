@@ -43,28 +43,26 @@ class Gate:
         return cls(tuple(dict.fromkeys(metrics)) or _DEFAULTS.get(command, _USUAL), tolerance, command in _EXACT)
 
     def findings(self, change: Change) -> Iterator[Finding]:
-        """For an overall row. What would fail a gated metric is a note for any other."""
+        """For an overall row."""
         row = change.difference
-        gated = row.metric in self.metrics
-        if not is_measured(change.before):
+        if row.metric not in self.metrics or not is_measured(change.before):
             return
-        if not is_measured(change.after):
-            if gated:
-                reason = (change.after.reason or "no reason was recorded").rstrip(".")
-                message = f"{row.metric} was {change.before.value:z.4g}, and is no longer measured: {reason}."
-                yield _finding(change, "no-longer-measured", "error", message)
-        elif (gain := self._greatest_gain(row)) is None:
-            if gated:
-                message = f"{row.metric} could not be gated: {row.reason}."
-                yield _finding(change, "not-gated", "warning", message)
-        elif gain < -self.tolerance - _ROUNDING:
-            interval = "" if row.low is None else f" (95% interval {row.low:+.3g} to {row.high:+.3g})"
-            moved = f"from {change.before.value:z.4g} to {change.after.value:z.4g}, by {row.value:+.3g}{interval}"
-            message = f"{row.metric} got worse: {moved}."
-            if gated:
-                yield _finding(change, "regression", "error", message)
-            else:
-                yield _finding(change, "worse", "note", f"{message} It is not gated.")
+        if row.value is None or not is_measured(change.after):
+            reason = (change.after.reason or "no reason was recorded").rstrip(".")
+            message = f"{row.metric} was {change.before.value:z.4g}, and is no longer measured: {reason}."
+            yield _finding(change, "no-longer-measured", "error", message)
+            return
+        moved = f"from {change.before.value:z.4g} to {change.after.value:z.4g}"
+        gain = self._greatest_gain(row)
+        if gain is None and self._is_a_loss(_better(row.metric) * row.value):
+            message = f"{row.metric} went {moved}, which could not be gated: {row.reason}."
+            yield _finding(change, "not-gated", "warning", message)
+        elif gain is not None and self._is_a_loss(gain):
+            interval = (
+                "" if row.low is None or row.high is None else f" (95% interval {row.low:+.3g} to {row.high:+.3g})"
+            )
+            message = f"{row.metric} got worse: {moved}, by {row.value:+.3g}{interval}."
+            yield _finding(change, "regression", "error", message)
 
     def judges(self, change: Change) -> bool:
         """Whether this row could have failed."""
@@ -72,11 +70,14 @@ class Gate:
             return False
         return not is_measured(change.after) or self._greatest_gain(change.difference) is not None
 
+    def _is_a_loss(self, gain: float) -> bool:
+        return gain < -self.tolerance - _ROUNDING
+
     def _greatest_gain(self, row: Figure) -> float | None:
         """The interval's better end, signed so that above 0 is better."""
         sign = _better(row.metric)
         end = row.high if sign > 0 else row.low
-        if end is None and self.exact:
+        if end is None and (self.exact or _DECLARED[row.metric].direction == "must be 1"):
             end = row.value
         return None if end is None else sign * end
 
@@ -87,7 +88,7 @@ def is_measured(figure: Figure) -> bool:
 
 
 def _better(metric: str) -> int:
-    return _BETTER[_DECLARED[metric].direction] if metric in _DECLARED else 0
+    return _BETTER[_DECLARED[metric].direction]
 
 
 def _finding(change: Change, rule: str, severity: Severity, message: str) -> Finding:

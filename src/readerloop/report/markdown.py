@@ -20,7 +20,7 @@ _HEADLINES = {
     "score": ("dynamic_return", "retention", "uplift", "ncfu", "behavior_fidelity"),
     "check": ("semantic_score", "canon_violation_count", "intent_theme_coverage", "constraint_satisfaction"),
 }
-_PLAIN_WORD = re.compile(r"""[("']*(?:[^\W_]|(?<=\w)[-'’/](?=\w)|(?<=\d)[.,](?=\d))+[%)"'.,;:?!]*""")
+_PLAIN_WORD = re.compile(r"""[("']*(?:[-+](?=\d))?(?:[^\W_]|(?<=\w)[-'’/](?=\w)|(?<=\d)[.,](?=\d))+[%)"'.,;:?!]*""")
 
 
 def as_markdown(result: Result) -> str:
