@@ -225,8 +225,8 @@ def within(values: Floats, lowest: Floats | float, highest: Floats | float) -> F
     return held
 
 
-def sigmoid(logit: Floats) -> Floats:
-    chance: Floats = np.tanh(0.5 * logit)
+def sigmoid(logit: Floats, out: Floats | None = None) -> Floats:
+    chance: Floats = np.tanh(np.multiply(logit, 0.5, out=out), out=out)
     chance += 1
     chance *= 0.5
     return chance

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -40,3 +41,19 @@ def test_weighted_choice_follows_the_weights():
     uniform = Draws.of(0, "s", range(40_000)).uniform("p")[0]
     chosen = as_weighted_choice(uniform, np.repeat([[1.0], [0.0], [3.0]], 40_000, axis=1))
     assert np.allclose(np.bincount(chosen) / 40_000, [0.25, 0, 0.75], atol=0.01)
+
+
+@pytest.mark.parametrize("options", [1, 8, 300])
+@pytest.mark.parametrize("shape", [(50,), (2, 50), (2, 0)])
+def test_weighted_choice_inverts_the_running_sum(options, shape):
+    random = np.random.default_rng(0)
+    weights, uniform = random.random((options, shape[-1]), np.float32), random.random(shape, np.float32)
+    running = weights.cumsum(axis=0)
+    expected = (running < (uniform * running[-1])[..., None, :]).sum(axis=-2)
+    assert np.array_equal(as_weighted_choice(uniform, weights), expected)
+    assert np.array_equal(weights.cumsum(axis=0), running)
+
+
+def test_a_seed_keeps_its_draws():
+    levels = Draws.of(3, "s", range(7, 9)).levels("p", 2, 5)
+    assert levels.T.tolist() == [[27972, 51888, 28618, 64456, 64122], [41210, 5663, 8947, 52146, 44876]]

@@ -5,6 +5,7 @@ Nothing is streamed, so two arms meet exactly the same noise, and no result depe
 
 from functools import cache, lru_cache
 from hashlib import blake2b
+from itertools import pairwise
 from statistics import NormalDist
 from typing import Self
 
@@ -12,8 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from readerloop.blocks import Flags, Floats, Ints
+from readerloop.sim.columns import columns
 
 Words = NDArray[np.uint64]
+Levels = NDArray[np.uint16]
 LEVELS = 1 << 16
 """A uniform draw is the midpoint of one of this many equal cells, so one 64-bit hash yields four."""
 _DRAWS_PER_WORD = 4
@@ -35,31 +38,35 @@ class Draws:
         return len(self._keys)
 
     def only(self, readers: Ints) -> Self:
-        return type(self)(self._keys[readers])
+        return type(self)(columns(self._keys, readers))
 
-    def levels(self, purpose: str, chapter: int = 0, count: int = 1) -> NDArray[np.uint16]:
+    def levels(self, purpose: str, chapter: int = 0, count: int = 1) -> Levels:
         """Whole numbers below `LEVELS`."""
         words = -(-count // _DRAWS_PER_WORD)
         hashed = _mix(self._keys ^ _addresses(purpose, chapter, words)).astype("<u8", copy=False)
-        quarters = hashed.view("<u2").reshape(words, len(self), _DRAWS_PER_WORD)
-        return quarters.transpose(0, 2, 1).reshape(words * _DRAWS_PER_WORD, len(self))[:count]
+        quarters = hashed.view("<u2").reshape(words, len(self._keys), _DRAWS_PER_WORD)
+        return quarters.transpose(0, 2, 1).reshape(words * _DRAWS_PER_WORD, len(self._keys))[:count]
 
     def uniform(self, purpose: str, chapter: int = 0, count: int = 1) -> Floats:
-        draws = self.levels(purpose, chapter, count).astype(np.float32, order="C")
-        draws += 0.5
-        draws *= 1 / LEVELS
-        return draws
+        return as_uniform(self.levels(purpose, chapter, count))
 
     def names(self, purpose: str) -> list[str]:
         """An opaque name for each reader."""
         return [f"{word:016x}" for word in _mix(self._keys ^ _addresses(purpose, 0, 1))[0].tolist()]
 
     def normal(self, purpose: str, chapter: int = 0, count: int = 1) -> Floats:
-        return as_normal(self.uniform(purpose, chapter, count))
+        return as_normal(self.levels(purpose, chapter, count))
 
 
-def as_normal(uniform: Floats) -> Floats:
-    return _normal_quantiles().take(as_choice(uniform, _NORMAL_CELLS))
+def as_uniform(levels: Levels) -> Floats:
+    uniform = levels.astype(np.float32, order="C")
+    uniform += 0.5
+    uniform *= 1 / LEVELS
+    return uniform
+
+
+def as_normal(levels: Levels) -> Floats:
+    return columns(_normal_quantiles(), levels // (LEVELS // _NORMAL_CELLS))
 
 
 def as_choice(uniform: Floats, options: int | Ints) -> Ints:
@@ -69,19 +76,22 @@ def as_choice(uniform: Floats, options: int | Ints) -> Ints:
 
 def as_weighted_choice(uniform: Floats, weights: Floats | Flags) -> Ints:
     """For each column, a row chosen in proportion to its weight. Each row of `uniform` makes one such choice."""
-    running = np.add.accumulate(weights, dtype=np.float32)
-    passed = running < (uniform * running[-1])[..., None, :]
-    chosen: Ints = passed.view(np.uint8).sum(axis=-2, dtype=np.uint16).astype(np.intp)
-    return chosen
+    running = weights.astype(np.float32, order="C")
+    for above, row in pairwise(running):  # `cumsum` goes column by column, which is slower
+        row += above
+    passed = running[:, None] < uniform * running[-1]
+    chosen: Ints = np.add.reduce(passed.view(np.uint8), dtype=np.min_scalar_type(len(weights))).astype(np.intp)
+    return chosen.reshape(uniform.shape)
 
 
 def _mix(words: Words) -> Words:
-    """The SplitMix64 finaliser."""
-    words = words ^ (words >> np.uint64(30))
+    """The SplitMix64 finaliser, in place."""
+    shifted = words >> 30
+    words ^= shifted
     words *= 0xBF58476D1CE4E5B9
-    words ^= words >> 27
+    words ^= np.right_shift(words, 27, out=shifted)
     words *= 0x94D049BB133111EB
-    words ^= words >> 31
+    words ^= np.right_shift(words, 31, out=shifted)
     return words
 
 

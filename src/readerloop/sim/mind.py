@@ -4,6 +4,7 @@ import numpy as np
 
 from readerloop.blocks import Flags, Floats, Ints, Layout, count, filled, sigmoid
 from readerloop.records.replies import UNTOUCHED_MOOD
+from readerloop.sim.columns import cells
 from readerloop.sim.population import Population
 from readerloop.sim.world import Dynamics
 
@@ -25,7 +26,8 @@ class Mind:
         self.waiting: Flags = np.zeros_like(who.cares)
         self.due: Flags = np.zeros_like(who.cares)
         """The expectations that the last chapter created, which the next plan is to match."""
-        self._adaptable = max(1, int((layout.highest > layout.lowest).sum()))
+        self._fresh = max(1, int((layout.highest > layout.lowest).sum())) * who.variety
+        """The change, summed over the axes, that makes a chapter wholly new."""
         self._threads = np.arange(len(layout.threads), dtype=np.int16)[:, None]
         self._requests: dict[int, tuple[Ints, Ints, Floats, Floats, Floats]] = {}
 
@@ -33,8 +35,8 @@ class Mind:
         """Sameness builds fatigue, and a request that is due is found met or ignored."""
         change = axes - self.memory
         if chapter > 1:
-            novelty = np.abs(change).sum(axis=0) / (self._adaptable * self._who.variety)
-            stale = 1 - np.minimum(novelty, 1) * (1 - tedium)
+            novelty = np.abs(change).sum(axis=0) / self._fresh
+            stale = 1 - novelty.clip(0, 1) * (1 - tedium)
             self.fatigue = self.fatigue + self._dynamics.fatigue_rate * (stale - self.fatigue)
         change *= self._dynamics.memory_rate
         self.memory += change
@@ -42,16 +44,18 @@ class Mind:
         if chapter in self._requests:
             readers, axis, sign, ideal, before = self._requests.pop(chapter)
             # Linear on both sides of "no change", so that moving at random earns nothing.
-            now = self.memory[axis, readers]
+            now = cells(self.memory, axis, readers)
             met = (sign * (now - before) / _ENOUGH).clip(-1, 1)
             met[np.abs(ideal - now) < _ENOUGH / 2] = 1
             self.trust[readers] += self._dynamics.request_trust * (2 * met - 1)
 
     def settle_threads(self, pays_off: Ints) -> tuple[Floats, Floats]:
         """How many awaited threads the chapter paid off for each reader, and how many of those were due now."""
-        offered = (self._threads == pays_off[0]) | (self._threads == pays_off[1])
-        paid, matched = count(self.waiting & offered), count(self.due & offered)
-        self.waiting &= ~offered
+        settled = self._threads == pays_off[0]
+        settled |= self._threads == pays_off[1]
+        settled &= self.waiting
+        self.waiting ^= settled
+        paid, matched = count(settled), count(settled & self.due)
         self.trust += self._dynamics.promise_trust * (paid - count(self.waiting))
         self.trust.clip(0, 1, out=self.trust)
         return paid, matched
@@ -61,10 +65,13 @@ class Mind:
         self.satisfaction = self.satisfaction + rate * (sigmoid(enjoyment) - self.satisfaction)
 
     def request(self, chapter: int, readers: Ints, axis: Ints, sign: Floats, ideal: Floats) -> None:
-        self._requests[chapter + _PATIENCE] = (readers, axis, sign, ideal[axis, readers], self.memory[axis, readers])
+        wanted, before = cells(ideal, axis, readers), cells(self.memory, axis, readers)
+        self._requests[chapter + _PATIENCE] = (readers, axis, sign, wanted, before)
 
     def expect(self, chapter: int, askers: Ints, asked: Ints) -> None:
         """Readers start to wait for threads that this chapter opened and they care about, or that they asked for."""
-        self.due = self._who.cares & (self._layout.opens == chapter)[:, None]
+        opened = self._layout.opens == chapter
+        self.due = np.zeros(self.waiting.shape, np.bool_)
+        self.due[opened] = self._who.cares[opened]
         self.due[asked, askers] = True
         self.waiting |= self.due

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from readerloop.blocks import Flags, Floats, Ints, Layout
 from readerloop.sim import wordings
+from readerloop.sim.columns import cells
 from readerloop.sim.draws import as_choice
 from readerloop.sim.wordings import MANNERS, POLES, Pole
 
@@ -50,7 +51,7 @@ class Phrasebook:
 
     def comment(self, shelf: Ints, wording: Floats, frame: Floats) -> Texts:
         """A sentence from each shelf, some with small talk before or after."""
-        texts: Texts = self._framed[self._pick(shelf, wording), as_choice(frame, _FRAMINGS)]
+        texts: Texts = cells(self._framed, self._pick(shelf, wording), as_choice(frame, _FRAMINGS))
         return texts
 
     def two_points(self, main: Ints, further: Ints, wording: Floats) -> Texts:
@@ -75,7 +76,7 @@ class Phrasebook:
         return texts
 
     def _pick(self, shelf: Ints, wording: Floats) -> Ints:
-        sentence: Ints = self._start.take(shelf) + as_choice(wording, self._size.take(shelf))
+        sentence: Ints = self._start[shelf] + as_choice(wording, self._size[shelf])
         return sentence
 
 

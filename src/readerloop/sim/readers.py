@@ -19,7 +19,8 @@ from readerloop.blocks import (
     top_threads,
 )
 from readerloop.sim.behaviour import Chances, chances, dwell_seconds
-from readerloop.sim.draws import Draws, as_normal
+from readerloop.sim.columns import columns
+from readerloop.sim.draws import Draws, as_normal, as_uniform
 from readerloop.sim.mind import Mind
 from readerloop.sim.population import chance, draw_population
 from readerloop.sim.remarks import DRAWS_PER_REMARK, choose_remarks, voice
@@ -77,25 +78,25 @@ class Readers:
         return StateBlock(self._ideal(), mind.trust, mind.fatigue, mind.satisfaction, awaited)
 
     def read(self, plan: PlanBlock) -> Reaction:
-        chapter, mind, weights = self.chapter, self.mind, self.world.enjoyment
-        mood, stay, skim, reread, dwell, stars, rates, speaks = self.draws.uniform("reaction", chapter, 8)
+        chapter, mind = self.chapter, self.mind
         ideal = self._ideal()
-        felt = self.world.response.felt(ideal - plan.axes, self.who.linkage)
         treats, tedium = self.twist.experience(chapter, plan)
         mind.take_in(chapter, plan.axes, tedium)
+        felt = self.world.response.felt(ideal - plan.axes, self.who.linkage)
+        miss = self.world.response.miss(felt, self.who.importance)
         paid, matched = mind.settle_threads(plan.pays_off)
-        enjoyment = weights.mood_sd * as_normal(mood)
-        enjoyment += weights.best + weights.chapter_sd * self.serial.quality[chapter]
-        enjoyment -= weights.miss * self.world.response.miss(felt, self.who.importance)
-        enjoyment += weights.payoff * (paid + treats) - weights.fatigue * mind.fatigue
+
+        levels = self.draws.levels("reaction", chapter, 8)
+        mood, dwell = as_normal(levels[0]), as_normal(levels[4])
+        (stay, skim, reread), (stars, rates, speaks) = as_uniform(levels[1:4]), as_uniform(levels[5:])
+        enjoyment = self._enjoyment(mood, miss, paid + treats)
         mind.enjoy(enjoyment)
         odds = self._chances(enjoyment)
 
         skimmed, given = skim < odds.skim, odds.stars(stars)
         feedback = self._observed(plan, skimmed, skim < odds.swipe, reread < odds.reread, dwell)
-        raters = (rates < self._p_rating).nonzero()[0]
-        feedback.rating[raters] = given[raters]
-        willing = self._p_remark * np.minimum(mind.trust + 0.5, 1)  # readers who feel ignored go quiet
+        feedback.rating = _reported(given, rates < self._p_rating)
+        willing = self._p_remark * (mind.trust + 0.5).clip(0, 1)  # readers who feel ignored go quiet
         self._speak(feedback, (speaks < willing).nonzero()[0], ideal, felt, enjoyment)
 
         self.chapter += 1
@@ -112,24 +113,29 @@ class Readers:
     def _ideal(self) -> Floats:
         return self.twist.ideal(self.chapter, self.context)
 
+    def _enjoyment(self, mood: Floats, miss: Floats, paid: Floats) -> Floats:
+        weights = self.world.enjoyment
+        enjoyment = weights.mood_sd * mood
+        enjoyment += weights.best + weights.chapter_sd * self.serial.quality[self.chapter]
+        enjoyment -= weights.miss * miss
+        enjoyment += weights.payoff * paid - weights.fatigue * self.mind.fatigue
+        return enjoyment
+
     def _chances(self, enjoyment: Floats) -> Chances:
         stay = self.world.behaviour.stay
         attachment = stay.trust * self.mind.trust + stay.satisfaction * self.mind.satisfaction
         attachment -= (stay.trust + stay.satisfaction) / 2 - stay.at(self.chapter)
         return chances(self.world.behaviour, self.who, enjoyment, attachment)
 
-    def _observed(
-        self, plan: PlanBlock, skimmed: Flags, swiped: Flags, reread: Flags, uniform: Floats
-    ) -> FeedbackBlock:
+    def _observed(self, plan: PlanBlock, skimmed: Flags, swiped: Flags, reread: Flags, normal: Floats) -> FeedbackBlock:
         """What an app sees without asking."""
         words = self.serial.words[self.chapter]
         feedback = FeedbackBlock.blank(f"c{self.chapter}", self.chapter, self.context, plan.axes)
         feedback.continued, feedback.words = constant(len(self), 1, np.int8), constant(len(self), words, np.float32)
         feedback.fast_swipe, feedback.reread = swiped.view(np.int8), reread.view(np.int8)
-        feedback.rating = feedback.rating.copy()
         full_read = words * self.who.seconds_per_word
         feedback.dwell_seconds = dwell_seconds(
-            self.world.habits, full_read, skimmed.astype(np.float32), swiped.astype(np.float32), uniform
+            self.world.habits, full_read, skimmed.astype(np.float32), swiped.astype(np.float32), normal
         )
         return feedback
 
@@ -137,21 +143,29 @@ class Readers:
         chapter = self.chapter
         remarks = choose_remarks(
             speakers,
-            felt.take(speakers, axis=1),
-            self.who.importance.take(speakers, axis=1),
-            self.who.cares.take(speakers, axis=1) & (self.serial.layout.opens <= chapter)[:, None],
-            enjoyment[speakers],
+            columns(felt, speakers),
+            columns(self.who.importance, speakers),
+            self.who.cares,
+            columns(enjoyment, speakers),
+            open_threads=(self.serial.layout.opens <= chapter).nonzero()[0],
             habits=self.world.habits,
             button_share=self.scenario.buttons(self.world),
             thread_share=self.scenario.thread_share,
-            uniform=self.draws.only(speakers).uniform("remark", chapter, DRAWS_PER_REMARK + len(felt)),
+            levels=self.draws.only(speakers).levels("remark", chapter, DRAWS_PER_REMARK + len(felt)),
         )
         self.twist.shape(chapter, remarks)
         voice(remarks, self.serial.phrases, feedback)
         # Only a wish for good is judged by the chapters that follow it.
-        wishing, asking = (
-            remarks.voiced[0] & (remarks.scope == NONE) & (remarks.ttl_chapters == 0),
-            remarks.thread != NONE,
-        )
-        self.mind.request(chapter, speakers[wishing], remarks.axis[0, wishing], np.sign(remarks.gap[0, wishing]), ideal)
-        self.mind.expect(chapter, speakers[asking.nonzero()[1]], remarks.thread[asking])
+        wishing = (remarks.voiced[0] & (remarks.scope == NONE) & (remarks.ttl_chapters == 0)).nonzero()[0]
+        axis, sign = remarks.axis[0][wishing], np.sign(remarks.gap[0][wishing])
+        self.mind.request(chapter, speakers[wishing], axis, sign, ideal)
+        threads = remarks.thread.ravel()
+        asking = (threads != NONE).nonzero()[0]  # in both rows, so an asker is found by wrapping round
+        self.mind.expect(chapter, speakers.take(asking, mode="wrap"), threads[asking])
+
+
+def _reported(stars: Floats, rated: Flags) -> Floats:
+    """NaN where no rating is given. Dividing 0 by 0 is faster than `np.where`, which branches on each reader."""
+    given = rated.astype(np.float32)
+    with np.errstate(invalid="ignore"):
+        return stars * given / given

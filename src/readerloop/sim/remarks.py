@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 
 from readerloop.blocks import NONE, FeedbackBlock, Flags, Floats, Ints, absent
-from readerloop.sim.draws import Draws, as_normal, as_weighted_choice
+from readerloop.sim.columns import cells, columns, places
+from readerloop.sim.draws import Draws, Levels, as_normal, as_uniform, as_weighted_choice
 from readerloop.sim.phrases import Phrasebook
 from readerloop.sim.world import Habits
 
@@ -55,50 +56,54 @@ def choose_remarks(
     readers: Ints,
     felt: Floats,
     importance: Floats,
-    open_cares: Flags,
+    cares: Flags,
     enjoyment: Floats,
     *,
+    open_threads: Ints,
     habits: Habits,
     button_share: float,
     thread_share: float,
-    uniform: Floats,
+    levels: Levels,
 ) -> Remarks:
-    """Every array holds the speakers only. `uniform` has `DRAWS_PER_REMARK` rows, and then one for each axis."""
+    """All arrays but `cares` hold the speakers only. `levels` has `DRAWS_PER_REMARK` rows, then one for each axis."""
+    uniform = as_uniform(levels[:DRAWS_PER_REMARK])
     topic, second, on_topic, button = uniform[4:8]
-    seen = felt + habits.perception_sd * as_normal(uniform[DRAWS_PER_REMARK:])
+    seen = felt + habits.perception_sd * as_normal(levels[DRAWS_PER_REMARK:])
     axis = as_weighted_choice(uniform[:2], importance * seen * seen)
-    gap = seen[axis, np.arange(len(readers))]
-    asks = (topic < thread_share) & open_cares.any(axis=0)
-    voiced = (np.abs(gap) > habits.notices) & (~asks & (on_topic < _ON_TOPIC))
-    voiced[1] &= voiced[0] & (second < _TWO_WISHES) & (axis[0] != axis[1])
+    gap = cells(seen, axis, np.arange(len(readers)))
     thread = absent(axis.shape)
-    thread[:, asks] = as_weighted_choice(uniform[2:4, asks], open_cares.compress(asks, axis=1))
-    thread[1, (second > thread_share) | (thread[0] == thread[1])] = NONE  # the more they ask, the more at once
-    pressed = voiced[0] & (button < button_share)
-    return Remarks(readers, axis, gap, voiced, thread, enjoyment > 0, pressed, uniform[8:DRAWS_PER_REMARK])
+    askers = (topic < thread_share).nonzero()[0]
+    if askers.size and open_threads.size:
+        open_cares = columns(cares, readers[askers])[open_threads]
+        asked = open_threads[as_weighted_choice(columns(uniform[2:4], askers), open_cares)]
+        asked[1][(second[askers] > thread_share) | (asked[0] == asked[1])] = NONE  # the more they ask, the more at once
+        thread[:, askers] = np.where(open_cares.any(axis=0), asked, NONE)
+    voiced = np.abs(gap) > habits.notices
+    main, further = voiced
+    main &= (thread[0] == NONE) & (on_topic < _ON_TOPIC)
+    further &= main & (second < _TWO_WISHES) & (axis[0] != axis[1])
+    return Remarks(readers, axis, gap, voiced, thread, enjoyment > 0, main & (button < button_share), uniform[8:])
 
 
 def voice(remarks: Remarks, phrases: Phrasebook, feedback: FeedbackBlock) -> None:
     """Write the remarks into `feedback`, as buttons and as text."""
-    readers, axis, gap, voiced, thread = remarks.readers, remarks.axis, remarks.gap, remarks.voiced, remarks.thread
+    readers, voiced = remarks.readers, remarks.voiced
     pressed = voiced & remarks.button
-    feedback.wants[axis[pressed], readers[pressed.nonzero()[1]]] = np.sign(gap[pressed])
+    points = pressed.ravel().nonzero()[0]  # in both rows, so a point's reader is found by wrapping round
+    buttons = places(feedback.wants, remarks.axis.take(points), readers.take(points, mode="wrap"))
+    feedback.wants.put(buttons, np.sign(remarks.gap.take(points)).astype(np.int8))
 
-    wording, tone, frame = remarks.wording
-    size = np.abs(gap)
-    manner = (size > _STRENGTHS[0]).astype(np.intp) + (size > _STRENGTHS[1])
-    manner[0][remarks.content & (tone < _APPROVING)] = phrases.APPROVING
-    manner[0][remarks.sarcastic] = np.where(tone[remarks.sarcastic] < 0.5, phrases.APPROVING, phrases.MOCKING)
-    others = np.where(thread == NONE, phrases.chat(remarks.content), phrases.ask(thread))
-    main, further = np.where(voiced, phrases.wish(axis, (gap > 0) ^ remarks.sarcastic, manner), others)
+    wording, _, frame = remarks.wording
+    main, further = _shelves(remarks, phrases)
     typed = (~pressed[0]).nonzero()[0]
     texts = phrases.comment(main[typed], wording[typed], frame[typed])
-    longer = (voiced[1] | (thread[1] != NONE))[typed].nonzero()[0]
-    both = typed[longer]
-    texts[longer] = phrases.two_points(main[both], further[both], wording[both])
+    longer = (voiced[1] | (remarks.thread[1] != NONE))[typed].nonzero()[0]
+    if longer.size:
+        both = typed[longer]
+        texts[longer] = phrases.two_points(main[both], further[both], wording[both])
 
     limited = (remarks.scope != NONE) | (remarks.ttl_chapters > 0)
-    if limited.any():
+    if np.count_nonzero(limited):
         worded = typed[limited[typed]]
         texts[limited[typed]] = phrases.limited(
             main[worded], wording[worded], remarks.scope[worded], remarks.ttl_chapters[worded]
@@ -108,3 +113,15 @@ def voice(remarks: Remarks, phrases: Phrasebook, feedback: FeedbackBlock) -> Non
         feedback.scope[readers[marked]] = remarks.scope[marked]
         feedback.ttl_chapters[readers[marked]] = remarks.ttl_chapters[marked]
     feedback.commenters, feedback.comments = readers[typed], texts.tolist()
+
+
+def _shelves(remarks: Remarks, phrases: Phrasebook) -> Ints:
+    """For both points of each remark, the shelf with the sentences that make it."""
+    tone, size, more = remarks.wording[1], np.abs(remarks.gap), remarks.gap > 0
+    manner = (size > _STRENGTHS[0]).view(np.int8) + (size > _STRENGTHS[1]).view(np.int8)
+    np.putmask(manner[0], remarks.content & (tone < _APPROVING), phrases.APPROVING)
+    if np.count_nonzero(remarks.sarcastic):
+        manner[0][remarks.sarcastic] = np.where(tone[remarks.sarcastic] < 0.5, phrases.APPROVING, phrases.MOCKING)
+        more ^= remarks.sarcastic
+    others = np.where(remarks.thread == NONE, phrases.chat(remarks.content), phrases.ask(remarks.thread))
+    return np.where(remarks.voiced, phrases.wish(remarks.axis, more, manner), others)

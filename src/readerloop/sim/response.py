@@ -24,9 +24,8 @@ class Distance(_Curve):
     width: Width
 
     def miss(self, felt: Floats, importance: Floats) -> Floats:
-        squares = felt * felt
-        squares *= importance
-        miss: Floats = 1 - np.exp(squares.sum(axis=0) * (-0.5 / self.width**2))
+        squared = np.einsum("ar,ar,ar->r", felt, felt, importance)
+        miss: Floats = 1 - np.exp(squared * (-0.5 / self.width**2))
         return miss
 
 
@@ -40,9 +39,13 @@ class DealBreaker(_Curve):
     """Times an axis's importance, the share of pleasure that a breach of it takes."""
 
     def miss(self, felt: Floats, importance: Floats) -> Floats:
-        lost = sigmoid((np.abs(felt) - self.tolerance) * (1 / self.softness))
-        lost *= np.minimum(self.veto * importance, 1)
-        miss: Floats = 1 - (1 - lost).prod(axis=0)
+        lost = np.abs(felt)
+        lost -= self.tolerance
+        lost *= 1 / self.softness
+        sigmoid(lost, out=lost)
+        at_stake = self.veto * importance
+        lost *= at_stake.clip(0, 1, out=at_stake)
+        miss: Floats = 1 - np.subtract(1, lost, out=lost).prod(axis=0)
         return miss
 
 
@@ -54,10 +57,14 @@ class Interacting(_Curve):
     coupling: Annotated[float, Field(ge=0, lt=1)]
 
     def felt(self, gap: Floats, linkage: Floats) -> Floats:
-        return gap + self.coupling * linkage * np.roll(gap, -1, axis=0)
+        felt = self.coupling * linkage
+        felt[:-1] *= gap[1:]
+        felt[-1] *= gap[0]
+        felt += gap
+        return felt
 
     def miss(self, felt: Floats, importance: Floats) -> Floats:
-        miss: Floats = 1 - np.exp((importance * np.abs(felt)).sum(axis=0) * (-1 / self.width))
+        miss: Floats = 1 - np.exp(np.einsum("ar,ar->r", importance, np.abs(felt)) * (-1 / self.width))
         return miss
 
 

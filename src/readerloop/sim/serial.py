@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 
 from readerloop.blocks import Layout
-from readerloop.sim.draws import Draws, as_choice, as_normal
+from readerloop.sim.draws import Draws, as_choice, as_normal, as_uniform
 from readerloop.sim.phrases import Phrasebook
 from readerloop.story import Story
 
@@ -42,11 +42,12 @@ class Serial:
         self.tastes_range = (default - room).clip(0, 1), (default + room).clip(0, 1)
         """As far to one side of each default as to the other, so that readers centre on it wherever it lies."""
         self.phrases = Phrasebook(self.layout)
-        context, length, quality = Draws.of(0, "serial", range(chapters + 1)).uniform("chapter", count=3)
+        levels = Draws.of(0, "serial", range(chapters + 1)).levels("chapter", count=3)
+        (context, length), quality = as_uniform(levels[:2]), as_normal(levels[2])
         drawn = as_choice(context, len(self.layout.contexts)).tolist()
         self.context: list[int] = [self._outlined_context(chapter, row) for chapter, row in enumerate(drawn)]
         self.words: list[int] = (_SHORTEST + as_choice(length, _LONGEST - _SHORTEST)).tolist()
-        self.quality: list[float] = as_normal(quality).tolist()
+        self.quality: list[float] = quality.tolist()
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
         return self
