@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from readerloop.bench.experiment import SHARD_READERS, Experiment
@@ -50,18 +51,22 @@ def first() -> None:
 
 
 def loop() -> None:
-    """Planning, reading, and learning from the feedback and its text, from a cold start."""
-    readers, chapters = 8 * SHARD_READERS, 40
+    """Planning, reading and learning. Each distinct comment is read once, mostly in the first shards."""
+    readers, chapters = 32 * SHARD_READERS, 40
     experiment = Experiment(example_story(), load_world(), (SCENARIOS["explicit"],), (), readers, chapters, seed=0)
-    spent = 0.0
+    spent = []
     for shard in experiment.shards():
         start = Start.of(experiment, shard)
         began = time.process_time()
         start.met(start.instance(load_method("engine"), "met"))
-        spent += time.process_time() - began
-    print(
-        f"The loop with the engine: {readers * chapters / spent / 1e6:.2f}M reader-chapters a CPU second (target 0.5)"
+        spent.append(time.process_time() - began)
+    overall, cold, warm = (
+        SHARD_READERS * chapters / each / 1e6 for each in (fmean(spent), spent[0], fmean(spent[-8:]))
     )
+    print(
+        f"The loop with the engine: {overall:.2f}M reader-chapters a CPU second over {readers:,} readers (target 0.5)"
+    )
+    print(f"  {cold:.2f}M in the first shard, and {warm:.2f}M in the last eight")
 
 
 def million() -> None:
