@@ -32,6 +32,7 @@ class Brief:
         canon = negations.CanonRespect(story.canon, excuses[negations.RULE], literal=literal)
         words = Ban(WORD_RULE, limits.banned_words, excuses[WORD_RULE], literal=literal)
         topics = Ban(TOPIC_RULE, limits.banned_topics, excuses[TOPIC_RULE], literal=literal)
+        self.emotions = EmotionAlignment(story.emotion)
         self.rules: tuple[Callable[[Plan], Outcome], ...] = (
             unread_text,
             canon,
@@ -39,7 +40,7 @@ class Brief:
             ProseConsistency(story, literal=literal),
             ConstraintSatisfaction(limits, words, topics),
             ThemeCoverage(story.themes),
-            EmotionAlignment(story.emotion),
+            self.emotions,
             ThemeFidelity(story.themes),
         )
         remarks = [*([] if literal else _unusable_waivers(story)), *canon.remarks_on_story]

@@ -1,8 +1,10 @@
 """M4: the plan's emotion trajectory against the brief's resolution and waypoints."""
 
+from typing import Any
+
 from readerloop.plancheck.declarations import EMOTION_REACH, RESOLUTION_SHARE
 from readerloop.plancheck.outcome import FLOAT_ERROR, Measure, Outcome, Remark
-from readerloop.plancheck.plan import Plan, Point
+from readerloop.plancheck.plan import Passage, Plan, Point
 from readerloop.story import Emotion
 from readerloop.text import fold
 
@@ -18,17 +20,29 @@ class EmotionAlignment:
         measure = Measure(value, n, None if n else "the brief asks for no emotions")
         return Outcome({"emotion_trajectory_alignment": measure}, remarks)
 
+    def chart(self, subject: str, plan: Plan) -> dict[str, Any]:
+        """The plan's path and what the brief asks of it, as plain data for a report to draw."""
+        points = plan.trajectory
+        resolved = bool(points) and _final(points).folded == self._resolution
+        return {
+            "subject": subject,
+            "points": [{"position": point.position, "emotion": point.emotion.folded} for point in points],
+            "waypoints": [
+                {"position": position, "emotion": emotion, "hit": _hits(points, position, emotion)}
+                for position, emotion in self._waypoints
+            ],
+            "reach": EMOTION_REACH,
+            "resolution": {"position": 1.0, "emotion": self._resolution, "hit": resolved} if self._resolution else None,
+        }
+
     def _follow(self, points: list[Point]) -> tuple[float, list[Remark]]:
         missed = [
             _missed_waypoint(position, emotion, points)
             for position, emotion in self._waypoints
-            if not any(
-                point.emotion.folded == emotion and abs(point.position - position) <= EMOTION_REACH + FLOAT_ERROR
-                for point in points
-            )
+            if not _hits(points, position, emotion)
         ]
         value = (1 - RESOLUTION_SHARE) * (1 - len(missed) / len(self._waypoints) if missed else 1)
-        final = max(reversed(points), key=lambda point: point.position).emotion  # of equals, the last one written
+        final = _final(points)
         if self._resolution in ("", final.folded):
             return value + RESOLUTION_SHARE, missed
         cause = f'The plan ends on "{final.quote()}", and the brief asks for "{self._resolution}"'
@@ -44,6 +58,17 @@ class EmotionAlignment:
         return Remark(
             "emotion-missing", "warning" if asked else "note", (), cause, mend, {"quote": "emotion_trajectory"}
         )
+
+
+def _hits(points: list[Point], position: float, emotion: str) -> bool:
+    return any(
+        point.emotion.folded == emotion and abs(point.position - position) <= EMOTION_REACH + FLOAT_ERROR
+        for point in points
+    )
+
+
+def _final(points: list[Point]) -> Passage:
+    return max(reversed(points), key=lambda point: point.position).emotion  # of equals, the last one written
 
 
 def _missed_waypoint(position: float, emotion: str, points: list[Point]) -> Remark:

@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from readerloop.files import Document, Unreadable
 from readerloop.plancheck.brief import Brief, compiled
@@ -15,6 +16,8 @@ from readerloop.records.results import Figure, Finding, Result
 from readerloop.story import Story
 
 _Judged = tuple[list[Figure], list[Finding]]
+_Charts = list[dict[str, Any]]
+_PLANS_CHARTED = 6
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,8 @@ class Gate:
     def check_one(self, document: Document) -> Result:
         """Raises `InputError` if the plan cannot be read."""
         brief = compiled(self.story, literal=self.literal)
-        return self._result(brief, [self._judge(document, brief)])
+        charts: _Charts = []
+        return self._result(brief, [self._judge(document, brief, charts)], charts)
 
     def check_all(self, documents: Iterable[Document | Unreadable]) -> tuple[Result, list[InputError]]:
         """The result, and why some plans were not judged. Each of those has an error finding and null figures.
@@ -40,12 +44,13 @@ class Gate:
         """
         brief = compiled(self.story, literal=self.literal)
         judged: list[_Judged] = []
+        charts: _Charts = []
         failures: list[InputError] = []
         for document in documents:
             try:
                 if isinstance(document, Unreadable):
                     raise document.error
-                judged.append(self._judge(document, brief))
+                judged.append(self._judge(document, brief, charts))
             except InputError as error:
                 failures.append(error.with_traceback(None))
                 judged.append(_unjudged(document.name, "plan-unreadable", error))
@@ -59,9 +64,10 @@ class Gate:
             raise InputError("found no plan to check", mend="Name a plan, or a folder that holds more than the story")
         if len(judged) == 1 and failures and judged[0][1][0].rule == "plan-unreadable":
             raise failures[0]
-        return self._result(brief, judged), failures
+        return self._result(brief, judged, charts), failures
 
-    def _judge(self, document: Document, brief: Brief) -> _Judged:
+    def _judge(self, document: Document, brief: Brief, charts: _Charts) -> _Judged:
+        """Adds the emotion path to `charts`, if this is one of the first plans."""
         plan = read_plan(document)
         measures: dict[str, Measure] = {}
         remarks = [] if plan.arcs or plan.scenes else [_empty(document)]
@@ -72,6 +78,8 @@ class Gate:
         measures |= _totals(measures)
         remarks += [*self._under_minimum(measures), *_nothing_to_check(measures)]
         subject = document.name
+        if len(charts) < _PLANS_CHARTED:
+            charts.append(brief.emotions.chart(subject, plan))
         figures = [
             Figure(subject=subject, metric=name, value=value, n=n, reason=reason)
             for name in PLAN_METRICS
@@ -87,7 +95,7 @@ class Gate:
             mend = f"Start with {costliest}, which lost the most"
             yield Remark("min-score", "error", (), cause, mend, {"score": score, "min_score": self.min_score})
 
-    def _result(self, brief: Brief, judged: list[_Judged]) -> Result:
+    def _result(self, brief: Brief, judged: list[_Judged], charts: _Charts) -> Result:
         findings = brief.findings + [finding for _, found in judged for finding in found]
         if self.fail_on_warning:
             findings = [f.model_copy(update={"severity": "error"}) if f.severity == "warning" else f for f in findings]
@@ -99,6 +107,7 @@ class Gate:
                 "literal": self.literal,
                 "min_score": self.min_score,
                 "fail_on_warning": self.fail_on_warning,
+                "charts": {"emotion": charts},
             },
             results=[figure for figures, _ in judged for figure in figures],
             findings=findings,

@@ -54,7 +54,8 @@ class Charts:
         self.reliability = list(self._reliability([each for each in diagrams if each.subject in self.styles]))
         readers = self._read("reader", data.Reader)
         readers.sort(key=lambda reader: self.styles.get(reader.subject, MOST_SERIES))
-        self.readers = [_reader(each) for each in self._few(readers, MOST_READERS, "believed state")]
+        self.readers = list(map(_reader, readers[:MOST_READERS]))
+        self.readers_cut = left_out(len(readers), MOST_READERS, "method")
         likeness = self._few(self._read("distributions", data.Distribution), MOST_PANELS, "distribution")
         self.distributions = list(map(_distribution, likeness))
         paths = self._few(self._read("emotion", data.EmotionPath), MOST_PANELS, "emotion path")
@@ -75,7 +76,7 @@ class Charts:
         return items[:most]
 
     def _trade_off(self) -> Chart | None:
-        run, layers, legend, said = self._run, [], {}, []
+        run, layers, legend, said, tops = self._run, [], {}, [], [0.1]
         for subject, style in self.styles.items() if run.command == "bench" else ():
             row, x = run.figure(subject, "ncfu"), run.value(subject, "story_consistency")
             if row is None or row.value is None or x is None:
@@ -84,12 +85,13 @@ class Charts:
             if max(map(abs, (x, row.value, low, high))) <= data.LARGEST:
                 layers += [plots.rule((x, low), (x, high), style, 2), plots.markers([(x, row.value)], style)]
                 legend[subject] = style
+                tops.append(high)
                 said.append(f"{name(subject)}: NCFU {figure(row.value)}, consistency {figure(x)}")
         if not layers:
             return None
         absent = [name(subject) for subject in self.styles if subject not in legend and not run.role(subject)]
         caption = "Up and to the right is better." + (f" Not measured: {', '.join(absent)}." if absent else "")
-        svg = plots.draw(layers, Scale("story consistency", 0.8, 1.01), Scale("NCFU", 0, 1))
+        svg = plots.draw(layers, Scale("story consistency", 0.8, 1.01), Scale("NCFU", 0, 1.2 * max(tops)))
         return Chart("Uplift against story consistency", svg, "; ".join(said), legend, caption)
 
     def _retention(self, curves: list[data.Retention]) -> Chart | None:
@@ -103,7 +105,7 @@ class Charts:
             chapters = curve.chapters or range(1, len(curve.values) + 1)
             layers += plots.line(list(zip(chapters, curve.values, strict=True)), style)
             said.append(f"{name(subject)} ends at {_percent(curve.values[-1])}")
-        caption = f"The share of readers who read each chapter{_within(curves[0].scenario)}."
+        caption = f"The share of readers who read each chapter.{_within(curves[0].scenario)}"
         return Chart("Retention", plots.draw(layers, _CHAPTER, _SHARE), "; ".join(said), legend, caption)
 
     def _reliability(self, diagrams: list[data.Reliability]) -> Iterator[Chart]:
@@ -123,7 +125,7 @@ class Charts:
                 ]
             svg = plots.draw(layers, Scale("predicted", 0, 1, ".0%"), Scale("observed", 0, 1, ".0%"))
             scenario = next(iter(own.values())).scenario
-            caption = f"Honest predictions lie on the diagonal. Larger marks hold more cases{_within(scenario)}."
+            caption = f"Calibrated predictions lie on the diagonal. Larger marks hold more cases.{_within(scenario)}"
             yield Chart(f"Reliability: {name(outcome)}", svg, "Observed against predicted shares", legend, caption)
 
 
@@ -134,7 +136,7 @@ def _reader(reader: data.Reader) -> ReaderCharts:
         spoke = plots.signs([(comment.chapter, 0) for comment in comments], "▴", fontSize=14)
         layers = [*plots.line(hidden, 1), *plots.line(believed, 0), spoke]
         summary = f"At the end: hidden {_decimal(states.hidden[-1])}, believed {_decimal(states.believed[-1])}"
-        panels.append(Chart(axis, plots.draw(layers, _CHAPTER, Scale(None, 0, 1), 160), summary))
+        panels.append(Chart(axis, plots.draw(layers, _CHAPTER, Scale(None, 0, 1), 150, 260), summary))
     cuts = left_out(len(reader.axes), MOST_PANELS, "taste"), left_out(len(reader.comments), MOST_ITEMS, "comment")
     return ReaderCharts(reader, panels, comments, " ".join(filter(None, cuts)))
 
@@ -164,7 +166,7 @@ def _emotion(path: data.EmotionPath) -> Chart:
         reach, row = 0.04 if wanted is path.resolution else path.reach, emotions.index(wanted.emotion)
         start, end = max(0, wanted.position - reach), min(1, wanted.position + reach)
         layers += plots.bands([(start, end, row)], "hit" if wanted.hit else "missed")
-        layers.append(plots.signs([(end, row)], "hit" if wanted.hit else "missed", align="right", dy=-16))
+        layers.append(plots.signs([(end, row)], "hit" if wanted.hit else "missed", align="right", dy=17))
     layers += plots.line([(each.position, emotions.index(each.emotion)) for each in points], 0, every_marker=True)
     x, y = Scale("position in the story", 0, 1), Scale(None, labels=emotions)
     missed = [f"{name(each.emotion)} at {each.position:g}" for each in asked if not each.hit]
@@ -180,7 +182,7 @@ def _height(labels: Sequence[str]) -> int:
 
 
 def _within(scenario: str) -> str:
-    return f", in the scenario {name(scenario)}" if scenario else ""
+    return f" Scenario: {name(scenario)}." if scenario else ""
 
 
 def _percent(share: float | None) -> str:

@@ -11,6 +11,7 @@ from readerloop.report.html.wording import left_out
 
 MOST_FINDINGS, MOST_EVENTS = 60, 40
 _MOST_FIELDS = 12
+_NAMED = ("call", "reader", "event_id")
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,6 @@ class Event:
 class Card:
     finding: Finding
     place: str
-    message: str
     quotes: list[tuple[str, str]]
     """Each with where it stands."""
     events: list[Event]
@@ -72,7 +72,6 @@ def _card(finding: Finding) -> Card:
     return Card(
         finding,
         ", ".join(filter(None, [subject, place])),
-        finding.message,
         list(_quotes(evidence, place)),
         sorted(telling, key=lambda event: event.number),
         left_out(len(events), MOST_EVENTS, "event", "most telling"),
@@ -101,9 +100,9 @@ def _records(value: object) -> list[dict[str, Any]]:
 
 
 def _step(event: dict[str, Any]) -> str:
-    named = ("call", "reader", "event_id")
-    said = [f"{key}={_value(value)}" for key, value in event.items() if key not in (*named, "twin")]
-    return " ".join([*(str(event[key]) for key in named if key in event), *said])
+    """Without the chapter's own axes, which are no part of what the reader said."""
+    said = [f"{key}={_value(value)}" for key, value in event.items() if key not in (*_NAMED, "twin", "axes")]
+    return " ".join([*(str(event[key]) for key in _NAMED if key in event), *said])
 
 
 def _value(value: object) -> str:

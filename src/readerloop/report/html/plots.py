@@ -4,6 +4,7 @@ A plot is as wide as a phone and grows with its card. Its colours are the style 
 mode. Users' text enters as values only, never as a field name or an expression.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -30,6 +31,7 @@ DASHES = ([1, 0], [6, 3], [2, 2], [8, 2, 2, 2], [4, 4], [10, 3], [1, 3], [6, 2, 
 _WIDTH, _HEIGHT = 340, 220
 _MOST_POINTS, _MARKERS = 200, 6
 _LONGEST_LABEL = 18
+_UNSEEN = re.compile(r'<path class="(?:back|fore)ground"[^<>]*/>')
 _CONFIG = {
     "font": "Helvetica, Arial, sans-serif",
     "aria": False,
@@ -37,7 +39,7 @@ _CONFIG = {
     "axis": {
         "domain": False,
         "ticks": False,
-        "tickCount": 5,
+        "tickCount": 4,
         "gridColor": "var(--line)",
         "labelColor": "var(--soft)",
         "labelFontSize": 11,
@@ -89,20 +91,20 @@ def signs(points: Points, sign: str, **placing: object) -> Spec:
     return _layer({"type": "text", "text": sign, "fill": "var(--ink)", "fontSize": 11, **placing}, points)
 
 
-def draw(layers: Sequence[Spec], x: Scale, y: Scale, height: int = _HEIGHT) -> Markup:
+def draw(layers: Sequence[Spec], x: Scale, y: Scale, height: int = _HEIGHT, width: int = _WIDTH) -> Markup:
     rows = [row for layer in layers for row in layer["data"]["values"]]
     spec = {
-        "width": _WIDTH,
+        "width": width,
         "height": height,
         "autosize": {"type": "fit", "contains": "padding"},
-        "padding": {"left": 2, "right": 8, "top": 8, "bottom": 2},
+        "padding": {"left": 6, "right": 8, "top": 8, "bottom": 2},
         "background": None,
         "config": _CONFIG,
         "params": [{"name": "names", "value": [clipped(name(label, _LONGEST_LABEL)) for label in y.labels]}],
         "encoding": {"x": _channel("x", x, rows), "y": _channel("y", y, rows)},
         "layer": layers,
     }
-    return Markup(vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]))
+    return Markup(_UNSEEN.sub("", vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])))
 
 
 def _channel(field: str, scale: Scale, rows: list[Spec]) -> Spec:

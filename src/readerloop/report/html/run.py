@@ -44,7 +44,7 @@ class Run:
         if self.command == "score":
             return next((role for role in ("control", "gold") if self.setting(role, str) == subject), "")
         roles = {"bench": {ORACLE: "ceiling", NO_UPDATE: "control"}, "fit": {"base_rate": "control"}}
-        return roles.get(self.command, {}).get(subject, "")
+        return roles.get(self.setting("of", str) or self.command, {}).get(subject, "")
 
     def _rank(self, subject: str) -> tuple[bool, float]:
         value = self.value(subject)

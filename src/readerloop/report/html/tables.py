@@ -55,7 +55,8 @@ class Bar:
     subject: str
     figure: Figure | None
     interval: str
-    harm: bool
+    harm: str
+    """The sign of harm, or nothing."""
     at: float
     low: float
     high: float
@@ -81,8 +82,8 @@ def leaderboard(run: Run) -> Board | None:
 
     def bar(subject: str, row: Figure | None) -> Bar:
         if row is None or row.value is None:
-            return Bar(subject, row, "", False, 0, 0, 0)
-        return Bar(subject, row, interval(row), _harms(run, row), *map(place, (row.value, row.low, row.high)))
+            return Bar(subject, row, "", "", 0, 0, 0)
+        return Bar(subject, row, interval(row), _harm(run, row), *map(place, (row.value, row.low, row.high)))
 
     cut = left_out(len(run.subjects), MOST_RANKED, "subject", "worst" if run.differences else "best")
     return Board([bar(*each) for each in rows.items()], place(0), cut)
@@ -108,7 +109,6 @@ def _heat_map(run: Run, by: str) -> Table | None:
     table.cuts = [left_out(len(subjects), MOST_COLUMNS, "subject"), left_out(len(groups), MOST_ROWS, by)]
     grid = {group: [found.get((group, subject)) for subject in table.columns] for group in groups[:MOST_ROWS]}
     size = max((abs(row.value) for rows in grid.values() for row in rows if row and row.value), default=1)
-    size = 1 if run.command == "bench" else size
     table.rows = [Row(group, [_shaded(run, table, row, size) for row in rows]) for group, rows in grid.items()]
     return table
 
@@ -118,15 +118,15 @@ def _shaded(run: Run, table: Table, row: Figure | None, size: float) -> Cell:
         return table.missing(row)
     shade = math.ceil(min(abs(round(row.value, 3)) / size, 1) * _SHADES)
     value = figure(row.value, signed=run.differences)
-    if not _harms(run, row):
+    if not (sign := _harm(run, row)):
         return Cell(value, _margin(row), f"gain{shade if row.value > 0 else 0}", n=row.n)
-    if clear_sign(row):
-        return Cell(f"▼ {value}", _margin(row), "harm clear", n=row.n)
-    return Cell(f"▽ {value}", _margin(row), "harm", n=row.n)
+    return Cell(f"{sign} {value}", _margin(row), "harm clear" if clear_sign(row) else "harm", n=row.n)
 
 
-def _harms(run: Run, row: Figure) -> bool:
-    return (run.differences or row.metric in ("ncfu", "uplift")) and round(row.value or 0, 3) < 0
+def _harm(run: Run, row: Figure) -> str:
+    if not (run.differences or row.metric in ("ncfu", "uplift")) or round(row.value or 0, 3) >= 0:
+        return ""
+    return "▼" if clear_sign(row) else "▽"
 
 
 def _margin(row: Figure) -> str:

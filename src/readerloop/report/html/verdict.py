@@ -31,13 +31,13 @@ def verdict(run: Run) -> Verdict:
         reasons = dict.fromkeys(row.reason.rstrip(".") for row in run.result.results if row.reason)
         why = [f"{reason[:1].upper()}{reason[1:]}." for reason in list(reasons)[:2]]
         return Verdict(tone, badge, "Nothing was measured", ["This is not a pass.", *why, *_tally(run)])
-    writers = {"audit": _audit, "check": _check, "continuity": _continuity, "compare": _compare}
+    writers = {"audit": _audit, "check": _check, "continuity": _continuity, "compare": _compare, "fit": _fit}
     headline, sentences = writers.get(run.command, _ranking)(run)
     if failed:
         cause = [f"It failed on {name(errors[0].subject)}: {errors[0].message}"] if errors else []
         return Verdict("bad", "Failed", headline, [*sentences, *(cause if run.command in _GATED_ON_REQUEST else [])])
     required = run.setting("require", list)
-    if run.command in _GATED_ON_REQUEST and not required:
+    if (run.command in _GATED_ON_REQUEST and not required) or run.setting("gated", list) == []:
         return Verdict("plain", "No gate set", headline, sentences)
     met = [f"It met {', '.join(map(str, required))}."] if required else []
     return Verdict("good", "Passed", headline, [*sentences, *met])
@@ -46,7 +46,7 @@ def verdict(run: Run) -> Verdict:
 def _ranking(run: Run) -> Words:
     subjects = [subject for subject in run.subjects if run.role(subject) not in ("ceiling", "gold")]
     rows = [row for row in map(run.figure, subjects) if row and row.value is not None]
-    if run.headline == "uplift":
+    if run.headline in ("ncfu", "uplift"):
         rows = [row for row in rows if run.role(row.subject) != "control"]
     if not rows:
         return "There is nothing to rank", ["The figures that were measured are below.", *_tally(run)]
@@ -55,9 +55,11 @@ def _ranking(run: Run) -> Words:
     if run.headline in ("ncfu", "uplift"):
         harmful = [name(row.subject) for row in rows if clear_sign(row) < 0]
         harm = [f"Clearly worse than the control: {', '.join(harmful[:5])}."] if harmful else []
+        if absent := [name(subject) for subject in subjects if run.value(subject) is None and not run.role(subject)]:
+            harm.append(f"Not measured: {', '.join(absent[:5])}.")
         if (first.value or 0) <= 0:
-            return f"Nothing beats the control{where}", harm or ["No uplift is above 0."]
-        if len(rows) == 1 or run.role(rows[1].subject) == "control":
+            return f"Nothing beats the control{where}", ["No measured uplift is above 0.", *harm]
+        if len(rows) == 1 or (rows[1].value or 0) <= 0:
             doubt = "clearly beats" if clear_sign(first) > 0 else "is not clearly ahead of"
             return f"{name(first.subject)} {doubt} the control{where}", [*sentences, *harm]
         if not clear_sign(first):
@@ -150,25 +152,39 @@ def _continuity(run: Run) -> Words:
 
 
 def _compare(run: Run) -> Words:
+    """Only the gated figures decide, since among many others a few move by chance."""
     rows = [row for row in run.overall.values() if measured(row)]
-    moves = Counter(clear_sign(row) * better(row.metric) for row in rows)
-    sentences = [
-        f"Of {counted(len(rows), 'overall figure')}, {moves[1]:,} clearly rose in quality and {moves[-1]:,} fell."
-    ]
-    if unsure := sum(bool(row.value) and not interval(row) for row in rows):
+    gated = run.setting("gated", list)
+    deciding = [row for row in rows if not run.role(row.subject) and (gated is None or row.metric in gated)]
+    moves = Counter(clear_sign(row) * better(row.metric) for row in deciding)
+    counts = f"{moves[1]:,} clearly got better and {moves[-1]:,} clearly got worse"
+    sentences = [f"Of {counted(len(deciding), 'gated figure')}, {counts}."]
+    if unsure := sum(bool(row.value) and not interval(row) for row in deciding):
         sentences.append(f"{unsure:,} changed with no interval to judge by.")
     leading = [row for row in rows if row.metric == run.headline and row.value]
     if row := max(leading, key=lambda row: abs(row.value or 0), default=None):
         within = f" (95% interval {interval(row)})" if interval(row) else ""
         moved = figure(row.value or 0, signed=True)
         sentences.append(f"The largest change in {row.metric} is {moved}{within}, for {name(row.subject)}.")
-    if moves[-1] or not run.result.passed:
-        headline = (
-            "The second run is better in some ways and worse in others" if moves[1] else "The second run is worse"
-        )
+    if not run.result.passed:
+        headline = "The second run has a regression"
+    elif not deciding:
+        return "No gated figure could be compared", ["This is not a pass.", *_tally(run)]
+    elif moves[-1]:
+        headline = "The second run passes, but is worse in places"
     else:
-        headline = "The second run is better" if moves[1] else "The two runs do not clearly differ"
+        headline = "The second run is better" if moves[1] else "No gated figure clearly changed"
     return headline + (" on simulated readers" if run.simulated else ""), [*sentences, *_tally(run)]
+
+
+def _fit(run: Run) -> Words:
+    fitted, base = run.figure("fitted"), run.figure("base_rate")
+    if fitted is None or base is None or fitted.value is None or base.value is None:
+        return _ranking(run)
+    if fitted.value <= base.value:
+        return "The fit predicts readers no better than the base rate", [_standing(fitted)]
+    standing, gap = _lead(run, fitted, base)
+    return f"In predicting readers, the fit {standing} the base rate", [_standing(fitted), gap]
 
 
 def _tally(run: Run) -> list[str]:

@@ -47,9 +47,9 @@ def left_out(total: int, shown: int, noun: str, which: str = "first") -> str:
 
 def facts(run: Run) -> Iterator[str]:
     """What was run, a few words at a time."""
-    for key in ("story", "path"):
+    for key in ("story", "path", "before", "after"):
         if text := run.setting(key, str):
-            yield name(text)
+            yield {"before": "first: ", "after": "second: "}.get(key, "") + name(text)
     if (world := run.setting("world", dict)) and "name" in world:
         yield f"world {name(str(world['name']))}" + (" (held out)" if world.get("held_out") else "")
     if scenarios := run.setting("scenarios", dict):
@@ -59,5 +59,7 @@ def facts(run: Run) -> Iterator[str]:
             yield counted(count, noun.replace("_", " ")) + (
                 " each" if noun == "reader" and len(scenarios or ()) > 1 else ""
             )
+    if (paired := run.setting("paired", bool)) is not None:
+        yield "paired" if paired else "not paired"
     if (seed := run.setting("seed", int)) is not None:
         yield f"seed {seed}"
