@@ -45,6 +45,7 @@ def process(*arguments, python=()):
 def test_the_record():
     run, record = check("./good.json", "--literal")
     assert (run.exit_code, record["command"], record["passed"]) == (0, "check", True)
+    assert list(record["settings"].pop("charts")) == ["emotion"]
     assert record["settings"] == {"story": "story.yaml", "literal": True, "min_score": None, "fail_on_warning": False}
     rows = [(row["subject"], row["scenario"], row["segment"], row["metric"]) for row in record["results"]]
     assert rows == [("./good.json", "all", "all", metric) for metric in PLAN_METRICS]
