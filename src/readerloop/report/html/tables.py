@@ -155,6 +155,7 @@ def overall(run: Run) -> Table | None:
         return None
     present = {subject for subject, _ in run.overall}
     subjects = [subject for subject in dict.fromkeys([*run.subjects, ALL]) if subject in present]
+    subjects.sort(key=lambda subject: bool(run.role(subject)))  # contenders first, where a phone shows them
     metrics = list(dict.fromkeys(metric for _, metric in run.overall))
     table = Table("metric", subjects[:MOST_COLUMNS])
     table.cuts = [left_out(len(subjects), MOST_COLUMNS, "subject"), left_out(len(metrics), MOST_ROWS, "metric")]
