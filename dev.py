@@ -85,6 +85,8 @@ def set_up(*, tools: bool) -> None:
     wanted = ("-r", PINS.name) if tools else ("-c", PINS.name, *EDITABLE_BUILD_TOOLS)
     run_step(*PIP_INSTALL, *wanted, failure=failure)
     run_step(*PIP_INSTALL, "-c", PINS.name, "--no-build-isolation", "-e", ".", failure=failure)
+    # pip compiles what it installs, but not an editable project
+    run_step(PYTHON, "-m", "compileall", "-q", "src", failure="the source has a syntax error.")
     stamp.write_text(f"{digest} tools" if tools else digest)
 
 

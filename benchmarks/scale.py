@@ -52,7 +52,7 @@ def first() -> None:
 
 def loop() -> None:
     """Planning, reading and learning. Each distinct comment is read once, mostly in the first shards."""
-    readers, chapters = 32 * SHARD_READERS, 40
+    readers, chapters = 16 * SHARD_READERS, 40
     experiment = Experiment(example_story(), load_world(), (SCENARIOS["explicit"],), (), readers, chapters, seed=0)
     spent = []
     for shard in experiment.shards():
@@ -61,12 +61,12 @@ def loop() -> None:
         start.met(start.instance(load_method("engine"), "met"))
         spent.append(time.process_time() - began)
     overall, cold, warm = (
-        SHARD_READERS * chapters / each / 1e6 for each in (fmean(spent), spent[0], fmean(spent[-8:]))
+        SHARD_READERS * chapters / each / 1e6 for each in (fmean(spent), spent[0], fmean(spent[-4:]))
     )
     print(
         f"The loop with the engine: {overall:.2f}M reader-chapters a CPU second over {readers:,} readers (target 0.5)"
     )
-    print(f"  {cold:.2f}M in the first shard, and {warm:.2f}M in the last eight")
+    print(f"  {cold:.2f}M in the first shard, and {warm:.2f}M in the last four")
 
 
 def million() -> None:
@@ -77,7 +77,7 @@ def million() -> None:
 
 
 def workers() -> None:
-    one, two = (bench(*ENGINE, "--readers", 32 * SHARD_READERS, "--workers", count) for count in (1, 2))
+    one, two = (bench(*ENGINE, "--readers", 16 * SHARD_READERS, "--workers", count) for count in (1, 2))
     print(
         f"One worker {one.seconds:.0f} s, two {two.seconds:.0f} s: {one.seconds / two.seconds:.2f} times (target 1.7)"
     )

@@ -14,6 +14,8 @@ from readerloop.sim.scenarios import SCENARIOS
 from readerloop.sim.world import load_world, shipped_worlds
 from readerloop.starter import example_story
 
+pytestmark = pytest.mark.slow
+
 STORY = example_story()
 AXES = np.eye(8, dtype=np.float32)
 SHIFTS = [0 * AXES[0], *(0.05 * AXES), *(-0.05 * AXES), 0.03 * AXES.sum(0), -0.03 * AXES.sum(0), 0.5 * AXES[0]]

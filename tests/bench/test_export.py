@@ -22,6 +22,8 @@ SAMPLES = Path(__file__).with_name("sample_methods.py")
 GUESSES = """
 import random
 
+pytestmark = pytest.mark.slow
+
 class Guesses:
     def __init__(self, story):
         pass
@@ -123,7 +125,6 @@ def test_every_format_holds_the_same_rows(tmp_path, suffix):
     assert list(path.parent.iterdir()) == [path]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["csv.gz", "parquet"])
 def test_the_bytes_are_the_same_for_any_number_of_workers(tmp_path, small_shards, suffix):
     for workers in (1, 2):
@@ -176,7 +177,6 @@ def test_what_cannot_work_is_refused_before_the_run(tmp_path, name, resume, caus
         run(tmp_path / name, resume=resume, progress=lambda *_: pytest.fail("the run began"))
 
 
-@pytest.mark.slow
 def test_only_exporting_needs_the_extra(tmp_path):
     without = "import runpy, sys; sys.modules['polars'] = None; runpy.run_module('readerloop', run_name='__main__')"
     command = [sys.executable, "-c", without, "bench", "no_update", "--scenario=explicit", "--readers=5", "--sample=0"]

@@ -16,6 +16,8 @@ from readerloop.sim.scenarios import SCENARIOS
 from readerloop.sim.world import load_world
 from readerloop.starter import example_story
 
+pytestmark = pytest.mark.slow
+
 STORY = example_story()
 SAMPLES = Path(__file__).with_name("sample_methods.py")
 

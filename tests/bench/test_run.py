@@ -89,10 +89,12 @@ def test_a_lead_needs_a_baseline_that_learns():
     assert run("Defies", "last_feedback").figure("ncfu_lead", f"{SAMPLES}:Defies").high < 0
 
 
+@pytest.mark.slow
 def test_a_method_is_only_asked_about_chapters_after_its_feedback():
     assert run("Watchful", scenarios=[], readers=12, sample=0).passed
 
 
+@pytest.mark.slow
 def test_any_number_of_workers_gives_identical_results(monkeypatch):
     monkeypatch.setattr("readerloop.bench.experiment.SHARD_READERS", 64)
     results = [run("Gambles", "moving_average", chapters=8, workers=workers) for workers in (1, 3)]
@@ -116,6 +118,7 @@ def test_null_fails_a_requirement():
 
 
 @pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.slow
 def test_a_failing_method_does_not_lose_the_others(workers):
     result = run("Raises", "last_feedback", scenarios=["explicit", "implicit"], workers=workers)
     (finding,) = result.findings
@@ -133,6 +136,7 @@ def test_a_failure_in_one_probe_keeps_the_method_s_other_figures():
     assert result.figure("ncfu", f"{SAMPLES}:CannotExplain").value is not None
 
 
+@pytest.mark.slow
 def test_a_method_that_kills_its_worker_is_reported():
     with pytest.raises(InputError, match="worker process died"):
         run("Dies", scenarios=["explicit", "implicit"], workers=2)
@@ -166,6 +170,7 @@ def test_one_reader_and_one_chapter_give_nulls_with_reasons():
     assert all(row.low is None and row.reason for row in rows)
 
 
+@pytest.mark.slow
 def test_an_interrupted_run_resumes_to_the_same_result(tmp_path, monkeypatch):
     def interrupt(done, total):
         if done > 250:

@@ -26,6 +26,7 @@ def test_one_call_sends_the_dry_runs_prompt_and_saves_the_chapter(write, fake_ch
     assert not (tmp_path / "readers.db").exists()
 
 
+@pytest.mark.slow
 def test_force_replaces_a_chapter_only_with_a_whole_one(write, fake_chat, tmp_path):
     (tmp_path / "2.txt").write_text("Old.")
     fake_chat.reply("It rai", finish_reason="length").reply("New.")

@@ -495,3 +495,9 @@ def test_text_is_foreign_only_on_evidence(text, foreign):
 @pytest.mark.parametrize("text", BROKEN.strip().splitlines())
 def test_the_screen_for_plans_hides_no_error(text):
     assert check_passages(STORY, [(6, text)])
+
+
+@pytest.mark.parametrize("text", ["Mara, 50, sat down.", "Jack is Mara's father."])
+def test_the_screen_agrees_with_the_rules_on_terse_scenes(text):
+    errors = [each for each in check_prose(STORY, [Chapter(1, text)]).problems if each.severity == "error"]
+    assert len(check_passages(STORY, [(1, text)])) == len(errors) > 0

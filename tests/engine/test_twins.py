@@ -3,12 +3,15 @@
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from readerloop import Engine, Feedback
 from readerloop.starter import example_story
+
+pytestmark = pytest.mark.slow
 
 STORY = example_story()
 READERS = st.sampled_from(["u1", "u10", "U1"])

@@ -18,7 +18,7 @@ from readerloop.story import Story
 
 ORACLE = "oracle"
 NO_UPDATE = "no_update"
-SHARD_READERS = 8192
+SHARD_READERS = 16_384
 """Fixed, whatever the number of workers, since the readers of a shard share one instance of each method."""
 READERS, SAMPLE = 2000, 10
 """The defaults for one scenario."""

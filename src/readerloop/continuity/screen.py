@@ -27,6 +27,9 @@ _BEFORE_AGE = words("is was now only")
 _BARE_AGE = re.compile(r" (?:\d|(?:\w+teen|\w+ty|five|six|seven|eight|nine|ten|eleven|twelve)\b)")
 
 
+_OPENS_WITH_A_TIE = re.compile(r"(?:,| is| was) [A-Z]\w*['’]s ")  # Jack is Mara's father
+
+
 class Screen:
     def __init__(self, knowledge: Knowledge) -> None:
         facts, cast = list(knowledge.revised.facts()), knowledge.cast
@@ -57,12 +60,12 @@ class Screen:
             return True
         if not said.isdisjoint(self._cues) or any(word in said for word, end in self._ends if end <= chapter):
             return False
-        if not said.isdisjoint(_BEFORE_AGE) and _BARE_AGE.search(lowered):
+        if ("," in text or not said.isdisjoint(_BEFORE_AGE)) and _BARE_AGE.search(lowered):
             return False
         if said.isdisjoint(TIES):
             return True
         others = {name.lower() for name in _NAME.findall(text)} - self._names.keys()
-        return len(named) + len(others) < 2
+        return len(named) + len(others) < 2 and not _OPENS_WITH_A_TIE.search(text)
 
 
 def _words_for(name: str, knowledge: Knowledge) -> set[str]:

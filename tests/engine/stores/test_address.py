@@ -64,6 +64,7 @@ def test_a_bad_address_is_refused_without_its_password(address, cause, tmp_path)
         ("psycopg", "old.db", "postgresql://localhost/app", "postgres"),
     ],
 )
+@pytest.mark.slow
 def test_a_library_is_needed_only_where_it_is_used(missing, works, fails, extra):
     open_store("old.db").close()
     script = f"""

@@ -104,6 +104,7 @@ def test_erasure_reaches_copies_that_other_programs_left_in_free_pages(sqlite_ur
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on a file's size to set")
+@pytest.mark.slow
 def test_no_room_is_an_outage_that_passes(sqlite_url):
     assert subprocess.check_output([sys.executable, "-c", FULL_DISK, sqlite_url], text=True) == "recovered\n"
 

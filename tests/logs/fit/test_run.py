@@ -13,6 +13,8 @@ from readerloop.logs.fit.world import fit_world
 from readerloop.logs.reading import read_log
 from readerloop.sim.world import load_world, save_world
 
+pytestmark = pytest.mark.slow
+
 START, DAY = 1_700_000_000, 86_400
 OUTCOMES = ("continued", "commented", "fast_swipe", "rating", "dwell_seconds")
 
@@ -81,7 +83,6 @@ def test_its_readers_are_like_the_log_s(fit):
     assert keen.comments / idle.comments == pytest.approx(5, rel=0.4)
 
 
-@pytest.mark.slow
 def test_tastes_are_found_where_there_are_some_and_only_there(fit, as_log):
     assert fit.world.tastes.ideals["pace"] == pytest.approx(0.7, abs=0.05)
     assert "tastes" not in {finding.evidence.get("what") for finding in fit.result.findings}
