@@ -81,7 +81,8 @@ def workers() -> None:
     print(
         f"One worker {one.seconds:.0f} s, two {two.seconds:.0f} s: {one.seconds / two.seconds:.2f} times (target 1.7)"
     )
-    print(f"The same results: {one.record == two.record}")
+    if one.record != two.record:
+        sys.exit("Their results differ")
 
 
 if __name__ == "__main__":

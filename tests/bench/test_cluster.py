@@ -2,6 +2,7 @@ import socket
 import subprocess
 import sys
 from contextlib import closing
+from threading import Timer
 
 import pytest
 from distributed import Client
@@ -110,3 +111,14 @@ def test_no_scheduler_is_a_clear_error(monkeypatch):
     monkeypatch.setattr("readerloop.bench.cluster._CONNECT_SECONDS", 1)
     with pytest.raises(InputError, match="no Dask scheduler answers"):
         run_bench(Story(), ["engine"], scheduler=free_address(), **OPTIONS)
+
+
+def test_losing_the_scheduler_is_an_error_and_no_hang(dask, cli, tmp_path):
+    address = free_address()
+    scheduler = dask("scheduler", "--port", address.rpartition(":")[2])
+    Client(address, timeout=120, set_as_default=False).close()
+    Timer(20, scheduler.kill).start()
+    done = cli("bench", "engine", "--scheduler", address, cwd=tmp_path)
+    assert done.returncode == 2
+    assert "scheduler" in done.stderr.splitlines()[-1]
+    assert "READERLOOP_DEBUG" not in done.stderr

@@ -17,12 +17,12 @@ from readerloop.sim.scenarios import find_scenario
 from readerloop.sim.world import load_world
 from readerloop.starter import example_story
 
+pytestmark = pytest.mark.slow
+
 STORY = example_story()
 SAMPLES = Path(__file__).with_name("sample_methods.py")
 GUESSES = """
 import random
-
-pytestmark = pytest.mark.slow
 
 class Guesses:
     def __init__(self, story):

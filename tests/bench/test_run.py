@@ -184,7 +184,7 @@ def test_an_interrupted_run_resumes_to_the_same_result(tmp_path, monkeypatch):
         run("engine", seed=1, resume=True, **options)
     steps = []
     resumed = run("engine", resume=True, progress=lambda done, total: steps.append(done), **options)
-    assert steps[0] == 264
+    assert steps[0] == 300
     assert not list(tmp_path.iterdir())
     assert resumed == run("engine", **options)
 
@@ -220,3 +220,13 @@ def test_the_charts_agree_with_the_figures():
     assert {len(each) for axis in reader["axes"].values() for each in axis.values()} == {12}
     assert reader["comments"]
     assert [each["outcome"] for each in charts["reliability"]] == ["continued", "commented", "fast_swipe"]
+
+
+def test_progress_outlives_a_result_that_cannot_be_saved(tmp_path):
+    def full_disk(result):
+        raise OSError
+
+    options = {"scenarios": ["explicit"], "readers": 20, "chapters": 4, "sample": 0, "folder": tmp_path}
+    with pytest.raises(OSError):  # noqa: PT011
+        run_bench(Story(), ["engine"], save=full_disk, **options)
+    assert (tmp_path / "unfinished" / "explicit.npz").exists()

@@ -11,6 +11,7 @@ import numpy as np
 
 from readerloop.bench.experiment import Experiment
 from readerloop.bench.measured import Measured
+from readerloop.bench.shipment import Shipment, source_digest
 from readerloop.bench.summary import READERS, Summary
 from readerloop.files import write_atomic
 from readerloop.records.errors import InputError
@@ -23,8 +24,8 @@ _AFRESH = "Use the options of the interrupted run, or leave out --resume to star
 class Checkpoint:
     def __init__(self, run: Path, experiment: Experiment) -> None:
         self._folder = run / "unfinished"
-        files = [Path(name.rpartition(":")[0]) for name in experiment.methods if ".py:" in name]
-        sources = b"".join(file.read_bytes() for file in files)
+        files = [sorted(folder.items()) for folder in Shipment.of(experiment.methods).folders]
+        sources = repr([source_digest(), files]).encode()
         self._digest = sha256(json.dumps(experiment.settings(), sort_keys=True).encode() + sources).hexdigest()
 
     def save(self, scenario: str, summary: Summary) -> None:
@@ -51,7 +52,9 @@ class Checkpoint:
         except (OSError, ValueError, KeyError, EOFError, BadZipFile):
             raise InputError("the saved progress is damaged", path=str(path), mend="Delete it and resume") from None
         if (header["format_version"], header["digest"]) != (FORMAT_VERSION, self._digest):
-            raise InputError("it was saved with other options, story or methods", path=str(path), mend=_AFRESH)
+            raise InputError(
+                "it was saved with other options, story, methods or version of readerloop", path=str(path), mend=_AFRESH
+            )
         summary = Summary(
             {(subject, quantity): each for (subject, quantity), each in zip(header["keys"], sums, strict=True)}
         )

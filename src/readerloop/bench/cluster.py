@@ -3,15 +3,11 @@
 import time
 from collections.abc import Collection, Iterator
 from concurrent.futures import CancelledError
-from functools import cache
-from hashlib import sha256
-from pathlib import Path
 from typing import Any
 
-import readerloop
 from readerloop.bench.experiment import Experiment, Shard
 from readerloop.bench.shard import run_shard
-from readerloop.bench.shipment import Shipment
+from readerloop.bench.shipment import Shipment, source_digest
 from readerloop.bench.summary import Summary
 from readerloop.bench.workers import in_order
 from readerloop.methods.loading import BUILT_INS
@@ -33,7 +29,7 @@ def cluster_summaries(
     with _connected(address) as client:
 
         def submit(shard: Shard) -> Any:
-            return client.submit(_run_shipped, experiment, shard, set(failed), shipment, _source_digest(), pure=False)
+            return client.submit(_run_shipped, experiment, shard, set(failed), shipment, source_digest(), pure=False)
 
         try:
             for shard, future in in_order(shards, submit, lambda: len(client.nthreads())):
@@ -73,16 +69,9 @@ def _awaited(future: Any, client: Any) -> Summary:
 
 
 def _run_shipped(experiment: Experiment, shard: Shard, skip: set[str], shipment: Shipment, digest: str) -> Summary:
-    if digest != _source_digest():
+    if digest != source_digest():
         cause = "a worker has another version of readerloop, so its figures could differ"
         raise InputError(cause, mend="Install the same one everywhere, and restart the workers")
     if BUILT_INS.keys() >= set(experiment.methods):
         return run_shard(experiment, shard, skip)
     return shipment.run(experiment, shard, skip)
-
-
-@cache
-def _source_digest() -> str:
-    files = Path(readerloop.__file__).parent.rglob("*")
-    sources = sorted((path.as_posix(), path) for path in files if path.suffix in (".py", ".tsv"))
-    return sha256(b"".join(path.read_bytes().replace(b"\r\n", b"\n") for _, path in sources)).hexdigest()

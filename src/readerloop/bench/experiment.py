@@ -1,6 +1,7 @@
 """What a run is to measure, and how it is cut into shards."""
 
 import json
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
@@ -19,7 +20,7 @@ from readerloop.story import Story
 ORACLE = "oracle"
 NO_UPDATE = "no_update"
 SHARD_READERS = 16_384
-"""Fixed, whatever the number of workers, since the readers of a shard share one instance of each method."""
+"""The most in a shard. Its readers share one instance of a method, so it must not depend on the workers."""
 READERS, SAMPLE = 2000, 10
 """The defaults for one scenario."""
 _READERS_IN_ALL, _SAMPLE_IN_ALL = 4800, 36
@@ -89,11 +90,11 @@ class Experiment:
         return self.chapters or scenario.chapters
 
     def shards(self) -> list[Shard]:
-        everyone = range(self.readers)
+        """Of one size, and an even number of them if there are several, so that no worker idles at the end."""
+        count = 1 if self.readers <= SHARD_READERS else 2 * math.ceil(self.readers / (2 * SHARD_READERS))
+        everyone, size = range(self.readers), math.ceil(self.readers / count)
         return [
-            Shard(scenario, everyone[start : start + SHARD_READERS])
-            for scenario in self.scenarios
-            for start in everyone[::SHARD_READERS]
+            Shard(scenario, everyone[start : start + size]) for scenario in self.scenarios for start in everyone[::size]
         ]
 
     def simulate(self, shard: Shard) -> Readers:

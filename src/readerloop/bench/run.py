@@ -49,6 +49,7 @@ def run_bench(
     resume: bool = False,
     export_log: Path | None = None,
     resamples: Resamples | None = None,
+    save: Callable[[Result], None] = lambda result: None,
     announce: Callable[[str], None] = lambda message: None,
     progress: Progress = lambda done, total: None,
 ) -> Result:
@@ -98,15 +99,17 @@ def run_bench(
     findings += [finding for requirement in requirements for finding in requirement.failures(named, rows)]
     drawn = merged[chosen[0].name].charts
     charts = {kind: [chart for chart in each if chart["subject"] not in failures] for kind, each in drawn.items()}
-    if checkpoint and not failures:
-        checkpoint.discard()
-    return Result(
+    result = Result(
         command="bench",
         passed=not any(finding.severity == "error" for finding in findings),
         settings=experiment.settings() | {"require": list(require), "charts": charts},
         results=rows,
         findings=findings,
     )
+    save(result)
+    if checkpoint and not failures:  # only now, so that a full disk loses no progress
+        checkpoint.discard()
+    return result
 
 
 def _runner(experiment: Experiment, workers: int, scheduler: str | None, *, at_a_url: bool) -> Runner:

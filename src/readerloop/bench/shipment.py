@@ -6,6 +6,8 @@ import sys
 import sysconfig
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
@@ -61,6 +63,14 @@ class Shipment:
         for failure in summary.failures.values():
             failure.path = typed.get(failure.path or "", failure.path)
         return summary
+
+
+@cache
+def source_digest() -> str:
+    """Tells apart two copies of readerloop, whatever their version numbers."""
+    files = Path(readerloop.__file__).parent.rglob("*")
+    sources = sorted((path.as_posix(), path) for path in files if path.suffix in (".py", ".tsv"))
+    return sha256(b"".join(path.read_bytes().replace(b"\r\n", b"\n") for _, path in sources)).hexdigest()
 
 
 def _imported_from(root: Path) -> dict[str, bytes]:

@@ -90,11 +90,10 @@ def bench(
             folder=out,
             resume=resume,
             export_log=export_log,
+            save=lambda result: save_run(result, out, resamples) if out else None,
             announce=lambda message: print(printable(message), file=sys.stderr),
             progress=progress,
         )
-    if out:
-        save_run(result, out, resamples)
     failures = [finding for finding in result.findings if finding.rule == METHOD_FAILED]
     for failure in failures:
         complain(f"{failure.path}:{failure.line}: {failure.message}" if failure.path else failure.message)
