@@ -82,6 +82,22 @@ def test_a_worse_method_fails_a_paired_comparison(cli):
     assert cli("compare", "engine", "last_feedback", "--tolerance", 5).returncode == 0
 
 
+def test_an_old_result_beside_an_unfinished_run_is_warned_of(cli, folder):
+    cli("check", "good.yaml", *STORY, "--out", "run")
+    assert cli("report", "run").stderr == ""
+    (folder / "run" / "unfinished").mkdir()
+    for command in (["report", "run"], ["compare", "run", "run/result.json"]):
+        assert "older than the unfinished run" in cli(*command).stderr
+
+
+@pytest.mark.slow
+def test_too_few_readers_to_gate_is_no_pass(cli, folder):
+    (folder / "log.csv").write_text("reader,chapter,rating\na,1,4\na,2,5\nb,1,2\n")
+    cli("score", "log.csv", "--out", "run")
+    done = cli("compare", "run", "run")
+    assert (done.returncode, "NOT CHECKED: " in done.stdout, "PASSED" in done.stdout) == (2, True, False)
+
+
 def test_schema_prints_one(cli):
     assert cli("schema", "plan").stdout == schema_text("plan")
     assert "Did you mean 'story'" in cli("schema", "storey").stderr

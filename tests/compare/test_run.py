@@ -61,7 +61,9 @@ def test_lopsided_intervals_keep_their_sides():
     ],
 )
 def test_only_an_interval_wholly_on_the_worse_side_fails(metric, after, options, passed):
-    assert compare_runs(run(figure(metric, 0.5, 0.03)), run(figure(metric, after, 0.04)), **options).passed == passed
+    steady = figure("ncfu", 0.5, 0.01, "steady")
+    runs = run(figure(metric, 0.5, 0.03), steady), run(figure(metric, after, 0.04), steady)
+    assert compare_runs(*runs, **options).passed == passed
 
 
 def test_scenarios_and_controls_are_not_gated():
@@ -77,14 +79,15 @@ def test_scenarios_and_controls_are_not_gated():
 def test_a_figure_that_is_no_longer_measured_fails(after):
     before = run(figure("ncfu", 0.5, 0.1))
     assert rules(compare_runs(before, run(after))) == ["no-longer-measured"]
-    assert compare_runs(run(after), before).passed
+    assert rules(compare_runs(run(after), before)) == ["nothing-gated"]
 
 
 def test_exact_figures_are_gated_on_their_value_but_too_few_readers_are_not():
     before, after = figure("contradiction_rate", 0), figure("contradiction_rate", 0.01)
     assert rules(compare_runs(run(before, command="continuity"), run(after, command="continuity"))) == ["regression"]
     result = compare_runs(run(before), run(after))
-    assert (result.passed, result.settings["gated"], set(rules(result, "warning"))) == (True, [], {"not-gated"})
+    assert (result.settings["gated"], rules(result, "warning")) == ([], ["not-gated"])
+    assert (result.passed, rules(result)) == (False, ["nothing-gated"])
 
 
 def test_reranking_fails_however_few_the_readers():
@@ -97,12 +100,32 @@ def test_a_later_run_that_could_not_finish_fails():
     assert rules(compare_runs(run(row), run(row, finished=False))) == ["unfinished-run"]
 
 
+def test_a_gated_method_may_not_vanish_but_a_control_may():
+    def of(*names):
+        return run(*(figure("ncfu", 0.5, 0.1, name) for name in names))
+
+    assert rules(compare_runs(of("a", "b"), of("a"))) == ["missing-subject"]
+    assert compare_runs(of("a", "oracle"), of("a")).passed
+    assert compare_runs(of("a"), of("a", "b")).passed
+
+
+@pytest.mark.parametrize(
+    ("arms", "failed"), [(["old", "best", "new", "all"], ["new"]), (["old", "best"], ["old", "best"])]
+)
+def test_a_logs_control_and_gold_are_gated_only_if_no_other_arm_is_left(arms, failed):
+    def of(value):
+        rows = (figure("dynamic_return", value, 0.01, arm) for arm in arms)
+        return run(*rows, command="score", control="old", gold="best")
+
+    assert [each.subject for each in compare_runs(of(0.9), of(0.1)).findings if each.severity == "error"] == failed
+
+
 def test_one_method_is_paired_with_the_one_that_took_its_place():
     def of(*names):
         return run(*(figure("ncfu", 0.5, 0.1, name) for name in (*names, "oracle")))
 
     assert [row.subject for row in compare_runs(of("a", "b"), of("a", "c")).results] == ["b -> c", "a", "oracle"]
-    assert rules(compare_runs(of("a", "b"), of("a", "c", "d")), "warning").count("not-compared") == 3
+    assert rules(compare_runs(of("a", "b"), of("a", "c", "d")), "warning").count("not-compared") == 2
     with pytest.raises(InputError, match="no subject in common"):
         compare_runs(of("b"), of("c", "d"))
 

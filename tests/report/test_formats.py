@@ -119,12 +119,18 @@ def test_any_valid_record_renders(command, form):
         ({"command": "check", "passed": True}, "PASSED"),
         ({"command": "check", "passed": False}, "FAILED"),
         ({"command": "audit", "passed": False, "findings": [finding("method-failed")]}, "COULD NOT FINISH"),
+        ({"command": "bench", "passed": False, "findings": [finding("method-failed")]}, "COULD NOT FINISH"),
         ({"command": "bench", "passed": True}, "NO GATE SET"),
+        ({"command": "audit", "passed": True, "results": []}, "NOT CHECKED"),
+        ({"command": "compare", "passed": False, "findings": [finding("nothing-gated")]}, "NOT CHECKED"),
         ({"command": "continuity", "passed": True, "settings": {"claims": 0}}, "NOT CHECKED"),
     ],
 )
-def test_markdown_opens_with_the_verdict(fields, verdict):
-    assert render(Result(**fields), "markdown").startswith(f"## {verdict}:")
+def test_every_format_gives_the_same_verdict(fields, verdict):
+    result = Result(**{"results": [figure("ncfu", 0.5)]} | fields)
+    assert render(result, "markdown").startswith(f"## {verdict}:")
+    assert f"\n{verdict}: " in render(result, "text")
+    assert f">{verdict.capitalize()}</span>" in render(result, "html")
 
 
 @pytest.mark.parametrize("text", ["short", "`魔` " * 3000])

@@ -113,7 +113,7 @@ def test_new_metrics_appear_with_components_under_their_composite():
 
 
 def test_bench_claims_a_pass_only_when_there_was_a_gate():
-    assert text(bench()).splitlines()[-1].startswith("No gate was set")
+    assert text(bench()).splitlines()[-1].startswith("NO GATE SET")
     assert text(bench(require=["ncfu>=0.3"])).endswith("PASSED: Met ncfu>=0.3. No findings.\n")
     failed = bench(require=["ncfu>=0.3"], passed=False, findings=[finding()])
     assert text(failed).endswith("FAILED: Required: ncfu>=0.3. 1 error.\n")
@@ -192,6 +192,16 @@ def test_colour_is_only_for_a_terminal_that_wants_it(monkeypatch, terminal, envi
     report = as_text(bench())
     assert ("\x1b[" in report) == coloured
     assert re.sub(r"\x1b\[[\d;]+m", "", report) == text(bench())
+
+
+def test_a_layout_that_fails_says_so_and_raises_when_debugging(monkeypatch):
+    broken = Result(command="continuity", passed=False)
+    monkeypatch.delenv("READERLOOP_DEBUG", raising=False)
+    assert "layout failed (KeyError: 'claims')" in text(broken).splitlines()[0]
+    monkeypatch.setenv("READERLOOP_DEBUG", "1")
+    with pytest.raises(KeyError):
+        text(broken)
+    assert "layout failed" not in text(bench())
 
 
 def test_wide_and_combining_characters_keep_columns_straight():

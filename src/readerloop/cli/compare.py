@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from readerloop.cli.output import Format, FormatOption, finish
+from readerloop.cli.output import Format, FormatOption, finish, saved_result
 
 
 def compare(
@@ -21,10 +21,10 @@ def compare(
     """Show what changed between two runs, and fail on a regression."""
     from readerloop.compare.run import Run, compare_runs
     from readerloop.report.outcome import stoppages
-    from readerloop.report.run_folder import load_run, result_file
+    from readerloop.report.run_folder import result_file
 
     def opened(path: Path) -> Run:
-        result = load_run(path)
+        result = saved_result(path)
         return Run(str(path), result, result_file(path).parent, finished=not stoppages(result))
 
     finish(compare_runs(opened(before), opened(after), metrics=metric or (), tolerance=tolerance), form)

@@ -36,6 +36,17 @@ def complain(message: str) -> None:
     print(f"error: {printable(message)}", file=sys.stderr)
 
 
+def saved_result(run: Path) -> "Result":
+    """The result of a saved run, with a warning if it may not be the one that was meant."""
+    from readerloop.report.run_folder import is_stale, load_run, result_file
+
+    result = load_run(run)
+    if is_stale(run):
+        message = f"{result_file(run)} is older than the unfinished run beside it. Finish that with bench --resume."
+        print(f"warning: {printable(message)}", file=sys.stderr)
+    return result
+
+
 def cause_of(error: Exception) -> str:
     if isinstance(error, InputError | ServerError):
         return str(error)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from readerloop.cli.output import Format, FormatOption, finish
+from readerloop.cli.output import Format, FormatOption, finish, saved_result
 
 
 def report(
@@ -16,6 +16,4 @@ def report(
 
     Exits as that run did.
     """
-    from readerloop.report.run_folder import load_run
-
-    finish(load_run(run), form)
+    finish(saved_result(run), form)

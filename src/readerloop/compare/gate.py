@@ -5,15 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from readerloop.compare.declared import DECLARED, better
 from readerloop.compare.differences import Change
+from readerloop.compare.figures import measured
 from readerloop.metrics import trust
-from readerloop.metrics.catalog import DECLARATIONS
-from readerloop.plancheck import PLAN_METRICS
 from readerloop.records.errors import InputError, shown, unknown_name
 from readerloop.records.results import Figure, Finding, Severity
 
-_DECLARED = {**DECLARATIONS, **PLAN_METRICS}
-_BETTER = {"higher": 1, "must be 1": 1, "lower": -1, "neither": 0}
 _USUAL = ("ncfu", *trust.SECTION.declarations)
 _DEFAULTS = {
     "check": ("semantic_score", "canon_violation_count"),
@@ -36,25 +34,29 @@ class Gate:
         if not 0 <= tolerance < math.inf:
             raise InputError(f"--tolerance is {shown(tolerance)}", mend="Use a number of 0 or more")
         for metric in metrics:
-            if metric not in _DECLARED:
-                raise unknown_name("metric", metric, _DECLARED)
-            if not _better(metric):
+            if metric not in DECLARED:
+                raise unknown_name("metric", metric, DECLARED)
+            if not better(metric):
                 raise InputError(f"{metric} is neither better high nor better low", mend="Give --metric another")
         return cls(tuple(dict.fromkeys(metrics)) or _DEFAULTS.get(command, _USUAL), tolerance, command in _EXACT)
+
+    def covers(self, before: Figure) -> bool:
+        """Whether the later run is held to this figure of the earlier one."""
+        return before.metric in self.metrics and measured(before)
 
     def findings(self, change: Change) -> Iterator[Finding]:
         """For an overall row."""
         row = change.difference
-        if row.metric not in self.metrics or not is_measured(change.before):
+        if not self.covers(change.before):
             return
-        if row.value is None or not is_measured(change.after):
+        if row.value is None or not measured(change.after):
             reason = (change.after.reason or "no reason was recorded").rstrip(".")
             message = f"{row.metric} was {change.before.value:z.4g}, and is no longer measured: {reason}."
             yield _finding(change, "no-longer-measured", "error", message)
             return
         moved = f"from {change.before.value:z.4g} to {change.after.value:z.4g}"
         gain = self._greatest_gain(row)
-        if gain is None and self._is_a_loss(_better(row.metric) * row.value):
+        if gain is None and self._is_a_loss(better(row.metric) * row.value):
             message = f"{row.metric} went {moved}, which could not be gated: {row.reason}."
             yield _finding(change, "not-gated", "warning", message)
         elif gain is not None and self._is_a_loss(gain):
@@ -66,29 +68,20 @@ class Gate:
 
     def judges(self, change: Change) -> bool:
         """Whether this row could have failed."""
-        if change.difference.metric not in self.metrics or not is_measured(change.before):
+        if not self.covers(change.before):
             return False
-        return not is_measured(change.after) or self._greatest_gain(change.difference) is not None
+        return not measured(change.after) or self._greatest_gain(change.difference) is not None
 
     def _is_a_loss(self, gain: float) -> bool:
         return gain < -self.tolerance - _ROUNDING
 
     def _greatest_gain(self, row: Figure) -> float | None:
         """The interval's better end, signed so that above 0 is better."""
-        sign = _better(row.metric)
+        sign = better(row.metric)
         end = row.high if sign > 0 else row.low
-        if end is None and (self.exact or _DECLARED[row.metric].direction == "must be 1"):
+        if end is None and (self.exact or DECLARED[row.metric].direction == "must be 1"):
             end = row.value
         return None if end is None else sign * end
-
-
-def is_measured(figure: Figure) -> bool:
-    """`check` gives a value with an `n` of 0 where there was nothing to check."""
-    return figure.value is not None and figure.n > 0
-
-
-def _better(metric: str) -> int:
-    return _BETTER[_DECLARED[metric].direction]
 
 
 def _finding(change: Change, rule: str, severity: Severity, message: str) -> Finding:

@@ -4,16 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from readerloop.bench.experiment import NO_UPDATE, ORACLE
 from readerloop.bench.resamples import Resamples, load_resamples
 from readerloop.compare.differences import Change, paired, unchanged, unpaired
-from readerloop.compare.gate import Gate, is_measured
+from readerloop.compare.figures import measured
+from readerloop.compare.gate import Gate
 from readerloop.compare.likeness import cautions, refuse_unlike
+from readerloop.compare.roles import roles
 from readerloop.records.errors import InputError, shown
 from readerloop.records.results import ALL, Figure, Finding, Result, Severity
-
-_CONTROLS = {"bench": (NO_UPDATE, ORACLE), "fit": ("base_rate",)}
-"""Shown, but never gated: nothing of the user's is in them."""
 
 Rows = dict[tuple[str, str, str], Figure]
 """One subject's, by scenario, segment and metric."""
@@ -34,7 +32,7 @@ def compare_runs(before: Run, after: Run, *, metrics: Sequence[str] = (), tolera
     refuse_unlike(before.result, after.result)
     gate = Gate.of(command, metrics, tolerance)
     old, new = _by_subject(before.result), _by_subject(after.result)
-    controls = _CONTROLS.get(command, ())
+    controls = _exempt(before.result, list(old))
     pairs = _pairs(list(old), list(new), controls)
     resamples, why_unpaired = _resamples(before, after)
     changes = [
@@ -46,14 +44,16 @@ def compare_runs(before: Run, after: Run, *, metrics: Sequence[str] = (), tolera
     on_trial = [each for each in overall if each.after.subject not in controls]
     _refuse_unmeasured(metrics, on_trial)
     gated = list(dict.fromkeys(each.difference.metric for each in on_trial if gate.judges(each)))
+    held = {name for name, rows in old.items() if name not in controls and _has_gated(rows, gate)}
 
     findings = [finding for change in on_trial for finding in gate.findings(change)]
-    findings += [*_unfinished(before, after), *cautions(before.result, after.result), *_left_out(old, new, pairs)]
+    findings += [*_unfinished(before, after), *cautions(before.result, after.result), *_left_out(old, new, pairs, held)]
     if why_unpaired and any(each.difference.low is not None for each in changes):
         message = f"The intervals are unpaired, and so wider, since {why_unpaired}."
         findings.append(_finding(ALL, "unpaired", "warning" if command == "bench" else "note", message))
-    if not gated:
-        findings.append(_finding(ALL, "not-gated", "warning", "No gated figure could be compared, so none could fail."))
+    if not gated and all(finding.severity != "error" for finding in findings):
+        message = "No gated figure could be compared. Use more readers, or give --metric one that has an interval."
+        findings.append(_finding(ALL, "nothing-gated", "error", message))
     return Result(
         command="compare",
         passed=all(finding.severity != "error" for finding in findings),
@@ -65,6 +65,7 @@ def compare_runs(before: Run, after: Run, *, metrics: Sequence[str] = (), tolera
             "paired": not why_unpaired,
             "tolerance": tolerance,
             "gated": gated,
+            "exempt": controls,
             "values": _values(overall),
         },
         results=[change.difference for change in changes],
@@ -79,6 +80,18 @@ def _by_subject(result: Result) -> dict[str, Rows]:
         if row.segment == ALL or result.command != "bench":
             subjects.setdefault(row.subject, {})[row.scenario, row.segment, row.metric] = row
     return subjects
+
+
+def _exempt(result: Result, subjects: list[str]) -> list[str]:
+    """Shown, but not gated. A log's `all` pools its control and gold arms, which are gated only if no other is left."""
+    names = list(roles(result))
+    if result.command != "score" or not names:
+        return names
+    return [*names, ALL] if set(subjects) - {*names, ALL} else []
+
+
+def _has_gated(rows: Rows, gate: Gate) -> bool:
+    return any(row.scenario == row.segment == ALL and gate.covers(row) for row in rows.values())
 
 
 def _pairs(old: list[str], new: list[str], controls: Sequence[str]) -> dict[str, tuple[str, str]]:
@@ -130,9 +143,9 @@ def _changes(subject: str, old: Rows, new: Rows, resamples: tuple[Resamples, Res
 
 
 def _refuse_unmeasured(metrics: Sequence[str], changes: list[Change]) -> None:
-    measured = {change.before.metric for change in changes if is_measured(change.before)}
+    known = {change.before.metric for change in changes if measured(change.before)}
     for metric in metrics:
-        if metric not in measured:
+        if metric not in known:
             raise InputError(f"the earlier run did not measure {metric}", mend="Give --metric one that it did")
 
 
@@ -143,11 +156,16 @@ def _unfinished(before: Run, after: Run) -> Iterator[Finding]:
         yield _finding(ALL, "unfinished-run", "warning", f"The earlier run, {before.name}, could not finish.")
 
 
-def _left_out(old: dict[str, Rows], new: dict[str, Rows], pairs: dict[str, tuple[str, str]]) -> Iterator[Finding]:
+def _left_out(
+    old: dict[str, Rows], new: dict[str, Rows], pairs: dict[str, tuple[str, str]], held: set[str]
+) -> Iterator[Finding]:
+    """The subjects in `held` had a gated figure, so the later run may not drop them."""
     compared = {name for pair in pairs.values() for name in pair}
     for subjects, when in ((old, "earlier"), (new, "later")):
         for subject in subjects:
-            if subject not in compared:
+            if subject in held and subject not in compared:
+                yield _finding(subject, "missing-subject", "error", "It was gated, and is not in the later run.")
+            elif subject not in compared:
                 yield _finding(subject, "not-compared", "warning", f"It is only in the {when} run.")
 
 

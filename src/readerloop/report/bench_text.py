@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
+from readerloop.bench.experiment import NO_UPDATE, ORACLE
 from readerloop.records.results import ALL, Figure, Result
 from readerloop.report.cells import ABSENT, Cells, counted
 from readerloop.report.figure_tables import MARGIN_NOTE, metric_table
 from readerloop.report.screen import Screen, page
-from readerloop.report.verdict import finding_lines, verdict_lines
+from readerloop.report.verdict import finding_lines, requirement_lines
 
-_CONTROL = "oracle"
 _LONGEST_NAME = 18
 _BESIDE_NCFU = ("ncfu_update", "ncfu_blind", "retention")
 _LEADS = ("ncfu_lead", "ncfu_update_lead")
@@ -29,7 +29,7 @@ def bench_text(result: Result, screen: Screen) -> str:
     result = result.model_copy(update={"results": renamed})
     overall = {(row.subject, row.metric): row for row in result.results if row.scenario == row.segment == ALL}
     subjects = _ranked(result, overall)
-    measured = {row.metric for row in overall.values() if row.value is not None and row.subject != "no_update"}
+    measured = {row.metric for row in overall.values() if row.value is not None and row.subject != NO_UPDATE}
     others = [
         row
         for row in overall.values()
@@ -47,7 +47,7 @@ def bench_text(result: Result, screen: Screen) -> str:
         metric_table("Other figures (--format json has all, with intervals)", others, subjects, screen, margins=False),
         screen.prose(MARGIN_NOTE, "dim"),
         finding_lines(result, screen),
-        _verdict(result, screen),
+        requirement_lines(result, screen, "ncfu.low>0"),
     )
 
 
@@ -93,7 +93,7 @@ def _leaderboard(overall: Overall, subjects: list[str], screen: Screen) -> list[
     cells = Cells()
     rows = [
         [
-            f"{subject} (control)" if subject == _CONTROL else subject,
+            f"{subject} (control)" if subject == ORACLE else subject,
             cells.value(overall.get((subject, "ncfu"))),
             cells.interval(overall.get((subject, "ncfu"))),
             *(cells.value(overall.get((subject, metric))) for metric in _BESIDE_NCFU),
@@ -108,11 +108,11 @@ def _leads(overall: Overall, subjects: list[str], screen: Screen) -> list[str]:
     rows = []
     for subject in subjects:
         leads = [overall.get((subject, metric)) for metric in _LEADS]
-        if any(leads) and subject != _CONTROL:
+        if any(leads) and subject != ORACLE:
             rows.append([subject, *map(cells.with_margin, leads), _standing(leads[0])])
     if not rows:
         return []
-    figures = [row for (subject, metric), row in overall.items() if metric in _LEADS and subject != _CONTROL]
+    figures = [row for (subject, metric), row in overall.items() if metric in _LEADS and subject != ORACLE]
     if all(figure.value is None for figure in figures):
         reasons = dict.fromkeys(figure.reason.rstrip(".") for figure in figures if figure.reason)
         return screen.prose(f"No ncfu_lead: {'; '.join(reasons) or 'no reason was recorded'}.", "dim")
@@ -138,18 +138,9 @@ def _breakdown(result: Result, by: Literal["scenario", "segment"], subjects: lis
         if row.metric == "ncfu" and getattr(row, pooled) == ALL and getattr(row, by) != ALL
     }
     groups = dict.fromkeys(group for group, _ in found)
-    methods = [subject for subject in subjects if subject != _CONTROL]  # the control's NCFU is 1 by definition
+    methods = [subject for subject in subjects if subject != ORACLE]  # the control's NCFU is 1 by definition
     if len(groups) < 2 or not methods:
         return []
     cells = Cells()
     rows = [[group, *(cells.with_margin(found.get((group, method))) for method in methods)] for group in groups]
     return [screen.text(f"NCFU by {by}", "bold"), *screen.table([by, *methods], rows), *cells.footnotes(screen)]
-
-
-def _verdict(result: Result, screen: Screen) -> list[str]:
-    required = ", ".join(map(str, result.settings.get("require") or ()))
-    if not result.passed:
-        return verdict_lines(result, screen, f"Required: {required}." if required else "")
-    if required:
-        return verdict_lines(result, screen, f"Met {required}.")
-    return screen.prose("No gate was set. To make one, add --require 'ncfu.low>0'.")

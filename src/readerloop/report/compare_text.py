@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from readerloop.compare.figures import has_moved
 from readerloop.records.results import ALL, Figure, Result
 from readerloop.report.cells import ABSENT, Cells, counted, number
 from readerloop.report.screen import Screen, page
@@ -34,11 +35,6 @@ def compare_text(result: Result, screen: Screen) -> str:
     )
 
 
-def has_moved(row: Figure) -> bool:
-    """Whether a difference is clear of 0."""
-    return bool(row.value) if row.low is None or row.high is None else not row.low <= 0 <= row.high
-
-
 def _is_lost(row: Figure, settings: Mapping[str, Any]) -> bool:
     before, after = settings["values"][row.subject][row.metric]
     return (before is None) != (after is None)
@@ -46,11 +42,12 @@ def _is_lost(row: Figure, settings: Mapping[str, Any]) -> bool:
 
 def _table(subject: str, figures: list[Figure], settings: Mapping[str, Any], screen: Screen) -> list[str]:
     cells, gated = Cells(), settings["gated"]
+    mark = "" if subject in settings.get("exempt", ()) else "*"
     shown = [row for row in figures if row.metric in gated or has_moved(row) or _is_lost(row, settings)]
     intervals = any(row.low is not None for row in shown)
     rows = [
         [
-            row.metric + "*" * (row.metric in gated),
+            row.metric + mark * (row.metric in gated),
             *(ABSENT if value is None else number(value) for value in settings["values"][subject][row.metric]),
             cells.value(row),
             *([cells.interval(row)] if intervals else []),

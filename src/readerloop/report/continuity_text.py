@@ -16,12 +16,10 @@ def continuity_text(result: Result, screen: Screen) -> str:
         [("  " if place else "") + row.metric, cells.value(row), f"{row.n:,}"]
         for place, row in enumerate(result.results)
     ]
-    verdict = verdict_lines(result, screen)
-    if result.passed and not settings["claims"]:
-        verdict = screen.prose("The rules found no claim that they could check.", "yellow", lead="NOT CHECKED: ")
+    about = "" if settings["claims"] else "The rules found no claim that they could check."
     return page(
         [screen.text("Continuity", "bold"), *screen.prose(covered, "dim")],
         [*screen.table(["metric", "value", "claims"], rows), *cells.footnotes(screen)],
         finding_lines(result, screen),
-        verdict,
+        verdict_lines(result, screen, about),
     )

@@ -1,8 +1,8 @@
 """Tables for any figures, so that a new metric or command is shown without new code."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 
-from readerloop.metrics.catalog import DECLARATIONS
+from readerloop.compare.declared import outline
 from readerloop.records.results import ALL, Figure, Result
 from readerloop.report.cells import Cells
 from readerloop.report.screen import Screen, page
@@ -41,27 +41,9 @@ def metric_table(
     cell = cells.with_margin if margins else cells.value
     rows = [
         ["  " * depth + metric, *(cell(found.get((metric, subject))) for subject in shown)]
-        for depth, metric in _outline(figure.metric for figure in figures)
+        for depth, metric in outline(list(dict.fromkeys(figure.metric for figure in figures)))
     ]
     return [screen.text(title, "bold"), *screen.table(["metric", *shown], rows), *cells.footnotes(screen)]
-
-
-def _outline(metrics: Iterable[str]) -> Iterator[tuple[int, str]]:
-    present = dict.fromkeys(metrics)
-    parts = {
-        metric: [part for part in DECLARATIONS[metric].components if part in present] if metric in DECLARATIONS else []
-        for metric in present
-    }
-
-    def branch(metric: str, depth: int) -> Iterator[tuple[int, str]]:
-        yield depth, metric
-        for part in parts[metric]:
-            yield from branch(part, depth + 1)
-
-    nested = {part for listed in parts.values() for part in listed}
-    for metric in present:
-        if metric not in nested:
-            yield from branch(metric, 0)
 
 
 def _title(scenario: str, segment: str) -> str:

@@ -7,8 +7,9 @@ from typing import Any
 from readerloop.records.results import ALL, Result
 from readerloop.report.cells import Cells, number
 from readerloop.report.figure_tables import MARGIN_NOTE, metric_table
+from readerloop.report.outcome import Outcome, outcome
 from readerloop.report.screen import Screen, page
-from readerloop.report.verdict import finding_lines
+from readerloop.report.verdict import finding_lines, verdict_lines
 
 _SUBJECTS = ("fitted", "base_rate")
 _BAR = 20
@@ -29,6 +30,7 @@ def fit_text(result: Result, screen: Screen) -> str:
         screen.prose(MARGIN_NOTE, "dim"),
         *(_distribution(each, screen) for each in settings["charts"]["distributions"]),
         finding_lines(result, screen),
+        [] if outcome(result) is Outcome.NO_GATE_SET else verdict_lines(result, screen),
         [
             screen.text(f"Run it with: {command}"),
             screen.text("Its scenario `implicit` has the log's own feedback rates."),

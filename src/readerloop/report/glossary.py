@@ -8,6 +8,7 @@ from inspect import signature
 from pathlib import Path
 
 import readerloop.metrics as metrics
+from readerloop.compare.declared import DECLARED
 from readerloop.metrics.catalog import SECTIONS
 from readerloop.metrics.section import Section
 from readerloop.plancheck import PLAN_METRICS
@@ -17,7 +18,6 @@ from readerloop.records.errors import unknown_name
 from readerloop.report.screen import Screen, page
 
 _SECTIONS = (*SECTIONS, Section("Plan check", PLAN_METRICS))
-_ALL = {name: declaration for section in _SECTIONS for name, declaration in section.declarations.items()}
 _BY_LABEL = {label.lower(): name for name, label in LABELS.items()}
 _BETTER = {"higher": "higher", "lower": "lower", "must be 1": "must be 1", "neither": "neither; see the notes"}
 _UNCHANGED_BY = {
@@ -56,7 +56,7 @@ functions of lists or arrays:
 
 def metric_list(screen: Screen) -> str:
     """Every name with its meaning."""
-    column = max(map(len, _ALL)) + 2
+    column = max(map(len, DECLARED)) + 2
     blocks = [
         [
             screen.text(section.title, "bold"),
@@ -74,9 +74,9 @@ def metric_list(screen: Screen) -> str:
 def metric_entry(name: str, screen: Screen) -> str:
     """One metric in full, by name or as M1 to M5, in any letter case. A hyphen or space may stand for `_`."""
     key = name.strip().lower().replace("-", "_").replace(" ", "_")
-    declaration = _ALL.get(_BY_LABEL.get(key, key))
+    declaration = DECLARED.get(_BY_LABEL.get(key, key))
     if declaration is None:
-        raise unknown_name("metric", name, _ALL)
+        raise unknown_name("metric", name, DECLARED)
     facts = _facts(declaration).items()
     return page(
         screen.prose(f"{declaration.name}: {declaration.meaning}", "bold"),
@@ -103,7 +103,7 @@ def _facts(declaration: Declaration) -> dict[str, str]:
         "Range": _range(*declaration.range),
         "Better": _BETTER[declaration.direction],
         "Components": ", ".join(f"`{name}`" for name in declaration.components),
-        "Part of": ", ".join(f"`{name}`" for name, whole in _ALL.items() if declaration.name in whole.components),
+        "Part of": ", ".join(f"`{name}`" for name, whole in DECLARED.items() if declaration.name in whole.components),
         "Unchanged by": "; ".join(_UNCHANGED_BY[invariance] for invariance in declaration.invariances),
         "Python": f"`{_call(declaration.name)}`" if declaration.name in metrics.__all__ else "",
     }

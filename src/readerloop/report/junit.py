@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from readerloop.compare.figures import measured
 from readerloop.records.results import ALL, Figure, Finding, Result
 from readerloop.report.outcome import place, stoppages
 from readerloop.text.printable import printable
@@ -38,14 +39,14 @@ def junit_error(command: str, message: str) -> str:
 
 def _cases(figures: list[Figure], errors: list[Finding], stopping: set[str]) -> Iterator[Element]:
     """An error fails the measured figure that it names. Any other is a case of its own, by its rule."""
-    measured = {row.metric for row in figures if row.value is not None and row.n}
+    known = {row.metric for row in figures if measured(row)}
     by_name: dict[str, list[Finding]] = {}
     for finding in errors:
         metric = str(finding.evidence.get("metric", finding.rule))
-        is_of_figure = metric in measured and finding.rule not in stopping
+        is_of_figure = metric in known and finding.rule not in stopping
         by_name.setdefault(metric if is_of_figure else f"rule {finding.rule}", []).append(finding)
     for row in figures:
-        if row.metric not in measured or row.value is None:
+        if row.metric not in known or row.value is None:
             yield _case(row.metric, "skipped", row.reason or "no reason was recorded")
             continue
         case = _failed(row.metric, by_name.pop(row.metric), stopping) if row.metric in by_name else _case(row.metric)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import get_args
 
+from readerloop.compare.figures import has_moved
 from readerloop.records.results import ALL, Figure, Result, Severity
 from readerloop.report.cells import ABSENT, number
-from readerloop.report.compare_text import has_moved
-from readerloop.report.outcome import place, stoppages, tally
+from readerloop.report.outcome import outcome, place, tally
 from readerloop.text.printable import printable
 
 _SECTION_BYTES = 16_000
@@ -27,7 +27,7 @@ def as_markdown(result: Result) -> str:
     overall = [row for row in result.results if row.scenario == row.segment == ALL]
     table, shown = _differences(result, overall) if result.command == "compare" else _figures(result, overall)
     blocks = [
-        [f"## {_verdict(result)}: readerloop {_text(result.command)}"],
+        [f"## {outcome(result)}: readerloop {_text(result.command)}"],
         [" ".join(_about(result))],
         _capped(_findings(result), "findings"),
         [*table[:2], *_capped(table[2:], "rows")] if table[2:] else [],
@@ -35,16 +35,6 @@ def as_markdown(result: Result) -> str:
         ["Brackets hold 95% intervals."] if any(row.low is not None for row in shown) else [],
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
-
-
-def _verdict(result: Result) -> str:
-    if not result.passed:
-        return "COULD NOT FINISH" if stoppages(result) else "FAILED"
-    if result.command in ("bench", "score", "fit") and not result.settings.get("require"):
-        return "NO GATE SET"
-    if result.command == "compare":
-        return "PASSED" if result.settings.get("gated") else "NOT CHECKED"
-    return "NOT CHECKED" if result.command == "continuity" and result.settings.get("claims") == 0 else "PASSED"
 
 
 def _about(result: Result) -> Iterator[str]:
@@ -79,12 +69,16 @@ def _figures(result: Result, overall: list[Figure]) -> tuple[list[str], list[Fig
 
 def _differences(result: Result, overall: list[Figure]) -> tuple[list[str], list[Figure]]:
     """The gated figures that changed at all, then the others that clearly did."""
-    gated = listed if isinstance(listed := result.settings.get("gated"), list) else []
-    shown = [row for row in overall if row.metric in gated and row.value]
-    shown += [row for row in overall if row.metric not in gated and has_moved(row)]
-    rows = (
-        [_code(row.subject), _code(row.metric), _cell(row), "yes" if row.metric in gated else "no"] for row in shown
+    metrics, exempt = (
+        each if isinstance(each := result.settings.get(key), list) else [] for key in ("gated", "exempt")
     )
+
+    def gated(row: Figure) -> bool:
+        return row.metric in metrics and row.subject not in exempt
+
+    shown = [row for row in overall if gated(row) and row.value]
+    shown += [row for row in overall if not gated(row) and has_moved(row)]
+    rows = ([_code(row.subject), _code(row.metric), _cell(row), "yes" if gated(row) else "no"] for row in shown)
     return _table(["subject", "metric", "change", "gated"], rows), shown
 
 

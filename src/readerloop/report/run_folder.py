@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from readerloop.story import Story
 
 RESULT_FILE = "result.json"
+_PROGRESS = "unfinished"
 _VERSION = Result.model_fields["format_version"].default
 _MAKE_ONE = "Name a folder that --out made, or a file that holds the output of --format json"
 
@@ -55,8 +56,14 @@ def result_file(run: Path) -> Path:
         return run
     if (run / RESULT_FILE).exists():
         return run / RESULT_FILE
-    mend = "Finish the run with --resume" if (run / "unfinished").is_dir() else _MAKE_ONE
+    mend = "Finish the run with --resume" if (run / _PROGRESS).is_dir() else _MAKE_ONE
     raise InputError(f"it holds no {RESULT_FILE}", path=str(run), mend=mend)
+
+
+def is_stale(run: Path) -> bool:
+    """Whether another run into the same folder has begun, and has not replaced the result."""
+    file = result_file(run)
+    return file.name == RESULT_FILE and (file.parent / _PROGRESS).is_dir()
 
 
 def load_run(run: Path) -> Result:

@@ -8,7 +8,7 @@ from readerloop.records.results import ALL, Figure, Result
 from readerloop.report.cells import ABSENT, Cells, counted, number
 from readerloop.report.figure_tables import MARGIN_NOTE, metric_table
 from readerloop.report.screen import Screen, page
-from readerloop.report.verdict import finding_lines, verdict_lines
+from readerloop.report.verdict import finding_lines, requirement_lines
 
 _HEADLINE = ("dynamic_return", "retention", "uplift")
 _CHAPTERS_SHOWN = 7
@@ -33,7 +33,9 @@ def score_text(result: Result, screen: Screen) -> str:
         screen.prose(MARGIN_NOTE, "dim"),
         _unmeasured([row for row in overall if row.metric not in measured], screen),
         finding_lines(result, screen),
-        _verdict(result, screen),
+        requirement_lines(
+            result, screen, "retention>=0.3" if result.settings.get("control") is None else "uplift.low>0"
+        ),
     )
 
 
@@ -102,13 +104,3 @@ def _unmeasured(figures: list[Figure], screen: Screen) -> list[str]:
         for line in screen.prose(f"{', '.join(metrics)}: {reason}.", lead="- ")
     ]
     return [screen.text("Not measured", "bold"), *lines] if lines else []
-
-
-def _verdict(result: Result, screen: Screen) -> list[str]:
-    required = ", ".join(map(str, result.settings.get("require") or ()))
-    if not result.passed:
-        return verdict_lines(result, screen, f"Required: {required}." if required else "")
-    if required:
-        return verdict_lines(result, screen, f"Met {required}.")
-    example = "retention>=0.3" if result.settings.get("control") is None else "uplift.low>0"
-    return screen.prose(f"No gate was set. To make one, add --require '{example}'.")

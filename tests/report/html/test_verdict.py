@@ -1,6 +1,6 @@
 import pytest
 
-from readerloop.records.results import Figure, Result
+from readerloop.records.results import Figure, Finding, Result
 from readerloop.report.html.run import Run
 from readerloop.report.html.verdict import verdict
 
@@ -45,7 +45,7 @@ def test_harm_and_missing_methods_are_named():
 @pytest.mark.parametrize("command", ["bench", "audit", "check", "continuity", "score", "fit", "compare", "other"])
 def test_nothing_measured_is_never_a_pass(command):
     granted = Figure(subject="a", metric="canon_respect", value=1, n=0)
-    assert said(row("a", None), granted, command=command).badge == "Not measured"
+    assert said(row("a", None), granted, command=command).badge == "Not checked"
     assert said(command=command, passed=False).badge == "Failed"
 
 
@@ -58,7 +58,22 @@ def test_only_gated_figures_decide_a_comparison():
     rows = row("a", -0.2, metric="brier_score"), row("a", 0.001)
     assert said(*rows, command="compare", gated=["ncfu"]).headline == "No gated figure clearly changed"
     assert said(*rows, command="compare", gated=["brier_score"]).headline == "The second run is better"
-    assert said(*rows, command="compare", gated=[]).badge == "No gate set"
+    assert said(*rows, command="compare", gated=[]).badge == "Not checked"
+
+
+@pytest.mark.parametrize(
+    ("command", "rule", "headline"),
+    [
+        ("audit", "method-failed", "The run could not finish"),
+        ("compare", "unfinished-run", "The second run could not finish"),
+        ("compare", "missing-subject", "The second run lacks a gated figure"),
+        ("compare", "regression", "The second run has a regression"),
+    ],
+)
+def test_a_crash_is_not_called_a_fault_or_a_regression(command, rule, headline):
+    findings = [Finding(subject="a", rule=rule, severity="error", message="No.")]
+    result = Result(command=command, passed=False, results=[row("a", 0.3)], findings=findings)
+    assert verdict(Run(result)).headline == headline
 
 
 def test_a_fit_under_the_base_rate_says_so():

@@ -1,6 +1,7 @@
 """Findings with their evidence, the gravest first."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -24,6 +25,8 @@ class Event:
 @dataclass(frozen=True)
 class Card:
     finding: Finding
+    message: str
+    """Without the quotes, which stand below it."""
     place: str
     quotes: list[tuple[str, str]]
     """Each with where it stands."""
@@ -71,6 +74,7 @@ def _card(finding: Finding) -> Card:
     subject = "" if finding.subject in (ALL, finding.path) else finding.subject
     return Card(
         finding,
+        _without_quotes(finding.message, evidence),
         ", ".join(filter(None, [subject, place])),
         list(_quotes(evidence, place)),
         sorted(telling, key=lambda event: event.number),
@@ -88,6 +92,26 @@ def _quotes(evidence: dict[str, Any], place: str) -> Iterator[tuple[str, str]]:
         yield against["text"], f"goes against {where or 'the story'}"
     elif isinstance(canon := evidence.get("statement") or evidence.get("fact"), str):
         yield canon, "goes against the canon"
+
+
+def _without_quotes(message: str, evidence: dict[str, Any]) -> str:
+    """A continuity message opens with `"quote": ` or `"quote" goes against "other" (place). `."""
+    rest, against = _after(message, "", evidence.get("quote")), evidence.get("against")
+    lead = ": "
+    if isinstance(against, dict):
+        rest = _after(rest, " goes against ", against.get("text"))
+        lead = f" ({_place(against.get('path'), against.get('line'), against.get('chapter')) or 'the story'}). "
+    return rest.removeprefix(lead) if rest.startswith(lead) else message
+
+
+def _after(message: str, lead: str, quote: object) -> str:
+    """What follows `lead` and the quote, which may be cut short. Nothing, if the message opens otherwise."""
+    if not isinstance(quote, str) or not message.startswith(f'{lead}"'):
+        return ""
+    rest = message[len(lead) + 1 :]
+    shared = next((at for at, char in enumerate(quote) if rest[at : at + 1] != char), len(quote))
+    closed = re.match(r'\.{0,3}"(.*)', rest[shared:], re.DOTALL)
+    return closed[1] if closed else ""
 
 
 def _place(path: object, line: object, chapter: object) -> str:

@@ -2,6 +2,8 @@
 
 from typing import TypeVar
 
+from readerloop.compare.figures import measured
+from readerloop.compare.roles import roles
 from readerloop.records.results import ALL, Figure, Result
 
 _Kind = TypeVar("_Kind")
@@ -11,12 +13,12 @@ _HEADLINES = {
     "fit": ("behavior_fidelity", "auc_continue", "auprc_comment"),
     "compare": ("ncfu", "uplift", "dynamic_return", "semantic_score", "behavior_fidelity", "story_consistency"),
 }
-ORACLE, NO_UPDATE = "oracle", "no_update"
 
 
 class Run:
     def __init__(self, result: Result) -> None:
         self.result, self.command = result, result.command
+        self._roles = roles(result)
         self.differences = result.command == "compare"
         self.simulated = result.command == "bench" or result.settings.get("simulated") is True
         self.overall = {(row.subject, row.metric): row for row in result.results if row.scenario == row.segment == ALL}
@@ -41,24 +43,10 @@ class Run:
 
     def role(self, subject: str) -> str:
         """What a subject is there for, if it is a yardstick and no contender."""
-        if self.command == "score":
-            return next((role for role in ("control", "gold") if self.setting(role, str) == subject), "")
-        roles = {"bench": {ORACLE: "ceiling", NO_UPDATE: "control"}, "fit": {"base_rate": "control"}}
-        return roles.get(self.setting("of", str) or self.command, {}).get(subject, "")
+        return self._roles.get(subject, "")
 
     def _rank(self, subject: str) -> tuple[bool, float]:
         value = self.value(subject)
         if value is None and self.headline == "uplift" and self.role(subject) == "control":
             value = 0
         return value is None, (value or 0) * (1 if self.differences else -1)
-
-
-def measured(figure: Figure) -> bool:
-    return figure.value is not None and figure.n > 0
-
-
-def clear_sign(figure: Figure) -> int:
-    """1 or -1 if the whole interval lies on that side of 0, and otherwise 0."""
-    if figure.value is None or figure.low is None or figure.high is None:
-        return 0
-    return (figure.low > 0) - (figure.high < 0)

@@ -4,10 +4,11 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 
+from readerloop.compare.declared import better, outline
+from readerloop.compare.figures import clear_sign, measured
 from readerloop.plancheck.declarations import WEIGHTS
 from readerloop.records.results import ALL, Figure
-from readerloop.report.html.run import Run, clear_sign, measured
-from readerloop.report.html.terms import better, outline
+from readerloop.report.html.run import Run
 from readerloop.report.html.wording import figure, interval, left_out
 
 MOST_RANKED, MOST_COLUMNS, MOST_ROWS, MOST_PLANS = 20, 12, 80, 50

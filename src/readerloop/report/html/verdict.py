@@ -4,15 +4,17 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 
+from readerloop.compare.declared import better
+from readerloop.compare.figures import clear_sign, measured
 from readerloop.records.results import Figure
 from readerloop.report.cells import counted
-from readerloop.report.html.run import Run, clear_sign, measured
-from readerloop.report.html.terms import better
+from readerloop.report.html.run import Run
 from readerloop.report.html.wording import figure, interval, name
+from readerloop.report.outcome import Outcome, outcome, stoppages, tally
 
 Words = tuple[str, list[str]]
 """A headline, and the sentences under it."""
-_GATED_ON_REQUEST = ("bench", "score", "fit")
+_TONES = {Outcome.PASSED: "good", Outcome.NO_GATE_SET: "plain", Outcome.NOT_CHECKED: "unknown"}
 
 
 @dataclass(frozen=True)
@@ -24,23 +26,32 @@ class Verdict:
 
 
 def verdict(run: Run) -> Verdict:
-    errors = [finding for finding in run.result.findings if finding.severity == "error"]
-    failed = bool(errors) or not run.result.passed
-    if not any(map(measured, run.result.results)):
-        tone, badge = ("bad", "Failed") if failed else ("unknown", "Not measured")
+    ended = outcome(run.result)
+    return Verdict(_TONES.get(ended, "bad"), ended.capitalize(), *_words(run, ended))
+
+
+def _words(run: Run, ended: Outcome) -> Words:
+    if ended is Outcome.COULD_NOT_FINISH:
+        first = stoppages(run.result)[0]
+        return "The run could not finish", [f"It stopped on {name(first.subject)}: {first.message}", *_tally(run)]
+    if run.command == "compare" and (ended is Outcome.FAILED or any(map(measured, run.result.results))):
+        return _compare(run, ended)
+    if ended is Outcome.NOT_CHECKED or not any(map(measured, run.result.results)):
         reasons = dict.fromkeys(row.reason.rstrip(".") for row in run.result.results if row.reason)
         why = [f"{reason[:1].upper()}{reason[1:]}." for reason in list(reasons)[:2]]
-        return Verdict(tone, badge, "Nothing was measured", ["This is not a pass.", *why, *_tally(run)])
-    writers = {"audit": _audit, "check": _check, "continuity": _continuity, "compare": _compare, "fit": _fit}
-    headline, sentences = writers.get(run.command, _ranking)(run)
-    if failed:
-        cause = [f"It failed on {name(errors[0].subject)}: {errors[0].message}"] if errors else []
-        return Verdict("bad", "Failed", headline, [*sentences, *(cause if run.command in _GATED_ON_REQUEST else [])])
+        return "Nothing was measured", ["This is not a pass.", *why, *_tally(run)]
+    if writer := {"audit": _audit, "check": _check, "continuity": _continuity}.get(run.command):
+        return writer(run)
+    headline, sentences = _fit(run) if run.command == "fit" else _ranking(run)
+    return headline, [*sentences, *_gate(run, ended)]
+
+
+def _gate(run: Run, ended: Outcome) -> list[str]:
+    if ended is Outcome.FAILED:
+        errors = [finding for finding in run.result.findings if finding.severity == "error"]
+        return [f"It failed on {name(first.subject)}: {first.message}" for first in errors[:1]]
     required = run.setting("require", list)
-    if (run.command in _GATED_ON_REQUEST and not required) or run.setting("gated", list) == []:
-        return Verdict("plain", "No gate set", headline, sentences)
-    met = [f"It met {', '.join(map(str, required))}."] if required else []
-    return Verdict("good", "Passed", headline, [*sentences, *met])
+    return [f"It met {', '.join(map(str, required))}."] if required else []
 
 
 def _ranking(run: Run) -> Words:
@@ -117,7 +128,7 @@ def _audit(run: Run) -> Words:
     rules = dict.fromkeys(finding.rule for finding in run.result.findings if finding.severity == "error")
     known = sum(map(measured, run.overall.values()))
     coverage = f"{known} of {counted(len(run.overall), 'check')} could be measured."
-    if rules or not run.result.passed:
+    if not run.result.passed:
         return f"{method} failed the audit", [
             *([f"It broke: {', '.join(rules)}."] if rules else []),
             coverage,
@@ -145,17 +156,19 @@ def _continuity(run: Run) -> Words:
     counts = Counter(finding.severity for finding in run.result.findings)
     unread = len(run.setting("chapters_unread", list) or ())
     sentences = [*([f"{counted(unread, 'chapter')} could not be read."] if unread else []), *_tally(run)]
-    if counts["error"] or not run.result.passed:
+    if not run.result.passed:
         return "The chapters did not pass the continuity check", sentences
     headline = "No error, but there are warnings to read" if counts["warning"] else "No break in the story was found"
     return headline, ["That covers only the claims that could be checked.", *sentences]
 
 
-def _compare(run: Run) -> Words:
+def _compare(run: Run, ended: Outcome) -> Words:
     """Only the gated figures decide, since among many others a few move by chance."""
+    if ended is Outcome.NOT_CHECKED:
+        return "No gated figure could be compared", ["This is not a pass.", *_tally(run)]
     rows = [row for row in run.overall.values() if measured(row)]
-    gated = run.setting("gated", list)
-    deciding = [row for row in rows if not run.role(row.subject) and (gated is None or row.metric in gated)]
+    gated, exempt = run.setting("gated", list) or [], run.setting("exempt", list) or []
+    deciding = [row for row in rows if row.metric in gated and row.subject not in exempt]
     moves = Counter(clear_sign(row) * better(row.metric) for row in deciding)
     counts = f"{moves[1]:,} clearly got better and {moves[-1]:,} clearly got worse"
     sentences = [f"Of {counted(len(deciding), 'gated figure')}, {counts}."]
@@ -166,15 +179,20 @@ def _compare(run: Run) -> Words:
         within = f" (95% interval {interval(row)})" if interval(row) else ""
         moved = figure(row.value or 0, signed=True)
         sentences.append(f"The largest change in {row.metric} is {moved}{within}, for {name(row.subject)}.")
-    if not run.result.passed:
-        headline = "The second run has a regression"
-    elif not deciding:
-        return "No gated figure could be compared", ["This is not a pass.", *_tally(run)]
+    if ended is Outcome.FAILED:
+        headline = _setback(run)
     elif moves[-1]:
         headline = "The second run passes, but is worse in places"
     else:
         headline = "The second run is better" if moves[1] else "No gated figure clearly changed"
     return headline + (" on simulated readers" if run.simulated else ""), [*sentences, *_tally(run)]
+
+
+def _setback(run: Run) -> str:
+    rules = {finding.rule for finding in run.result.findings if finding.severity == "error"}
+    if "unfinished-run" in rules:
+        return "The second run could not finish"
+    return "The second run has a regression" if "regression" in rules else "The second run lacks a gated figure"
 
 
 def _fit(run: Run) -> Words:
@@ -188,6 +206,4 @@ def _fit(run: Run) -> Words:
 
 
 def _tally(run: Run) -> list[str]:
-    counts = Counter[str](finding.severity for finding in run.result.findings)
-    parts = [counted(counts[severity], severity) for severity in ("error", "warning", "note") if counts[severity]]
-    return [f"Findings: {', '.join(parts)}."] if parts else []
+    return [f"Findings: {tally(run.result)}."] if run.result.findings else []
