@@ -3,7 +3,7 @@
 from readerloop.bench.experiment import NO_UPDATE, ORACLE
 from readerloop.records.results import Result
 
-_BUILT_IN = {"bench": {ORACLE: "ceiling", NO_UPDATE: "control"}, "fit": {"base_rate": "control"}}
+_BUILT_IN = {"bench": {ORACLE: "reference", NO_UPDATE: "control"}, "fit": {"base_rate": "control"}}
 
 
 def roles(result: Result) -> dict[str, str]:

@@ -46,6 +46,13 @@ def _about(result: Result) -> Iterator[str]:
         yield f"Each change is {_code(str(settings['after']))} minus {_code(str(settings['before']))}."
     if result.command == "bench" or settings.get("simulated"):
         yield "The readers are simulated, and real ones may differ."
+    if result.command == "bench" and {"readers", "seed"} <= settings.keys():
+        setup = (
+            f"{settings.get('story') or 'untitled'}, {settings['readers']} readers a scenario, seed {settings['seed']}"
+        )
+        yield f"Story: {_code(setup)}."
+    if any("events" in each.evidence for each in result.findings):
+        yield "The events that show each finding are in `--format text`, `html` and `json`."
 
 
 def _findings(result: Result) -> list[str]:

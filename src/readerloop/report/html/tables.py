@@ -102,7 +102,7 @@ def _heat_map(run: Run, by: str) -> Table | None:
         if row.metric == run.headline and getattr(row, pooled) == ALL and getattr(row, by) != ALL
     }
     groups, present = list(dict.fromkeys(group for group, _ in found)), {subject for _, subject in found}
-    fixed = ("ceiling", "control") if run.headline in ("ncfu", "uplift") else ()  # 1 and 0 by definition
+    fixed = ("reference", "control") if run.headline in ("ncfu", "uplift") else ()  # 1 and 0 by definition
     subjects = [subject for subject in run.subjects if subject in present and run.role(subject) not in fixed]
     if len(groups) < 2 or not subjects:
         return None

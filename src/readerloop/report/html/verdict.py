@@ -55,7 +55,7 @@ def _gate(run: Run, ended: Outcome) -> list[str]:
 
 
 def _ranking(run: Run) -> Words:
-    subjects = [subject for subject in run.subjects if run.role(subject) not in ("ceiling", "gold")]
+    subjects = [subject for subject in run.subjects if run.role(subject) not in ("reference", "gold")]
     rows = [row for row in map(run.figure, subjects) if row and row.value is not None]
     if run.headline in ("ncfu", "uplift"):
         rows = [row for row in rows if run.role(row.subject) != "control"]
