@@ -12,6 +12,8 @@ from readerloop.methods.loading import BUILT_INS, Method, load_method
 from readerloop.starter import example_story
 from readerloop.starter.method import MyMethod, holds
 
+pytestmark = pytest.mark.slow
+
 STORY = Story(contexts=["harbour", "court"], themes=["debt"])
 SCAR = {"behavioral_scar_rate", "rollback_success"}
 LEAK = {"contamination_leakage"}
@@ -287,7 +289,6 @@ def seeded(kind, generator, story):
     return method
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", BUILT_INS)
 def test_the_built_in_methods_are_clean(name):
     result = run_audit(BUILT_INS[name], example_story(), seed=1)

@@ -4,6 +4,8 @@ import pytest
 
 from readerloop import Engine, Feedback, load_story
 
+pytestmark = pytest.mark.slow
+
 STORY = str(files("readerloop.starter") / "story.yaml")
 
 
@@ -26,7 +28,6 @@ def test_one_call_sends_the_dry_runs_prompt_and_saves_the_chapter(write, fake_ch
     assert not (tmp_path / "readers.db").exists()
 
 
-@pytest.mark.slow
 def test_force_replaces_a_chapter_only_with_a_whole_one(write, fake_chat, tmp_path):
     (tmp_path / "2.txt").write_text("Old.")
     fake_chat.reply("It rai", finish_reason="length").reply("New.")
@@ -59,7 +60,6 @@ def test_bad_options_change_nothing(write, tmp_path, options, words):
     assert words in done.stderr
 
 
-@pytest.mark.slow
 def test_a_real_server_writes_and_its_cut_off_chapter_is_not_saved(write, llama_server, tmp_path):
     (tmp_path / "ch1.md").write_text("Oda weighed the parcel, and wrote it in the register.\n" * 500)
     options = ("--chapters", ".", "--base-url", llama_server, "--model", "m", "--window", 1400)
