@@ -1,14 +1,11 @@
 """The whole command at several sizes, and the loop with the engine. Run it on idle cores."""
 
 import argparse
-import json
-import os
-import subprocess
 import sys
-import tempfile
 import time
 from statistics import fmean
-from typing import Any, NamedTuple
+
+from timed_command import timed
 
 from readerloop.bench.experiment import SHARD_READERS, Experiment
 from readerloop.bench.start import Start
@@ -20,27 +17,8 @@ from readerloop.starter import example_story
 ENGINE = ("engine", "--scenario", "explicit", "--sample", "0")
 
 
-class Run(NamedTuple):
-    seconds: float
-    gigabytes: float
-    """The peak of the largest process."""
-    record: dict[str, Any]
-
-
-def bench(*options: object) -> Run:
-    command = [sys.executable, "-m", "readerloop", "bench", *map(str, options), "--format", "json"]
-    with tempfile.TemporaryFile() as output:
-        began = time.perf_counter()
-        _, status, usage = os.wait4(subprocess.Popen(command, stdout=output).pid, 0)
-        seconds = time.perf_counter() - began
-        if status:
-            sys.exit("bench failed")
-        output.seek(0)
-        return Run(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9, json.load(output))
-
-
 def first() -> None:
-    run = bench()
+    run = timed("bench")
     rows = [
         row
         for row in run.record["results"]
@@ -70,14 +48,14 @@ def loop() -> None:
 
 
 def million() -> None:
-    small, large = (bench(*ENGINE, "--readers", readers, "--workers", 1) for readers in (100_000, 1_000_000))
+    small, large = (timed("bench", *ENGINE, "--readers", readers, "--workers", 1) for readers in (100_000, 1_000_000))
     print(f"100,000 readers: {small.seconds:.0f} s, {small.gigabytes:.2f} GB")
     print(f"1,000,000 readers: {large.seconds:.0f} s, {large.gigabytes:.2f} GB (target 1)")
     print(f"Ten times the readers take {large.seconds / small.seconds:.1f} times as long (target 11)")
 
 
 def workers() -> None:
-    one, two = (bench(*ENGINE, "--readers", 16 * SHARD_READERS, "--workers", count) for count in (1, 2))
+    one, two = (timed("bench", *ENGINE, "--readers", 16 * SHARD_READERS, "--workers", count) for count in (1, 2))
     print(
         f"One worker {one.seconds:.0f} s, two {two.seconds:.0f} s: {one.seconds / two.seconds:.2f} times (target 1.7)"
     )

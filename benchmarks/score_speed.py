@@ -1,18 +1,14 @@
 """Time and peak memory of `readerloop score` on a long log with two arms, four segments, predictions and axes."""
 
 import argparse
-import json
 import multiprocessing
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 from score_readers import logged, views
+from timed_command import timed
 
 CHAPTERS, BATCH = 20, 25_000
 
@@ -29,19 +25,11 @@ def write(path: Path, rows: int) -> None:
 
 
 def measure(path: Path) -> None:
-    command = [sys.executable, "-m", "readerloop", "score", str(path), "--control", "a", "--format", "json"]
-    with tempfile.TemporaryFile() as output:
-        start = time.perf_counter()
-        _, status, usage = os.wait4(subprocess.Popen(command, stdout=output).pid, 0)
-        seconds = time.perf_counter() - start
-        if status:
-            sys.exit("score failed")
-        output.seek(0)
-        settings = json.load(output)["settings"]
-    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    run = timed("score", path, "--control", "a")
+    settings = run.record["settings"]
     print(
         f"{settings['rows']:,} rows, {settings['readers']:,} readers, {path.stat().st_size / 1e6:,.0f} MB of "
-        f"{path.suffix}: {seconds:.1f} s ({usage.ru_utime + usage.ru_stime:.1f} s of CPU), peak {peak / 1e9:.2f} GB"
+        f"{path.suffix}: {run.seconds:.1f} s ({run.cpu_seconds:.1f} s of CPU), peak {run.gigabytes:.2f} GB"
     )
 
 

@@ -1,12 +1,10 @@
 """A whole audit, from a method to the result record."""
 
-import json
 import math
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from functools import partial
-from hashlib import sha256
 from itertools import accumulate
 from pathlib import Path
 from typing import get_args
@@ -22,6 +20,7 @@ from readerloop.methods.loading import Method
 from readerloop.records.errors import InputError, ServerError, shown
 from readerloop.records.results import Finding, Result, Severity
 from readerloop.story import Story
+from readerloop.story.digest import story_digest
 
 METHOD_FAILED = "method-failed"
 MAX_CALLS = 3000
@@ -57,7 +56,7 @@ def run_audit(
         plan = partial(all_trials, staged, seed, "forget" in replayer.members)
         every = list(plan())
         trials, planned = _affordable(examination, every, max_calls)
-        digest = sha256(json.dumps(story.to_dict(), default=str).encode()).hexdigest()[:12]
+        digest = story_digest(story)[:12]
         fixed = {"method": method.name, "story_digest": digest, "seed": seed, "max_calls": max_calls}
         code = {SOURCE: source_digest(method.build), "members": sorted(replayer.members)}
         replayer.journal = Journal(out, fixed | code, resume)

@@ -1,10 +1,8 @@
 """What a run is to measure, and how it is cut into shards."""
 
-import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from hashlib import sha256
 from typing import Any
 
 from readerloop.bench import reference
@@ -16,6 +14,7 @@ from readerloop.sim.scenarios import Scenario
 from readerloop.sim.serial import Serial
 from readerloop.sim.world import World
 from readerloop.story import Story
+from readerloop.story.digest import story_digest
 
 ORACLE = "oracle"
 NO_UPDATE = "no_update"
@@ -108,7 +107,7 @@ class Experiment:
         return {
             "simulated": True,
             "story": self.story.title,
-            "story_digest": sha256(json.dumps(self.story.to_dict(), default=str).encode()).hexdigest()[:16],
+            "story_digest": story_digest(self.story),
             "world": {"name": world.name, "version": world.version, "held_out": world.held_out, "digest": world.digest},
             "scenarios": {each.name: self._described(each) for each in self.scenarios},
             "reference_planner": reference.VERSION,

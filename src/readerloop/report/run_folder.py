@@ -3,7 +3,6 @@
 import json
 import math
 import os
-from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -34,8 +33,9 @@ def check_writable(folder: Path) -> None:
 
 def with_story_digest(result: Result, story: "Story") -> Result:
     """So that `compare` can tell whether two runs had the same story, wherever its file was."""
-    digest = sha256(json.dumps(story.to_dict(), default=str).encode()).hexdigest()[:16]
-    return result.model_copy(update={"settings": result.settings | {"story_digest": digest}})
+    from readerloop.story.digest import story_digest
+
+    return result.model_copy(update={"settings": result.settings | {"story_digest": story_digest(story)}})
 
 
 def save_run(result: Result, folder: Path, resamples: "Resamples | None" = None) -> None:

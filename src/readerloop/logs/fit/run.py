@@ -29,7 +29,6 @@ class Fit:
     world: World
     result: Result
     tests: pl.DataFrame
-    """The test rows, with their predictions."""
 
 
 def run_fit(log: Log, story: Story, *, test_from: str | None = None, control: str | None = None) -> Fit:
@@ -54,7 +53,7 @@ def run_fit(log: Log, story: Story, *, test_from: str | None = None, control: st
     }
     findings = [*log.findings, *_advice(parts, fitted, rows, likeness), *unknowns(log, fitted)]
     result = Result(command="fit", passed=True, settings=settings, results=rows, findings=findings)
-    return Fit(world, result, tests.with_columns(**predictions))
+    return Fit(world, result, tests)
 
 
 def _reliability(tests: pl.DataFrame, predictions: Columns) -> Iterator[dict[str, Any]]:
