@@ -32,6 +32,17 @@ def cli():
     return run
 
 
+@pytest.fixture(autouse=True)
+def _own_imports(tmp_path_factory):
+    """Loading a method makes its folder importable. No test may see another's, or results would hang on their order."""
+    path, modules = list(sys.path), set(sys.modules)
+    yield
+    sys.path[:] = path
+    for name in set(sys.modules) - modules:
+        if tmp_path_factory.getbasetemp().name in repr(getattr(sys.modules[name], "__dict__", {}).get("__spec__")):
+            del sys.modules[name]
+
+
 def pytest_sessionfinish(session):
     """In CI a skipped test fails the run, since it would otherwise pass for a test that ran."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")

@@ -472,6 +472,17 @@ def test_resuming_counts_reused_calls_and_refuses_changed_code(tmp_path):
         run(load_method(f"{source}:Mine"), resume=True)
 
 
+def test_resuming_refuses_a_change_to_the_app_that_the_adapter_wraps(tmp_path):
+    adapter = "import limits\nfrom readerloop.starter.method import MyMethod\nclass Mine(MyMethod): pass"
+    (tmp_path / "adapter.py").write_text(adapter)
+    (tmp_path / "limits.py").write_text("LIMIT = 1")
+    run = partial(run_audit, story=STORY, out=tmp_path, max_calls=700)
+    run(load_method(f"{tmp_path}/adapter.py:Mine"))
+    (tmp_path / "limits.py").write_text("LIMIT = 2")
+    with pytest.raises(InputError, match="source has changed"):
+        run(load_method(f"{tmp_path}/adapter.py:Mine"), resume=True)
+
+
 def test_a_query_that_consumes_is_shown_in_three_steps_with_advice_for_a_prompt():
     consumed, trace = audit(Consumes).findings[:2]
     assert [event["call"] for event in consumed.evidence["events"]] == ["observe", "ask", "ask"]

@@ -74,23 +74,24 @@ def address(dask):
 @pytest.fixture
 def project(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", list(sys.path))
     (tmp_path / "mine.py").write_text(METHOD)
     (tmp_path / "step.py").write_text("STEP = 0.3")
-    yield tmp_path
-    for name in ("mine", "step"):
-        sys.modules.pop(name, None)
+    (tmp_path / "other").mkdir()
+    (tmp_path / "other/mine.py").write_text(METHOD)
+    (tmp_path / "other/step.py").write_text("STEP = -0.3")
+    return tmp_path
 
 
 def test_a_cluster_gives_a_local_run_s_result_though_a_worker_is_killed(dask, address, project):
     workers = [dask("worker", address, "--nthreads", "2", "--no-nanny", DIE_ONCE=project) for _ in range(2)]
     with Client(address, set_as_default=False) as client:
         client.wait_for_workers(2, timeout=120)
-    methods = ["mine.py:Mine", "mine:Mine", "mine.py:Broken", "engine"]
+    methods = ["mine.py:Mine", "other/mine.py:Mine", "mine:Mine", "mine.py:Broken", "engine"]
     remote = run_bench(Story(), methods, scheduler=address, **OPTIONS)
     assert -9 in [worker.poll() for worker in workers]
     local = run_bench(Story(), methods, **OPTIONS)
-    assert remote.results == local.results
+    assert [(there, here) for there, here in zip(remote.results, local.results, strict=True) if there != here][:3] == []
+    assert remote.figure("ncfu", "other/mine.py:Mine").value < 0 < remote.figure("ncfu", "mine:Mine").value
     assert remote.settings == local.settings
     assert [each.message for each in remote.findings] == [each.message for each in local.findings]
     assert [each.path for each in remote.findings if each.rule == "method-failed"] == ["mine.py"]

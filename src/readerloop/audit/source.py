@@ -6,13 +6,18 @@ from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
+from readerloop.methods.neighbours import imported_from
+
 
 def source_digest(build: object) -> str:
-    """Of the files that define a function, or a class and its bases. What they import or read is not seen."""
+    """Of the files that define a function, or a class and its bases, and of the neighbours imported so far."""
     digest = sha256()
     for definition in _definitions(build):
-        with suppress(TypeError, OSError):  # built in, or typed at a prompt
-            digest.update(Path(inspect.getfile(definition)).read_bytes())  # type: ignore[arg-type]
+        with suppress(TypeError, OSError, IndexError, AttributeError):  # built in, or typed at a prompt
+            file = Path(inspect.getfile(definition)).resolve()  # type: ignore[arg-type]
+            digest.update(file.read_bytes())
+            folder = file.parents[definition.__module__.count(".") + (file.name == "__init__.py")]
+            digest.update(repr(sorted(imported_from(folder).items())).encode())
     return digest.hexdigest()[:12]
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from readerloop.bench import reference
@@ -67,6 +68,8 @@ class Experiment:
     """Whether shards hand back their log, which changes no figure."""
     located: Mapping[str, str] = field(default_factory=dict)
     """On another machine, the names by which to load the methods that were sent there."""
+    current: Path | None = None
+    """What stands for the current folder there."""
 
     def __post_init__(self) -> None:
         for name, (least, most) in _LIMITS.items():
@@ -74,7 +77,7 @@ class Experiment:
                 raise InputError(f"--{name} is {value}", mend=f"Use a number from {least} to {most:,}")
 
     def load(self, name: str) -> Method:
-        method = replace(load_method(self.located.get(name, name)), name=name)
+        method = replace(load_method(self.located.get(name, name), self.current), name=name)
         return method if self.timeout is None else replace(method, timeout=self.timeout)
 
     def calls(self) -> int:

@@ -3,7 +3,6 @@
 import pickle
 import subprocess
 import sys
-import sysconfig
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -17,6 +16,7 @@ from readerloop.bench.experiment import Experiment, Shard
 from readerloop.bench.shard import run_shard
 from readerloop.bench.summary import Summary
 from readerloop.files import write_atomic
+from readerloop.methods.neighbours import imported_from
 from readerloop.records.errors import InputError
 
 
@@ -28,21 +28,25 @@ class Shipment:
     """Each holds files by their path within it."""
     files: dict[str, tuple[int, str]]
     """For a method named `file.py:Class`: its folder's place, and its name within that folder."""
+    current: int | None
+    """The place of the current folder, if a method is named `module:Class`."""
 
     @classmethod
     def of(cls, methods: Sequence[str]) -> Self:
         """The methods must have been loaded, so that their imports are known."""
         roots: dict[Path, dict[str, bytes]] = {}
-        files = {}
+        files, current = {}, None
         for name in methods:
             source, _, attribute = name.rpartition(":")
             if source.endswith(".py"):
                 path = Path(source).resolve()
-                roots.setdefault(path.parent, _imported_from(path.parent))[path.name] = path.read_bytes()
+                roots.setdefault(path.parent, imported_from(path.parent))[path.name] = path.read_bytes()
                 files[name] = list(roots).index(path.parent), f"{path.name}:{attribute}"
-            elif source in sys.modules:
-                roots.setdefault(Path.cwd().resolve(), _imported_from(Path.cwd().resolve()))
-        return cls(tuple(roots.values()), files)
+            elif all(part.isidentifier() for part in source.split(".")):
+                here = Path.cwd().resolve()
+                roots.setdefault(here, imported_from(here))
+                current = list(roots).index(here)
+        return cls(tuple(roots.values()), files, current)
 
     def run(self, experiment: Experiment, shard: Shard, skip: Collection[str]) -> Summary:
         """In a process of its own, where no other thread draws from `random` and no earlier run's module lingers."""
@@ -50,10 +54,12 @@ class Shipment:
             top = Path(temporary).resolve()
             folders = [top / str(place) for place in range(len(self.folders))]
             for folder, files in zip(folders, self.folders, strict=True):
+                folder.mkdir()
                 for name, data in files.items():
                     write_atomic(folder / name, data)
             located = {name: str(folders[place] / within) for name, (place, within) in self.files.items()}
-            job = pickle.dumps((folders, replace(experiment, located=located), shard, skip))
+            current = None if self.current is None else folders[self.current]
+            job = pickle.dumps((replace(experiment, located=located, current=current), shard, skip))
             done = subprocess.run([sys.executable, "-P", "-m", __name__, top / "summary"], input=job, check=False)
             if not (top / "summary").exists():
                 cause = f"a shard's process ended with code {done.returncode}, perhaps because a method ended it"
@@ -73,23 +79,8 @@ def source_digest() -> str:
     return sha256(b"".join(path.read_bytes().replace(b"\r\n", b"\n") for _, path in sources)).hexdigest()
 
 
-def _imported_from(root: Path) -> dict[str, bytes]:
-    installed = [Path(readerloop.__file__).parent, *(Path(sysconfig.get_path(each)) for each in ("stdlib", "purelib"))]
-    found = {}
-    for name, module in list(sys.modules.items()):
-        file = getattr(module, "__dict__", {}).get("__file__")  # without waking a lazy module
-        if not (isinstance(file, str) and file.endswith(".py")):
-            continue
-        path = Path(file).resolve()
-        is_own = path.is_relative_to(root) and not any(path.is_relative_to(each.resolve()) for each in installed)
-        if is_own and path.relative_to(root).parts[0].removesuffix(".py") == name.partition(".")[0]:
-            found[path.relative_to(root).as_posix()] = path.read_bytes()
-    return found
-
-
 def _main() -> None:
-    folders, experiment, shard, skip = pickle.load(sys.stdin.buffer)
-    sys.path += map(str, folders)
+    experiment, shard, skip = pickle.load(sys.stdin.buffer)
     write_atomic(sys.argv[1], pickle.dumps(run_shard(experiment, shard, skip)))
 
 

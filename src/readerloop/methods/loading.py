@@ -21,6 +21,7 @@ from readerloop.methods.calls import Caller, failure
 from readerloop.methods.cohort import Cohort
 from readerloop.methods.engine_cohort import EngineCohort
 from readerloop.methods.faults import FAULTS
+from readerloop.methods.neighbours import make_importable
 from readerloop.methods.record_cohort import RecordCohort
 from readerloop.methods.reminder import Reminder, ReminderCohort
 from readerloop.methods.remote import DEFAULT_TIMEOUT, Service
@@ -71,23 +72,26 @@ BASELINES = {
 BUILT_INS = BASELINES | {"engine": Method("engine", Engine, EngineCohort)}
 
 
-def load_method(name: str) -> Method:
-    """A built-in name, a planted fault, an entry point, `file.py:Class`, `package.module:Class` or a base URL."""
+def load_method(name: str, current: Path | None = None) -> Method:
+    """A built-in name, a planted fault, an entry point, `file.py:Class`, `package.module:Class` or a base URL.
+
+    A module is looked for in `current`, which is the current folder unless given.
+    """
     if _URL.match(name):
         return Method(name, Service(name), remote=True, timeout=DEFAULT_TIMEOUT)
     if _HOST_AND_PORT.fullmatch(name):
         raise InputError(f"{name} has no scheme", mend=f"Write it as http://{name}")
-    return BUILT_INS.get(name) or Method(name, FAULTS.get(name) or _find_class(name))
+    return BUILT_INS.get(name) or Method(name, FAULTS.get(name) or _find_class(name, current))
 
 
-def _find_class(name: str) -> Callable[[Story], object]:
+def _find_class(name: str, current: Path | None) -> Callable[[Story], object]:
     if name.endswith(".py"):
         classes = _method_classes(_import_file(Path(name).resolve(), name))
         raise InputError("no class is named", path=name, mend=f"Write it as {name}:{(classes or ['Class'])[0]}")
     if ":" not in name:
         return _entry_point(name)
     source, _, attribute = name.rpartition(":")
-    module = _import_file(Path(source).resolve(), source) if source.endswith(".py") else _import_module(source)
+    module = _import_file(Path(source).resolve(), source) if source.endswith(".py") else _import_module(source, current)
     try:
         found = reduce(getattr, attribute.split("."), module)
     except AttributeError:
@@ -119,7 +123,7 @@ def _import_file(path: Path, typed: str) -> ModuleType:
     with opened(typed) as file:
         if encoding := wide_encoding(file.read(8)):
             raise InputError(f"Python cannot read a file in {encoding[:6].upper()}", path=typed, mend=SAVE_AS_UTF8)
-    _make_importable(path.parent)
+    make_importable(path.parent)
     module = sys.modules[spec.name] = module_from_spec(spec)
     try:
         spec.loader.exec_module(module)
@@ -128,19 +132,13 @@ def _import_file(path: Path, typed: str) -> ModuleType:
     return module
 
 
-def _import_module(name: str) -> ModuleType:
-    _make_importable(Path.cwd())
+def _import_module(name: str, current: Path | None) -> ModuleType:
+    make_importable((current or Path.cwd()).resolve())
     try:
         return import_module(name)
     except (Exception, SystemExit) as error:
         mend = "Install it, or name a file as file.py:Class" if isinstance(error, ModuleNotFoundError) else ""
         raise failure(f"module {name} could not be imported", error, mend) from error
-
-
-def _make_importable(folder: Path) -> None:
-    """Last on the path, so that a user's `random.py` or `numpy.py` cannot break the worker processes."""
-    if str(folder) not in sys.path:
-        sys.path.append(str(folder))
 
 
 def _method_classes(module: ModuleType) -> list[str]:
