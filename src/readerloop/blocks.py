@@ -78,10 +78,12 @@ class Layout:
 
     def threads_in_turn(self, chapter: int) -> list[int]:
         """The story's default pay-offs: the threads that opened last, then the other open ones in rotation."""
-        fresh: list[int] = np.flatnonzero(self.opens == chapter - 1).tolist()
-        left_over: list[int] = np.flatnonzero(self.opens == chapter - 2)[THREADS_PER_PLAN:].tolist()
-        older = np.roll(np.flatnonzero(self.opens < chapter - 1), -THREADS_PER_PLAN * chapter)
-        return list(dict.fromkeys([*fresh, *left_over, *older[:THREADS_PER_PLAN].tolist()]))[:THREADS_PER_PLAN]
+        ages = [chapter - opens for opens in self.opens.tolist()]
+        fresh = [row for row, age in enumerate(ages) if age == 1]
+        left_over = [row for row, age in enumerate(ages) if age == 2][THREADS_PER_PLAN:]
+        older = [row for row, age in enumerate(ages) if age > 1]
+        turn = THREADS_PER_PLAN * chapter % max(len(older), 1)
+        return list(dict.fromkeys([*fresh, *left_over, *older[turn:], *older[:turn]]))[:THREADS_PER_PLAN]
 
     def dead_by(self, chapter: int) -> list[int]:
         """The places in the cast of those who have died by the end of this chapter."""

@@ -1,7 +1,6 @@
 """One reader's plan: the numbers, the outline's scene, and the prompt, with the events behind each steering line."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -45,7 +44,7 @@ class Planner:
             events=self._guard.outlined(chapter).events,
             prompt=self._prompter.prompt(chapter, layout.context_name(context), axes, pays_off, steering),
             sources=list(dict.fromkeys(source for line in steering for source in line.sources)),
-            trace={"uses_reranking": False, "steering": list(map(asdict, steering)), "refusals": refusals},
+            trace={"uses_reranking": False, "steering": [each._asdict() for each in steering], "refusals": refusals},
         )
 
     def explain(self, account: Account, chapter: int, context: int) -> Credit:

@@ -5,9 +5,8 @@ address the writer.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from readerloop.engine.guard import Guard
 from readerloop.story import Story, Thread
@@ -27,8 +26,7 @@ WORTH_SAYING = 0.03
 _UNSHOWN = {"title", "context", "events", "beats"}
 
 
-@dataclass(frozen=True, slots=True)
-class Steering:
+class Steering(NamedTuple):
     line: str
     field: str
     sources: list[str]
