@@ -68,7 +68,8 @@ def test_users_text_stays_text(written, command):
     assert Result.parse(json.loads(reports["json"])) == result
     assert fromstring(reports["junit"].encode()).find(".//failure").get("message") == shown
     page = Page(MARKDOWN.render(reports["markdown"]))
-    assert page.text.count(shown) >= 5
+    assert page.text.replace("`", "").count(shown.replace("`", "")) >= 5  # a message's own code spans are kept
+    assert page.text.count(shown) >= 4
     plain = Page(MARKDOWN.render(render(holding("plain", command), "markdown")))
     assert [tag for tag in page.tags if tag != "code"] == [tag for tag in plain.tags if tag != "code"]
 
@@ -97,6 +98,43 @@ def test_links_and_mentions_are_only_ever_in_code():
     report = render(Result(command="check", passed=False, findings=[finding("r", message=message)]), "markdown")
     inline = [child for token in MARKDOWN.parse(report) for child in token.children or ()]
     assert set(message.split()) - {"see"} <= {each.content for each in inline if each.type == "code_inline"}
+
+
+def test_a_messages_own_code_spans_are_not_doubled():
+    message = "Add `state` or `plan`. Run (`readerloop bench --resume`), and not `this or that."
+    report = render(Result(command="audit", passed=False, findings=[finding("r", message=message)]), "markdown")
+    assert "Add `state` or `plan`. Run (`readerloop bench --resume`), and not `` `this `` or that." in report
+
+
+def replayed(comment, rule="scar"):
+    wish = {"call": "observe", "reader": "u1", "event_id": "a1", "chapter": 1}
+    events = [wish | {"comment": comment, "twin": wish}, {"call": "ask", "reader": "u1", "chapter": 2}]
+    return finding(rule, evidence={"events": events, "difference": [{"field": "pace", "value": 0.75, "twin": 0.5}]})
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "junit"])
+def test_the_events_that_show_a_finding_are_listed(form):
+    report = render(Result(command="audit", passed=False, findings=[replayed("Faster")]), form)
+    assert (
+        '   1. observe u1 a1 chapter 1 comment="Faster"\n'
+        "      twin: observe u1 a1 chapter 1\n"
+        "   2. ask u1 chapter 2\n"
+        "  pace: 0.75 against 0.5"
+    ) in report
+
+
+def test_events_stay_text():
+    result = Result(command="audit", passed=False, findings=[replayed(" ".join(ODD) + "\uffff"), finding("next")])
+    assert Page(MARKDOWN.render(render(result, "markdown"))).tags.count("pre") == 1
+    assert set(Page(MARKDOWN.render(render(result, "markdown"))).tags) <= OUR_TAGS | {"pre"}
+    assert "<script>" in fromstring(render(result, "junit").encode()).find(".//failure").text
+
+
+def test_events_crowd_no_finding_out_of_markdown():
+    findings = [replayed(f"{at} {'long ' * 600}", f"rule{at}") for at in range(40)]
+    report = render(Result(command="audit", passed=False, findings=findings), "markdown")
+    assert len(report) < 16_000
+    assert "`rule39` in `mine`: It broke. Its events are in `--format json`." in report
 
 
 WRONG = dict.fromkeys(["world", "scenarios", "readers", "charts", "require", "horizon", "gated", "values", "trials"])

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from readerloop.compare.figures import measured
 from readerloop.records.results import ALL, Figure, Finding, Result
 from readerloop.report.outcome import place, stoppages
+from readerloop.report.replay_lines import replay_lines
 from readerloop.text.printable import printable
 
 _NOT_XML = re.compile("[\ufffe\uffff]")
@@ -97,7 +98,11 @@ def _document(command: str, suites: list[Element]) -> str:
 
 
 def _lines(findings: list[Finding]) -> str:
-    return "\n".join(_safe(f"{each.severity} {each.rule} in {place(each)}: {each.message}") for each in findings)
+    lines = []
+    for each in findings:
+        lines.append(f"{each.severity} {each.rule} in {place(each)}: {each.message}")
+        lines += (f"  {line}" for line in replay_lines(each))
+    return "\n".join(map(_safe, lines))
 
 
 def _safe(text: str) -> str:

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import get_args
 
 from readerloop.compare.figures import has_moved
 from readerloop.records.results import ALL, Figure, Result, Severity
 from readerloop.report.cells import ABSENT, number
 from readerloop.report.outcome import outcome, place, tally
+from readerloop.report.replay_lines import with_replays
 from readerloop.text.printable import printable
 
 _SECTION_BYTES = 16_000
 """For each of three sections. GitHub takes 65,536 characters in a comment."""
+_REPLAY_BYTES = 10_000
 _MOST_LINES = 40
 _LONGEST_TEXT = 500
 _MOST_COLUMNS = 6
@@ -21,6 +24,8 @@ _HEADLINES = {
     "check": ("semantic_score", "canon_violation_count", "intent_theme_coverage", "constraint_satisfaction"),
 }
 _PLAIN_WORD = re.compile(r"""[("']*(?:[-+](?=\d))?(?:[^\W_]|(?<=\w)[-'’/](?=\w)|(?<=\d)[.,](?=\d))+[%)"'.,;:?!]*""")
+_WORD = re.compile(r"\(?(?P<code>`[^`\s][^`]*+`)[).,;:?!]*(?!\S)|\S+")
+"""What a message already has in a code span counts as one word."""
 
 
 def as_markdown(result: Result) -> str:
@@ -29,7 +34,7 @@ def as_markdown(result: Result) -> str:
     blocks = [
         [f"## {outcome(result)}: readerloop {_text(result.command)}"],
         [" ".join(_about(result))],
-        _capped(_findings(result), "findings"),
+        _findings(result),
         [*table[:2], *_capped(table[2:], "rows")] if table[2:] else [],
         _capped(_reasons(shown), "reasons"),
         ["Brackets hold 95% intervals."] if any(row.low is not None for row in shown) else [],
@@ -51,15 +56,23 @@ def _about(result: Result) -> Iterator[str]:
             f"{settings.get('story') or 'untitled'}, {settings['readers']} readers a scenario, seed {settings['seed']}"
         )
         yield f"Story: {_code(setup)}."
-    if any("events" in each.evidence for each in result.findings):
-        yield "The events that show each finding are in `--format text`, `html` and `json`."
 
 
 def _findings(result: Result) -> list[str]:
-    return [
-        f"- **{each.severity}** {_code(each.rule)} in {_code(place(each))}: {_text(each.message)}"
-        for each in sorted(result.findings, key=lambda finding: get_args(Severity).index(finding.severity))
+    """The events that show a finding have room of their own, so that they never crowd out another finding."""
+    ordered = sorted(result.findings, key=lambda finding: get_args(Severity).index(finding.severity))
+    items = [
+        f"- **{each.severity}** {_code(each.rule)} in {_code(place(each))}: {_text(each.message)}" for each in ordered
     ]
+    lines, room = _capped(items, "findings"), _REPLAY_BYTES
+    for at, (_, replay) in enumerate(with_replays(ordered[: _fitting(items)])):
+        block = _fenced(replay) if replay else ""
+        if len(block.encode()) > room:
+            lines[at] += " Its events are in `--format json`."
+        else:
+            lines[at] += block
+            room -= len(block.encode())
+    return lines
 
 
 def _figures(result: Result, overall: list[Figure]) -> tuple[list[str], list[Figure]]:
@@ -113,21 +126,32 @@ def _table(header: list[str], rows: Iterable[list[str]]) -> list[str]:
 
 
 def _capped(lines: list[str], noun: str) -> list[str]:
-    room = _SECTION_BYTES
-    for count, line in enumerate(lines):
-        room -= len(line.encode()) + 1
-        if room < 0 or count == _MOST_LINES:
-            return [*lines[:count], "", f"And {len(lines) - count:,} more {noun}, which `--format json` has."]
-    return lines
+    count = _fitting(lines)
+    if count == len(lines):
+        return lines.copy()
+    return [*lines[:count], "", f"And {len(lines) - count:,} more {noun}, which `--format json` has."]
+
+
+def _fitting(lines: list[str]) -> int:
+    sizes = accumulate(len(line.encode()) + 1 for line in lines[:_MOST_LINES])
+    return sum(size <= _SECTION_BYTES for size in sizes)
 
 
 def _text(text: str) -> str:
     """Any word that is not plain goes in a code span. A backslash would not stop a link or a mention.
 
-    >>> _text("Ask @ada about <b>, twice.")
-    'Ask `@ada` about `<b>,` twice.'
+    >>> _text("Ask @ada about <b>, or run `bench --resume`.")
+    'Ask `@ada` about `<b>,` or run `bench --resume`.'
     """
-    return " ".join(word if _PLAIN_WORD.fullmatch(word) else _span(word) for word in _clipped(text).split())
+    words = _WORD.finditer(_clipped(text))
+    return " ".join(word[0] if word["code"] or _PLAIN_WORD.fullmatch(word[0]) else _span(word[0]) for word in words)
+
+
+def _fenced(lines: list[str]) -> str:
+    """A block of code inside a list item."""
+    safe = [printable(line) for line in lines]
+    fence = _fence("\n".join(safe), shortest=3)
+    return "".join(f"\n  {line}" for line in (f"{fence}text", *safe, fence))
 
 
 def _code(text: str) -> str:
@@ -135,8 +159,12 @@ def _code(text: str) -> str:
 
 
 def _span(text: str) -> str:
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    fence = _fence(text, shortest=1)
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
+
+
+def _fence(text: str, shortest: int) -> str:
+    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
 def _clipped(text: str) -> str:

@@ -1,6 +1,5 @@
 """Findings with their evidence, the gravest first."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from typing import Any, get_args
 
 from readerloop.records.results import ALL, Finding, Result, Severity
 from readerloop.report.html.wording import left_out
+from readerloop.report.replay_lines import literal, records_in
 
 MOST_FINDINGS, MOST_EVENTS = 60, 40
 _MOST_FIELDS = 12
@@ -59,16 +59,16 @@ def _card(finding: Finding) -> Card:
     evidence = finding.evidence
     events = [
         Event(number, _step(event), _step(event["twin"]) if isinstance(event.get("twin"), dict) else "")
-        for number, event in enumerate(_records(evidence.get("events")), 1)
+        for number, event in enumerate(records_in(evidence.get("events")), 1)
     ]
     telling = sorted(events, key=lambda event: (not event.twin, -event.number))[:MOST_EVENTS]
     differences = [
         (
             " ".join(str(each[key]) for key in ("field", "measure") if key in each),
-            _value(each.get("value")),
-            _value(each.get("twin")),
+            literal(each.get("value")),
+            literal(each.get("twin")),
         )
-        for each in _records(evidence.get("difference"))[:_MOST_FIELDS]
+        for each in records_in(evidence.get("difference"))[:_MOST_FIELDS]
     ]
     place = _place(finding.path, finding.line, evidence.get("chapter"))
     subject = "" if finding.subject in (ALL, finding.path) else finding.subject
@@ -119,15 +119,7 @@ def _place(path: object, line: object, chapter: object) -> str:
     return ", ".join(filter(None, [f"chapter {chapter}" if chapter else "", file]))
 
 
-def _records(value: object) -> list[dict[str, Any]]:
-    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
-
-
 def _step(event: dict[str, Any]) -> str:
     """Without the chapter's own axes, which are no part of what the reader said."""
-    said = [f"{key}={_value(value)}" for key, value in event.items() if key not in (*_NAMED, "twin", "axes")]
+    said = [f"{key}={literal(value)}" for key, value in event.items() if key not in (*_NAMED, "twin", "axes")]
     return " ".join([*(str(event[key]) for key in _NAMED if key in event), *said])
-
-
-def _value(value: object) -> str:
-    return f"{value:.6g}" if isinstance(value, float) else json.dumps(value, ensure_ascii=False, default=str)
