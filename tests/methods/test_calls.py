@@ -37,7 +37,9 @@ def test_a_reply_may_be_a_record_a_dict_or_an_object(reply):
         (lambda *_: {"axes": {"pace": 1.2}}, "less than or equal to 1"),
         (lambda *_: {"axes": {"pacing": 0.5}}, "unknown axis 'pacing'. Did you mean 'pace'"),
         (lambda *_: {"pays_off": ["leter"]}, "Did you mean 'letter'"),
-        (lambda *_: {"pace": 0.7}, "unknown ChapterPlan key 'pace'"),
+        (lambda *_: {"speed": 0.7}, "unknown ChapterPlan key 'speed'"),
+        (lambda *_: {"pace": 0.7, "prompt": "Go"}, r"'pace', and no 'axes'. .* {'axes': {'pace': 0.7}}"),
+        (lambda *_: {"preferences": {"pace": 0.7}, "trace": {}}, "'preferences', and no 'axes'"),
         (lambda *_: {"axes": {}, "pay_off": []}, "Did you mean 'pays_off'"),
         (lambda *_: None, "it returned None"),
         (lambda *_: 1 / 0, "ZeroDivisionError"),
@@ -48,6 +50,16 @@ def test_a_reply_may_be_a_record_a_dict_or_an_object(reply):
 def test_a_fault_names_the_method_member_reader_and_chapter(plan, message):
     with pytest.raises(InputError, match=f"method mine, in plan for reader 'ana' at chapter 7: .*{message}"):
         caller(plan=plan).plan("ana", 7, None)
+
+
+def test_levels_beside_a_known_key_are_not_dropped():
+    with pytest.raises(InputError, match="'pace', and no 'preferences'"):
+        caller(state=lambda *_: {"pace": 0.9, "trust": 0.5}).state("ana", 1, None)
+
+
+def test_a_class_that_takes_no_story_is_told_to():
+    with pytest.raises(InputError, match=r"takes no arguments. Give it __init__\(self, story\)"):
+        Caller("mine", type("Bare", (), {}), STORY)
 
 
 def test_missing_and_async_members_are_named():

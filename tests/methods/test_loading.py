@@ -25,6 +25,7 @@ def project(tmp_path, monkeypatch):
     (tmp_path / "my_method.py").write_text(SOURCE, encoding="utf-8-sig", newline="\r\n")
     (tmp_path / "neighbour_of_method.py").write_text("PACE = 0.75")
     (tmp_path / "broken.py").write_text("x = 1\nclass :")
+    (tmp_path / "needy.py").write_text("import nowhere")
     (tmp_path / "mine-1.dist-info").mkdir()
     (tmp_path / "mine-1.dist-info/METADATA").write_text("Metadata-Version: 2.1\nName: mine\nVersion: 1\n")
     (tmp_path / "mine-1.dist-info/entry_points.txt").write_text("[readerloop.methods]\nplugged = my_method:Mine\n")
@@ -45,7 +46,8 @@ def test_a_method_loads_from_a_file_a_module_or_an_entry_point(name):
         ("my_method.py:Mien", "Did you mean 'Mine'"),
         ("my_method.py:PACE", "not a class"),
         ("nowhere.py:Mine", "no such file"),
-        ("nowhere:Mine", "Install it"),
+        ("nowhere:Mine", "^module nowhere .* Install it"),
+        ("needy.py:Mine", "needy.py:1: .*'nowhere'. Install it for .*python"),
         ("broken.py:Mine", "broken.py:2: .*SyntaxError"),
     ],
 )

@@ -1,10 +1,11 @@
 """Calling a user's method, so that whatever goes wrong is reported with the member, reader and chapter."""
 
+import importlib
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
-from traceback import extract_tb
+from traceback import FrameSummary, extract_tb
 from typing import Any, TypeVar
 
 from readerloop.methods.deadline import OverdueError, call_within
@@ -24,7 +25,8 @@ ARGUMENTS = {
     "forget": ("reader",),
 }
 """Each member's, with the members in the order of an event's life."""
-_OWN_CODE = Path(__file__).parent
+_HOLDS_LEVELS: dict[type[Record], str] = {ReaderState: "preferences", ChapterPlan: "axes"}
+_NOT_THE_USERS = (Path(__file__).parent, Path(importlib.__file__).parent)
 
 
 class MethodError(InputError):
@@ -61,7 +63,8 @@ class Caller:
         except RouteError as error:
             raise self._failure(f"method {name}, in {route(error.member)}", error) from None
         except (Exception, SystemExit) as error:
-            raise self._failure(f"method {name} could not be built as Method(story)", error) from error
+            mend = "Give it __init__(self, story)" if _is_wrong_call(error) else ""
+            raise self._failure(f"method {name} could not be built as Method(story)", error, mend) from error
         self._functions = {member: self._member(member) for member in ARGUMENTS}
         self.members = frozenset(member for member, function in self._functions.items() if function)
         if "observe" not in self.members:
@@ -105,6 +108,7 @@ class Caller:
     def _ask(self, kind: type[R], member: str, reader: str, chapter: int, *more: object) -> R:
         reply = self._call(member, reader, chapter, reader, chapter, *more)
         try:
+            self._check_levels_are_held(kind, reply)
             record = _as_record(kind, reply)
             if isinstance(record, ReaderState):
                 self._check_names(record.preferences, record.expectations)
@@ -141,6 +145,17 @@ class Caller:
             return failure(place, error, mend)
         return MethodError(f"{place}: {cause}", mend=mend)
 
+    def _check_levels_are_held(self, kind: type[Record], reply: object) -> None:
+        """Levels that stand beside their field would be left out as extra keys, and score as no adapting."""
+        holder = _HOLDS_LEVELS.get(kind)
+        if holder is None or not isinstance(reply, Mapping) or holder in reply:
+            return
+        for key in reply:
+            if key not in kind.model_fields and (key in self._axes or key in _HOLDS_LEVELS.values()):
+                example = {holder: {key if key in self._axes else min(self._axes, default="pace"): 0.7}}
+                cause = f"it returned {shown(key)}, and no {holder!r}"
+                raise InputError(cause, mend=f"A {kind.__name__} holds its levels as in {example}")
+
     def _check_names(self, axes: Iterable[str] | None, threads: Iterable[str] | None) -> None:
         for kind, names, known in (("axis", axes, self._axes), ("thread", threads, self._threads)):
             if names and not known.issuperset(names):
@@ -164,14 +179,23 @@ def failure(place: str, error: BaseException, mend: str = "") -> MethodError:
     """An exception from a user's code, with the last line of that code in place of a traceback."""
     if isinstance(error, SyntaxError):
         return MethodError(f"{place}: SyntaxError: {error.msg}", path=error.filename, line=error.lineno)
-    frames = [
-        frame
-        for frame in extract_tb(error.__traceback__)
-        if not frame.filename.startswith("<") and Path(frame.filename).parent != _OWN_CODE
-    ]
+    frames = _users_frames(error)
     own = [frame for frame in frames if frame.filename == frames[0].filename]
     cause = f"{place}: {type(error).__name__}: {str(error)[:500]}".removesuffix(": ")
     return MethodError(cause, path=own[-1].filename if own else None, line=own[-1].lineno if own else None, mend=mend)
+
+
+def _users_frames(error: BaseException) -> list[FrameSummary]:
+    return [
+        frame
+        for frame in extract_tb(error.__traceback__)
+        if not frame.filename.startswith("<") and Path(frame.filename).parent not in _NOT_THE_USERS
+    ]
+
+
+def _is_wrong_call(error: BaseException) -> bool:
+    """Whether the arguments did not fit, so that none of the user's code ran."""
+    return isinstance(error, TypeError) and not _users_frames(error)
 
 
 def _as_record(kind: type[R], reply: object) -> R:

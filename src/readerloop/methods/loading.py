@@ -128,7 +128,9 @@ def _import_file(path: Path, typed: str) -> ModuleType:
     try:
         spec.loader.exec_module(module)
     except (Exception, SystemExit) as error:
-        raise failure(f"{typed} could not be imported", error) from error
+        missing = isinstance(error, ModuleNotFoundError)
+        mend = f"Install it for {sys.executable}, or put it beside the file" if missing else ""
+        raise failure(f"{typed} could not be imported", error, mend) from error
     return module
 
 
