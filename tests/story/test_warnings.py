@@ -16,3 +16,8 @@ def test_a_plan_given_as_the_story():
 def test_the_kind_of_an_event_may_be_in_any_case():
     story = Story(outline={"arcs": [{"scenes": [{"events": [{"kind": " ACTS.", "entity": "Mara"}]}]}]})
     assert (story.scene(1)["events"][0]["kind"], story.warnings) == ("acts", [])
+
+
+def test_a_key_outside_its_section():
+    (warning,) = Story(banned_words=["suddenly"]).warnings
+    assert warning.message == "banned_words is ignored here. Move it under constraints."

@@ -124,8 +124,14 @@ class Cursor:
         self._check_length(limit)
         return [item for index, value in enumerate(self.value) if not (item := self.child(index, value)).is_blank]
 
+    def terms(self, limit: int) -> list["Cursor"]:
+        """Items that are names or words. Run together as one text, they would silently match nothing."""
+        if isinstance(self.value, str) and "," in self.value:
+            raise self.wrong("Put a list in brackets, as in [one, two], and quote an item that holds a comma")
+        return self.items(limit)
+
     def texts(self, limit: int) -> list[str]:
-        return [item.required_text() for item in self.items(limit)]
+        return [item.required_text() for item in self.terms(limit)]
 
     def pairs(self, limit: int) -> list[tuple[str, "Cursor"]]:
         """The members of a mapping whose keys the author chooses."""

@@ -24,6 +24,7 @@ KEYS = (
     "waivers",
 )
 _INTENT_KEYS = ("themes", "emotion", "constraints")
+_SECTION_OF = dict.fromkeys(keys_of(Emotion), "emotion") | dict.fromkeys(keys_of(Constraints), "constraints")
 
 
 class _Origins:
@@ -44,8 +45,8 @@ class _Origins:
     def items(self, cursor: Cursor, *keys: str, limit: int = MAX_ITEMS) -> list[Cursor]:
         return self.listed(cursor.items(limit), *keys)
 
-    def texts(self, cursor: Cursor, *keys: str) -> list[str]:
-        return [item.required_text() for item in self.items(cursor, *keys)]
+    def terms(self, cursor: Cursor, *keys: str, limit: int = MAX_ITEMS) -> list[Cursor]:
+        return self.listed(cursor.terms(limit), *keys)
 
 
 def read_fields(document: Document) -> dict[str, Any]:
@@ -58,18 +59,20 @@ def read_fields(document: Document) -> dict[str, Any]:
     waypoints = origins.items(emotion["waypoints"], "emotion", "waypoints")
     limits = top["constraints"].members(keys_of(Constraints))
     canon = origins.listed(sections.canon_items(top["canon"]), "canon")
-    contexts = sections.read_contexts(origins.items(top["contexts"], "contexts", limit=MAX_CONTEXTS))
+    contexts = sections.read_contexts(origins.terms(top["contexts"], "contexts", limit=MAX_CONTEXTS))
     outline, scenes = read_outline(top["outline"], contexts)
     return {
         "title": top["title"].text(),
-        "themes": origins.texts(top["themes"], "themes"),
+        "themes": _texts(origins.items(top["themes"], "themes")),
         "emotion": Emotion(emotion["resolution_emotion"].text(), [sections.read_waypoint(item) for item in waypoints]),
-        "constraints": sections.read_constraints(limits, lambda key: origins.texts(limits[key], "constraints", key)),
+        "constraints": sections.read_constraints(
+            limits, lambda key: _texts(origins.terms(limits[key], "constraints", key))
+        ),
         "canon": [sections.read_canon_entry(item, number) for number, item in enumerate(canon, 1)],
-        "characters": [sections.read_character(item) for item in origins.items(top["characters"], "characters")],
+        "characters": [sections.read_character(item) for item in origins.terms(top["characters"], "characters")],
         "axis_specs": sections.read_axes(top["axes"]),
         "contexts": contexts,
-        "threads": sections.read_threads(origins.items(top["threads"], "threads", limit=MAX_THREADS)),
+        "threads": sections.read_threads(origins.terms(top["threads"], "threads", limit=MAX_THREADS)),
         "outline": outline,
         "waivers": [sections.read_waiver(item) for item in origins.items(top["waivers"], "waivers")],
         "warnings": sorted(root.warnings, key=lambda finding: finding.line or 0),
@@ -79,15 +82,22 @@ def read_fields(document: Document) -> dict[str, Any]:
     }
 
 
+def _texts(items: list[Cursor]) -> list[str]:
+    return [item.required_text() for item in items]
+
+
 def _top_level(root: Cursor) -> dict[str, Cursor]:
     """The known keys, with those under `intent` brought up beside the others."""
     if not root.is_mapping:
         raise root.wrong("It should be a mapping, with keys such as title, themes and canon")
     top = root.members((*KEYS, "intent", "format_version"))
     for key in root.value:
-        if str(key).strip().lower() == "arcs":
+        word = str(key).strip().lower()
+        if word == "arcs":
             mend = "Name the story file instead, or move the plan under outline."
             root.child(key).warn("plan-as-story", f"is ignored: this looks like a plan, not a story. {mend}", key=key)
+        elif word in _SECTION_OF:
+            root.child(key).warn("unknown-key", f"is ignored here. Move it under {_SECTION_OF[word]}.", key=key)
     version = top["format_version"].whole(lowest=1)
     if version is not None and version > FORMAT_VERSION:
         raise top["format_version"].wrong(f"This readerloop reads version {FORMAT_VERSION}; upgrade it")

@@ -79,9 +79,11 @@ def read_character(cursor: Cursor) -> Character:
     if not cursor.is_mapping:
         return Character(cursor.name())
     member = cursor.members(keys_of(Character))
+    if member["name"].is_blank:
+        raise member["name"].wrong("Write the characters as a list, each as in {name: Mara, status: dead}")
     return Character(
         name=member["name"].name(),
-        aliases=[alias.name() for alias in member["aliases"].items(MAX_ITEMS)],
+        aliases=[alias.name() for alias in member["aliases"].terms(MAX_ITEMS)],
         attributes=_facts(member["attributes"], _scalar),
         relations=_facts(member["relations"], Cursor.name),
         status=member["status"].text(),
@@ -109,7 +111,7 @@ def read_axes(cursor: Cursor) -> dict[str, Axis]:
         named = cursor.pairs(MAX_AXES)
     else:  # bare names
         named = [
-            (item.name(), Cursor(None, item.keys, item.document, item.warnings)) for item in cursor.items(MAX_AXES)
+            (item.name(), Cursor(None, item.keys, item.document, item.warnings)) for item in cursor.terms(MAX_AXES)
         ]
     _refuse_twins(named)
     for name, axis in named:
@@ -150,6 +152,8 @@ def _thread(cursor: Cursor) -> Thread:
     if not cursor.is_mapping:
         return Thread(cursor.name())
     member = cursor.members(keys_of(Thread))
+    if member["id"].is_blank:
+        raise member["id"].wrong("Write the threads as a list, each as in {id: letter, summary: Who forged it}")
     return Thread(member["id"].name(), member["summary"].text() or "", member["opens"].whole(lowest=1) or 1)
 
 
