@@ -1,3 +1,4 @@
+import json
 import re
 from functools import cache
 from pathlib import Path
@@ -10,6 +11,7 @@ from readerloop.bench.figures import metric_names
 from readerloop.bench.run import run_bench
 from readerloop.metrics.catalog import DECLARATIONS
 from readerloop.plancheck import PLAN_METRICS
+from readerloop.sim.world import load_world
 from readerloop.starter import example_story
 
 STORY = example_story()
@@ -230,3 +232,11 @@ def test_progress_outlives_a_result_that_cannot_be_saved(tmp_path):
     with pytest.raises(OSError):  # noqa: PT011
         run_bench(Story(), ["engine"], save=full_disk, **options)
     assert (tmp_path / "unfinished" / "explicit.npz").exists()
+
+
+def test_a_worlds_tastes_for_axes_that_the_story_lacks_are_warned_of(tmp_path):
+    world = load_world().model_dump()
+    world["tastes"]["ideals"] = {"gore": 0.9, "pace": 0.2}
+    (tmp_path / "world.json").write_text(json.dumps(world))
+    (finding,) = run("last_feedback", world=str(tmp_path / "world.json"), readers=10).findings
+    assert "tastes for gore are ignored" in finding.message

@@ -22,6 +22,8 @@ def test_a_saved_world_loads_the_same(tmp_path):
     ("change", "message"),
     [
         (lambda world: world.update(format_version=2), "Upgrade readerloop"),
+        (lambda world: world.pop("format_version"), "not a world. Name a file that `readerloop fit` wrote"),
+        (lambda world: world["response"].update(form="Distance"), "form 'Distance'. Did you mean 'distance'"),
         (lambda world: world.pop("habits"), "world.habits is missing"),
         (lambda world: world["habits"].update(comment_rate=3), r"mine.json:\d+: world.habits.comment_rate is 3"),
         (lambda world: world["behaviour"].update(stars=[0, 1, 2, 3]), "should fall"),

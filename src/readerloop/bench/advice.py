@@ -26,6 +26,13 @@ def advice(experiment: Experiment, summaries: dict[str, Summary], rows: list[Fig
         lack = "no dead character for canon_pressure" if key == "characters" else f"no {key}"
         message = f"The story has {lack}, so readers and methods were given stand-ins. Add to `{key}` to use your own."
         yield Finding(subject=ALL, rule="stand-ins", severity="note", message=message, path=story.path)
+    tastes = experiment.world.tastes
+    if unused := sorted((tastes.ideals.keys() | tastes.weights.keys()) - story.axes.keys()):
+        message = (
+            f"The world's tastes for {', '.join(unused)} are ignored, since the story has no such axis. "
+            "Give --story the story that the world was made for."
+        )
+        yield Finding(subject=ALL, rule="unknown-key", severity="warning", message=message, path=story.path)
     everywhere = Summary()
     for summary in summaries.values():
         everywhere.note(summary.findings.values())

@@ -46,5 +46,9 @@ def input_error(error: ValidationError, record: str, fields: Iterable[str] = ())
         return InputError(f"{place} is not a known field", mend="Remove it or mend its spelling")
     if problem["type"] == "string_unicode":
         return InputError(f"{place} holds half of a character, as from a cut-off emoji", mend="Send whole characters")
+    if problem["type"] == "union_tag_invalid":
+        about = problem["ctx"]
+        key, known = about["discriminator"].strip("'"), about["expected_tags"].replace("'", "").split(", ")
+        return unknown_name(f"{place}.{key}", about["tag"], known)
     mend = problem["msg"].removeprefix("Value error, ").replace("Input should", "It should")
     return InputError(f"{place} is {shown(problem['input'])}", mend=mend)

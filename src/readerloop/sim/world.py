@@ -182,10 +182,14 @@ def load_world(name: str = DEFAULT_WORLD) -> World:
         raise unknown_name("world", name, shipped_worlds())
     document = read_document(name)
     version = document.data.get("format_version") if isinstance(document.data, dict) else None
+    if version is None:
+        mend = f"Name a file that `readerloop fit` wrote, or one of {', '.join(shipped_worlds())}"
+        raise InputError("it has no format_version, so it is not a world", path=name, mend=mend)
     if version != FORMAT_VERSION:
         newer = isinstance(version, int) and version > FORMAT_VERSION
-        mend = "Upgrade readerloop" if newer else f"A world file has format_version {FORMAT_VERSION}"
-        raise InputError(f"format_version is {shown(version)}", path=name, mend=mend)
+        mend = "Upgrade readerloop" if newer else f"Write it as the number {FORMAT_VERSION}"
+        line = document.line_of("format_version")
+        raise InputError(f"format_version is {shown(version)}", path=name, line=line, mend=mend)
     try:
         return World.model_validate(document.data)
     except ValidationError as error:
