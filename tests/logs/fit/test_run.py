@@ -180,3 +180,9 @@ def test_plain_dwell_late_ratings_and_a_later_first_chapter(as_log):
     result = run_fit(as_log(rows), Story()).result
     assert "unlike" not in {finding.rule for finding in result.findings}
     assert "rating" in {finding.evidence.get("what") for finding in result.findings}
+
+
+@pytest.mark.parametrize(("text", "message"), [("8", "looks like a chapter"), ("soon", "--test-from 'soon' is not")])
+def test_a_log_with_times_is_split_at_a_time(as_log, text, message):
+    with pytest.raises(InputError, match=message):
+        split(as_log(made_up(readers=5)), text)

@@ -73,6 +73,11 @@ def test_names_that_differ_only_in_spelling_get_a_warning(read):
     assert {f.rule for f in log.findings if f.severity == "warning"} == {"log-similar-names", "log-totals"}
 
 
+def test_an_accent_is_the_same_however_it_is_stored(read):
+    log = read("reader,chapter,arm\na,1,caf\u00e9\na,2,cafe\u0301\na,3,\n")
+    assert log.rows["arm"].to_list() == ["caf\u00e9"] * 3
+
+
 def test_a_database_null_is_no_comment(read, refusal):
     assert read("reader,chapter,comment\na,1,NULL\na,2,no\n").rows["commented"].to_list() == [False, True]
     assert "commented=comment" in refusal("reader,chapter,comment\na,1,0\na,2,1\n")

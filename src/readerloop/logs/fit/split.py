@@ -10,6 +10,7 @@ from readerloop.logs.fit.state import MOMENT, SETTLED
 from readerloop.logs.log import FEATURE, Log
 from readerloop.logs.reading import parse_time
 from readerloop.records.errors import InputError, shown
+from readerloop.records.feedback import MAX_CHAPTER
 
 MOST_ROWS = 1_000_000
 FEWEST_READERS, FEWEST_ROWS, FEWEST_TEST_ROWS = 50, 500, 50
@@ -46,7 +47,7 @@ def split(log: Log, test_from: str | None) -> Split:
         rows = rows.with_columns(pl.col("time").forward_fill().over("stream").fill_null(pl.col("time").min()))
     if log.has("segment"):  # a later one, such as "churned", may give the outcome away
         rows = rows.with_columns(pl.col("segment").first().over("stream"))
-    start = _usual_start(rows[clock]) if test_from is None else _asked_start(test_from, clock)
+    start = _usual_start(rows[clock]) if test_from is None else _asked_start(test_from, rows[clock])
     settled = pl.max_horizontal(clock, "last_time") if log.has("last_time") else pl.col(clock)
     rows = rows.with_columns(settled_at=settled, tested=pl.col(clock) >= start, known="continued")
     rows = _with_moments(rows, clock, by_chapter="chapter" not in log.derived)
@@ -76,13 +77,24 @@ def _usual_start(clock: pl.Series) -> float:
     return float(max(moments[int(_TRAINING_SHARE * len(moments))], later[0] if len(later) else np.inf))
 
 
-def _asked_start(text: str, clock: str) -> float:
-    if clock == "time":
-        return parse_time(text)
+def _asked_start(text: str, clock: pl.Series) -> float:
+    if clock.name == "time":
+        return _asked_time(text, clock)
     if not text.strip().isdecimal():
         cause = f"--test-from is {shown(text)}, but the log has no time column"
         raise InputError(cause, mend="Give a chapter number, or name the column with --column time=NAME")
     return int(text)
+
+
+def _asked_time(text: str, times: pl.Series) -> float:
+    try:
+        start = parse_time(text)
+    except InputError as error:
+        raise InputError(f"--test-from {error.cause}", mend=error.mend) from None
+    if text.strip().isdecimal() and start <= MAX_CHAPTER and (times > MAX_CHAPTER).all():
+        cause = f"--test-from is {shown(text)}, which looks like a chapter, but the log has a time column"
+        raise InputError(cause, mend="Give a time, as in 2022-05-04")
+    return start
 
 
 def _with_quits(rows: pl.DataFrame, clock: str, start: float) -> pl.DataFrame:

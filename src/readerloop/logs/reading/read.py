@@ -36,7 +36,7 @@ def read_log(path: str, columns: Sequence[str] = (), *, table: str | None = None
 
 
 def _log(table: Table, columns: list[names.Column], account: Account) -> Log:
-    rows = streams.fill_groups(_events(table, columns, account), account)
+    rows = streams.fill_groups(streams.join_accents(_events(table, columns, account)), account)
     streams.warn_of_twins(rows, account)
     events = len(rows)
     rows = rows.with_columns(streams.stream_numbers(rows))

@@ -14,6 +14,15 @@ from readerloop.records.errors import shown
 UNNAMED = "(blank)"
 
 
+def join_accents(rows: pl.DataFrame) -> pl.DataFrame:
+    """An accent may be stored as a character of its own. Names that differ only so look the same, and are one."""
+    for column in (name for name in GROUPS if name in rows):
+        composed = {name: unicodedata.normalize("NFC", name) for name in distinct(rows[column])}
+        if len(set(composed.values())) < len(composed):
+            rows = rows.with_columns(rows[column].cast(pl.String).replace(composed).cast(rows[column].dtype))
+    return rows
+
+
 def fill_groups(rows: pl.DataFrame, account: Account) -> pl.DataFrame:
     """A blank arm, scenario or segment is the reader's only one, or else a group of its own."""
     for name in GROUPS:
