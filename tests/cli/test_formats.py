@@ -1,5 +1,6 @@
 """`--format`, `--out`, `report`, `compare` and `schema`, as a user runs them."""
 
+import errno
 import json
 import os
 import subprocess
@@ -8,6 +9,7 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
+from readerloop.cli.output import cause_of
 from readerloop.report.schemas import schema_text
 
 FILES = {
@@ -101,3 +103,7 @@ def test_too_few_readers_to_gate_is_no_pass(cli, folder):
 def test_schema_prints_one(cli):
     assert cli("schema", "plan").stdout == schema_text("plan")
     assert "Did you mean 'story'" in cli("schema", "storey").stderr
+
+
+def test_a_full_disk_is_named_with_its_mend():
+    assert cause_of(OSError(errno.ENOSPC, "No space left on device")).startswith("the disk is full. Free some space")

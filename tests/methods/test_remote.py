@@ -141,7 +141,7 @@ def dribble(handler):
         ("prompt", (404, ""), "Add one of the three"),
         ("prompt", (200, ""), "not a JSON object"),
         ("prompt", (200, "[" * 5000), "not a JSON object"),
-        ("prompt", (200, '{"text": "x"}'), "it returned"),
+        ("prompt", (200, '{"text": "x"}'), 'Reply with {"prompt": text}'),
         ("prompt", (200, " " * 20_000), "the reply is over"),
         ("prompt", lambda handler: time.sleep(2), "timed out after 0.5 seconds"),
         ("prompt", dribble, "timed out after 0.5 seconds"),

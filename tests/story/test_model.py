@@ -154,3 +154,9 @@ def test_any_data_is_refused_or_round_trips(key, value):
     again = Story.from_dict(json.loads(json.dumps(story.to_dict(), allow_nan=False)))
     assert again == story
     assert Canon.from_story(again).facts() == Canon.from_story(story).facts()
+
+
+@pytest.mark.parametrize("path", [None, {"title": "A"}])
+def test_a_story_is_loaded_from_a_path_only(path):
+    with pytest.raises(InputError, match="Name a file"):
+        load_story(path)

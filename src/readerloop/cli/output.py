@@ -1,5 +1,6 @@
 """How verbs print and exit."""
 
+import errno
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -50,6 +51,8 @@ def saved_result(run: Path) -> "Result":
 def cause_of(error: Exception) -> str:
     if isinstance(error, InputError | ServerError):
         return str(error)
+    if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+        return "the disk is full. Free some space, or send the output elsewhere."
     return f"{type(error).__name__}: {error}. Set READERLOOP_DEBUG=1 for the traceback."
 
 

@@ -102,7 +102,8 @@ class Caller:
         text = reply.get("prompt") if isinstance(reply, Mapping) else reply
         if not isinstance(text, str):
             place = self._place("prompt", reader, chapter)
-            raise MethodError(f"{place}: it returned {shown(reply)}", mend="Return a string")
+            mend = 'Reply with {"prompt": text}' if self._remote else "Return a string"
+            raise MethodError(f"{place}: it returned {shown(reply)}", mend=mend)
         return text
 
     def _ask(self, kind: type[R], member: str, reader: str, chapter: int, *more: object) -> R:

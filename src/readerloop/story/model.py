@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 from readerloop.files import Document, read_document
-from readerloop.records.errors import unknown_name
+from readerloop.records.errors import InputError, shown, unknown_name
 from readerloop.records.results import Finding
 from readerloop.story.cursor import KeyPath
 from readerloop.story.parts import Axis, CanonEntry, Character, Constraints, Emotion, Thread, Waiver
@@ -115,4 +115,6 @@ class Story:
 
 def load_story(path: str | os.PathLike[str]) -> Story:
     """The story in a YAML or JSON file. Bad input raises `InputError` with the file, line, cause and mend."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"the path is {shown(path)}", mend="Name a file, or pass data to Story.from_dict")
     return Story._from_document(read_document(path))
