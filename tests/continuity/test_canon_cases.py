@@ -127,6 +127,43 @@ brothers. Her grandmother, Old Mrs. Pruitt, is a cook. Eli is in third grade.
 - Kyle smiled at his mother-in-law, Ruth, and at his friend Max.
 - Jenna divorced Kyle. Kyle, Jenna's ex-husband, was at the door.
 - Ruth was a second grade teacher. Ruth hugged her son Max.
+
+Detective Frank Russo is a man in his fifties. His wife, Ellen, passed away in May. Ava Russo: Frank's daughter, a \
+pilot. Ava is 29. Bold and stubborn, she has blue eyes. Ben is her younger brother. Ben is small for his age, with \
+black hair.
++ Ellen came in from the garden.
++ Frank was thirty-two.
++ Ava's brown eyes narrowed.
++ Ben was Ava's big brother.
++ It was Ava's fortieth birthday.
++ Ava had just celebrated her twenty-first birthday.
++ Ava, at fifty, was tired.
++ Ava, who had just turned twelve, sulked.
++ With his long blond hair, Ben turned heads.
++ Ava had been dating Ben for a month.
++ Ava had never had a brother or sister.
+- Ava hugged her little brother Ben. Ben hugged his big sister, Ava.
+- It was Ava's thirtieth birthday.
+- Ava thought about her tenth birthday.
+- With his eyes on the blond girl, Ben tripped.
+- Frank was a husband to Ellen for thirty years. When Frank was single he drank.
+
+Name: Owen Price. Age: 45. Hair: red. Owen is a widowed farmer. Henry is an old fisherman who has no children. \
+Doris is Owen's housekeeper, a plump widow. Mira is Owen's niece, aged nine. Tina is a petite brunette who teaches \
+kindergarten.
++ Owen was sixty-eight.
++ Owen's black hair was wet.
++ Owen's wife handed him the bell.
++ Henry was in his twenties.
++ Henry had a son in the city.
++ Doris phoned her husband.
++ Doris was a skinny woman.
++ Mira was nineteen.
++ Tina, tall and willowy, ducked.
++ Tina was a lawyer.
+- Doris spoke of her husband. Doris hugged her husband's coat.
+- Henry had a boat in the harbour.
+- Tina, tired and hungry, ducked.
 """
 ROWS = [(block.splitlines()[0], line) for block in CASES.strip().split("\n\n") for line in block.splitlines()[1:]]
 

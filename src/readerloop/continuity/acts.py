@@ -14,7 +14,8 @@ _PLACE = either(PREPOSITIONS - {"of", "like", "without"} | {"out", "down", "up",
 _ROOM = r"(?:door(?:way)?|table|window|gate|desk|wheel|helm|stove|kitchen|stairs|bar|counter|piano|porch|threshold)"
 _MOOD = r"(?:angry|furious|amused|delighted|impatient|annoyed|puzzled|surprised|pleased|restless|thoughtful|uneasy)"
 _SUBJECT = re.compile(
-    r"@(?P<who>\d+)(?:'s (?P<kin>mother|father|mom|mum|dad|husband|wife|parents)(?!(?:,? | \(| ?—)(?:\w+ )?@))?"
+    r"@(?P<who>\d+)(?:'s (?P<kin>mother|father|mom|mum|dad|husband|wife|parents)"
+    r"(?!(?:,? | \(| ?—)(?:(?:old|young|poor) )?@))?"
     rf"(?=(?:(?:, @\d+)?,? and (?:@\d+(?:'s \w+)?|the \w+))?{ASIDE}{ADVERBS}"  # others who do it too
     rf" (?:(?P<ongoing>is|was|were|are|came|kept|could be (?:heard|seen)){ADVERBS} (?=\w+ing\b))?"
     r"(?P<deed>(?P<verb>[a-z]+)\b.{0,40}))"
@@ -99,10 +100,15 @@ _SHOWN = [  # ways to show someone at work in which the name does not come befor
         rf"{WHO}, who{ADVERBS} {_REACTS}\b(?<!lying)(?<!dying)(?<!missing)",
         rf"\bwhere {WHO} (?:was|is|stood|sat){ADVERBS} (?!lying|dying)\w+ing\b",
         rf"{WHOSE} (?:\w+ )?(?:voice|laugh|hands?|fingers|footsteps|boots|arms?|fist|eyes){ADVERBS} "
-        rf"{either(_MOVES)}\b(?!.*\bin @\d+'s (?:ears|head))",
+        rf"{either(_MOVES)}\b(?! back to|.*\bin @\d+'s (?:ears|head|mind))",
         rf"\"\" ?came {WHOSE} (?:\w+ )?(?:voice|reply|answer)(?:{CLOSE}| from)",
     )
 ]
+_KEEPS_COMPANY = re.compile(  # what takes a living parent or spouse
+    r"(?<!had )\b(?:hugg(?:s|ed)|kisse[sd](?=.* goodbye)|phone[sd]|text(?:s|ed)"
+    r"|(?:dined|danced|argued|chatted|lives|sat(?: \w+){0,3}) with) "
+    rf"{WHOSE} (?P<kin>mother|father|mom|mum|dad|husband|wife|parents)(?!['-]|,? @)\b"
+)
 _USE = re.compile(
     r"(?<!had )\b(?:dr[ea]ws?|wield(?:s|ed)|sw[ui]ngs?|rais(?:es|ed)|lift(?:s|ed)|use[sd]|board(?:s|ed)|fire[sd]|lit"
     r"|lights|open(?:s|ed)|unsheathe[sd]|consult(?:s|ed)|r[oi]des?|sail(?:s|ed)|steer(?:s|ed)|mount(?:s|ed)"
@@ -118,6 +124,9 @@ def acts_in(sentence: Marked) -> Iterator[Claim]:
         is_named = who.name and (kin or not who.pronoun)
         if is_named and _is_deed(found) and _OPENING.search(text[max(0, start - 60) : start]) and _is_now(text, start):
             yield Claim("acts", who, KIN.get(kin, kin), found["deed"], confidence=0.75 if kin else 0.9)
+    for found in _KEEPS_COMPANY.finditer(text):
+        if not _DEATH_SIGNS.search(text) and _is_now(text, found.start()):
+            yield Claim("acts", mentions[int(found["who"])], KIN.get(found["kin"], found["kin"]), confidence=0.7)
     if not any(each.known and not each.pronoun for each in mentions):
         return
     for pattern in (*_SHOWN, _USE):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from readerloop.continuity.claims import ADJECTIVES, CLOSE, IS, WHO, WHOSE, Claim, compiled, is_asserted
+from readerloop.continuity.claims import ADJECTIVES, CLOSE, IS, WHO, WHOSE, Claim, compiled, is_asserted, is_presupposed
 from readerloop.continuity.lexicon import NUMBER, NUMBERS, either
 from readerloop.continuity.mentions import Marked
 from readerloop.story.vocabulary import term
@@ -22,6 +22,7 @@ GROUPS = {
     **dict.fromkeys(("old man", "old woman", "old lady", "elderly"), (55, 130)),
     **{f"{word} grade": (n + 4, n + 8) for n, word in enumerate(_GRADES.split(), 1)},
     "middle-aged": (35, 68),
+    **{f"{word}-something": (n, n + 10) for word, n in NUMBERS.items() if 20 <= n <= 60},
 }
 """The ages that each word allows, drawn wide."""
 
@@ -38,13 +39,18 @@ _AGES = [
     rf"{_IS} an? {ADJECTIVES}{_PERSON} (?:of|aged) (?P<rough>about |some |nearly )?{_N}"
     r"(?! (?:feet|foot|stone|\w+s\b(?<!years)(?<!summers)))",
     rf"(?<![\w-]){_YEARS_OLD} (?:\w+,? )?{WHO}",
-    rf"{WHO} (?:ha[sd] (?:just |only |recently ){{0,2}}turned|turn(?:s|ed)) {_N}"
+    rf"{WHO}(?:, who)? (?:ha[sd] (?:just |only |recently ){{0,2}}turned|turn(?:s|ed)) {_N}"
     rf"(?:{CLOSE}| (?:today|that|this|last|in))",
     rf"^(?:at|at the age of|(?:now|only|just|barely|though only)) {_N}(?: years (?:old|of age))?, {WHO} "
     r"(?:is|was|had never|still|already|looked|moved|could)\b(?! (?:sent|taken|made|given|(?!tired)\w+ed)\b)",
     rf"{WHO} (?:is|was) (?P<rough>not yet|not quite) {_N}(?:{CLOSE}| years old)",
     rf"^(?:for all|despite|in spite of) @\d+'s {_N} years, {WHO}",
     rf"{WHOSE} {_N} years(?:{CLOSE}| sat| weighed| showed| of life)",
+    (
+        rf"{WHO}(?:, at|,? (?:is|was) (?:the (?:oldest|eldest|youngest),? at"
+        rf"|(?:an?|@\d+'s) {ADJECTIVES}\w+, (?:aged?|an? {ADJECTIVES}{_PERSON} of))) {_N}(?: years old)?(?:{CLOSE}"
+        r"| and)(?![:.]\d)"
+    ),
 ]
 _AGE_CUES = [  # for each of those, what it cannot match without
     rf"(?:\b(?:is|was|been) |@\d+,).*(?<!@){NUMBER}(?: years? o| now| this| and|{CLOSE})",
@@ -56,6 +62,7 @@ _AGE_CUES = [  # for each of those, what it cannot match without
     r" not (?:yet|quite) ",
     r" years, @",
     r"'s \S+(?: \S+)? years",
+    r"(?:,|est) at |, age|, an? .* of ",
 ]
 _IN_DECADE = (
     rf"{_IS}(?: (?:an?|@\d+'s))?(?: [\w-]+,?){{0,5}}? (?:in|into) @\d+'s "
@@ -66,6 +73,13 @@ _AT_SCHOOL = (
     r"(?:@\d+'s \w+ year of )?"
     rf"(?P<group>kindergarten|college|(?:elementary|middle|high) school|\w+ grade)(?:{CLOSE}| and| who| with)"
 )
+_ORDINALS = dict(zip(_GRADES.split(), range(1, 13), strict=True)) | {
+    f"{word[:-1]}ieth" if n >= 20 else f"{word}th": n for word, n in NUMBERS.items() if n > 12
+}
+_BIRTHDAY = (
+    r"(?:\b(?:it|today|tomorrow) (?:is|was)|\bjust celebrated|\b(?:is|was) celebrating) "
+    rf"{WHOSE} (?:(?P<tens>\w+ty)[- ])?(?P<nth>\w+) birthday\b(?! (?:when|that|present|gift))"
+)
 _WORD = re.compile(r"(?<![@\w])\w+")
 STAGES = frozenset([*_DECADES, "teens"])
 _SCHOOLS = frozenset(["school", "grade", "college", "kindergarten"])
@@ -75,6 +89,8 @@ _ROUGH = re.compile(r"\b(?:nearly|roughly|approximately)\b")
 
 def ages_in(sentence: Marked) -> Iterator[Claim]:
     text = sentence.text
+    if " birthday" in text:
+        yield from _birthdays(sentence)
     for found in (found for pattern in _patterns_for(text) for found in compiled(pattern).finditer(text)):
         parts = found.groupdict()
         if not is_asserted(text, found.start()) or _THEN.search(text, 0, found.end() + 12):
@@ -85,6 +101,14 @@ def ages_in(sentence: Marked) -> Iterator[Claim]:
         elif age > 3 or "year" in found[0]:  # "They were two"
             is_rough = parts.get("rough") or _ROUGH.search(found[0])
             yield Claim("attribute", who, *((AGE_GROUP, f"about {age}") if is_rough else ("age", str(age))))
+
+
+def _birthdays(sentence: Marked) -> Iterator[Claim]:
+    for found in compiled(_BIRTHDAY).finditer(sentence.text):
+        nth = _ORDINALS.get(found["nth"]) or number_in(found["nth"][:-2])
+        if nth and is_presupposed(sentence.text, found.start()) and not _THEN.search(sentence.text):
+            age = NUMBERS.get(found["tens"], 0) + nth
+            yield Claim("attribute", sentence.mentions[int(found["who"])], "age", str(age), confidence=0.8)
 
 
 def _patterns_for(text: str) -> list[str]:

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from unicodedata import normalize
 
-from readerloop.continuity.lexicon import FUNCTION, SEX, TITLES
+from readerloop.continuity.lexicon import BEASTS, FUNCTION, RANKS, SEX, TITLES
 from readerloop.story import Character
 from readerloop.story.vocabulary import DESTROYED, term
 
 WORD = re.compile(r"\w+(?:-\w+)*(?:'(?!(?:s|d|ll|ve|re|m)\b)\w+)?")
+_ARTICLE = re.compile(r"(?i)^the ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +35,13 @@ class Cast:
         self.sex: dict[str, str] = {}
         self.things = {each.name for each in characters if _is_thing(each)}
         self.narrator = next((each.name for each in characters if {"I", "narrator"} & _bare(each.aliases)), None)
+        self.beasts = {each.name for each in characters if term(str(each.attributes.get("species"))) in BEASTS}
+        self._dead = {each.name for each in characters if term(each.status or "") == "dead"}
+        self._with_article = {each.name for each in characters if any(map(_ARTICLE.match, (each.name, *each.aliases)))}
+        self.ranks = {
+            each.name: RANKS.intersection(word for name in (each.name, *each.aliases) for word in parts_of(name)[:-1])
+            for each in characters
+        }
         given: dict[tuple[str, ...], set[Form]] = defaultdict(set)
         derived: dict[tuple[str, ...], set[Form]] = defaultdict(set)
         for character in characters:
@@ -60,6 +68,10 @@ class Cast:
         form = self.forms.get(parts_of(name))
         return form.name if form else None
 
+    def takes_no_article(self, name: str) -> bool:
+        """Whether this is a person's plain name, so that "the Margaret" is a ship or an inn."""
+        return (name in self.sex or name in self._dead) and name not in self._with_article and name not in self.things
+
     def _learn_sex(self, character: Character) -> None:
         stated = [str(value) for key, value in character.attributes.items() if term(key) in ("sex", "gender")]
         titles = [parts[0] for name in (character.name, *character.aliases) if (parts := parts_of(name))]
@@ -72,7 +84,7 @@ def sex_in(word: str) -> str | None:
 
 
 def _bare(names: Iterable[str]) -> set[str]:
-    return {re.sub(r"(?i)^the ", "", name.strip()) for name in names}
+    return {_ARTICLE.sub("", name.strip()) for name in names}
 
 
 def _is_thing(character: Character) -> bool:

@@ -23,7 +23,7 @@ _LINK = r"(?:of|to|for|with|by|from|in|at|on|like|an?|the|that)"
 ABOUT = (
     rf"{WHO}(?:,[^,;]{{1,70}},)??(?:,? who"
     r"|(?<=, @\d),"  # her brother, Tom,
-    rf"|(?: is| was|,)(?: an?| the| @\d+'s)(?: (?!{_LINK}\b)[\w-]+,?){{1,8}} who"  # Mara is a clerk who
+    rf"|(?:,? is|,? was|,)(?: an?| the| @\d+'s)(?: (?!{_LINK}\b)[\w-]+,?){{1,8}}(?: in @\d+'s [\w -]{{3,16}})? who"
     r"| (?:is|was|has) (?:[^@.;]|@\d+'s){1,80}? (?:and|but)"  # Mara is Tom's sister and
     r"|(?<=^@0)(?: (?!(?:is|was|were|that|who|had|with)\b)(?:[\w-]+|@\d+'s),?){1,10}? and"  # Mara sat down and
     rf")??{ADVERBS}"

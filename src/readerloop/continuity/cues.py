@@ -29,7 +29,7 @@ _HOMES = words("grew grown raised brought from lived native town hometown")
 _UNNAMED = words("i my me their")
 _OTHERS = [*JOBS, *SPECIES, *GROUPS, *STAGES, *(word for table in OPPOSITES.values() for word in table)]
 _ALONE = frozenset().union(
-    *(ENDINGS, TRAITS, SEXED, _LACKS, words("teaches handed fists school grade")),
+    *(ENDINGS, TRAITS, SEXED, _LACKS, words("teaches teaching handed fists school grade")),
     (word for word, number in NUMBERS.items() if number > 3),
     (_WORD.findall(each)[-1] for each in _OTHERS),
 )

@@ -3,14 +3,28 @@
 import re
 from collections.abc import Sequence
 
+from readerloop.continuity.lexicon import NUMBER
 from readerloop.continuity.records import SCENE_BREAK
 
-_AGO = r"(?:years?|months?|weeks?|summers?|winters?|decades?|long) (?:ago|earlier|before|previously)"
+_AGO = r"(?:years?|months?|weeks?|summers?|winters?|decades?|centur(?:y|ies)|long) (?:ago|earlier|before|previously)"
 _OCCASION = (
     r"(?:days?|nights?|times?|morning|afternoon|evening|summers?|winters?|spring|autumn|years?|week(?:end)?|christmas"
     r"|birthday|wedding|childhood|holidays?|trip|voyage|(?:mon|tues|wednes|thurs|fri|satur|sun)days?)\b"
 )
 _RECALLS = r"(?:remember(?:s|ed|ing)?|recall(?:s|ed|ing)?)"
+_WORK = (
+    r"(?:video|tape|screen|film|photo\w*|picture|story|tale|clip|song|ballad|play|skit|(?<=in the )game|painting"
+    r"|tapestry|mural|fresco|carving)"
+)
+_RETELLING = (  # a tale, a song, a record or a likeness is brought out
+    r"(?:(?:knew|knows|told|tells|began|sang|sings|struck up|recited|chanted) (?:the|an?|that|his|her) (?:old )?"
+    r"(?:tale|story|legend|song|ballad|lay|shanty|rhyme|saga)|(?:story|stories|tales?|songs?|ballads?) (?:went|goes"
+    r"|ran|runs|said|says?|claimed)"
+    r"|(?:hit|hits|pressed|presses) play|voicemails?|replay(?:ed|ing|s)|the (?:video|clip|slideshow) (?:loaded|played"
+    r"|began|started)|in (?:his|her|my) (?:fever|delirium)|old (?:messages|texts|emails|letters)|chronicles|annals"
+    r"|(?:pages|leaves) of (?:the|his|her) (?:log|diary|journal)"
+    r"|(?:a|the|his|her|'s) (?:statue|effigy)(?<!like a statue)(?<!as a statue))"
+)
 _EPISODE = re.compile(  # a memory of an occasion, which the next paragraphs may go on to tell
     rf"\b(?:{_RECALLS}|memory of|(?:thought|thinks) (?:of|about)) (?:[\w'-]+ ){{1,3}}{_OCCASION}"
     rf"|\b{_RECALLS}(?: (?:how|when|being|it all)\b|[^.]{{0,60}} when \w+ (?:was|were)\b|\W*$)"
@@ -34,20 +48,28 @@ _SENTENCE = re.compile(  # words that take their own sentence out of the present
     r"|(?:before|until|till|(?:day|night|morning|week|year|winter|summer)) (?:\w+ ){1,2}(?:died|drowned|was killed)"
     r"|(?:before|until|till) \S+ death|deathbed|(?:dying|last) breath|all (?:his|her) life|according to"
     r"|(?:in|by|under) (?:his|her|the|\w+'s) (?:last |old )?(?:will|testament|obituary|letters?|diary|journal|logbook)"
-    r"|last (?:year|month|winter|spring|summer|autumn))\b"
+    r"|last (?:year|month|week|winter|spring|summer|autumn|\w{3,6}day)"
+    r"|by all accounts|(?:it is|it's|it was) (?:said|written|told)|word (?:was|had it)|reportedly|allegedly|supposedly"
+    r"|^apparently|as (?:the|they|people) (?:\w+ )?(?:tells?|told|says?|sings?|goes|went|ha[sd] it)(?: it)?(?=,)"
+    r"|fancied|seemed to (?:see|hear)|(?:almost|still) (?:see|hear)|^mentally"
+    r"|(?:ran|went|goes|says) the (?:proverb|saying)|^any (?:second|minute|moment) now"
+    r"|(?:from|on) (?:the|a|every|each) (?:coins?|banknotes?|posters?|plinth|pedestal)|carved in|cast in bronze"
+    r"|on (?:\w+ ){1,2}(?:id|passport|papers|profile)|to the (?:guards|world|neighbou?rs)(?=, \w+ (?:was|is)))\b"
 )
 _PARAGRAPH = re.compile(  # words that take the rest of their paragraph with them
     r"\b(?:remember(?:s|ed|ing)?|recall(?:s|ed|ing)?|memor(?:y|ies)|reminisc\w+|dream(?:s|t|ed|ing)?|nightmares?"
     rf"|{_AGO}|flashback|visions? of|in (?:the|a|his|her) (?:vision|mind|head|sleep)|mind's eye|back (?:then|when)"
     r"|in those days|(?:thought|thinks|thinking|(?:mind|thoughts) \w+) back to|imagine[sd]"
     r"|(?:the|his|her|'s) ghost|recording|hologram|footage"
-    r"|(?:in|on) the (?:video|tape|screen|film|photo\w*|picture|story|tale)"
+    rf"|(?:in|on) (?:the|my|his|her|that) (?:[\w']+ )?{_WORK}|{_RETELLING}"
+    r"|in (?:an?other|an? (?:fair|just|better|kinder|different|perfect)) (?:life|world|universe|timeline)"
+    rf"|was (?:{NUMBER}|a child|a boy|a girl) again|for halloween|on ?stage"
     r"|(?:letter|diary|journal|note|entry|the will|obituary) (?:read|said|ran|began|says|reads)"
     r"|read (?:\w+ ){0,2}(?:letter|diary|journal))\b"
 )
 _SCENE = re.compile(  # words that take the next paragraphs too
     rf"^\W*(?:[\w-]+ ){{0,3}}{_AGO}\b|\bflashback\b|\b(?:dream(?:t|ed|s) (?:that|of|he|she)"
-    r"|in (?:the|his|her|my) dream)\b"
+    r"|in (?:the|his|her|my) dream)\b|\b(?:began|sang|struck up) (?:the|an?) (?:old )?(?:lay|ballad|song|shanty)\W*$"
 )
 _HEADING = re.compile(rf"\b(?:{_AGO}|flashback|dream|memory)\b")
 _MEMORY_ENDS = (

@@ -12,7 +12,7 @@ from readerloop.continuity.claims import Claim
 from readerloop.continuity.family import Family
 from readerloop.continuity.kin import STRANGER
 from readerloop.continuity.knowledge import Knowledge
-from readerloop.continuity.lexicon import BONDS, COLOURS, FUNCTION, TITLES
+from readerloop.continuity.lexicon import BONDS, COLOURS, ELDER, FUNCTION, TITLES
 from readerloop.continuity.records import Problem, Quote
 from readerloop.continuity.standing import FAMILY, NONE
 from readerloop.continuity.statuses import UNMISTAKABLE
@@ -51,6 +51,9 @@ class Judge:
         self._learned_after: dict[Fact, float] = {}
         self.years = 0.0
         """How many years the chapters have let pass."""
+        self.disguised: set[tuple[str, int]] = set()
+        """Names, each with a chapter for the rest of which that person may seem to be anyone."""
+        self._died: set[str] = set()
         self.learned: dict[Fact, Quote] = {}
         self.problems: list[Problem] = []
         self.claims = dict.fromkeys(RATES, 0)
@@ -62,6 +65,8 @@ class Judge:
     def hear(self, claim: Claim, quote: Quote) -> None:
         name = claim.who.name
         if not name:
+            return
+        if claim.kind in ("attribute", "relation") and self._is_disguised(claim, quote.chapter or 0):
             return
         if quote != self._quote:
             self._counted.clear()
@@ -77,8 +82,16 @@ class Judge:
             {"status": self._status, "attribute": self._attribute, "relation": self._relation}[claim.kind](claim, fact)
 
     def may_be_gone(self, name: str, chapter: int) -> bool:
-        died_here = any(fact.kind == "status" and fact.entity == name for fact in self.learned)
-        return died_here or self._knowledge.ends.get(name, chapter) < chapter
+        return name in self._died or self._knowledge.ends.get(name, chapter) < chapter
+
+    def died_before_the_story(self, act: Claim) -> bool:
+        names = [act.who.name or ""]
+        if act.key:  # a parent or spouse with no name can have died only in canon
+            names = [fact.value for fact in self._canon.history(names[0], "relation", act.key)]
+        return all(self._knowledge.ends.get(name) == 0 and name not in self._knowledge.cast.things for name in names)
+
+    def _is_disguised(self, claim: Claim, chapter: int) -> bool:
+        return any(each and (each.name, chapter) in self.disguised for each in (claim.who, claim.other))
 
     def _is_new(self, *what: object) -> bool:
         """Whether this sentence has not yet made the same claim."""
@@ -193,8 +206,16 @@ class Judge:
             if tie == FAMILY[fact.key] and not self._canon.gone(other, self._chapter):
                 self._breaks(claim, fact, old)
                 return
+            if tie == "parent" and fact.key == "siblings":
+                for child, role, known in self._family.kin(other, self._chapter):
+                    if role == "child" and child != fact.entity and not self._canon.gone(child, self._chapter):
+                        self._breaks(claim, fact, known)
+                        return
 
     def _relation(self, claim: Claim, fact: Fact) -> None:
+        if fact.key == ELDER:
+            self._birth_order(claim, fact)
+            return
         is_bond = fact.key in BONDS or fact.key == STRANGER
         tie = self._canon.tie(fact.entity, fact.value, self._chapter)
         is_peer = not tie or tie[0] not in ("parent", "child")
@@ -212,6 +233,11 @@ class Judge:
             if claim.other and claim.other.known and not claim.who.pronoun:
                 self._learn(fact, replacing=False)
                 self._family.add(fact)
+
+    def _birth_order(self, claim: Claim, fact: Fact) -> None:
+        for old in self._held(fact.value, "relation", ELDER):
+            if old.value == fact.entity:
+                self._breaks(claim, fact, old)
 
     def _held(self, name: str, kind: FactKind, key: str) -> list[Fact]:
         return [fact for fact in self._canon.history(name, kind, key) if fact.holds_in(self._chapter)]
@@ -247,6 +273,8 @@ class Judge:
 
     def _learn(self, fact: Fact, *, replacing: bool) -> None:
         self._canon.add(fact, replacing=replacing)
+        if fact.kind == "status":
+            self._died.add(fact.entity)
         self.learned[fact] = self._quote
         self._learned_after[fact] = self.years
 

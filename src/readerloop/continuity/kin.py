@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from readerloop.continuity.claims import ADVERBS, CLOSE, Claim, compiled, is_asserted, is_presupposed
-from readerloop.continuity.lexicon import BONDS, KIN, NUMBER, either
+from readerloop.continuity.lexicon import BONDS, ELDER, KIN, NUMBER, either
 from readerloop.continuity.mentions import Marked
+from readerloop.story.vocabulary import KINSHIP
 
 STRANGER = "stranger"
 """The key of a claim that two people have never met."""
@@ -14,7 +15,7 @@ _ADJECTIVE = (
     r"(?:older|elder|younger|little|big|baby|kid|twin|only|own|eldest|oldest|youngest|late|dead|deceased|dear|beloved"
     r"|best|old|young|new|elderly|widowed|estranged|teenaged?|loving|close|closest|good|childhood|real|true|longtime"
     r"|lifelong|identical|next-door|devoted|beautiful|handsome|favou?rite|single|proud|ailing|aging|sick|grown"
-    rf"|(?:over)?protective|supportive|strict|caring|{NUMBER}[- ]year[- ]old)"
+    rf"|second|third|(?:over)?protective|supportive|strict|caring|{NUMBER}[- ]year[- ]old)"
 )
 _KIND = rf"(?:{_ADJECTIVE}(?:,| and)? ){{0,3}}(?P<kin>{either([*KIN, *BONDS])})\b(?![-'])(?: of \w+ years)?"
 _OWNER, _OTHER = r"@(?P<who>\d+)", r"@(?P<other>\d+)(?![\d'])"
@@ -55,11 +56,17 @@ _STATED = [
     rf"{_OWNER} and {_OTHER} (?:are|were|ha(?:ve|d) been) (?:best |close |twin |happily )?"
     rf"(?P<kin>{either(_MUTUAL)})\b(?! to| by)",
     rf"{_OWNER}{_IS_ALSO} (?:best |close |happily )?(?P<kin>married|engaged|friends) (?:to|with) {_OTHER}",
+    rf"{_OWNER} (?:is|was|ha[sd] been) (?P<kin>dating) {_OTHER}",
     rf"{_OWNER} ha[sd] (?P<kin>never) (?:met|seen|heard of) {_OTHER}(?: before| in @\d+'s life){CLOSE}",
 ]
+_ORDER = re.compile(r"\b(?:(?P<elder>older|elder|big)|younger|little|baby|kid) (?:brother|sister)\b")
 _LIKENESS = re.compile(r"\b(?:like|as) $")
 _TOLD = re.compile(r"\b(?:told|tells?|assured|warned) $")  # she told her friend Tom was late
-_FIGURE = re.compile(r" (?:in (?:arms|law|all but|spirit)|figure)")
+_FIGURE = re.compile(
+    r" (?:in (?:arms|law|all but|spirit|name|every way|the faith|god|christ)|by (?:oath|choice|vow)|figure)"
+)
+_AS_GOOD_AS = re.compile(r" (?:was|been) (?:\w+ly )?an? (?:\w+ )?(?:father|mother|brother|sister|son|daughter) to ")
+_IN_ORDERS = ("Father ", "Mother ", "Brother ", "Sister ")  # to whom everyone is a son or a sister
 
 
 def kinships_in(sentence: Marked) -> Iterator[Claim]:
@@ -76,6 +83,14 @@ def kinships_in(sentence: Marked) -> Iterator[Claim]:
             is_figure = _FIGURE.match(text, found.end()) or (
                 is_meant is is_asserted and _LIKENESS.search(text, 0, found.start())
             )
+            is_stray = is_stray or bool(_AS_GOOD_AS.search(found[0])) or (who.name or "").startswith(_IN_ORDERS)
             if other.name not in (None, who.name) and not is_stray and not is_figure and is_meant(text, found.start()):
                 key = STRANGER if word == "never" else _MUTUAL.get(word) or KIN.get(word, word)
                 yield Claim("relation", who, key, other.name or "", other)
+                if (
+                    KINSHIP.get(key) == "sibling"
+                    and who.name
+                    and (order := _ORDER.search(text, max(0, found.start("kin") - 8), found.end("kin")))
+                ):
+                    younger, elder = (who, other) if order["elder"] else (other, who)
+                    yield Claim("relation", younger, ELDER, elder.name or "", elder, 0.8)

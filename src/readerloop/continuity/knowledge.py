@@ -10,7 +10,7 @@ from readerloop.continuity.ages import number_in
 from readerloop.continuity.cast import Cast, parts_of, sex_in
 from readerloop.continuity.claims import Claim
 from readerloop.continuity.kin import kinships_in
-from readerloop.continuity.lexicon import BONDS, SEX, TITLES
+from readerloop.continuity.lexicon import BEASTS, BONDS, SEX, TITLES
 from readerloop.continuity.mentions import Marked, Resolver
 from readerloop.continuity.records import Quote
 from readerloop.continuity.sentences import statements_in
@@ -27,11 +27,16 @@ from readerloop.story.vocabulary import KINSHIP, ONE_ONLY, PASSING, POWERS, is_g
 _REWORDINGS = [  # the forms of a cast list, as plain sentences
     (re.compile(r"^(?:\w+ )?(?:[Nn]ame|[Pp]ortrait|[Cc]haracters?|[Dd]escription|Setting|Premise)(?: \d)?: "), ""),
     (re.compile(r"^([A-Z][\w.'-]*(?: [A-Z][\w'-]*){0,2})(?::| [-–—]) (?:A|a)(n? )"), r"\1 is a\2"),
+    (re.compile(r"^([A-Z][\w.'-]*(?: [A-Z][\w'-]*){0,2})(?::| [-–—]) (?=[A-Z][\w ]*'s |\d+,|\d+.year)"), r"\1 is "),
+    (re.compile(r"^([A-Z][\w.'-]*(?: [A-Z][\w'-]*){0,2}) \((?:age:? )?(\d{1,3})\)(?::| [-–—]| is) "), r"\1, \2, is "),
+    (re.compile(r"^[A-Z][a-z-]+(?:, [a-z-]+)*,? (?:and|but|yet) [a-z-]+, (?=s?he |[A-Z])"), ""),  # Bold and shy, she
     (
         re.compile(r"^(?:They|The couple|Together they) have (?:an?|one) ([\w -]+?),? (?:named |called )?(?=[A-Z])"),
         r"Their \1 is ",
     ),
 ]
+_FIELDS = {"age": "is {}", "hair": "has {} hair", "eyes": "has {} eyes", "occupation": "is a {}", "job": "is a {}"}
+_FIELD = re.compile(r"\b(Name|Age|Hair|Eyes|Occupation|Job): ((?:Mrs?\. |Dr\. |(?!\b[A-Z]\w+: )[^.])+)")
 _KNOWN: dict[int, "Knowledge"] = {}
 
 
@@ -80,7 +85,7 @@ def knowledge_of(story: Story) -> Knowledge:
 
 
 def _read(story: Story) -> Knowledge:
-    told = [statements_in(entry.statement) for entry in story.canon]
+    told = [_with_subjects(statements_in(entry.statement)) for entry in story.canon]
     entries = [[_plain(narration) for _, narration in sentences] for sentences in told]
     planned = list(_planned(story))
     named = _named_in(story, entries, [fact.entity for fact, _ in planned if fact.kind == "status"])
@@ -138,6 +143,23 @@ def _deeds(entries: list[list[str]], cast: Cast) -> dict[tuple[str, str], set[st
     return deeds
 
 
+def _with_subjects(sentences: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """The fields of a character sheet, "Name: Owen. Age: 45.", with a sentence about that person as their narration."""
+    name, told = None, []
+    for text, narration in sentences:
+        fields = _FIELD.findall(narration) if ": " in narration else []
+        facts = []
+        for label, value in ((label.lower(), value.strip(" ,;")) for label, value in fields):
+            if label == "name":
+                name = value
+            elif name:
+                facts.append(f"{name} {_FIELDS[label].format(value.lower())}.")
+        told += [(text, fact) for fact in facts]
+        if not facts or not _FIELD.match(narration):
+            told.append((text, narration))
+    return told
+
+
 def _plain(sentence: str) -> str:
     for pattern, wording in _REWORDINGS:
         sentence = pattern.sub(wording, sentence)
@@ -159,6 +181,8 @@ def _claims(sentences: list[tuple[str, str]], cast: Cast) -> Iterator[tuple[Clai
                 if who.known and who.name and who.name != claim.value:
                     if claim.key == "sex":
                         cast.sex.setdefault(who.name, claim.value)
+                    elif claim.key == "species" and claim.value in BEASTS:
+                        cast.beasts.add(who.name)
                     elif claim.kind == "relation" and claim.key in SEX:
                         cast.sex.setdefault(claim.value, SEX[claim.key])
                     yield replace(claim, who=who), text
@@ -205,7 +229,7 @@ def _named_in(story: Story, entries: list[list[str]], outlined: list[str]) -> li
             people += marked.mentions[:1] if re.match(r"@0(?: is| was| has|,|'s| and @1| \w+s\b)", marked.text) else []
             names += [each.name for each in people if each.name and not each.known]
     full = {parts_of(name): name for name in (*outlined, *names) if not cast.find(name)}
-    longer = Cast([Character(name) for parts, name in full.items() if len(parts) > 1 and parts[0] not in TITLES])
+    longer = Cast([Character(name) for parts, name in full.items() if len(set(parts) - TITLES) > 1])
     return [Character(name) for name in full.values() if longer.find(name) in (None, name)]
 
 

@@ -32,6 +32,10 @@ TITLES = words("""mr mrs ms miss dr doctor sir lady lord dame madam madame capta
     grandpa inspector detective officer sergeant lieutenant colonel general major admiral commander reverend judge
     mayor agent nurse squire old young little poor""")
 
+RANKS = words("""king queen prince princess duke duchess baron captain lieutenant colonel general major admiral sergeant
+    commander""")
+"""Titles that tell two people of one name apart."""
+
 KIN = {word: word for word in KINSHIP} | {
     **dict.fromkeys(("mom", "mum", "mama"), "mother"),
     **dict.fromkeys(("dad", "papa"), "father"),
@@ -42,6 +46,8 @@ FORMER_SPOUSES = words("ex-husband ex-wife")
 BONDS = (ROMANCES | FORMER_SPOUSES) | words("""friend neighbour neighbor classmate roommate flatmate colleague coworker
     co-worker boss mother-in-law father-in-law sister-in-law brother-in-law son-in-law daughter-in-law""")
 """Ties that nobody would use to introduce a parent, a child or a sibling."""
+ELDER = "elder"
+"""The key of a relation that says which of two siblings is the older."""
 
 JOBS = _classes(
     medicine="doctor physician surgeon medic practitioner healer pediatrician cardiologist psychiatrist",
@@ -68,7 +74,7 @@ JOBS = _classes(
     cloth="tailor seamstress dressmaker designer weaver",
     mine="miner",
     computers="programmer developer engineer designer",
-    desk="clerk accountant banker secretary registrar bookkeeper receptionist",
+    desk="clerk accountant banker teller secretary registrar bookkeeper receptionist",
     books="librarian archivist bookseller clerk",
     trade="merchant shopkeeper banker innkeeper salesman saleswoman cashier grocer florist bookseller baker butcher",
     letters="writer journalist reporter novelist poet editor author",
@@ -98,10 +104,11 @@ REGIONS = words("""america states canada mexico brazil argentina england britain
     china japan korea vietnam australia europe africa asia california texas florida ohio georgia virginia carolina
     illinois michigan oregon maine kansas iowa montana colorado alabama massachusetts pennsylvania yorkshire devon""")
 """Places so large that a town with another name may lie in them."""
-SPECIES = words("human elf dwarf orc goblin troll vampire werewolf android robot dragon dog cat horse wolf fox")
+BEASTS = words("dragon dog cat horse wolf fox")
+SPECIES = BEASTS | words("human elf dwarf orc goblin troll vampire werewolf android robot")
 PEOPLE = frozenset([*SEX, *KIN, *BONDS, *JOBS]) | words("""stranger child baby kid person figure someone somebody
     visitor guest companion boss driver student teenager youth newcomer rider other prisoner victim client owner
-    teen toddler soul creature""")
+    teen toddler soul creature brunette redhead businessman businesswoman""")
 
 COLOURS = {
     "eyes": _classes(
@@ -116,9 +123,9 @@ COLOURS = {
     ),
     "hair": _classes(
         black="black raven ebony dark",
-        brown="brown chestnut brunette dark auburn mousy chocolate hazel",
+        brown="brown chestnut brunette dark auburn mousy chocolate hazel honey caramel mahogany",
         red="red ginger auburn copper coppery crimson scarlet russet orange",
-        blond="blond blonde golden gold fair flaxen yellow sandy platinum straw",
+        blond="blond blonde golden gold fair flaxen yellow sandy platinum straw wheat honey",
         grey="grey gray silver silvery white grizzled platinum",
         blue="blue",
         green="green",
@@ -142,7 +149,7 @@ STILL = words("""died dies perished perishes lived loved loves liked hated used 
     founded named drowned drowns murdered buried vanished disappeared included mentioned meant means needed preferred
     intended bequeathed was is has does as his its this thus us less plus always perhaps sometimes towards unless
     besides indeed dead red hundred lacked feared trusted sacrificed rotted destroyed married weighs weighed
-    lives succumbed survived outlived predeceased owed""")
+    lives succumbed survived outlived predeceased owed knows""")
 """Words that look like verbs of action after a name, but that may be said of the dead."""
 
 SPEECH = words("""said says asked asks replied replies cried cries answered answers whispered whispers shouted shouts

@@ -24,7 +24,8 @@ _IS = rf"(?:,? who)?{ADVERBS} (?:is|was){ADVERBS}"
 _BEFORE = rf"(?<![\w'@-]){ADJECTIVES}(?:[\w-]+-)?$"
 _SHADE = (
     r"(?:an?|the|as|same|of|\w+ly|\w+ing|deep|pale|bright|light|clear|rich|soft|warm|cold|vivid|shade|colou?r|still"
-    r"|very|long|thick|short|and|large|big|wide|brilliant|intense|beautiful|fiery|jet|icy|curly|straight|wavy|most)"
+    r"|very|long|thick|short|and|large|big|wide|brilliant|intense|beautiful|fiery|jet|icy|curly|straight|wavy|most|cut"
+    r"|cropped|dull|dirty)"
 )
 _AFTER = (
     r"(?:,? (?:which )?(?:were|was|are|is|shone|gleamed|flashed|(?:hung|fell|tumbled) in|had always been)"
@@ -41,6 +42,7 @@ _OWNERS = [  # each ends where the words that describe the eyes or the hair begi
         rf"{WHO}(?:{_IS}|,)(?: (?:an?|the|@\d+'s))? (?:{PLAIN}(?:,| and)? ){{0,7}}"
         rf"(?:(?:of \S+|in @\d+'s [\w -]{{0,12}}ies),? )?(?:with|(?:who|and) ha[sd]) {_OTHER_FEATURES}(?:an? {_HEAP})?$"
     ),
+    rf"^{WHO} (?:is|was) (?:{PLAIN},? |and |for @\d+'s (?=age)){{1,6}}(?<=, )with {_OTHER_FEATURES}$",
     (
         rf"(?:^|, |and ){WHO} (?:look|star|gaz|glar|peer|watch|regard|studi|fix|ey)e?[sd] "
         r"(?:\w+ ){0,2}(?:@\d+ )?(?:with|through|out of) $"
@@ -57,9 +59,13 @@ _COLOURED = (
     rf"{WHO}(?:{_IS}|(?=, an? ),) (?:an? )?{ADJECTIVES}(?P<colour>blonde?|brunette|redhead)(?= ?[,.]| with| and| who)"
 )
 _PASSING = r" (?:with|from|in the|under the|against the) (?!(?:morning|sun)\b)|-rimmed|-ringed| circles"
+_LIT = r"^(?:in|under|by|beneath) the (?:[\w-]+ ){0,2}(?:\w*light|glow|glare|neon|lamps?)\b"
 _ALTERED = (
-    r"\b(?:dye[sd]?|dyeing|wig|henna\w*|(?P<eyes>lenses|contacts))\b"
-    r"|\b(?:bleach|tint|colou?red|(?:turned|gone|went) (?:grey|gray|white))\w* (?:\S+ )?hair"
+    r"\b(?:dye[sd]?|dyeing|wig|henna\w*|(?:box|bottle) of bleach|peroxide|(?:from|of|hair) (?:the )?salon|walnut juice"
+    r"|(?:went|gone|going) blonde?|(?P<eyes>lenses|contacts))\b"
+    r"|\b(?:rubb|comb|work)\w+ (?:soot|ash|ink|mud|\w+black) (?:into|through) \S+ (?:hair|braids?|curls)"
+    r"|\b(?:bleach|tint|stain|darken|blacken|powder|colou?red"
+    r"|(?:turned|gone|went) (?:grey|gray|white))\w* (?:\S+ )?hair"
     r"|\bhair (?:\w+ ){0,2}(?:bleached|tinted|turned|gone|went)\b"
 )
 
@@ -74,6 +80,7 @@ def colours_in(sentence: Marked) -> Iterator[Claim]:
         for owner, described, is_given in _readings(part[0], lead, rest):
             colours = [word for word in re.findall(r"\w+", described) if word in COLOURS[key]]
             is_passing = key == "eyes" and ("red" in colours or (part[0] == "gaze" and colours == ["dark"]))
+            is_passing = is_passing or (not is_given and bool(compiled(_LIT).match(text)))
             if colours and not is_passing and not re.search("once|rimmed|ringed|shadowed", described):
                 if (is_presupposed if is_given else is_asserted)(text, start):
                     yield Claim("attribute", sentence.mentions[int(owner)], key, " ".join(colours))

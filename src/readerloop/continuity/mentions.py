@@ -6,7 +6,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from readerloop.continuity.cast import WORD, Cast
-from readerloop.continuity.lexicon import FUNCTION, KIN, NOT_NAMES, PEOPLE, PREPOSITIONS, SEX, TITLES, WORD_NAMES, words
+from readerloop.continuity.lexicon import (
+    FUNCTION,
+    KIN,
+    NOT_NAMES,
+    PEOPLE,
+    PREPOSITIONS,
+    RANKS,
+    SEX,
+    TITLES,
+    WORD_NAMES,
+    words,
+)
+from readerloop.continuity.namesakes import is_a_thing, namesakes_in, pets_in
 
 _PRONOUNS = words("he him his himself she her herself i my me their")
 _NOT_A_NAME = re.compile(r".{3,}(?:ly|ing|ed|ness|tion)$|.*\d|.*-(?:eyed|haired|old)$")
@@ -34,11 +46,7 @@ _AS_A_WORD = re.compile(  # what follows "Rose" or "Hope" where it is no name: a
     r"|and (?:Sons?|Co)\b|gave way to|turn(?:ed|s) (?:in)?to (?:black|white|blue|gold|red|pink|night|day|despair|fear)"
     r"|(?:crept|climbed|clung|grew) (?:into (?:the sky|\w+ (?:hair|beard))|over|(?:up |on |to )?the walls?))"
 )
-_NAMESAKE = re.compile(
-    r"\b(?:(?:named|christened|called) (?:the|their|her|his) (?:\w+ )?(?:baby|child|boy|girl|son|daughter|dog|puppy|cat"
-    r"|boat)|(?:named|christened) (?:him|her|it)|namesake,?) ([A-Z]\w+)"
-    r"|\b([A-Z]\w+),? (?:who )?(?:was )?named (?:for|after)"
-)
+_FRONTED = re.compile(r"\w+ \w+(?:,? (?!(?:on|at|upon|in|against)\b)[a-z-]+){1,10}, ([A-Z]\w+(?: [A-Z]\w+)?) ")
 _NO_ANTECEDENT = ("i", "my", "me", "their")
 _MEMORY = 12  # the most people whom a pronoun is held against
 
@@ -80,12 +88,14 @@ class Resolver:
         self._votes: Counter[tuple[str, str]] = Counter()
         self._idle = 0
         self._shared: set[str] = set()  # first names that a namesake has too
+        self._pets: set[str] = set()  # those that an animal or a boat has in this chapter
         self._narrator = cast.narrator
         self.common: set[str] = set()
         """Words seen in lower case, which are no names when they start a sentence."""
 
     def new_chapter(self) -> None:
         self._narrator = self._cast.narrator
+        self._pets.clear()
         self.forget()
 
     def forget(self) -> None:
@@ -97,8 +107,9 @@ class Resolver:
 
     def mark(self, narration: str) -> Marked:
         text = narration.replace("@", " ")
-        if any(cue in text for cue in ("name", "christened", "called")):
-            self._shared.update((found[1] or found[2]).lower() for found in _NAMESAKE.finditer(text))
+        self._shared.update(namesakes_in(text))
+        if not self._is_canon:
+            self._pets.update(name for name in pets_in(text) if self._cast.find(name) not in self._cast.beasts)
         seen: list[_Span] = []
         mentions: list[Mention] = []
         pieces, position = [], 0
@@ -142,6 +153,8 @@ class Resolver:
         if not sex:
             narrator = None if pronoun == "their" else self._narrator
             return Mention(narrator, bool(narrator), None, pronoun)
+        if not seen and (subject := self._subject_after(span, text)):
+            return Mention(subject, True, sex, pronoun)
         here = [each.mention for each in seen if self._may_be(each.mention, sex)]
         before = [each for each in self._recent if self._may_be(each, sex)]
         is_other = seen and _COPULA.fullmatch(text, seen[-1].end, span.start) and _names_kin(text, span.end)
@@ -156,6 +169,12 @@ class Resolver:
         if len({each.name for each in pool}) != 1:
             return span.mention
         return Mention(pool[0].name, pool[0].known, sex, pronoun)
+
+    def _subject_after(self, span: _Span, text: str) -> str | None:
+        """Who is meant in "With her long hair, Mara turned heads"."""
+        found = _FRONTED.match(text) if text[: span.start] in ("With ", "Despite ") else None
+        name = self._cast.find(found[1]) if found and span.mention.pronoun in ("his", "her") else None
+        return name if name and self._may_be(Mention(name), span.mention.sex or "") else None
 
     def _may_be(self, mention: Mention, sex: str) -> bool:
         if mention.pronoun in _NO_ANTECEDENT or mention.name in self._cast.things:
@@ -178,13 +197,19 @@ class Resolver:
             elif (word[0] != low or low in self._cast.longest) and (name := self._name(text, found, lowered, index)):
                 length, mention = name
                 start = found[index - 1].start() if index and lowered[index - 1] == "the" else word.start()
-                if mention.known or start == word.start():
+                if start < word.start() and self._is_named_after(mention, lowered[index : index + length], text):
+                    yield _Span(start, found[index + length - 1].end(), Mention(None))
+                elif mention.known or start == word.start():
                     yield _Span(start, found[index + length - 1].end(), mention)
                 elif lowered[index + length - 1] in PEOPLE:
                     yield _Span(start, found[index + length - 1].end(), Mention(None), is_noun=True)
             elif low in PEOPLE:
                 yield _Span(word.start(), word.end(), Mention(None, False, SEX.get(low)), is_noun=True)
             index += length
+
+    def _is_named_after(self, mention: Mention, parts: list[str], text: str) -> bool:
+        is_a_word = parts[-1] in self.common or parts[-1] in PEOPLE or parts[-1] in TITLES
+        return not is_a_word and self._cast.takes_no_article(mention.name or "") and is_a_thing(parts, text)
 
     def _name(self, text: str, found: list[re.Match[str]], lowered: list[str], at: int) -> tuple[int, Mention] | None:
         """The name that starts at this word, and how many words it has."""
@@ -197,7 +222,7 @@ class Resolver:
             is_word = lowered[at] in WORD_NAMES or lowered[at] in self.common
             if is_first and is_word and _AS_A_WORD.match(text, found[at].end()):
                 return None
-            if lowered[at] in self._shared:
+            if lowered[at] in self._shared or lowered[at] in self._pets:
                 return 1, Mention(None)
         for length in range(min(cast.longest.get(lowered[at], 0), len(found) - at), end - at - 1, -1):
             form = cast.forms.get(tuple(lowered[at : at + length]))
@@ -232,6 +257,8 @@ class Resolver:
             is_relative = (is_wife and own != "female") or (parts[0] in ("young", "old") and form.surname)
             if parts[0] in ("young", "little") and not form.surname:  # perhaps a child who was given the name
                 return Mention(None)
+            if parts[0] in RANKS and (ranks := cast.ranks[form.name]) and parts[0] not in ranks:  # an heir, or promoted
+                return Mention(None, False, sex)
             if (sex or own) == (own or sex) and not is_relative:
                 return Mention(form.name, True, own or sex)
         return Mention(written if names else None, False, sex)

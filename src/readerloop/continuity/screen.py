@@ -19,7 +19,7 @@ _NAME = re.compile(r" (?<=[\w,] )([^\W\d_a-z]\w*)")
 _BY_KEY = {
     "age": words("twenties thirties forties fifties sixties seventies eighties elderly teenager"),
     "sex": SEXED,
-    "job": PEOPLE | words("teaches"),
+    "job": PEOPLE | words("teaches teaching"),
     "species": SPECIES,
     **{key: frozenset(table) for key, table in OPPOSITES.items()},
 }

@@ -33,9 +33,15 @@ def _is_a(noun: str) -> str:
 
 
 _LACKS = {  # what is said of someone who has no such kin, or cannot do such a thing
-    "siblings": rf"{_is_a('only child')}|(?:ha[sd] no|never had any) (?:siblings|brothers or sisters)",
+    "siblings": (
+        rf"{_is_a('only child')}|(?:ha[sd] no|never had any) (?:siblings|brothers or sisters)"
+        r"|ha[sd] never had (?:a brother or (?:a )?sister|(?:any )?siblings)"
+    ),
     "children": rf"{_is_a('childless')}|(?:ha[sd] no|(?:ha[sd] )?never had(?: any)?) (?:children|kids)",
-    "marriage": rf"{_is_a('unmarried(?: [a-z]+)??|bachelor|spinster')}|is single|(?:ha[sd] )?never (?:been )?married",
+    "marriage": (
+        rf"{_is_a('unmarried(?: [a-z]+)??|bachelor|spinster')}|(?:is|was) single|(?:ha[sd] )?never (?:been )?married"
+        rf"|is (?:\S+ ){{1,8}}and an? {ADJECTIVES}bachelor"
+    ),
     "sight": _is_a("blind(?: man| woman| boy| girl)?"),
     "speech": rf"{_is_a('mute')}|{_NEVER} speak",
     "walking": rf"{_NEVER} walk|(?:uses|is (?:confined to|in)) a wheelchair",
@@ -66,7 +72,7 @@ KEYS = frozenset(_LACKS)
 
 _LACK = {key: rf"{ABOUT} (?:{pattern}){_END}" for key, pattern in _LACKS.items()}
 _LACK_WORDS = {  # for each of those, what it cannot match without
-    "siblings": "only child|siblings|brothers",
+    "siblings": "only child|siblings|brother",
     "children": "child|kids",
     "marriage": "married|bachelor|spinster|single",
     "sight": "blind",
@@ -86,11 +92,29 @@ _LACK_CUE = re.compile(
 _SIGNS = {key: rf"{ABOUT} {pattern}\b" for key, pattern in _DEEDS.items()} | {
     key: rf"{WHOSE} {pattern}\b(?![-']| in )" for key, pattern in _HAS.items()
 }
-_LOSS_CUE = re.compile("orphan|widow|died|passed away|dead|killed")
+_HAVING = {
+    "siblings": rf"ha[sd] (?:an?|one|two|three|four) {_HAS['siblings']}",
+    "children": (
+        rf"ha[sd] (?:an?|one|two|three|four) (?:{_HAS['children']}|children)"
+        rf"|{_is_a('(?:father|mother) of (?:two|three|four|five)')}"
+    ),
+    "marriage": rf"ha[sd] a (?:husband|wife)|{_is_a('married (?:man|woman)')}",
+}
+_SIGNS |= {
+    key: rf"{_SIGNS[key]}|{ABOUT.replace('<who>', '<owner>')} (?:{has})\b(?![-']| in spirit)"
+    for key, has in _HAVING.items()
+}
+_LOSS_CUE = re.compile("orphan|widow|lost|died|passed away|dead|killed")
+_IS_ALSO = rf"{IS}(?: @\d+'s {ADJECTIVES}\w+,)?"  # Jun is her father, a widower
+_SPOUSE: dict[str | None, tuple[str, ...]] = {"male": ("wife",), "female": ("husband",)}
 _BEREAVED = [
     (rf"{IS} (?:an? )?{ADJECTIVES}orphan(?:ed)?\b", ("mother", "father")),
-    (rf"{IS} an? {ADJECTIVES}widow\b", ("husband",)),
-    (rf"{IS} an? {ADJECTIVES}widower\b", ("wife",)),
+    (rf"{_IS_ALSO} an? {ADJECTIVES}widow\b", ("husband",)),
+    (rf"{IS} (?:(?:an?|@\d+'s) )?{ADJECTIVES}widowed\b", ("husband", "wife")),
+    (rf"{ABOUT} lost (?:both (?:of )?)?@\d+'s parents", ("mother", "father")),
+    (rf"{ABOUT} lost @\d+'s wife(?= to (?!an?\b|@)| in | \w+ years)", ("wife",)),
+    (rf"{ABOUT} lost @\d+'s husband(?= to (?!an?\b|@)| in | \w+ years)", ("husband",)),
+    (rf"{_IS_ALSO} an? {ADJECTIVES}widower\b", ("wife",)),
     *(
         (rf"{WHOSE} {word} (?:both )?(?:died|passed away|(?:is|are) dead|(?:was|were) killed)", keys)
         for word, keys in {"parents": ("mother", "father"), "mother": ("mother",), "father": ("father",)}.items()
@@ -124,11 +148,14 @@ def lacks_in(sentence: Marked, *, is_canon: bool) -> Iterator[Claim]:
     for key in sorted(keys) if _LACK_CUE.search(text) else ():
         if not compiled(_LACK_WORDS[key]).search(text):
             continue
-        if (found := compiled(_LACK[key]).search(text)) and is_asserted(text, found.start()):
+        found = compiled(_LACK[key]).search(text)
+        if found and is_asserted(text, found.start()) and not text.endswith(("when ", "while "), 0, found.start()):
             yield Claim("attribute", mentions[int(found["who"])], key, NONE, confidence=0.8)
     for pattern, lost in _BEREAVED if is_canon and _LOSS_CUE.search(text) else ():
         if (found := compiled(pattern).search(text)) and is_asserted(text, found.start()):
-            yield from (Claim("attribute", mentions[int(found["who"])], key, "dead") for key in lost)
+            who = mentions[int(found["who"])]
+            lost = _SPOUSE.get(who.sex, lost) if lost == ("husband", "wife") else lost
+            yield from (Claim("attribute", who, key, "dead") for key in lost)
 
 
 def signs_in(sentence: Marked, keys: Collection[str]) -> Iterator[Claim]:
@@ -136,7 +163,9 @@ def signs_in(sentence: Marked, keys: Collection[str]) -> Iterator[Claim]:
     for key, pattern in _SIGNS.items():
         for found in compiled(pattern).finditer(sentence.text) if key in keys else ():
             if is_asserted(sentence.text, found.start()) and is_presupposed(sentence.text, found.start()):
-                yield Claim("attribute", sentence.mentions[int(found["who"])], key, SOME, confidence=0.75)
+                yield Claim(
+                    "attribute", sentence.mentions[int(found["who"] or found["owner"])], key, SOME, confidence=0.75
+                )
 
 
 def homes_in(sentence: Marked) -> Iterator[Claim]:

@@ -15,7 +15,8 @@ _CUE = re.compile(
 )
 _FIGURE = r"(?:a little|inside|laughing|down|away|of (?:shame|embarrassment|boredom|laughter)|a thousand)"
 _DIED = (
-    rf"{WHO}(?: (?:is|was) (?:an? |@\d+'s )(?:[\w-]+,? ){{1,4}}who|{ASIDE}(?:,? who)?)(?: had| has)?{ADVERBS} "
+    rf"{WHO}(?: (?:is|was) (?:an? |@\d+'s )(?:[\w-]+,? ){{1,4}}who|{ASIDE}(?:,? who)?|(?<=, @\d),)(?: had"
+    rf"| has)?{ADVERBS} "
     rf"(?:(?:die[sd]|perishe[sd]|passed away|breathe[sd] @\d+'s last)\b(?! {_FIGURE})"
     r"|(?:is|was|lay|lies|fell|falls|dropped|been)(?: now| already| quite| long)? (?:dead|deceased)"
     rf"(?:{CLOSE}| (?=before|by|when|and|at|on the|for \w+ (?:years|months)))"

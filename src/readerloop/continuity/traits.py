@@ -18,7 +18,7 @@ from readerloop.continuity.claims import (
     compiled,
     is_asserted,
 )
-from readerloop.continuity.lexicon import JOBS, OPPOSITES, PEOPLE, SEX, SPECIES, either, words
+from readerloop.continuity.lexicon import BEASTS, JOBS, OPPOSITES, PEOPLE, SEX, SPECIES, either, words
 from readerloop.continuity.looks import colours_in
 from readerloop.continuity.mentions import Marked
 from readerloop.continuity.standing import homes_in, lacks_in, signs_in
@@ -27,6 +27,8 @@ _RUN = rf"(?P<run>{PLAIN}(?:(?:,? and(?: an?)?|,| but)? {PLAIN}){{0,8}})(?![\w'-
 _DESCRIPTIONS = [  # each with words that it cannot match without
     ((" is ", " was ", " been "), rf"{IS} (?:quite |such )?(?:(?P<article>an?|the(?: most)?|@\d+'s) )?{_RUN}"),
     ((", a", ", the "), rf"{WHO}, (?P<article>an?|the) {_RUN}(?=,(?! and)|\.| with| of| who| in| at| by| from)"),
+    ((", tall", ", short", ", petite", ", slim"), rf"^{WHO}, (?P<article>){_RUN}(?=,)"),
+    ((", a",), rf"^{WHO} (?:is|was) @\d+'s {ADJECTIVES}\w+, (?P<article>an?) {_RUN}(?=\.| with| who)"),
     (("as a", "being a"), rf"^(?:as|being) (?P<article>an?) {_RUN}(?: (?:at|in|for) [^,]{{1,40}})?, {WHO}"),
 ]
 _WORD = re.compile(r"\w+")
@@ -37,8 +39,12 @@ _TELLING = frozenset(  # a description without one of these words gives no trait
 )
 _NOUN = rf"(?:(?<= )|^)({either(PEOPLE | SPECIES)})(?=,| and | but | named| called| \w+ing\b|$)"
 _GROUP = rf"(?<![\w-]){either(GROUPS)}\b(?<!school)(?<!kindergarten)(?<!college)(?<!grade)"
-_ROLE = re.compile(r"man (?:of the (?:house|family|hour)|for the job)")
 """An age group, but not a school: a high school teacher is of any age."""
+_ROLE = re.compile(r"man (?:of the (?:house|family|hour)|for the job)")
+_FIGURE = re.compile(
+    r" (?:about (?!\d|\w+ty|\w+teen|@\d+'s)|when it c[ao]me|at heart|beside|next to|compared"
+    r"|in (?:such|these|all but|spirit))"
+)
 _SEXED = words("man woman boy girl gentleman lady")
 _NOT_A_LIVING = re.compile(  # a terrible cook, a former soldier
     r"\b(?:good|bad|terrible|poor|great|fine|excellent|wonderful|born|natural|amateur|aspiring|keen|avid|better|best"
@@ -56,7 +62,10 @@ _OWN_BODY = (  # Mara shook his head; Mara excused himself
     r"|rolled|pursed|clenched|gritted) @(\d+)'s (?:head|throat|shoulders|breath|lips?|arms|eyes|fists|teeth)"
     r"(?= ?[,.]| and)|\w+(?: \w+)? @(\d+)\b(?!'))"
 )
-_TEACHES = rf"{ABOUT} teaches (?:\w+ ){{0,2}}at (?:an?|the) (?:\w+ ){{0,2}}school"
+_TEACHES = (
+    rf"{ABOUT} (?:teaches|ha[sd] been teaching) (?:(?:\w+ ){{0,2}}at (?:an?|the) (?:\w+ ){{0,2}}school|kindergarten"
+    r"|\w+ grade|high school)"
+)
 _HANDED = rf"@(\d+)(?:,? who)?{ADVERBS}(?: is| was|,)(?: an?)? (left|right)-handed"
 _FRAME = rf"{WHOSE} (?P<run>(?:[\w-]+,? ){{1,2}})(?:frame|figure|build|stature)\b"
 _BUILD = re.compile("frame|figure|build|stature")
@@ -84,10 +93,12 @@ def _descriptions(sentence: Marked, *, is_canon: bool) -> Iterator[Claim]:
     patterns = [compiled(pattern) for cues, pattern in _DESCRIPTIONS if any(cue in text for cue in cues)]
     for found in (found for pattern in patterns for found in pattern.finditer(text)):
         is_lasting = is_canon or "always been" in found[0]
-        if _ROLE.match(text, found.end("run") - 3):
+        if _ROLE.match(text, found.end("run") - 3) or (not is_canon and _is_figure(found)):
             continue
         if found["article"]:
             traits = list(_of_person(found["run"], is_canon=is_canon))
+            if found["article"].startswith("@") and "elderly" not in found["run"]:  # her old teacher may be young
+                traits = [each for each in traits if each != (AGE_GROUP, "elderly")]
         else:  # "She was shy" may be a mood, and "He was short with her" is one
             is_whole = is_canon or re.match(rf"{CLOSE}| for", text[found.end() :])
             traits = [each for each in _qualities(found["run"]) if is_whole and (is_lasting or each[0] in _BODILY)]
@@ -100,6 +111,11 @@ def _descriptions(sentence: Marked, *, is_canon: bool) -> Iterator[Claim]:
             yield from (Claim("attribute", who, key, value, confidence=0.8) for key, value in traits)
 
 
+def _is_figure(description: re.Match[str]) -> bool:
+    """As in "He was an old woman about draughts"."""
+    return " and " not in description["run"] and bool(_FIGURE.match(description.string, description.end("run")))
+
+
 def _of_person(run: str, *, is_canon: bool) -> Iterator[tuple[str, str]]:
     """The traits in words such as "tall young man and a clerk", if they are about a person."""
     nouns = list(compiled(_NOUN).finditer(run))
@@ -108,11 +124,13 @@ def _of_person(run: str, *, is_canon: bool) -> Iterator[tuple[str, str]]:
     run, heads = run[: nouns[-1].end()], [noun[1] for noun in nouns]
     yield from _qualities(run)
     yield from (("sex", SEX[head]) for head in heads if head in _SEXED)
-    yield from (("species", head) for head in heads if head in SPECIES)
+    yield from (("species", head) for head in heads if head in SPECIES and (is_canon or head not in BEASTS))
     if (jobs := [head for head in heads if head in JOBS]) and (is_canon or not _NOT_A_LIVING.search(run)):
         yield "job", " and ".join(jobs)
     if (group := compiled(_GROUP).search(run)) and (is_canon or group[0] != "baby"):
         yield AGE_GROUP, group[0]
+    elif is_canon and jobs and re.search(rf"(?<![\w-])old {jobs[0]}", run):
+        yield AGE_GROUP, "elderly"
 
 
 def _qualities(run: str) -> Iterator[tuple[str, str]]:
@@ -130,7 +148,7 @@ def _work_and_body(sentence: Marked) -> Iterator[Claim]:
         found = compiled(pattern).search(text)
         if found and is_asserted(text, found.start()) and not re.search(r"\b(?:once|before|old|first|new)\b", text):
             yield Claim("attribute", mentions[int(found["who"])], "job", found["job"], confidence=0.8)
-    if (found := compiled(_TEACHES).search(text) if " teaches " in text else None) and is_asserted(text, found.start()):
+    if (found := compiled(_TEACHES).search(text) if " teach" in text else None) and is_asserted(text, found.start()):
         yield Claim("attribute", mentions[int(found["who"])], "job", "teacher", confidence=0.8)
     if "-handed" in text and (found := compiled(_HANDED).search(text)) and is_asserted(text, found.start()):
         yield Claim("attribute", mentions[int(found[1])], "handedness", found[2], confidence=0.8)
