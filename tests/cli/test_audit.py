@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 FAILS_LATE = """
 from readerloop.starter.method import MyMethod
 
@@ -20,6 +22,7 @@ def test_a_fault_exits_with_1_and_shows_its_events(cli):
     assert "2. retract u1" in done.stdout
 
 
+@pytest.mark.slow
 def test_a_method_that_fails_partway_exits_with_2_and_keeps_its_figures(cli, tmp_path):
     (tmp_path / "mine.py").write_text(FAILS_LATE)
     done = cli("audit", "mine.py:Mine", "--format", "json", "--out", "run", cwd=tmp_path)

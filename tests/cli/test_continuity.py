@@ -82,6 +82,7 @@ def test_another_language_is_said_to_be_so(folder):
     assert not checked(folder, french, fail_on_warning=True).passed
 
 
+@pytest.mark.slow
 def test_a_chat_model_that_fails_is_never_a_clean_story(cli, folder, fake_chat):
     (folder / "ch1.txt").write_text("Tobias walked down to the quay.")
     fake_chat.respond(401, "{}")
@@ -102,6 +103,7 @@ def test_the_planner_s_guard_knows_the_facts_in_plain_canon(folder):
     assert Engine(story).plan("ana", 1).events == []
 
 
+@pytest.mark.slow
 def test_write_reports_on_the_new_chapter_and_keeps_it(cli, folder, fake_chat):
     fake_chat.reply(BROKEN)
     options = ("--reader", "ana", "--chapter", "6", "--base-url", fake_chat.url, "--model", "m")

@@ -84,6 +84,7 @@ def test_a_worse_method_fails_a_paired_comparison(cli):
     assert cli("compare", "engine", "last_feedback", "--tolerance", 5).returncode == 0
 
 
+@pytest.mark.slow
 def test_an_old_result_beside_an_unfinished_run_is_warned_of(cli, folder):
     cli("check", "good.yaml", *STORY, "--out", "run")
     assert cli("report", "run").stderr == ""

@@ -16,8 +16,10 @@ from readerloop.sim.scenarios import SCENARIOS
 from readerloop.sim.world import load_world
 from readerloop.starter import example_story
 
+EVERY_SCENARIO = [pytest.param(each, marks=() if each == "explicit" else pytest.mark.slow) for each in SCENARIOS]
 
-@pytest.mark.parametrize("scenario", SCENARIOS)
+
+@pytest.mark.parametrize("scenario", EVERY_SCENARIO)
 @pytest.mark.parametrize("name", BUILT_INS)
 def test_the_array_form_gives_the_same_returns(name, scenario):
     experiment = Experiment(example_story(), load_world(), (SCENARIOS[scenario],), (), 12, 16, seed=2)
@@ -29,6 +31,7 @@ def test_the_array_form_gives_the_same_returns(name, scenario):
     assert np.allclose(fast, plain, atol=2e-3)
 
 
+@pytest.mark.slow
 def test_the_engine_s_prompt_alone_steers_nearly_as_well_as_its_plan():
     def prompt_only(story):
         engine = Engine(story)

@@ -88,6 +88,7 @@ def test_a_time_out_keeps_errors_and_one_thread_for_the_instance():
 
 
 @pytest.mark.parametrize("hang", ["time.sleep(600)", "while True: pass"])
+@pytest.mark.slow
 def test_a_hung_call_is_an_error_and_the_process_still_exits(hang):
     script = f"""
 import time

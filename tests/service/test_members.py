@@ -37,6 +37,7 @@ def test_replies_are_the_engines_own(server, story_file):
     assert server.call("export", reader="Ольга") == engine.export("Ольга")
 
 
+@pytest.mark.slow
 def test_a_retraction_holds_after_a_restart(server, serve, story_file):
     tell(server, "sorry", "first", comment="more action")
     for reader in ("sorry", "twin"):
