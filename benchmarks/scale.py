@@ -55,12 +55,12 @@ def million() -> None:
 
 
 def workers() -> None:
-    one, two = (timed("bench", *ENGINE, "--readers", 16 * SHARD_READERS, "--workers", count) for count in (1, 2))
-    print(
-        f"One worker {one.seconds:.0f} s, two {two.seconds:.0f} s: {one.seconds / two.seconds:.2f} times (target 1.7)"
-    )
-    if one.record != two.record:
-        sys.exit("Their results differ")
+    for readers in (16 * SHARD_READERS, 1_000_000):
+        one, two = (timed("bench", *ENGINE, "--readers", readers, "--workers", count) for count in (1, 2))
+        times = f"one worker {one.seconds:.0f} s, two {two.seconds:.0f} s"
+        print(f"{readers:,} readers: {times}, {one.seconds / two.seconds:.2f} times as fast (target 1.7)")
+        if one.record != two.record:
+            sys.exit("Their results differ")
 
 
 if __name__ == "__main__":
