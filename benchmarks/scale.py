@@ -3,9 +3,10 @@
 import argparse
 import sys
 import time
+from functools import cache
 from statistics import fmean
 
-from timed_command import timed
+from timed_command import Run, timed
 
 from readerloop.bench.experiment import SHARD_READERS, Experiment
 from readerloop.bench.start import Start
@@ -14,7 +15,10 @@ from readerloop.sim.scenarios import SCENARIOS
 from readerloop.sim.world import load_world
 from readerloop.starter import example_story
 
-ENGINE = ("engine", "--scenario", "explicit", "--sample", "0")
+
+@cache
+def engine_run(readers: int, workers: int) -> Run:
+    return timed("bench", "engine", "--scenario", "explicit", "--sample", 0, "--readers", readers, "--workers", workers)
 
 
 def first() -> None:
@@ -48,7 +52,7 @@ def loop() -> None:
 
 
 def million() -> None:
-    small, large = (timed("bench", *ENGINE, "--readers", readers, "--workers", 1) for readers in (100_000, 1_000_000))
+    small, large = engine_run(100_000, 1), engine_run(1_000_000, 1)
     print(f"100,000 readers: {small.seconds:.0f} s, {small.gigabytes:.2f} GB")
     print(f"1,000,000 readers: {large.seconds:.0f} s, {large.gigabytes:.2f} GB (target 1)")
     print(f"Ten times the readers take {large.seconds / small.seconds:.1f} times as long (target 11)")
@@ -56,7 +60,7 @@ def million() -> None:
 
 def workers() -> None:
     for readers in (16 * SHARD_READERS, 1_000_000):
-        one, two = (timed("bench", *ENGINE, "--readers", readers, "--workers", count) for count in (1, 2))
+        one, two = engine_run(readers, 1), engine_run(readers, 2)
         times = f"one worker {one.seconds:.0f} s, two {two.seconds:.0f} s"
         print(f"{readers:,} readers: {times}, {one.seconds / two.seconds:.2f} times as fast (target 1.7)")
         if one.record != two.record:

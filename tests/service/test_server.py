@@ -48,7 +48,6 @@ def has_closed_its_port(server):
         pytest.param("--base-url ftp:// --model any --workers 2", "base URL", marks=pytest.mark.slow),
     ],
 )
-@pytest.mark.slow
 def test_options_that_cannot_work_are_refused(refusal, args, said):
     assert said in refusal(*args.split())
 
@@ -64,7 +63,6 @@ def test_a_token_that_cannot_be_sent_is_refused_without_being_shown(refusal, mon
 
 
 @pytest.mark.parametrize("workers", WORKERS)
-@pytest.mark.slow
 def test_a_port_in_use_is_refused(refusal, workers):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "already in use" in refusal("--port", taken.getsockname()[1], "--workers", workers)
