@@ -10,9 +10,9 @@ from pydantic import BaseModel, ValidationError
 
 from readerloop.audit.answers import Answer
 from readerloop.files import write_atomic
+from readerloop.files.outputs import REPLAYS_FILE
 from readerloop.records.errors import InputError, shown
 
-JOURNAL_FILE = "replays.jsonl"
 SOURCE = "source_digest"
 _AFRESH = "Leave out --resume to start afresh"
 
@@ -36,7 +36,7 @@ class Journal:
     def __init__(
         self, folder: Path | None = None, settings: dict[str, Any] | None = None, resume: bool = False
     ) -> None:
-        self._path = folder / JOURNAL_FILE if folder else None
+        self._path = folder / REPLAYS_FILE if folder else None
         self._head = _Head(format_version=1, settings=settings or {}, nonce=os.urandom(4).hex())
         self._lock = Lock()
         self.saved: dict[str, Replay] = {}

@@ -1,7 +1,7 @@
 """What a run has summed so far, kept in its folder so that it can resume. It is deleted when the run is complete."""
 
 import json
-import shutil
+from contextlib import suppress
 from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
@@ -14,8 +14,10 @@ from readerloop.bench.measured import Measured
 from readerloop.bench.shipment import Shipment, source_digest
 from readerloop.bench.summary import READERS, Summary
 from readerloop.files import write_atomic
+from readerloop.files.outputs import PROGRESS_FOLDER
 from readerloop.records.errors import InputError
 from readerloop.records.results import Finding
+from readerloop.sim.scenarios import SCENARIOS
 
 FORMAT_VERSION = 1
 _AFRESH = "Use the options of the interrupted run, or leave out --resume to start afresh"
@@ -23,7 +25,7 @@ _AFRESH = "Use the options of the interrupted run, or leave out --resume to star
 
 class Checkpoint:
     def __init__(self, run: Path, experiment: Experiment) -> None:
-        self._folder = run / "unfinished"
+        self._folder = run / PROGRESS_FOLDER
         files = [sorted(folder.items()) for folder in Shipment.of(experiment.methods).folders]
         sources = repr([source_digest(), files]).encode()
         self._digest = sha256(json.dumps(experiment.settings(), sort_keys=True).encode() + sources).hexdigest()
@@ -64,4 +66,8 @@ class Checkpoint:
         return summary, int(summary.sums[READERS][:, 0].sum())
 
     def discard(self) -> None:
-        shutil.rmtree(self._folder, ignore_errors=True)
+        """Whatever else a user keeps in a folder of that name stays."""
+        with suppress(OSError):
+            for scenario in SCENARIOS:
+                (self._folder / f"{scenario}.npz").unlink(missing_ok=True)
+            self._folder.rmdir()

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from readerloop.cli.output import Format, FormatOption, complain, finish, progress_bar
+from readerloop.cli.output import ForceOption, Format, FormatOption, complain, finish, progress_bar
 
 
 def audit(
@@ -24,17 +24,19 @@ def audit(
     concurrency: Annotated[int, typer.Option(metavar="N", help="Replays at once. A URL takes one at a time.")] = 1,
     out: Annotated[Path | None, typer.Option(metavar="RUN", help="A folder for result.json and the replays.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Reuse the replays that are saved in RUN.")] = False,
+    force: ForceOption = False,
     form: FormatOption = Format.TEXT,
 ) -> None:
     """Find scars, leaks and lost feedback in a method, by replay."""
     from readerloop.audit.run import METHOD_FAILED, run_audit
+    from readerloop.files.outputs import claim_run
     from readerloop.methods.loading import load_method
-    from readerloop.report.run_folder import check_writable, save_run
+    from readerloop.report.run_folder import save_run
     from readerloop.starter import example_story
     from readerloop.story import load_story
 
     if out:
-        check_writable(out)
+        claim_run(out, "audit", force=force, inputs=[story])
     with redirect_stdout(sys.stderr):
         loaded = load_method(method)
     with progress_bar("Replaying") as progress:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from readerloop.cli.output import Format, FormatOption, complain, finish, progress_bar
+from readerloop.cli.output import ForceOption, Format, FormatOption, complain, finish, progress_bar
 from readerloop.records.errors import InputError
 from readerloop.text.printable import printable
 
@@ -54,6 +54,7 @@ def bench(
         Path | None,
         typer.Option(metavar="FILE", help="Save the simulated log: .csv, .tsv or .jsonl, each also .gz, or .parquet."),
     ] = None,
+    force: ForceOption = False,
     form: FormatOption = Format.TEXT,
 ) -> None:
     """Measure the causal uplift of methods on simulated readers."""
@@ -61,7 +62,8 @@ def bench(
     from readerloop.bench.resamples import Resamples
     from readerloop.bench.run import run_bench
     from readerloop.bench.workers import default_workers
-    from readerloop.report.run_folder import check_writable, save_run
+    from readerloop.files.outputs import claim_log, claim_run
+    from readerloop.report.run_folder import save_run
     from readerloop.starter import example_story
     from readerloop.story import load_story
 
@@ -69,7 +71,9 @@ def bench(
         raise InputError("--workers and --scheduler are both given", mend="Use one: a cluster has its own workers")
     resamples: Resamples = {}
     if out:
-        check_writable(out)
+        claim_run(out, "bench", force=force, inputs=[story, world])
+    if export_log:
+        claim_log(export_log, force=force, inputs=[story, world])
     with progress_bar("Simulating readers") as progress:
         result = run_bench(
             example_story() if story is None else load_story(story),

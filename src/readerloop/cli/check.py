@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from readerloop.cli.output import Format, FormatOption, OutOption, complain, finish
+from readerloop.cli.output import ForceOption, Format, FormatOption, OutOption, complain, finish
 from readerloop.records.errors import InputError
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
@@ -27,6 +27,7 @@ def check(
         bool, typer.Option("--fail-on-warning", help="Fail on warnings too, such as a banned word.")
     ] = False,
     out: OutOption = None,
+    force: ForceOption = False,
     form: FormatOption = Format.TEXT,
 ) -> None:
     """Check plans against a story's brief.
@@ -39,9 +40,10 @@ def check(
         from readerloop.story import load_story
 
         if out:
-            from readerloop.report.run_folder import check_writable, save_run, with_story_digest
+            from readerloop.files.outputs import claim_run
+            from readerloop.report.run_folder import save_run, with_story_digest
 
-            check_writable(out)
+            claim_run(out, "check", force=force, inputs=[story, *plans])
         gate = Gate(load_story(story), literal, min_score, fail_on_warning)
         result, failures = gate.check_all(plans_in(plans, gate.story))
         if out:

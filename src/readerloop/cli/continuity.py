@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from readerloop.cli.output import Format, FormatOption, OutOption, finish
+from readerloop.cli.output import ForceOption, Format, FormatOption, OutOption, finish
 from readerloop.records.errors import InputError
 
 
@@ -22,18 +22,20 @@ def continuity(
     no_cache: Annotated[bool, Option("--no-cache", help="Keep no answers.")] = False,
     fail_on_warning: Annotated[bool, Option("--fail-on-warning", help="Treat warnings as errors.")] = False,
     out: OutOption = None,
+    force: ForceOption = False,
     form: FormatOption = Format.TEXT,
 ) -> None:
     """Find where chapters break the story, and quote both sides."""
     from readerloop.continuity.gate import Models, check_files
+    from readerloop.files.outputs import claim_run
     from readerloop.llm import Chat
-    from readerloop.report.run_folder import check_writable, save_run, with_story_digest
+    from readerloop.report.run_folder import save_run, with_story_digest
     from readerloop.story import load_story
 
     if bool(base_url) != bool(model):
         raise InputError("a chat model needs both its server and its name", mend="Give --base-url and --model")
     if out:
-        check_writable(out)
+        claim_run(out, "continuity", force=force, inputs=[story, *chapters])
     loaded = load_story(story)
     cache = cache or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "readerloop"
     with ExitStack() as stack:

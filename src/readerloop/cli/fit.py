@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from readerloop.cli.output import Format, FormatOption, finish
-from readerloop.records.errors import InputError, needs_extra
+from readerloop.cli.output import ForceOption, Format, FormatOption, finish
+from readerloop.records.errors import needs_extra
 
 
 def fit(
@@ -23,22 +23,19 @@ def fit(
     story: Annotated[
         str | None, typer.Option(metavar="FILE", help="The story that bench will run. Default: the example story.")
     ] = None,
+    force: ForceOption = False,
     form: FormatOption = Format.TEXT,
 ) -> None:
     """Fit a simulated world to a log of real readers, and test it on later rows."""
     with needs_extra("logs", "fit"):
         from readerloop.logs.fit.run import run_fit
         from readerloop.logs.reading import read_log
+    from readerloop.files.outputs import claim_world
     from readerloop.sim.world import save_world
     from readerloop.starter import example_story
     from readerloop.story import load_story
 
-    if out.is_dir() or (
-        out.exists() and any(Path(each).exists() and out.samefile(each) for each in (log, story or log))
-    ):
-        raise InputError(
-            "it is a folder, the log or the story", path=str(out), mend="Give --out a new file, such as world.json"
-        )
+    claim_world(out, force=force, inputs=[log, story])
     told = example_story() if story is None else load_story(story)
     done = run_fit(read_log(log, column or (), table=table), told, test_from=test_from, control=control)
     save_world(done.world, out)

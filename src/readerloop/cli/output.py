@@ -31,6 +31,7 @@ class Format(StrEnum):
 
 FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the result.")]
 OutOption = Annotated[Path | None, typer.Option("--out", metavar="RUN", help="A folder to save result.json in.")]
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace an output file that this command did not make.")]
 
 
 def complain(message: str) -> None:

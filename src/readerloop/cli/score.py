@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from readerloop.cli.output import Format, FormatOption, OutOption, finish
+from readerloop.cli.output import ForceOption, Format, FormatOption, OutOption, finish
 from readerloop.records.errors import needs_extra
 
 
@@ -24,10 +24,12 @@ def score(
         typer.Option(metavar="TEST", help="Fail unless each arm on trial meets it, as in 'uplift.low>0'. Repeatable."),
     ] = None,
     out: OutOption = None,
+    force: ForceOption = False,
     form: FormatOption = Format.TEXT,
 ) -> None:
     """Measure return, retention, fidelity and uplift in a log of real readers."""
-    from readerloop.report.run_folder import check_writable, save_run
+    from readerloop.files.outputs import claim_run
+    from readerloop.report.run_folder import save_run
 
     with needs_extra("logs", "readerloop score"):
         from readerloop.logs.reading import read_log
@@ -35,7 +37,7 @@ def score(
 
     required = requirements(require or ())
     if out:
-        check_writable(out)
+        claim_run(out, "score", force=force, inputs=[log])
     views = read_log(log, column or (), table=table)
     result = score_log(views, control=control, gold=gold, chapters=chapters, require=required)
     if out:

@@ -2,12 +2,12 @@
 
 import json
 import math
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from readerloop.files import read_text, write_atomic
 from readerloop.files.document import MAX_DEPTH
+from readerloop.files.outputs import PROGRESS_FOLDER, RESULT_FILE
 from readerloop.records.errors import InputError, shown
 from readerloop.records.results import Result
 from readerloop.report.json_record import as_json
@@ -16,19 +16,8 @@ if TYPE_CHECKING:
     from readerloop.bench.resamples import Resamples
     from readerloop.story import Story
 
-RESULT_FILE = "result.json"
-_PROGRESS = "unfinished"
 _VERSION = Result.model_fields["format_version"].default
 _MAKE_ONE = "Name a folder that --out made, or a file that holds the output of --format json"
-
-
-def check_writable(folder: Path) -> None:
-    """Refuse before a long run, and not after it, a folder where it could not be saved."""
-    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
-    if not nearest.is_dir():
-        raise InputError("it is a file", path=str(nearest), mend="Give --out a folder")
-    if not os.access(nearest, os.W_OK):
-        raise InputError("it cannot be written to", path=str(nearest), mend="Give --out another folder")
 
 
 def with_story_digest(result: Result, story: "Story") -> Result:
@@ -56,14 +45,14 @@ def result_file(run: Path) -> Path:
         return run
     if (run / RESULT_FILE).exists():
         return run / RESULT_FILE
-    mend = "Finish the run with --resume" if (run / _PROGRESS).is_dir() else _MAKE_ONE
+    mend = "Finish the run with --resume" if (run / PROGRESS_FOLDER).is_dir() else _MAKE_ONE
     raise InputError(f"it holds no {RESULT_FILE}", path=str(run), mend=mend)
 
 
 def is_stale(run: Path) -> bool:
     """Whether another run into the same folder has begun, and has not replaced the result."""
     file = result_file(run)
-    return file.name == RESULT_FILE and (file.parent / _PROGRESS).is_dir()
+    return file.name == RESULT_FILE and (file.parent / PROGRESS_FOLDER).is_dir()
 
 
 def load_run(run: Path) -> Result:
