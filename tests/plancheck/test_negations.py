@@ -23,6 +23,22 @@ def negations(result):
         ("Élodie keeps the inn", "They leave without E\u0301lodie", 1, 1),
         ("Élodie keeps the inn", "They leave without Elodie", 0, 0),
         ("Ольга keeps the inn", "They leave without ОЛЬГА", 1, 1),
+        ("Mara is dead", "They sail without Mara", 0, 1),
+        ("Mara is dead", "Mara is not dead", 1, 1),
+        ("Mara is not dead", "They sail without Mara", 1, 1),
+        ("Mara and Benno drowned in the storm", "There is no Benno to ask", 0, 1),
+        ("Mara drowned in the storm", "There was no storm", 1, 1),
+        ("Benno killed Mara at the pier", "A feast without Mara", 0, 1),
+        ("Mara's father is dead", "She has no father", 0, 1),
+        ("Mara lost her compass", "She has no compass", 0, 1),
+        ("Mara has not lost hope. She owns a compass", "She has no compass", 1, 1),
+        ("Mara does not own a compass", "She has no compass", 0, 1),
+        ("The town has no ships or horses", "They flee with no horses", 0, 1),
+        ("The bridges were destroyed", "There is no bridge to cross", 0, 0),
+        ("The bridge was destroyed", "It was never destroyed", 1, 1),
+        ("Magic does not exist in Oster", "She has no magic", 0, 1),
+        ("Mara is unable to swim", "She cannot swim", 0, 1),
+        ("The compass never fails", "She has no compass", 1, 1),
         ("The किताब is lost", "She has no किताबें", 0, 1),
     ],
 )
@@ -30,6 +46,18 @@ def test_violations(plan_with, entry, action, default, literal):
     for is_literal, count in [(False, default), (True, literal)]:
         result = check_plan(plan_with(action), {"canon": [entry]}, literal=is_literal)
         assert (result.figure("canon_violation_count").value, result.passed) == (count, not count)
+
+
+@pytest.mark.parametrize(
+    "absence",
+    [
+        {"canon": ["Mara Venn keeps the accounts", "Mara died in chapter 3"]},
+        {"canon": ["Mara Venn keeps the accounts"], "characters": [{"name": "Mara Venn", "status": "exiled"}]},
+    ],
+)
+def test_being_without_the_absent_goes_against_no_entry(plan_with, absence):
+    assert check_plan(plan_with("They sail without Mara"), absence).passed
+    assert not check_plan(plan_with("They keep no accounts"), absence).passed
 
 
 def test_each_place_is_reported_and_the_entry_counts_once(plan_with):

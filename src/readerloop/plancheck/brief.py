@@ -16,6 +16,7 @@ from readerloop.plancheck.waivers import Excuse
 from readerloop.records.errors import unknown_name
 from readerloop.records.results import ALL, Finding
 from readerloop.story import Story
+from readerloop.story.digest import story_digest
 from readerloop.text import fold
 
 _WAIVABLE = (negations.RULE, WORD_RULE, TOPIC_RULE)
@@ -28,8 +29,9 @@ class Brief:
         excuses: dict[str, list[Excuse]] = {rule: [] for rule in _WAIVABLE}
         for waiver in [] if literal else story.waivers:
             excuses.get(fold(waiver.rule), []).append(Excuse(fold(waiver.match), waiver.reason))
+        self.story_digest = story_digest(story)
         limits = story.constraints
-        canon = negations.CanonRespect(story.canon, excuses[negations.RULE], literal=literal)
+        canon = negations.CanonRespect(story, excuses[negations.RULE], literal=literal)
         words = Ban(WORD_RULE, limits.banned_words, excuses[WORD_RULE], literal=literal)
         topics = Ban(TOPIC_RULE, limits.banned_topics, excuses[TOPIC_RULE], literal=literal)
         self.emotions = EmotionAlignment(story.emotion)

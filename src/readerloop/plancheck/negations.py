@@ -7,29 +7,30 @@ grows with the plan plus the canon, not with their product.
 import re
 from collections.abc import Iterator
 
+from readerloop.plancheck.absences import absent_names, denied_words
 from readerloop.plancheck.outcome import Measure, Outcome, Remark
 from readerloop.plancheck.plan import Passage, Plan
 from readerloop.plancheck.unread import NO_TEXT
 from readerloop.plancheck.waivers import Excuse, Match, distinct, waived
-from readerloop.story import CanonEntry
+from readerloop.story import CanonEntry, Story
 from readerloop.text import fold
 from readerloop.text.words import ENDINGS, is_boundary, keywords, letters_at
 
 RULE = "canon-negated"
 NEGATION = re.compile("(?:not|no|never|without|impossible) ")
-_CONTRACTION = re.compile("n't ")
 _SHORTEST_KEYWORD = 4
 
 
 class CanonRespect:
-    def __init__(self, entries: list[CanonEntry], excuses: list[Excuse], *, literal: bool) -> None:
-        self._entries = entries
+    def __init__(self, story: Story, excuses: list[Excuse], *, literal: bool) -> None:
+        self._entries = story.canon
         self._excuses = excuses
         self._literal = literal
         self._index: dict[str, list[int]] = {}
         self.remarks_on_story: list[Remark] = []
+        absent = set() if literal else absent_names(story)
         for number, entry in enumerate(self._entries):
-            words = _searched_for(fold(entry.statement), literal)
+            words = _searched_for(fold(entry.statement), literal) - absent
             if not words:
                 self.remarks_on_story.append(_unsearchable(entry, number))
             for word in words:
@@ -87,7 +88,7 @@ def _may_negate(text: str) -> bool:
 
 
 def _unsearchable(entry: CanonEntry, number: int) -> Remark:
-    cause = f'No plan can violate "{entry.statement}": it has no keyword of over 3 characters to search for'
+    cause = f'No plan can violate "{entry.statement}": it affirms no keyword of over 3 characters'
     mend = "Reword it, or state the fact under `characters`"
     return Remark("canon-unchecked", "note", ("canon", number), cause, mend, {"quote": entry.statement})
 
@@ -109,12 +110,9 @@ def _stems(text: str, start: int, longest: int) -> Iterator[tuple[str, int]]:
 
 
 def _searched_for(statement: str, literal: bool) -> set[str]:
-    """An entry's long keywords, less those that it negates itself: a plan that says so too agrees with it."""
+    """An entry's long keywords, less those that it denies itself: a plan that says so too agrees with it."""
     words = {word for word in keywords(statement) if len(word) >= _SHORTEST_KEYWORD}
     if literal:
         return words
-    negated = [
-        found.end() for found in NEGATION.finditer(statement) if _word_start(statement, found.start()) is not None
-    ]
-    negated += [found.end() for found in _CONTRACTION.finditer(statement)]
-    return words - {stem for start in negated for stem, _ in _stems(statement, start, len(statement))}
+    denied = denied_words(statement)
+    return words - {word.removesuffix(ending) for word in denied for ending in ENDINGS}
