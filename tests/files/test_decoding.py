@@ -5,7 +5,7 @@ from readerloop.files import read_text
 from readerloop.files.decoding import MAX_BYTES
 
 TEXT = "title: L’été d’Élodie\nthemes: [amère]\n"
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
@@ -24,7 +24,10 @@ def test_every_encoding_and_line_end_reads_the_same(tmp_path, encoding, newline)
         (b"PK\x03\x04\x14", "binary"),
         ("a: été\nb: ".encode() + b"\xff", "a:2: the text is damaged"),
         ("title: Ольга".encode("cp1251"), "not UTF-8"),
-        ("abc".encode("utf-16")[:-1], "not UTF-16"),
+        ("abc".encode("utf-16")[:-1], "damaged"),
+        ("abc".encode("utf-16-le"), "without its byte order mark"),
+        (("The café was shut. " * 50).encode() + b"\xe9", "damaged"),
+        ("他使用魔法了，然后回家。".encode("gbk"), "not UTF-8"),
     ],
 )
 def test_what_is_not_text_is_refused(tmp_path, data, cause):
@@ -39,3 +42,9 @@ def test_missing_files_folders_and_huge_files_are_refused(tmp_path):
     for name, cause in {"gone": "no such file", ".": "folder", "huge": "too large", "x" * 999: "cannot read"}.items():
         with pytest.raises(InputError, match=cause):
             read_text(tmp_path / name)
+
+
+@pytest.mark.parametrize("text", ["Mara →", "door ✨", "encoding: cp1252\nname: Élodie", "œuvre — ½ ★★★"])
+def test_valid_utf8_is_never_taken_for_another_encoding(tmp_path, text):
+    (tmp_path / "a").write_bytes(text.encode())
+    assert read_text(tmp_path / "a") == text

@@ -14,21 +14,14 @@ from readerloop.records.errors import InputError
 MAX_BYTES = 64 * 2**20
 SAVE_AS_UTF8 = "Save it as UTF-8 text"
 
-_BOMS = (  # UTF-32 first, since its little-endian mark begins with that of UTF-16
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_UNMARKED = (
-    (re.compile(rb"(?:[^\0]\0\0\0){2}"), "utf-32-le"),
-    (re.compile(rb"(?:\0\0\0[^\0]){2}"), "utf-32-be"),
-    (re.compile(rb"(?:[^\0]\0){2}"), "utf-16-le"),
-    (re.compile(rb"(?:\0[^\0]){2}"), "utf-16-be"),
-)
-_CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
-_SNIFFED = 4096
-_OTHER_SCRIPT = re.compile(rb"[\xc0-\xff]{5}")  # no Western word has five accented letters in a row
+_ENCODINGS = ["utf_16", "utf_32", "cp1252"]
+_MARKS = {  # UTF-32 first, since its little-endian mark begins with that of UTF-16
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_BINARY = re.compile(rb"\0|\APK\x03\x04|\A%PDF-")
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
@@ -67,45 +60,38 @@ def empty(path: str) -> InputError:
 
 
 def wide_encoding(data: bytes) -> str | None:
-    """The form of UTF-16 or UTF-32 that `data` begins in, if any."""
-    marked = next((name for mark, name in _BOMS if data.startswith(mark)), None)
-    return marked or next((name for pattern, name in _UNMARKED if pattern.match(data)), None)
+    """The encoding that a byte order mark names, if it is one whose lines cannot be split as bytes."""
+    return next((name for mark, name in _MARKS.items() if data.startswith(mark)), None)
 
 
 def decode(data: bytes, path: str, first_line: int = 1) -> str:
     r"""The text in `data`.
 
-    >>> decode(b"caf\xe9\r\n", "story.yaml")
-    'café\n'
+    Valid UTF-8 is never left to the guess, which takes a text with many symbols for Windows-1252.
+
+    >>> decode(b"caf\xe9\r\n", "story.yaml"), decode("and £5".encode(), "story.yaml")
+    ('café\n', 'and £5')
     """
     if len(data) > MAX_BYTES:
         mend = "Split it. Many plans can go in a .jsonl file of any size, one to a line"
         raise InputError(f"too large: over {MAX_BYTES >> 20} MB", path=path, mend=mend)
-    encoding = wide_encoding(data)
-    if encoding is None and (b"\0" in data or _CONTROL.search(data[:_SNIFFED].decode("latin-1"))):
-        raise InputError("this is binary data, not text", path=path, mend=SAVE_AS_UTF8)
+    if _BINARY.search(data) and not wide_encoding(data):
+        raise InputError("this is binary data, or UTF-16 without its byte order mark", path=path, mend=SAVE_AS_UTF8)
     try:
-        text = data.decode(encoding or "utf-8")
+        text = data.decode()
     except UnicodeDecodeError as error:
-        fallback = None if encoding else _windows_text(data)
-        if fallback is None:
-            line = first_line + data[: error.start].decode(encoding or "utf-8", "ignore").count("\n")
-            cause = f"the text is damaged, or its encoding is not {(encoding or 'utf-8').upper()}"
+        from charset_normalizer import from_bytes
+
+        guess = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+        if guess is None or (guess.encoding == "cp1252" and _is_mostly_utf8(data)):
+            line = first_line + data.count(b"\n", 0, error.start)
+            cause = "the text is damaged, or its encoding is not UTF-8, UTF-16 or Windows-1252"
             raise InputError(cause, path=path, line=line, mend=SAVE_AS_UTF8) from None
-        text = fallback
-    if encoding and "\0" in text:
-        raise InputError("this is binary data, not text", path=path, mend=SAVE_AS_UTF8)
+        text = str(guess)
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _windows_text(data: bytes) -> str | None:
-    """`data` as Windows-1252, unless that would garble it: damaged UTF-8, or the code page of another script."""
-    salvaged = data.decode("utf-8", "ignore")
-    good_characters = len(salvaged) - len(salvaged.encode("ascii", "ignore"))
-    bad_bytes = len(data) - len(salvaged.encode())
-    if good_characters * 4 >= bad_bytes or _OTHER_SCRIPT.search(data):
-        return None
-    try:
-        return data.decode("cp1252")
-    except UnicodeDecodeError:
-        return None
+def _is_mostly_utf8(data: bytes) -> bool:
+    """One bad byte in UTF-8 is damage, and no reason to garble every accent."""
+    sound = data.decode(errors="ignore")
+    return len(sound) - len(sound.encode("ascii", "ignore")) >= len(data) - len(sound.encode())
