@@ -2,8 +2,10 @@ import socket
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 from threading import Timer
 
+import psutil
 import pytest
 from distributed import Client
 
@@ -123,3 +125,25 @@ def test_losing_the_scheduler_is_an_error_and_no_hang(dask, cli, tmp_path):
     assert done.returncode == 2
     assert "scheduler" in done.stderr.splitlines()[-1]
     assert "READERLOOP_DEBUG" not in done.stderr
+
+
+@pytest.mark.slow
+def test_the_documented_commands_listen_on_loopback_alone(tmp_path):
+    page = (Path(__file__).parents[2] / "docs/bench.md").read_text(encoding="utf-8")
+    address = free_address()
+    port = address.rpartition(":")[2]
+    lines = [line.replace("8786", port) for line in page.splitlines() if line.startswith("dask ")]
+    scheduler, worker = (line.removesuffix("&").split() for line in lines)
+    assert all("--dashboard-address" in words for words in (scheduler, worker))
+    commands = [*scheduler, "--port", port], worker
+    started = [psutil.Popen([sys.executable, "-m", *words], cwd=tmp_path) for words in commands]
+    try:
+        with Client(address, timeout=120, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+        processes = [each for parent in started for each in (parent, *parent.children(recursive=True))]
+        sockets = [each for process in processes for each in process.net_connections() if each.status == "LISTEN"]
+        assert {each.laddr.ip for each in sockets} == {"127.0.0.1"}
+    finally:
+        for process in [each for parent in started for each in (*parent.children(recursive=True), parent)]:
+            process.kill()
+        psutil.wait_procs(started)

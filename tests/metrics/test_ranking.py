@@ -16,9 +16,10 @@ def test_agrees_with_scikit_learn(levels, rate):
     outcome = rng.random(500) < rate
     score = np.floor(levels * (rng.random(500) + 0.3 * outcome) / 1.3).astype(np.float32)
     relevance = rng.random(500) * outcome
-    assert auc(outcome, score) == pytest.approx(roc_auc_score(outcome, score), abs=1e-12)
-    assert average_precision(outcome, score) == pytest.approx(average_precision_score(outcome, score), abs=1e-12)
-    assert ndcg(relevance, score) == pytest.approx(ndcg_score([relevance], [score]), abs=1e-12)
+    double = score.astype(np.float64)  # from 1.10, scikit-learn sums in the precision of the scores
+    assert auc(outcome, score) == pytest.approx(roc_auc_score(outcome, double), abs=1e-12)
+    assert average_precision(outcome, score) == pytest.approx(average_precision_score(outcome, double), abs=1e-12)
+    assert ndcg(relevance, score) == pytest.approx(ndcg_score([relevance], [double]), abs=1e-12)
 
 
 def test_undefined_without_the_classes_needed():

@@ -18,6 +18,7 @@ with needs_extra("cluster", "--scheduler"):
 
 _CONNECT_SECONDS, _POLL_SECONDS = 10, 2
 WORKERLESS_SECONDS = 60
+_ON_LOOPBACK = "--host 127.0.0.1 --dashboard-address 127.0.0.1:0"
 _RESUME = "If the run had --out, add --resume to take it up"
 
 
@@ -51,7 +52,7 @@ def _connected(address: str) -> Any:
     try:
         return client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError):
-        mend = "Start one with `dask scheduler`, and give its address, such as tcp://127.0.0.1:8786"
+        mend = f"Start one with `dask scheduler {_ON_LOOPBACK}`, and give its address, tcp://127.0.0.1:8786"
         raise InputError(f"no Dask scheduler answers at {shown(address)}", mend=mend) from None
 
 
