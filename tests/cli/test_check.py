@@ -46,6 +46,7 @@ def test_the_record():
     run, record = check("./good.json", "--literal")
     assert (run.exit_code, record["command"], record["passed"]) == (0, "check", True)
     assert list(record["settings"].pop("charts")) == ["emotion"]
+    assert len(record["settings"].pop("story_digest")) == 16
     assert record["settings"] == {"story": "story.yaml", "literal": True, "min_score": None, "fail_on_warning": False}
     rows = [(row["subject"], row["scenario"], row["segment"], row["metric"]) for row in record["results"]]
     assert rows == [("./good.json", "all", "all", metric) for metric in PLAN_METRICS]

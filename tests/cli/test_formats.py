@@ -85,12 +85,15 @@ def test_a_worse_method_fails_a_paired_comparison(cli):
 
 
 @pytest.mark.slow
-def test_an_old_result_beside_an_unfinished_run_is_warned_of(cli, folder):
+def test_an_old_result_beside_an_unfinished_run_is_refused(cli, folder):
     cli("check", "good.yaml", *STORY, "--out", "run")
     assert cli("report", "run").stderr == ""
     (folder / "run" / "unfinished").mkdir()
+    (folder / "run" / "unfinished" / "shard.npz").touch()
     for command in (["report", "run"], ["compare", "run", "run/result.json"]):
-        assert "older than the unfinished run" in cli(*command).stderr
+        done = cli(*command)
+        assert (done.returncode, "older than the unfinished run" in done.stderr) == (2, True)
+    assert cli("report", "run/result.json").returncode == 0
 
 
 @pytest.mark.slow

@@ -49,3 +49,9 @@ def test_nan_cannot_enter_a_result():
 def test_another_format_version_is_refused():
     with pytest.raises(InputError, match="format_version"):
         Result.parse(RESULT.model_dump() | {"format_version": 2})
+
+
+@pytest.mark.parametrize(("value", "n", "passed"), [(0.5, 3, True), (None, 3, False), (1.0, 0, False)])
+def test_a_run_that_measured_nothing_has_not_passed(value, n, passed):
+    result = Result.judged("score", {}, [Figure(subject="a", metric="retention", value=value, n=n)], [])
+    assert (result.passed, [each.rule for each in result.findings]) == (passed, [] if passed else ["nothing-checked"])

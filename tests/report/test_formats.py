@@ -183,8 +183,9 @@ def test_markdown_fits_a_comment_and_keeps_the_errors(text):
 def outcomes(passed, rows=(), findings=()):
     root = fromstring(render(Result(command="audit", passed=passed, results=rows, findings=findings), "junit").encode())
     for element in (root, *root):
-        counts = [len(element.findall(f".//{tag}")) for tag in ("testcase", "failure", "error", "skipped")]
-        assert [int(element.get(key)) for key in ("tests", "failures", "errors", "skipped")] == counts
+        counts = [len(element.findall(f".//{tag}")) for tag in ("testcase", "failure", "error")]
+        assert [int(element.get(key)) for key in ("tests", "failures", "errors")] == counts
+    assert all(int(suite.get("skipped")) == len(suite.findall(".//skipped")) for suite in root)
     return {
         case.get("name"): next((child.tag for child in case if child.tag != "system-out"), "passed")
         for case in root.iter("testcase")
@@ -210,4 +211,14 @@ def test_junit_fails_the_figure_that_an_error_names():
 def test_junit_follows_the_verdict():
     assert outcomes(False, findings=[finding("method-failed")]) == {"rule method-failed": "error"}
     assert outcomes(False) == {"passed": "failure"}
-    assert outcomes(True, findings=[finding("r")]) == {}
+    assert outcomes(True, findings=[finding("r")]) == {"checked": "error"}
+
+
+def test_junit_has_the_attributes_that_jenkins_requires_and_no_others():
+    rows, findings = [figure("a", 1), figure("b", None)], [finding("r", path="1.md", line=3)]
+    root = fromstring(render(Result(command="audit", passed=False, results=rows, findings=findings), "junit").encode())
+    counts = {"name", "time", "tests", "failures", "errors"}
+    assert set(root.attrib) == counts
+    assert {frozenset(suite.attrib) for suite in root} == {frozenset(counts | {"skipped"})}
+    assert {frozenset(case.attrib) for case in root.iter("testcase")} == {frozenset({"name", "classname", "time"})}
+    assert "1.md:3" in root.find(".//failure").text

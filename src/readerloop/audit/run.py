@@ -77,9 +77,8 @@ def run_audit(
         message = f"Only {len(examination.trials)} of {len(every)} trials fit. All of them need --max-calls {needed}."
         findings.append(Finding(subject=method.name, rule="fewer-trials", severity="warning", message=message))
     counts = {"trials": len(examination.trials), "planned_calls": planned, "calls": replayer.calls}
-    return Result(
+    return Result.judged(
         command="audit",
-        passed=all(finding.severity != "error" for finding in findings),
         settings=fixed | {"story": story.path, "timeout": timeout, "concurrency": concurrency} | counts,
         results=verdicts.figures(),
         findings=sorted(findings, key=lambda finding: get_args(Severity).index(finding.severity)),

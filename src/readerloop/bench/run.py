@@ -99,9 +99,8 @@ def run_bench(
     findings += [finding for requirement in requirements for finding in requirement.failures(named, rows)]
     drawn = merged[chosen[0].name].charts
     charts = {kind: [chart for chart in each if chart["subject"] not in failures] for kind, each in drawn.items()}
-    result = Result(
+    result = Result.judged(
         command="bench",
-        passed=not any(finding.severity == "error" for finding in findings),
         settings=experiment.settings() | {"require": list(require), "charts": charts},
         results=rows,
         findings=findings,

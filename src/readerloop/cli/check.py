@@ -41,13 +41,12 @@ def check(
 
         if out:
             from readerloop.files.outputs import claim_run
-            from readerloop.report.run_folder import save_run, with_story_digest
+            from readerloop.report.run_folder import save_run
 
             claim_run(out, "check", force=force, inputs=[story, *plans])
         gate = Gate(load_story(story), literal, min_score, fail_on_warning)
         result, failures = gate.check_all(plans_in(plans, gate.story))
         if out:
-            result = with_story_digest(result, gate.story)
             save_run(result, out)
         _complain_of(failures, form)
         finish(result, form)

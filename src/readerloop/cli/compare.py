@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from readerloop.cli.output import Format, FormatOption, finish, saved_result
+from readerloop.cli.output import Format, FormatOption, finish
 
 
 def compare(
@@ -20,11 +20,13 @@ def compare(
 ) -> None:
     """Show what changed between two runs, and fail on a regression."""
     from readerloop.compare.run import Run, compare_runs
-    from readerloop.report.outcome import stoppages
-    from readerloop.report.run_folder import result_file
+    from readerloop.report.outcome import Outcome, outcome
+    from readerloop.report.run_folder import load_run, result_file
 
     def opened(path: Path) -> Run:
-        result = saved_result(path)
-        return Run(str(path), result, result_file(path).parent, finished=not stoppages(result))
+        result = load_run(path)
+        return Run(
+            str(path), result, result_file(path).parent, finished=outcome(result) is not Outcome.COULD_NOT_FINISH
+        )
 
     finish(compare_runs(opened(before), opened(after), metrics=metric or (), tolerance=tolerance), form)

@@ -29,7 +29,7 @@ def continuity(
     from readerloop.continuity.gate import Models, check_files
     from readerloop.files.outputs import claim_run
     from readerloop.llm import Chat
-    from readerloop.report.run_folder import save_run, with_story_digest
+    from readerloop.report.run_folder import save_run
     from readerloop.story import load_story
 
     if bool(base_url) != bool(model):
@@ -43,6 +43,5 @@ def continuity(
         models = Models(nli or bool(nli_model), nli_model, chat, None if no_cache else cache)
         result = check_files(loaded, chapters, models, fail_on_warning=fail_on_warning)
     if out:
-        result = with_story_digest(result, loaded)
         save_run(result, out)
     finish(result, form)

@@ -38,17 +38,6 @@ def complain(message: str) -> None:
     print(f"error: {printable(message)}", file=sys.stderr)
 
 
-def saved_result(run: Path) -> "Result":
-    """The result of a saved run, with a warning if it may not be the one that was meant."""
-    from readerloop.report.run_folder import is_stale, load_run, result_file
-
-    result = load_run(run)
-    if is_stale(run):
-        message = f"{result_file(run)} is older than the unfinished run beside it. Finish that with bench --resume."
-        print(f"warning: {printable(message)}", file=sys.stderr)
-    return result
-
-
 def cause_of(error: Exception) -> str:
     if isinstance(error, InputError | ServerError):
         return str(error)
@@ -96,10 +85,8 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
 def finish(result: "Result", form: Format) -> NoReturn:
     """Print the result and exit by its verdict."""
     from readerloop.report import render
-    from readerloop.report.outcome import stoppages
+    from readerloop.report.outcome import outcome
 
     sys.stdout.write(render(result, form.value))
     sys.stdout.flush()
-    if stoppages(result):
-        raise typer.Exit(COULD_NOT_RUN)
-    raise typer.Exit(0 if result.passed else GATE_FAILED)
+    raise typer.Exit(outcome(result).exit_code)

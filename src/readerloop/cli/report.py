@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from readerloop.cli.output import Format, FormatOption, finish, saved_result
+from readerloop.cli.output import Format, FormatOption, finish
 
 
 def report(
@@ -16,4 +16,6 @@ def report(
 
     Exits as that run did.
     """
-    finish(saved_result(run), form)
+    from readerloop.report.run_folder import load_run
+
+    finish(load_run(run), form)

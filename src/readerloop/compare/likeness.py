@@ -43,7 +43,7 @@ def cautions(before: Result, after: Result) -> Iterator[Finding]:
         if old.get(key) != new.get(key)
     ]
     if before.command in _HAVE_A_STORY and not (old.get("story_digest") and new.get("story_digest")):
-        messages.append("A run has no digest of its story, so the stories may differ. Runs saved with --out have one.")
+        messages.append("A run has no digest of its story, so the stories may differ. Run it again.")
     for message in messages:
         yield Finding(subject=ALL, rule="unlike-runs", severity="warning", message=message)
 

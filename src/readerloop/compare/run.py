@@ -9,6 +9,7 @@ from readerloop.compare.differences import Change, paired, unchanged, unpaired
 from readerloop.compare.figures import measured
 from readerloop.compare.gate import Gate
 from readerloop.compare.likeness import cautions, refuse_unlike
+from readerloop.compare.new_errors import new_errors
 from readerloop.compare.roles import roles
 from readerloop.records.errors import InputError, shown
 from readerloop.records.results import ALL, Figure, Finding, Result, Severity
@@ -47,6 +48,7 @@ def compare_runs(before: Run, after: Run, *, metrics: Sequence[str] = (), tolera
     held = {name for name, rows in old.items() if name not in controls and _has_gated(rows, gate)}
 
     findings = [finding for change in on_trial for finding in gate.findings(change)]
+    findings += new_errors(before.result, after.result, pairs)
     findings += [*_unfinished(before, after), *cautions(before.result, after.result), *_left_out(old, new, pairs, held)]
     if why_unpaired and any(each.difference.low is not None for each in changes):
         message = f"The intervals are unpaired, and so wider, since {why_unpaired}."

@@ -17,6 +17,7 @@ from readerloop.metrics import story_consistency
 from readerloop.records.errors import InputError, unknown_name
 from readerloop.records.results import ALL, Figure, Finding, Result, Severity
 from readerloop.story import RATES, Story
+from readerloop.story.digest import story_digest
 from readerloop.text import fold
 
 _QUOTED = 300
@@ -52,6 +53,7 @@ def check_files(story: Story, sources: Sequence[str], models: Models, *, fail_on
         *(finding_for(problem, story) for problem in problems),
         *_coverage(check, chapters, story),
         *notes,
+        *_nothing_checked(check, story, models),
     ]
     if fail_on_warning:
         findings = [f.model_copy(update={"severity": "error"}) if f.severity == "warning" else f for f in findings]
@@ -60,6 +62,7 @@ def check_files(story: Story, sources: Sequence[str], models: Models, *, fail_on
         passed=all(finding.severity != "error" for finding in findings),
         settings={
             "story": story.path,
+            "story_digest": story_digest(story),
             "chapters": [chapter.number for chapter in chapters],
             "facts": check.facts,
             "claims": sum(_claims(check)),
@@ -154,11 +157,18 @@ def _coverage(check: ProseCheck, chapters: list[Chapter], story: Story) -> Itera
         message = f"The rules took no fact from {len(unread)} of the canon's sentences."
         finding = _remark("canon-unread", "note", f"{message} --nli or a chat model can check those.", story.path)
         yield finding.model_copy(update={"evidence": {"entries": [each.text for each in unread]}})
-    if not check.facts:
+
+
+def _nothing_checked(check: ProseCheck, story: Story, models: Models) -> Iterator[Finding]:
+    by_model = (models.nli or models.chat) and (check.facts or story.canon)
+    if any(_claims(check)) or by_model or any(problem.severity == "error" for problem in check.problems):
+        return
+    if check.facts:
+        message = "The chapters make no claim that the rules could check. Are these the story's chapters?"
+        yield _remark("nothing-checked", "error", message)
+    else:
         message = "There was no fact to check against. Give `characters` their attributes, relations and status."
-        yield _remark("nothing-to-check", "warning", message, story.path)
-    elif not any(check.claims.values()):
-        yield _remark("nothing-to-check", "warning", "The chapters make no claim that the rules could check.")
+        yield _remark("nothing-checked", "error", message, story.path)
 
 
 def _remark(rule: str, severity: Severity, message: str, path: str | None = None) -> Finding:

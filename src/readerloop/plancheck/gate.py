@@ -10,6 +10,7 @@ from readerloop.files import Document, Unreadable
 from readerloop.plancheck.brief import Brief, compiled
 from readerloop.plancheck.declarations import GLOBAL_SHARE, PLAN_METRICS, WEIGHTS
 from readerloop.plancheck.outcome import FLOAT_ERROR, Measure, Remark
+from readerloop.plancheck.plan import Plan
 from readerloop.plancheck.reading import read_plan
 from readerloop.records.errors import InputError, shown
 from readerloop.records.results import Figure, Finding, Result
@@ -18,6 +19,13 @@ from readerloop.story import Story
 _Judged = tuple[list[Figure], list[Finding]]
 _Charts = list[dict[str, Any]]
 _PLANS_CHARTED = 6
+_NOTHING_CHECKED = Remark(
+    "nothing-checked",
+    "error",
+    (),
+    "The story asks for nothing that this plan could be held against",
+    "Give the story themes, canon, characters, emotions or constraints, and the plan's scenes their text",
+)
 
 
 @dataclass(frozen=True)
@@ -77,6 +85,8 @@ class Gate:
             remarks += outcome.remarks
         measures |= _totals(measures)
         remarks += [*self._under_minimum(measures), *_nothing_to_check(measures)]
+        if not self._checked(plan, measures) and all(remark.severity != "error" for remark in remarks):
+            remarks.append(_NOTHING_CHECKED)
         subject = document.name
         if len(charts) < _PLANS_CHARTED:
             charts.append(brief.emotions.chart(subject, plan))
@@ -86,6 +96,12 @@ class Gate:
             for value, n, reason in [measures[name]]
         ]
         return figures, [remark.finding(subject, document.path, document.line_of(*remark.keys)) for remark in remarks]
+
+    def _checked(self, plan: Plan, measures: dict[str, Measure]) -> bool:
+        """M2 is left out, since it counts the plan's own keywords."""
+        has_facts = self.story.characters or self.story.canon
+        measured = any(measures[name].n for name in WEIGHTS if name != "theme_fidelity")
+        return measured or bool(plan.events) or bool(has_facts and any(plan.scene_texts))
 
     def _under_minimum(self, measures: dict[str, Measure]) -> Iterator[Remark]:
         score = measures["semantic_score"].value
@@ -104,6 +120,7 @@ class Gate:
             passed=all(finding.severity != "error" for finding in findings),
             settings={
                 "story": self.story.path,
+                "story_digest": brief.story_digest,
                 "literal": self.literal,
                 "min_score": self.min_score,
                 "fail_on_warning": self.fail_on_warning,

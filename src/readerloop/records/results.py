@@ -8,6 +8,10 @@ from readerloop.records.base import Record
 from readerloop.records.errors import InputError, unknown_name
 
 ALL = "all"
+NOTHING_CHECKED = ("nothing-checked", "nothing-gated")
+COULD_NOT_JUDGE = ("method-failed", "plan-unreadable", "check-crashed", *NOTHING_CHECKED)
+"""The rules of the errors that say that there is no verdict, which is exit 2."""
+
 Severity = Literal["error", "warning", "note"]
 
 
@@ -46,6 +50,16 @@ class Result(Record):
     settings: dict[str, Any] = Field(default_factory=dict)
     results: list[Figure] = Field(default_factory=list)
     findings: list[Finding] = Field(default_factory=list)
+
+    @classmethod
+    def judged(cls, command: str, settings: dict[str, Any], results: list[Figure], findings: list[Finding]) -> "Result":
+        """It passes if something was measured and no finding is an error."""
+        passed = all(finding.severity != "error" for finding in findings)
+        if passed and not any(row.value is not None and row.n for row in results):
+            message = "No figure could be measured. Each one's `reason` says why."
+            passed = False
+            findings = [Finding(subject=ALL, rule="nothing-checked", severity="error", message=message), *findings]
+        return cls(command=command, passed=passed, settings=settings, results=results, findings=findings)
 
     def figure(self, metric: str, subject: str | None = None, scenario: str = ALL, segment: str = ALL) -> Figure:
         """The one row that matches. `subject` may be left out where there is only one."""

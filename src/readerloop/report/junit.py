@@ -1,4 +1,7 @@
-"""The result as JUnit XML: a suite for each subject, with a case for each overall figure and each broken rule."""
+"""The result as JUnit XML: a suite for each subject, with a case for each overall figure and each broken rule.
+
+It keeps to the attributes that Jenkins's schema allows.
+"""
 
 import re
 from collections.abc import Iterator
@@ -6,12 +9,14 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from readerloop.compare.figures import measured
 from readerloop.records.results import ALL, Figure, Finding, Result
-from readerloop.report.outcome import place, stoppages
+from readerloop.report.outcome import Outcome, outcome, place, stoppages
 from readerloop.report.replay_lines import replay_lines
 from readerloop.text.printable import printable
 
 _NOT_XML = re.compile("[\ufffe\uffff]")
-_COUNTED = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+_COUNTED = {"failures": "failure", "errors": "error", "tests": "testcase"}
+_UNTIMED = "0"
+"""CI servers require a time, and a result holds none."""
 
 
 def as_junit(result: Result) -> str:
@@ -30,6 +35,8 @@ def as_junit(result: Result) -> str:
         suites.append(_suite(result.command, subject, list(_cases(figures, errors, stopping)), remarks))
     if not result.passed and all(finding.severity != "error" for finding in result.findings):
         suites.append(_suite(result.command, "verdict", [_case("passed", "failure", "The run did not pass.")], []))
+    if outcome(result) is Outcome.NOT_CHECKED and not stopping:
+        suites.append(_suite(result.command, "verdict", [_case("checked", "error", "Nothing was checked.")], []))
     return _document(result.command, suites)
 
 
@@ -63,17 +70,13 @@ def _failed(name: str, findings: list[Finding], stopping: set[str]) -> Element:
     case = _case(name, "error" if first.rule in stopping else "failure", first.message)
     case[0].set("type", _safe(first.rule))
     case[0].text = _lines(findings)
-    if first.path is not None:
-        case.set("file", _safe(first.path))
-        if first.line is not None:
-            case.set("line", str(first.line))
     return case
 
 
-def _case(name: str, outcome: str | None = None, message: str = "") -> Element:
-    case = Element("testcase", name=_safe(name))
-    if outcome:
-        SubElement(case, outcome, message=_safe(message))
+def _case(name: str, ending: str | None = None, message: str = "") -> Element:
+    case = Element("testcase", name=_safe(name), time=_UNTIMED)
+    if ending:
+        SubElement(case, ending, message=_safe(message))
     return case
 
 
@@ -91,7 +94,8 @@ def _document(command: str, suites: list[Element]) -> str:
     root = Element("testsuites", name=_safe(f"readerloop {command}"))
     root.extend(suites)
     for element in (root, *suites):
-        for attribute, tag in ({"tests": "testcase"} | _COUNTED).items():
+        element.set("time", _UNTIMED)
+        for attribute, tag in (_COUNTED if element is root else _COUNTED | {"skipped": "skipped"}).items():
             element.set(attribute, str(sum(1 for _ in element.iter(tag))))
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'

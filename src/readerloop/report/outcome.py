@@ -5,11 +5,9 @@ from enum import StrEnum
 from typing import get_args
 
 from readerloop.compare.figures import measured
-from readerloop.records.results import Finding, Result, Severity
+from readerloop.records.results import COULD_NOT_JUDGE, NOTHING_CHECKED, Finding, Result, Severity
 from readerloop.report.cells import counted
 
-_COULD_NOT_FINISH = ("method-failed", "plan-unreadable", "check-crashed")
-_NOTHING_GATED = "nothing-gated"
 _GATED_ON_REQUEST = ("bench", "score", "fit")
 
 
@@ -20,11 +18,15 @@ class Outcome(StrEnum):
     NO_GATE_SET = "NO GATE SET"
     NOT_CHECKED = "NOT CHECKED"
 
+    @property
+    def exit_code(self) -> int:
+        return {Outcome.PASSED: 0, Outcome.NO_GATE_SET: 0, Outcome.FAILED: 1}.get(self, 2)
+
 
 def outcome(result: Result) -> Outcome:
     """The verdict. What was not measured, or not gated, is no pass."""
     if stopping := {finding.rule for finding in stoppages(result)}:
-        return Outcome.NOT_CHECKED if stopping == {_NOTHING_GATED} else Outcome.COULD_NOT_FINISH
+        return Outcome.NOT_CHECKED if stopping.issubset(NOTHING_CHECKED) else Outcome.COULD_NOT_FINISH
     if not result.passed:
         return Outcome.FAILED
     if _checked_nothing(result):
@@ -35,17 +37,18 @@ def outcome(result: Result) -> Outcome:
 
 
 def _checked_nothing(result: Result) -> bool:
-    return (
-        not any(map(measured, result.results))
-        or (result.command == "compare" and not result.settings.get("gated"))
-        or (result.command == "continuity" and result.settings.get("claims") == 0)
-    )
+    """Models give warnings and no figures, so a run of them may have checked something and measured nothing."""
+    if result.command == "compare":
+        return not result.settings.get("gated")
+    if result.settings.get("nli") or result.settings.get("chat"):
+        return False
+    return result.settings.get("claims") == 0 or not any(map(measured, result.results))
 
 
 def stoppages(result: Result) -> list[Finding]:
     """The findings that say that some or all of the input could not be judged, which is exit 2."""
     errors = () if result.passed else (finding for finding in result.findings if finding.severity == "error")
-    return [finding for finding in errors if finding.rule in (*_COULD_NOT_FINISH, _NOTHING_GATED)]
+    return [finding for finding in errors if finding.rule in COULD_NOT_JUDGE]
 
 
 def tally(result: Result) -> str:

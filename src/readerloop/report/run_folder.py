@@ -11,20 +11,13 @@ from readerloop.files.outputs import PROGRESS_FOLDER, RESULT_FILE
 from readerloop.records.errors import InputError, shown
 from readerloop.records.results import Result
 from readerloop.report.json_record import as_json
+from readerloop.report.outcome import stoppages
 
 if TYPE_CHECKING:
     from readerloop.bench.resamples import Resamples
-    from readerloop.story import Story
 
 _VERSION = Result.model_fields["format_version"].default
 _MAKE_ONE = "Name a folder that --out made, or a file that holds the output of --format json"
-
-
-def with_story_digest(result: Result, story: "Story") -> Result:
-    """So that `compare` can tell whether two runs had the same story, wherever its file was."""
-    from readerloop.story.digest import story_digest
-
-    return result.model_copy(update={"settings": result.settings | {"story_digest": story_digest(story)}})
 
 
 def save_run(result: Result, folder: Path, resamples: "Resamples | None" = None) -> None:
@@ -49,14 +42,16 @@ def result_file(run: Path) -> Path:
     raise InputError(f"it holds no {RESULT_FILE}", path=str(run), mend=mend)
 
 
-def is_stale(run: Path) -> bool:
-    """Whether another run into the same folder has begun, and has not replaced the result."""
-    file = result_file(run)
-    return file.name == RESULT_FILE and (file.parent / PROGRESS_FOLDER).is_dir()
-
-
 def load_run(run: Path) -> Result:
-    path = str(result_file(run))
+    """A folder stands for its latest run, so the result that an interrupted run has yet to replace is refused."""
+    result = _read(str(result_file(run)))
+    if any((run / PROGRESS_FOLDER).glob("*.npz")) and not stoppages(result):
+        mend = f"Finish that with bench --resume, or name {result_file(run)} to open the older one"
+        raise InputError(f"its {RESULT_FILE} is older than the unfinished run beside it", path=str(run), mend=mend)
+    return result
+
+
+def _read(path: str) -> Result:
     text = read_text(path)
     try:
         return _record(json.loads(text, parse_float=_finite, parse_constant=_finite))

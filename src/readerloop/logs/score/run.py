@@ -65,8 +65,7 @@ def score_log(
         "require": [requirement.text for requirement in require],
         "charts": curves.result(),
     }
-    passed = all(finding.severity != "error" for finding in findings)
-    return Result(command="score", passed=passed, settings=settings, results=figures, findings=findings)
+    return Result.judged("score", settings, figures, findings)
 
 
 def _figures(population: Population, measured: Figures, roles: Roles) -> Iterator[Figure]:

@@ -36,7 +36,7 @@ def _words(run: Run, ended: Outcome) -> Words:
         return "The run could not finish", [f"It stopped on {name(first.subject)}: {first.message}", *_tally(run)]
     if run.command == "compare" and (ended is Outcome.FAILED or any(map(measured, run.result.results))):
         return _compare(run, ended)
-    if ended is Outcome.NOT_CHECKED or not any(map(measured, run.result.results)):
+    if ended is Outcome.NOT_CHECKED or (run.command != "continuity" and not any(map(measured, run.result.results))):
         reasons = dict.fromkeys(row.reason.rstrip(".") for row in run.result.results if row.reason)
         why = [f"{reason[:1].upper()}{reason[1:]}." for reason in list(reasons)[:2]]
         return "Nothing was measured", ["This is not a pass.", *why, *_tally(run)]
