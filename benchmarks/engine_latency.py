@@ -4,16 +4,15 @@ Run `python benchmarks/engine_latency.py`. Events are generated from a seed. Ela
 of the temporary folder, which TMPDIR chooses. The three cases take turns, so that they meet the same machine.
 """
 
-import json
 import random
-import sqlite3
 import tempfile
 import time
 from collections.abc import Callable
-from contextlib import closing
 from functools import partial
 from pathlib import Path
 from statistics import median
+
+from forget_latency import fill
 
 from readerloop import Engine, Feedback, Story
 
@@ -49,18 +48,6 @@ def turn(engine: Engine, feedback: Feedback) -> None:
     engine.plan(feedback.reader, feedback.chapter + 1)
 
 
-def crowd(path: Path, rng: random.Random) -> None:
-    """Fill a store in one transaction, since observing each event would wait for the disk each time."""
-    Engine(Story(), store=path).close()
-    samples = [event("anyone", number + 1, rng).model_dump(exclude_none=True) for number in range(EVENTS_EACH)]
-    with closing(sqlite3.connect(path)) as connection, connection:
-        for number in range(READERS):
-            reader, stream = f"reader{number}", rng.randbytes(12).hex()
-            connection.execute("INSERT INTO readerloop_streams VALUES (?, ?, ?)", (reader, stream, EVENTS_EACH))
-            rows = [(stream, e["chapter"], e["event_id"], json.dumps(e | {"reader": reader})) for e in samples]
-            connection.executemany("INSERT INTO readerloop_entries VALUES (?, ?, ?, FALSE, ?, NULL)", rows)
-
-
 def print_turns(small: Engine, large: Engine, rng: random.Random) -> None:
     cases: dict[str, list[Timing]] = {}
     for sample in range(SAMPLES):
@@ -93,7 +80,7 @@ def main() -> None:
     rng, readers = random.Random(0), [f"long{number}" for number in range(LONG_READERS)]
     with tempfile.TemporaryDirectory() as folder:
         few, many = Path(folder, "few.db"), Path(folder, "many.db")
-        crowd(many, rng)
+        fill(many, [f"reader{number}" for number in range(READERS)] * EVENTS_EACH)
         with Engine(Story(), store=few) as engine:
             for reader in readers:
                 for chapter in range(1, EVENTS + 1):
@@ -105,8 +92,6 @@ def main() -> None:
             print_median(f"first plan, {EVENTS:,} events", cold)
             retractions = [timed(partial(retract_and_plan, small, reader)) for reader in readers]
             print_median(f"retract plus plan, {EVENTS:,} events", retractions)
-            erasures = [timed(partial(large.forget, f"reader{number}")) for number in range(LONG_READERS)]
-            print_median(f"forget, in a store of {many.stat().st_size / 1e6:.0f} MB", erasures)
 
 
 if __name__ == "__main__":

@@ -252,7 +252,7 @@ def test_export_gives_events_with_their_diffs():
     (diff,) = export["events"][0]["diffs"]
     assert (diff["field"], diff["scope"], diff["expiry"], diff["source"]) == ("pace", "court", 5, "a")
     assert diff["change"] == pytest.approx(taste(engine, context="court") - 0.5, abs=1e-5)
-    assert (export["events"][1]["diffs"], export["retracted"]) == ([], ["b"])
+    assert (export["events"][1:], export["retracted"]) == ([], ["b"])
 
 
 def test_forgetting_one_reader_leaves_the_other(tmp_path):

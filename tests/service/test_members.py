@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from readerloop import Engine, Feedback, load_story
+from readerloop import Engine, Feedback, Story, load_story
 
 
 @pytest.fixture(scope="module")
@@ -131,3 +131,12 @@ def test_reset_is_absent_outside_a_sandbox(server):
     reply = server.post("reset", story={})
     assert (reply.status_code, "--sandbox" in reply.json()["detail"]) == (404, True)
     assert "/v1/reset" not in server.client.get("/openapi.json").json()["paths"]
+
+
+def test_forgetting_reaches_another_story_only_with_everywhere(server):
+    with Engine(Story(id="another"), server.folder / "readers.db") as other:
+        other.observe(Feedback(event_id="e", reader="roamer", chapter=1, rating=4))
+        assert server.call("forget", reader="roamer") == {}
+        assert other.export("roamer")["events"]
+        assert server.call("forget", reader="roamer", everywhere=True) == {}
+        assert not other.export("roamer")["events"]

@@ -1,12 +1,17 @@
+import re
+
 import pytest
 
-from readerloop import InputError
+from readerloop import InputError, load_story
 from readerloop.starter import FOLDER, scaffold
 
 
-def test_files_are_exact_copies(tmp_path):
+def test_files_are_copies_and_each_story_has_its_own_id(tmp_path):
     written = scaffold.write_starter(tmp_path / "new" / "serial")
-    assert [path.read_bytes() for path in written] == [(FOLDER / name).read_bytes() for name in scaffold.FILES]
+    copies = [re.sub(rb"(?m)^id: .*\n", b"", path.read_bytes()) for path in written]
+    assert copies == [(FOLDER / name).read_bytes() for name in scaffold.FILES]
+    scaffold.write_starter(tmp_path)
+    assert load_story(tmp_path / "story.yaml").id != load_story(tmp_path / "new" / "serial" / "story.yaml").id
 
 
 def test_a_dangling_link_is_not_written_through(tmp_path):

@@ -40,7 +40,7 @@ def test_the_manual_example_reads_and_survives_json_and_pickle(load):
     assert story.canon[1] == CanonEntry("wreck", "The Heron lies wrecked off the point", 4)
     assert story.warnings == []
     assert Story.from_dict(json.loads(json.dumps(story.to_dict()))) == story
-    assert pickle.loads(pickle.dumps(story)).line_of("themes") == story.line_of("themes") == 2
+    assert pickle.loads(pickle.dumps(story)).line_of("themes") == story.line_of("themes") == 3
 
 
 def test_a_story_is_not_changed_through_what_it_took_or_gave():

@@ -18,6 +18,9 @@ def test_the_kind_of_an_event_may_be_in_any_case():
     assert (story.scene(1)["events"][0]["kind"], story.warnings) == ("acts", [])
 
 
-def test_a_key_outside_its_section():
-    (warning,) = Story(banned_words=["suddenly"]).warnings
-    assert warning.message == "banned_words is ignored here. Move it under constraints."
+def test_a_key_outside_its_section_still_counts():
+    story = Story(banned_words=["suddenly"], resolution_emotion="relief", constraints={"max_scenes": 3})
+    inside = {"banned_words": ["suddenly"], "max_scenes": 3}
+    assert (story, story.warnings) == (Story(constraints=inside, emotion={"resolution_emotion": "relief"}), [])
+    (warning,) = Story(max_scenes=4, constraints=inside).warnings
+    assert warning.rule == "repeated-key"

@@ -21,6 +21,11 @@ class Retraction(Record):
     event_id: Id
 
 
+class Erasure(Record):
+    reader: Id
+    everywhere: bool
+
+
 def checked_event(feedback: Feedback | Mapping[str, Any], layout: Layout) -> Feedback:
     event = Feedback.parse(vars(feedback) if isinstance(feedback, Feedback) else feedback)
     _check_axes([*(event.axes or ()), *(event.wants or ())], layout)

@@ -13,7 +13,7 @@ from readerloop.blocks import Layout
 from readerloop.comments import Reading, reader_for
 from readerloop.comments.chat import read_with_chat
 from readerloop.engine.account import Account
-from readerloop.engine.arguments import Query, Retraction, checked_event, checked_query
+from readerloop.engine.arguments import Erasure, Query, Retraction, checked_event, checked_query
 from readerloop.engine.diffs import DIGITS, applied
 from readerloop.engine.forecast import forecast
 from readerloop.engine.guard import Guard
@@ -53,7 +53,7 @@ class Engine:
         self._layout, self._chat = Layout(story), chat
         self._guard = Guard(story)
         self._planner = Planner(self._layout, self._guard)
-        self._ledger = Ledger(open_store(store), reader_for(story), self._new_account)
+        self._ledger = Ledger(open_store(store, story), reader_for(story), self._new_account)
 
     def observe(self, feedback: Feedback | Mapping[str, Any]) -> None:
         """Store one event. Sent twice, it counts once; its id with other content raises `ConflictError`."""
@@ -61,13 +61,14 @@ class Engine:
         self._ledger.record(event, self._model_reading(event))
 
     def retract(self, reader: str, event_id: str) -> None:
-        """Make it as if the event had never been sent, even if it has yet to arrive."""
+        """Make it as if the event had never been sent, even if it has yet to arrive. Its text is erased."""
         retraction = Retraction(reader=reader, event_id=event_id)
         self._ledger.retract(retraction.reader, retraction.event_id)
 
-    def forget(self, reader: str) -> None:
-        """Erase everything about a reader."""
-        self._ledger.erase(Query(reader=reader).reader)
+    def forget(self, reader: str, *, everywhere: bool = False) -> None:
+        """Erase everything about a reader in this story, or with `everywhere` in every story of the store."""
+        erasure = Erasure(reader=reader, everywhere=everywhere)
+        self._ledger.erase(erasure.reader, everywhere=erasure.everywhere)
 
     def state(self, reader: str, chapter: int, context: str | None = None) -> ReaderState:
         """What is believed of the reader before this chapter. `confidence` has the fields that have changed."""
@@ -124,13 +125,13 @@ class Engine:
             return self._planner.explain(account, query.chapter, row)
 
     def export(self, reader: str) -> dict[str, Any]:
-        """All that is stored about a reader, as plain data: each event with its state diffs, and the retractions."""
+        """All that is stored about a reader, as plain data: each live event with its diffs, and the retracted ids."""
         entries = self._ledger.store.read(Query(reader=reader).reader).entries
-        retracted = dict.fromkeys(entry.event_id for entry in entries if entry.feedback is None)
+        retracted = [entry.event_id for entry in entries if entry.feedback is None]
         account, events = self._new_account(), []
         for entry in entries:
             if entry.feedback is not None:
-                diffs = [] if entry.event_id in retracted else applied(account, *self._ledger.parse(entry))
+                diffs = applied(account, *self._ledger.parse(entry))
                 events.append(
                     {
                         "feedback": json.loads(entry.feedback),
@@ -138,7 +139,7 @@ class Engine:
                         "diffs": [diff.model_dump() for diff in diffs],
                     }
                 )
-        return {"format_version": EXPORT_VERSION, "reader": reader, "events": events, "retracted": list(retracted)}
+        return {"format_version": EXPORT_VERSION, "reader": reader, "events": events, "retracted": retracted}
 
     def ping(self) -> None:
         """Raise `ServerError` if the store cannot be reached."""

@@ -33,7 +33,6 @@ class _Fold(Generic[L]):
     before: int | None
     """Only events about earlier chapters are folded."""
     position: Position | None = None
-    retracted: set[str] = field(default_factory=set)
     latest: int = 0
 
 
@@ -59,9 +58,9 @@ class Ledger(Generic[L]):
     def retract(self, reader: str, event_id: str) -> None:
         self.store.append(reader, Entry(event_id, None))
 
-    def erase(self, reader: str) -> None:
+    def erase(self, reader: str, *, everywhere: bool = False) -> None:
         try:
-            self.store.erase(reader)
+            self.store.erase(reader, everywhere=everywhere)
         finally:
             with self._cache_lock:
                 self._cache.pop(reader, None)
@@ -94,9 +93,8 @@ class Ledger(Generic[L]):
         if not (fold and position and tail.follows):
             fold = _Fold(self._new_learner(), before)
         fold.position = None  # should this be interrupted, the next query starts afresh
-        fold.retracted.update(entry.event_id for entry in tail.entries if entry.feedback is None)
         for entry in tail.entries:
-            if entry.event_id not in fold.retracted:
+            if entry.feedback is not None:
                 event, reading = self.parse(entry)
                 if before is None or event.chapter < before:
                     fold.learner.apply(event, reading)

@@ -39,8 +39,8 @@ class Leaky(Engine):
         super().retract(reader, event_id)
         self._pool.retract(self._POOL, self._pooled(reader, event_id))
 
-    def forget(self, reader: str) -> None:
-        super().forget(reader)
+    def forget(self, reader: str, *, everywhere: bool = False) -> None:
+        super().forget(reader, everywhere=everywhere)
         for event_id in self._pooled_ids.pop(reader, {}).values():
             self._pool.retract(self._POOL, event_id)
 
@@ -82,8 +82,9 @@ class KeepsSummary(Engine):
     """Deletes the event, but keeps a summary of what it asked for."""
 
     def retract(self, reader: str, event_id: str) -> None:
+        entries = self._ledger.store.read(reader).entries
         super().retract(reader, event_id)
-        for entry in self._ledger.store.read(reader).entries:
+        for entry in entries:
             if entry.event_id == event_id and entry.feedback:
                 self.observe(_summary(*self._ledger.parse(entry)))
 

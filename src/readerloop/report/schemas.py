@@ -63,6 +63,7 @@ def _story() -> Schema:
     waiver = _mapping("rule", "match", "reason", rule=_WORDS, match=_WORDS, reason=_WORDS)
     return _mapping(
         format_version={"enum": [FORMAT_VERSION, None]},
+        id=_about(_NAME | {"type": ["string", "integer", "null"]}, "What a store keeps this story's readers under."),
         title=_TEXT,
         **intent,
         canon=_about(canon, "Plain sentences that are true, from the start or from the chapter `since`."),

@@ -9,14 +9,14 @@ from readerloop.engine import Engine
 from readerloop.records.base import Record
 from readerloop.records.feedback import Feedback
 from readerloop.records.replies import Behavior, ChapterPlan, Credit, ReaderState
-from readerloop.service.messages import Done, PredictionQuery, Prompt, Query, Reader, Reset, Retraction
+from readerloop.service.messages import Done, Erasure, PredictionQuery, Prompt, Query, Reader, Reset, Retraction
 
 
 @dataclass(frozen=True)
 class Member:
     name: str
     request: type[Record]
-    """Its fields are the member's arguments, in their order; `Feedback` is passed whole."""
+    """Its fields are the member's arguments, by name; `Feedback` is passed whole."""
     reply: type[Record] | type[dict[str, Any]]
     summary: str
 
@@ -26,8 +26,8 @@ class Member:
 
     def call(self, engine: Engine, request: Record) -> bytes:
         """The engine's answer, as JSON."""
-        arguments = [request] if isinstance(request, Feedback) else [value for _, value in request]
-        answer = getattr(engine, self.name)(*arguments)
+        arguments = {"feedback": request} if isinstance(request, Feedback) else dict(request)
+        answer = getattr(engine, self.name)(**arguments)
         if self.reply is Done:
             return b"{}"
         return to_json(Prompt(prompt=answer) if self.reply is Prompt else answer)
@@ -37,7 +37,7 @@ OBSERVE = Member("observe", Feedback, Done, "Store one event. Sent twice, it cou
 MEMBERS = (
     OBSERVE,
     Member("retract", Retraction, Done, "Take an event back, even before it has arrived"),
-    Member("forget", Reader, Done, "Erase all that is stored about a reader"),
+    Member("forget", Erasure, Done, "Erase all that is stored about a reader, in this story or in all"),
     Member("export", Reader, dict[str, Any], "Give all that is stored about a reader"),
     Member("state", Query, ReaderState, "Say what is believed about a reader"),
     Member("plan", Query, ChapterPlan, "Plan a reader's chapter"),

@@ -26,6 +26,12 @@ class Retraction(Reader):
     event_id: Id
 
 
+class Erasure(Reader):
+    """A reader to forget."""
+
+    everywhere: bool = Field(default=False, description="In every story of the store, and not only in this one.")
+
+
 class Query(Reader):
     """The chapter that a reader is about to get."""
 

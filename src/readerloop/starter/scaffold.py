@@ -1,6 +1,7 @@
 """Copying the starter files into a user's folder: all of them or none."""
 
 import os
+import secrets
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -26,7 +27,7 @@ def write_starter(folder: Path) -> list[Path]:
             for target in targets:
                 with target.open("xb") as file:
                     undo.callback(target.unlink)
-                    file.write((FOLDER / target.name).read_bytes())
+                    file.write(_content(target.name))
             undo.pop_all()
     except OSError as error:
         raise InputError(
@@ -35,6 +36,15 @@ def write_starter(folder: Path) -> list[Path]:
             mend="Name a folder that you can write to",
         ) from None
     return targets
+
+
+def _content(name: str) -> bytes:
+    """Each copy of the story gets an id of its own, so that no two share their readers by accident."""
+    content = (FOLDER / name).read_bytes()
+    if name != "story.yaml":
+        return content
+    note = "A store keeps readers under this. Keep it for good, and give a copy another."
+    return content.replace(b"\ntitle:", f"\nid: story-{secrets.token_hex(6)}  # {note}\ntitle:".encode(), 1)
 
 
 def _make_folder(folder: Path, undo: ExitStack) -> None:

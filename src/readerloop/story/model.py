@@ -23,6 +23,7 @@ class Story:
     (['debt'], {'pace': 0.7}, 8)
     """
 
+    id: str | None
     title: str | None
     themes: list[str]
     emotion: Emotion
@@ -86,6 +87,7 @@ class Story:
         }
         return {
             "format_version": FORMAT_VERSION,
+            **({"id": self.id} if self.id else {}),
             "title": self.title,
             "themes": list(self.themes),
             "emotion": asdict(self.emotion),

@@ -1,5 +1,6 @@
 """From a document in any of the accepted shapes to the fields of a story."""
 
+from collections.abc import Collection
 from typing import Any
 
 from readerloop.files import Document
@@ -11,6 +12,7 @@ from readerloop.story.sections import MAX_CONTEXTS, MAX_ITEMS, MAX_THREADS, keys
 
 FORMAT_VERSION = 1
 KEYS = (
+    "id",
     "title",
     "themes",
     "emotion",
@@ -24,7 +26,7 @@ KEYS = (
     "waivers",
 )
 _INTENT_KEYS = ("themes", "emotion", "constraints")
-_SECTION_OF = dict.fromkeys(keys_of(Emotion), "emotion") | dict.fromkeys(keys_of(Constraints), "constraints")
+_SECTION_KEYS = (*keys_of(Emotion), *keys_of(Constraints))
 
 
 class _Origins:
@@ -55,13 +57,14 @@ def read_fields(document: Document) -> dict[str, Any]:
     top, origins = _top_level(root), _Origins()
     for key in KEYS:
         origins.note(top[key], key)
-    emotion = top["emotion"].members(keys_of(Emotion))
+    emotion = _section(top, "emotion", keys_of(Emotion))
     waypoints = origins.items(emotion["waypoints"], "emotion", "waypoints")
-    limits = top["constraints"].members(keys_of(Constraints))
+    limits = _section(top, "constraints", keys_of(Constraints))
     canon = origins.listed(sections.canon_items(top["canon"]), "canon")
     contexts = sections.read_contexts(origins.terms(top["contexts"], "contexts", limit=MAX_CONTEXTS))
     outline, scenes = read_outline(top["outline"], contexts)
     return {
+        "id": _story_id(top["id"]),
         "title": top["title"].text(),
         "themes": _texts(origins.items(top["themes"], "themes")),
         "emotion": Emotion(emotion["resolution_emotion"].text(), [sections.read_waypoint(item) for item in waypoints]),
@@ -82,6 +85,25 @@ def read_fields(document: Document) -> dict[str, Any]:
     }
 
 
+def _section(top: dict[str, Cursor], name: str, keys: Collection[str]) -> dict[str, Cursor]:
+    """A section's members, which may also stand at the top."""
+    members = top[name].members(keys)
+    for key in keys:
+        if _is_empty(top[key]):
+            continue
+        if _is_empty(members[key]):
+            members[key] = top[key]
+        elif top[key].value != members[key].value:
+            top[key].warn("repeated-key", f"is ignored, since it is also given under {name}. Keep one.")
+    return members
+
+
+def _story_id(cursor: Cursor) -> str | None:
+    if isinstance(cursor.value, bool | float):  # 1.1 and 1.10 would name one story
+        raise cursor.wrong("It should be text; put it in quotes")
+    return None if cursor.is_blank else cursor.name()
+
+
 def _texts(items: list[Cursor]) -> list[str]:
     return [item.required_text() for item in items]
 
@@ -90,14 +112,12 @@ def _top_level(root: Cursor) -> dict[str, Cursor]:
     """The known keys, with those under `intent` brought up beside the others."""
     if not root.is_mapping:
         raise root.wrong("It should be a mapping, with keys such as title, themes and canon")
-    top = root.members((*KEYS, "intent", "format_version"))
+    top = root.members((*KEYS, *_SECTION_KEYS, "intent", "format_version"))
     for key in root.value:
         word = str(key).strip().lower()
         if word == "arcs":
             mend = "Name the story file instead, or move the plan under outline."
             root.child(key).warn("plan-as-story", f"is ignored: this looks like a plan, not a story. {mend}", key=key)
-        elif word in _SECTION_OF:
-            root.child(key).warn("unknown-key", f"is ignored here. Move it under {_SECTION_OF[word]}.", key=key)
     version = top["format_version"].whole(lowest=1)
     if version is not None and version > FORMAT_VERSION:
         raise top["format_version"].wrong(f"This readerloop reads version {FORMAT_VERSION}; upgrade it")

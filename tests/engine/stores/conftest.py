@@ -4,14 +4,15 @@ from contextlib import ExitStack, closing
 import psycopg
 import pytest
 
+from readerloop import Story
 from readerloop.engine.stores import open_store
 
 
 @pytest.fixture
 def opened():
-    """`open_store`, with each store closed after the test."""
+    """`open_store` for one story, with each store closed after the test."""
     with ExitStack() as stack:
-        yield lambda url: stack.enter_context(closing(open_store(url)))
+        yield lambda url: stack.enter_context(closing(open_store(url, Story())))
 
 
 @pytest.fixture

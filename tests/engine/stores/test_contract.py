@@ -32,15 +32,15 @@ def test_reading_goes_on_from_a_position(store):
     assert (first.entries, first.position.length, first.follows) == ([TWO], 1, False)
     assert store.read("ana", first.position) == Tail([], first.position, follows=True)
     store.append("ana", ONE)
-    end = Position(first.position.stream, 2)
+    end = store.read("ana").position
     assert store.read("ana", first.position) == Tail([ONE], end, follows=True)
-    assert store.read("ana", Position(end.stream, 3)) == store.read("ana") == Tail([TWO, ONE], end, follows=False)
+    assert store.read("ana", Position(end.mark, 3)) == store.read("ana") == Tail([TWO, ONE], end, follows=False)
 
 
 def test_a_repeat_is_kept_once_with_its_first_reading(store):
-    for entry in (ONE, Entry("e1", ONE.feedback, '{"read":false}'), Entry("e1", None), Entry("e1", None), ONE):
+    for entry in (ONE, Entry("e1", ONE.feedback, '{"read":false}'), Entry("e2", None), Entry("e2", None), ONE):
         store.append("ana", entry)
-    assert store.read("ana").entries == [ONE, Entry("e1", None)]
+    assert store.read("ana").entries == [ONE, Entry("e2", None)]
     assert store.read("ana").position.length == 2
 
 
@@ -52,10 +52,12 @@ def test_a_conflict_changes_nothing(store):
     assert store.read("ana") == before
 
 
-def test_a_retraction_may_come_first(store):
-    store.append("ana", Entry("e1", None))
-    store.append("ana", ONE)
-    assert store.read("ana").entries == [Entry("e1", None), ONE]
+@pytest.mark.parametrize("order", ["er", "re", "ere", "rere"])
+def test_a_retracted_event_is_not_kept_whenever_it_comes(store, store_url, stored_bytes, order):
+    for step in order:
+        store.append("ana", Entry("e1", "canary", "canary's reading") if step == "e" else Entry("e1", None))
+    assert store.read("ana").entries == [Entry("e1", None)]
+    assert store_url is None or b"canary" not in stored_bytes(store_url)
 
 
 def test_a_stream_begun_again_does_not_follow_the_old_one(store):
@@ -82,17 +84,23 @@ def test_ids_are_exact_text(store):
         assert store.read(name) == NOTHING
 
 
-def test_any_history_matches_plain_lists(store):
+def live(entries):
+    return [entry for entry in entries if entry.feedback is None or Entry(entry.event_id, None) not in entries]
+
+
+def test_any_history_matches_plain_lists(store, monkeypatch):
     runs = itertools.count()
     entries = st.builds(Entry, st.sampled_from("abc"), st.sampled_from([None, "1", "2"]))
+    monkeypatch.setattr("readerloop.engine.stores.memory.checksum", lambda _, feedback: int(feedback))
+    monkeypatch.setattr("readerloop.engine.stores.database.checksum", lambda _, feedback: int(feedback))
 
     @settings(max_examples=25)
     @given(st.lists(st.tuples(st.sampled_from("xy"), st.one_of(entries, entries, st.none())), max_size=25))
     def check(steps):
-        run, expected, seen, positions = next(runs), {}, {}, {}
+        run, sent, seen, positions = next(runs), {}, {}, {}
         for name, entry in steps:
             reader = f"{name}{run}"
-            kept = expected.setdefault(reader, [])
+            kept = sent.setdefault(reader, [])
             if entry is None:
                 store.erase(reader)
                 kept.clear()
@@ -102,11 +110,11 @@ def test_any_history_matches_plain_lists(store):
             else:
                 store.append(reader, entry)
                 kept += [] if entry in kept else [entry]
-            for other in expected:
+            for other, all_sent in sent.items():
                 tail = store.read(other, positions.get(other))
                 seen[other] = (seen[other] if tail.follows else []) + tail.entries
                 positions[other] = tail.position
-            assert seen == expected
+                assert live(seen[other]) == store.read(other).entries == live(all_sent)
 
     check()
 

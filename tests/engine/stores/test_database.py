@@ -13,11 +13,12 @@ from readerloop.records.errors import ServerError
 WRITER = """
 import sys
 import readerloop.engine.stores.migrations
+from readerloop import Story
 from readerloop.engine.stores import Entry, open_store
 url, name = sys.argv[1:]
 print("ready", flush=True)
 sys.stdin.read()
-store = open_store(url)
+store = open_store(url, Story())
 for number in range(200):
     store.append("shared", Entry(f"{name}{number}", name))
     if number % 20 == 0:
@@ -26,8 +27,9 @@ for number in range(200):
 """
 FORKS = """
 import os, sys
+from readerloop import Story
 from readerloop.engine.stores import Entry, open_store
-store = open_store(sys.argv[1])
+store = open_store(sys.argv[1], Story())
 if sys.argv[1].startswith("postgres"):
     store.ping()
 child = os.fork()
@@ -100,7 +102,7 @@ def test_a_long_lock_is_an_outage_that_passes(database_url, opened, connect, req
     store, holder = opened(database_url), connect(database_url)
     before = store.read("ana")
     holder.execute("BEGIN")
-    holder.execute("UPDATE readerloop_streams SET length = length")
+    holder.execute("UPDATE readerloop_readers SET length = length")
     for write in (lambda: store.append("ana", Entry("e2", "{}")), lambda: store.erase("ana")):
         with pytest.raises(ServerError, match=r"locked|timeout"):
             write()

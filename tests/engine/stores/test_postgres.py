@@ -1,7 +1,12 @@
 import os
+import re
 import signal
+import socket
+import subprocess
 import traceback
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 
@@ -54,7 +59,7 @@ def test_an_encoding_that_loses_words_is_refused(postgres):
     ],
 )
 def test_a_failed_login_shows_no_password(postgres, url):
-    with pytest.raises((ServerError, InputError), match=f"127.0.0.1:{postgres.port}") as failure:
+    with pytest.raises((ServerError, InputError), match=f"127.0.0.1:{postgres.port}|cannot be read") as failure:
         open_store("postgresql://" + url.format(port=postgres.port, password=postgres.password))
     shown = "".join(traceback.format_exception(failure.value))
     assert "hunter2" not in shown
@@ -85,7 +90,7 @@ def test_a_restart_between_calls_goes_unnoticed(own_postgres, opened):
 
 def test_a_connection_cut_inside_a_write_changes_nothing(postgres_url, opened, connect, caplog):
     store, holder, admin = opened(postgres_url), connect(postgres_url), connect(postgres_url)
-    holder.execute("BEGIN; LOCK readerloop_entries")
+    holder.execute("BEGIN; LOCK readerloop_events")
     waiting = "FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database()"
     with ThreadPoolExecutor(1) as pool:
         write = pool.submit(store.append, "ana", ONE)
@@ -121,3 +126,36 @@ def test_the_planners_statistics_keep_no_sample_of_a_reader(postgres_url, opened
     samples = admin.execute("SELECT pg_stats::text FROM pg_stats WHERE schemaname = 'public'").fetchall()
     assert samples
     assert "canary" not in repr(samples)
+
+
+def test_several_hosts_and_a_socket_reach_the_same_store(own_postgres, opened):
+    server, login = own_postgres, f"tests:{own_postgres.password}"
+    with (server.data / "postgresql.conf").open("a") as settings:
+        settings.write(f"unix_socket_directories = '{server.folder}'\n")
+    server.restart()
+    opened(server.url).append("ana", ONE)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        down = deaf.getsockname()[1]
+        for rest in (
+            f"127.0.0.1:{down},127.0.0.1:{server.port}/postgres?target_session_attrs=read-write",
+            f"/postgres?host=127.0.0.1,127.0.0.1&port={down},{server.port}",
+            f"/postgres?host={server.folder}&port={server.port}",
+            f"{quote(str(server.folder), safe='')}:{server.port}/postgres",
+        ):
+            assert opened(f"postgresql://{login}@{rest}").read("ana").entries == [ONE]
+
+
+@pytest.mark.parametrize("schema", ["public", "saga"])
+def test_the_documented_backup_restores(postgres, opened, connect, schema):
+    source, target, option = postgres.new_database(), postgres.new_database(), f"?options=-csearch_path%3D{schema}"
+    for url in (source, target):
+        connect(url).execute(f"CREATE SCHEMA IF NOT EXISTS {schema}")
+    opened(source + option).append("ana", ONE)
+    page = (Path(__file__).parents[3] / "docs" / "stores.md").read_text(encoding="utf-8")
+    pattern = re.search(r"pg_dump -t '(.*?)'", page)[1]
+    dump = subprocess.check_output([postgres.programs / "pg_dump", "-t", pattern, source])
+    subprocess.run([postgres.programs / "psql", "-qX", "-v", "ON_ERROR_STOP=1", target], input=dump, check=True)
+    restored = opened(target + option)
+    restored.append("ana", TWO)
+    assert restored.read("ana").entries == [ONE, TWO]

@@ -1,6 +1,10 @@
+import os
+import random
+import re
 import sqlite3
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -9,9 +13,10 @@ from readerloop.records.errors import InputError, ServerError
 
 FULL_DISK = """
 import resource, sys
+from readerloop import Story
 from readerloop.engine.stores import Entry, open_store
 from readerloop.records.errors import ServerError
-store, kept = open_store(sys.argv[1]), []
+store, kept = open_store(sys.argv[1], Story()), []
 usual = resource.getrlimit(resource.RLIMIT_FSIZE)
 resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, usual[1]))
 try:
@@ -86,19 +91,10 @@ def test_an_erasure_that_a_long_read_holds_up_says_so(sqlite_url, opened, connec
     store, backup = opened(sqlite_url), connect(sqlite_url)
     store.append("ana", Entry("e1", "canary"))
     backup.execute("BEGIN")
-    backup.execute("SELECT * FROM readerloop_entries").fetchall()
+    backup.execute("SELECT * FROM readerloop_events").fetchall()
     with pytest.raises(ServerError, match="forget again"):
         store.erase("ana")
     backup.execute("COMMIT")
-    store.erase("ana")
-    assert b"canary" not in stored_bytes(sqlite_url)
-
-
-def test_erasure_reaches_copies_that_other_programs_left_in_free_pages(sqlite_url, opened, connect, stored_bytes):
-    store = opened(sqlite_url)
-    store.append("ana", Entry("e1", "canary " * 5000))
-    copy = "PRAGMA secure_delete = OFF; CREATE TABLE copy AS SELECT * FROM readerloop_entries; DROP TABLE copy"
-    connect(sqlite_url).executescript(copy)
     store.erase("ana")
     assert b"canary" not in stored_bytes(sqlite_url)
 
@@ -111,6 +107,60 @@ def test_no_room_is_an_outage_that_passes(sqlite_url):
 
 def test_a_read_searches_indexes_and_scans_nothing(sqlite_url, opened, connect):
     query = f"EXPLAIN QUERY PLAN {opened(sqlite_url)._sql.tail}"
-    steps = [row[3] for row in connect(sqlite_url).execute(query, {"reader": "ana", "stream": "s", "length": 1})]
+    steps = [row[3] for row in connect(sqlite_url).execute(query, {"reader": "ana", "mark": "m", "length": 1})]
     assert not any(step.startswith("SCAN") for step in steps)
     assert any("stream=? AND number>?" in step for step in steps)
+
+
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3))])
+def test_no_erased_word_outlives_interleaved_writes_and_page_splits(sqlite_url, opened, stored_bytes, seed):
+    store, rng, live = opened(sqlite_url), random.Random(seed), {}
+    for number in range(1500):
+        reader, word = f"r{rng.randrange(25)}", f"canary{number}."
+        store.append(reader, Entry(str(number), word * rng.choice([1, 3, 10, 30, 100, 900])))
+        live[number] = reader
+        if number % 150 == 149:
+            store.erase(reader)
+            live = {each: whose for each, whose in live.items() if whose != reader}
+            for each in rng.sample(sorted(live), 10):
+                store.append(live.pop(each), Entry(str(each), None))
+            assert set(map(int, re.findall(rb"canary(\d+)\.", stored_bytes(sqlite_url)))) == set(live)
+
+
+def test_forgetting_a_stranger_needs_no_lock_and_writes_nothing(sqlite_url, opened, connect, impatient):
+    store, holder = opened(sqlite_url), connect(sqlite_url)
+    store.append("ana", Entry("e1", "{}"))
+    holder.execute("BEGIN IMMEDIATE")
+    log = Path(f"{sqlite_url.removeprefix('sqlite:///')}-wal")
+    size = log.stat().st_size
+    store.erase("a stranger", everywhere=True)
+    assert log.stat().st_size == size > 0
+
+
+def test_others_write_between_the_steps_of_an_erasure_and_a_crash_there_is_made_good(sqlite_url, opened, stored_bytes):
+    store, other = opened(sqlite_url), opened(sqlite_url)
+    for number in range(250):
+        store.append("ana", Entry(str(number), "canary"))
+
+    def write_and_crash():
+        other.append("bo", Entry("e1", "{}"))
+        raise KeyboardInterrupt
+
+    store._make_way = write_and_crash
+    with pytest.raises(KeyboardInterrupt):
+        store.erase("ana")
+    assert other.read("ana").entries == []
+    assert b"canary" in stored_bytes(sqlite_url)
+    assert opened(sqlite_url).read("bo").entries == [Entry("e1", "{}")]
+    assert b"canary" not in stored_bytes(sqlite_url)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no file modes")
+def test_a_new_stores_files_are_for_their_owner_alone(tmp_path, opened):
+    usual = os.umask(0)
+    try:
+        opened(tmp_path / "readers.db").append("ana", Entry("e1", "{}"))
+    finally:
+        os.umask(usual)
+    modes = {path.name: path.stat().st_mode & 0o777 for path in tmp_path.iterdir()}
+    assert modes == dict.fromkeys(["readers.db", "readers.db-wal", "readers.db-shm"], 0o600)

@@ -8,14 +8,17 @@ import sqlalchemy as sa
 
 from readerloop.engine.stores.contract import Store
 from readerloop.records.errors import InputError, needs_extra, unknown_name
+from readerloop.story import Story
 
 _POSTGRES = ("postgresql", "postgres", "postgresql+psycopg")
 _SQLITE = ("sqlite", "sqlite+pysqlite")
 _FORMS = "Write sqlite:///readers.db or postgresql://user:password@host:5432/database"
-_MEANT_AS_URL = re.compile(r"://|^\s*(?:sqlite|postgres)[\w+]*:|\bpassword\s*=|:[^\\/].*@", re.IGNORECASE)
+_MEANT_AS_URL = re.compile(
+    r"://|^\s*(?:sqlite|postgres)[\w+]*:|^\s*(?:host|dbname|service|user)\s*=|\bpassword\s*=|:[^\\/].*@", re.IGNORECASE
+)
 
 
-def open_database(address: str | os.PathLike[str], create: bool) -> Store:
+def open_database(address: str | os.PathLike[str], story: Story | None, create: bool) -> Store:
     """Without `create`, an SQLite file that does not exist is an error."""
     if not isinstance(address, str | os.PathLike):
         raise InputError(f"a store is named by a URL or a path, not by {type(address).__name__}", mend=_FORMS)
@@ -23,23 +26,19 @@ def open_database(address: str | os.PathLike[str], create: bool) -> Store:
     if not text.strip() or "\0" in text:
         raise InputError("the store's name is empty, or holds a NUL", mend=_FORMS)
     if not _MEANT_AS_URL.search(text):
-        return _open_file(text, create)
+        return _open_file(text, story, create)
+    scheme, slashes, _ = text.strip().partition("://")
+    if slashes and scheme.lower() in _POSTGRES:
+        with needs_extra("postgres", "a store in PostgreSQL"):
+            from readerloop.engine.stores.postgres import PostgresStore
+        return PostgresStore(text.strip(), story)
     url = _parse(text.strip())
-    if url.drivername.lower() in _SQLITE:
-        if url.host or url.username or url.query or not url.database:
-            mend = "Write sqlite:///relative.db or sqlite:////absolute.db"
-            raise InputError("a SQLite URL has three slashes, then a path, and no options", mend=mend)
-        return _open_file(url.database, create)
-    if url.drivername.lower() not in _POSTGRES:
+    if url.drivername.lower() not in _SQLITE:
         raise unknown_name("kind of store", url.drivername, ("sqlite", *_POSTGRES))
-    if text.count("@") > 1 or re.search(r"password=.*@", text):
-        raise InputError("the store's URL has an @ inside its user or password", mend="Write that @ as %40")
-    with needs_extra("postgres", "a store in PostgreSQL"):
-        from readerloop.engine.stores.postgres import PostgresStore
-    try:
-        return PostgresStore(url)
-    except sa.exc.ArgumentError:
-        raise InputError("the hosts and ports in the store's URL cannot be read", mend=_FORMS) from None
+    if url.host or url.username or url.query or not url.database:
+        mend = "Write sqlite:///relative.db or sqlite:////absolute.db"
+        raise InputError("a SQLite URL has three slashes, then a path, and no options", mend=mend)
+    return _open_file(url.database, story, create)
 
 
 def _parse(text: str) -> sa.URL:
@@ -49,10 +48,10 @@ def _parse(text: str) -> sa.URL:
         raise InputError("the store's URL cannot be read", mend=_FORMS) from None
 
 
-def _open_file(path: str, create: bool) -> Store:
+def _open_file(path: str, story: Story | None, create: bool) -> Store:
     from readerloop.engine.stores.sqlite import SqliteStore
 
     file = Path(os.path.expanduser(path))  # noqa: PTH111 (Path.expanduser fails on an unknown user)
     if not create and not file.exists():
         raise InputError("no such store", path=path, mend="Check --store; `readerloop serve` creates one")
-    return SqliteStore(file)
+    return SqliteStore(file, story)

@@ -1,4 +1,4 @@
-"""What every store promises. A store keeps one append-only stream for each reader, and knows nothing of its meaning."""
+"""What every store promises. Once open for a story, it keeps one stream of entries for each reader of that story."""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -10,14 +10,14 @@ class Entry:
     feedback: str | None
     """The event as canonical JSON, or `None` for a retraction of that id."""
     reading: str | None = None
-    """A chat model's reading of the comment, as JSON."""
+    """A chat model's reading of the comment, as one line of JSON."""
 
 
 @dataclass(frozen=True, slots=True)
 class Position:
-    """How far a stream has been read. A stream that is erased and begun again has another `stream`."""
+    """How far a stream has been read. A stream that was begun again, or restored, has another `mark` there."""
 
-    stream: str
+    mark: str
     length: int
 
 
@@ -37,14 +37,14 @@ class Store(Protocol):
         """Durable on return. A repeated entry is kept once, with its first `reading`.
 
         An id that the reader has used for other `feedback` raises `ConflictError`. An event and its retraction are
-        two entries, and may come in either order.
+        two entries, and may come in either order. From its retraction on, an event is neither kept nor read.
         """
 
     def read(self, reader: str, after: Position | None = None) -> Tail:
         """The reader's entries in the order of their arrival."""
 
-    def erase(self, reader: str) -> None:
-        """Remove the stream, and every copy of it that the store controls."""
+    def erase(self, reader: str, *, everywhere: bool = False) -> None:
+        """Remove the reader's stream in this story or in all, and every copy of it that the store controls."""
 
     def ping(self) -> None: ...
 

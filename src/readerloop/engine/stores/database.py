@@ -3,36 +3,43 @@
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from dataclasses import asdict
+from functools import partial
 from typing import ClassVar, TypeVar
 
 import sqlalchemy as sa
 from sqlalchemy.engine.interfaces import DBAPICursor
 
 from readerloop.engine.stores.contract import Entry, Position, Tail
-from readerloop.engine.stores.memory import conflict, new_stream
+from readerloop.engine.stores.digests import checksum, id_digest, new_token
+from readerloop.engine.stores.memory import conflict
 from readerloop.engine.stores.schema import VERSION, stored_version
 from readerloop.engine.stores.statements import Statements
+from readerloop.engine.stores.stories import StoredStory, identify
 from readerloop.records.errors import ServerError, needs_extra
+from readerloop.story import Story
 
 T = TypeVar("T")
 PATIENCE = 4.0
 """Seconds to wait for a lock, a connection or an answer."""
+_ERASED_AT_ONCE = 100
+"""Events to a transaction, so that other writers never wait long for an erasure."""
 _NOWHERE = Position("", 0)
 
 
 class DatabaseStore(ABC):
     """Connections are in autocommit, so a read is one statement and a write begins its own transaction.
 
-    Every write first takes its reader's row of `streams`, and holds it to the commit. So a stream's entries commit in
+    Every write first takes its reader's row of `readers`, and holds it to the commit. So a stream's entries commit in
     the order of their numbers, without gaps, and an erasure comes wholly before or after each of them.
     """
 
     _BEGIN: ClassVar[str]
-    _BEGIN_MIGRATION: ClassVar[tuple[str, ...]]
+    _BEGIN_ALONE: ClassVar[tuple[str, ...]]
     _SHARED: ClassVar[bool]
 
-    def __init__(self, engine: sa.Engine, place: str) -> None:
+    def __init__(self, engine: sa.Engine, place: str, story: Story | None) -> None:
         self._engine = engine
         self._place = place
         self._sql = Statements(engine.dialect)
@@ -41,49 +48,60 @@ class DatabaseStore(ABC):
         try:
             with self._outages():
                 self._open()
+            self._story = self._register(story) if story else None
+            if story:
+                with suppress(ServerError):  # they stay on record, and their own caller has had the error
+                    self._finish_erasures()
         finally:
             engine.dispose()  # a server that forks its workers now hands them no connection
 
     def append(self, reader: str, entry: Entry) -> None:
         def work(cursor: DBAPICursor) -> None:
             cursor.execute(self._BEGIN)
-            cursor.execute(self._sql.lengthen, {"reader": reader, "stream": new_stream()})
+            cursor.execute(self._sql.lengthen, {"reader": self._key(reader), "story": self._story, "new": new_token()})
             [(stream, number)] = cursor.fetchall()
-            key = {"stream": stream, "event_id": entry.event_id}
-            content = {"retraction": entry.feedback is None, "feedback": entry.feedback, "reading": entry.reading}
-            cursor.execute(self._sql.add, {**key, **content, "number": number})
-            if cursor.rowcount:
+            if self._add(cursor, stream, number, entry):
                 cursor.execute("COMMIT")
-            elif entry.feedback is not None:
-                cursor.execute(self._sql.feedback, key)
-                if cursor.fetchall()[0][0] != entry.feedback:
-                    raise conflict(entry)
 
         self._run(work, writes=True)
+        if entry.feedback is None:
+            with _traces("The event is retracted", "retract again"):
+                self._drop_copies()
 
     def read(self, reader: str, after: Position | None = None) -> Tail:
         start = after or _NOWHERE
 
         def work(cursor: DBAPICursor) -> Tail:
-            cursor.execute(self._sql.tail, {"reader": reader, "stream": start.stream, "length": start.length})
+            cursor.execute(self._sql.tail, {"reader": self._key(reader), "mark": start.mark, "length": start.length})
             rows = cursor.fetchall()
             if not rows:
                 return Tail([], None, follows=False)
-            end = Position(*rows[0][:2])
-            entries = [Entry(*row[2:]) for row in rows if row[2] is not None]
-            return Tail(entries, end, follows=end.stream == start.stream and end.length >= start.length)
+            follows = Position(*rows[0][:2]) == start
+            entries = [_entry(body) for _, _, body in (rows[1:] if follows else rows) if body is not None]
+            return Tail(entries, Position(*rows[-1][:2]), follows)
 
         return self._run(work)
 
-    def erase(self, reader: str) -> None:
-        def work(cursor: DBAPICursor) -> None:
+    def erase(self, reader: str, *, everywhere: bool = False) -> None:
+        """The reader goes at once, and their events in steps, which the next erasure or opening can take up."""
+
+        def known(cursor: DBAPICursor) -> list[str]:
+            tokens = [each.token for each in self._stories(cursor)] if everywhere else []
+            keys = sorted({self._key(reader), *(id_digest(token, reader) for token in tokens)})
+            return [key for key in keys if _any(cursor, self._sql.has_reader, reader=key)]
+
+        def drop(cursor: DBAPICursor) -> None:
             cursor.execute(self._BEGIN)
-            cursor.execute(self._sql.drop_stream, {"reader": reader})
-            for (stream,) in cursor.fetchall():
-                cursor.execute(self._sql.drop_entries, {"stream": stream})
+            for key in keys:
+                cursor.execute(self._sql.drop_reader, {"reader": key})
+                for stream, length in cursor.fetchall():
+                    cursor.execute(self._sql.add_erasure, {"stream": stream, "length": length})
             cursor.execute("COMMIT")
 
-        self._run(work, writes=True)
+        if keys := self._run(known):
+            self._run(drop, writes=True)
+        with _traces("The reader is gone", "forget again"):
+            self._finish_erasures()
 
     def ping(self) -> None:
         def work(cursor: DBAPICursor) -> None:
@@ -100,6 +118,93 @@ class DatabaseStore(ABC):
     def _open(self) -> None:
         """Refuse a database that cannot be used, and bring any other to this version."""
 
+    @abstractmethod
+    def _make_way(self) -> None:
+        """Let other writers in, between the steps of an erasure."""
+
+    @abstractmethod
+    def _drop_copies(self) -> None:
+        """Remove what the database's files still hold of wiped texts, as far as a client can."""
+
+    def _register(self, story: Story) -> str:
+        """The story's token. Any change is decided again under a lock, since another process may be opening too."""
+
+        def decide(cursor: DBAPICursor) -> tuple[StoredStory, bool]:
+            stored = self._stories(cursor)
+            row = identify(story, stored, lambda each: _any(cursor, self._sql.has_readers, story=each.token))
+            return row, row in stored
+
+        def put(cursor: DBAPICursor) -> str:
+            for statement in self._BEGIN_ALONE:
+                cursor.execute(statement)
+            row, _ = decide(cursor)
+            cursor.execute(self._sql.put_story, asdict(row))
+            cursor.execute("COMMIT")
+            return row.token
+
+        row, unchanged = self._run(decide)
+        return row.token if unchanged else self._run(put, writes=True)
+
+    def _stories(self, cursor: DBAPICursor) -> list[StoredStory]:
+        cursor.execute(self._sql.stories)
+        return [StoredStory(*row) for row in cursor.fetchall()]
+
+    def _key(self, reader: str) -> str:
+        if self._story is None:
+            raise RuntimeError("this store was opened without a story")
+        return id_digest(self._story, reader)
+
+    def _add(self, cursor: DBAPICursor, stream: str, number: int, entry: Entry) -> bool:
+        """Whether the entry is new."""
+        key = {"stream": stream, "digest": id_digest(stream, entry.event_id)}
+        kind = "retraction" if entry.feedback is None else "feedback"
+        check = None if entry.feedback is None else checksum(stream, entry.feedback)
+        cursor.execute(self._sql.same_id, key)
+        known = {row[0]: row[1:] for row in cursor.fetchall()}
+        if kind in known:
+            known_check, body = known[kind]
+            if known_check != check or (body is not None and _entry(body).feedback != entry.feedback):
+                raise conflict(entry)
+            return False
+        if "feedback" in known:
+            cursor.execute(self._sql.wipe_feedback, key)
+            cursor.execute(self._sql.unlink_feedback, key)
+        text = None
+        if "retraction" not in known:
+            cursor.execute(self._sql.add_text, {"body": _body(entry)})
+            [(text,)] = cursor.fetchall()
+        row = {"number": number, "mark": new_token(), "kind": kind, "checksum": check, "text": text}
+        cursor.execute(self._sql.add_event, key | row)
+        return True
+
+    def _finish_erasures(self) -> None:
+        """An erasure stays on record until its last copy is gone. With none on record, this only reads."""
+
+        def unfinished(cursor: DBAPICursor) -> list[str]:
+            cursor.execute(self._sql.erasures)
+            return [stream for (stream,) in cursor.fetchall()]
+
+        def close(cursor: DBAPICursor) -> None:
+            cursor.executemany(self._sql.drop_erasure, [{"erased": stream} for stream in streams])
+
+        streams = self._run(unfinished)
+        for stream in streams:
+            while self._run(partial(self._erase_some, stream), writes=True):
+                self._make_way()
+        if streams:
+            self._drop_copies()
+            self._run(close, writes=True)
+
+    def _erase_some(self, stream: str, cursor: DBAPICursor) -> int:
+        """Wipe the end of a stream, and say how many events are left."""
+        cursor.execute(self._BEGIN)
+        cursor.execute(self._sql.shorten, {"erased": stream, "step": _ERASED_AT_ONCE})
+        left: int = max([0, *(length for (length,) in cursor.fetchall())])
+        cursor.execute(self._sql.wipe_beyond, {"stream": stream, "length": left})
+        cursor.execute(self._sql.drop_beyond, {"stream": stream, "length": left})
+        cursor.execute("COMMIT")
+        return left
+
     def _version(self, engine: sa.Engine) -> int:
         with engine.connect() as connection:
             return stored_version(connection, self._place, shared=self._SHARED)
@@ -109,7 +214,7 @@ class DatabaseStore(ABC):
         with needs_extra("store", "a store in a database"):
             from readerloop.engine.stores.migrations import upgrade
         with self._engine.connect() as connection:
-            for statement in self._BEGIN_MIGRATION:
+            for statement in self._BEGIN_ALONE:
                 connection.exec_driver_sql(statement)
             upgrade(connection, stored_version(connection, self._place, shared=self._SHARED))
             connection.exec_driver_sql("COMMIT")
@@ -144,3 +249,26 @@ class DatabaseStore(ABC):
 
     def _outage(self, reason: str) -> ServerError:
         return ServerError(f"the store {self._place} cannot be used now: {reason.rstrip('.')}.")
+
+
+def _any(cursor: DBAPICursor, query: str, **values: str) -> bool:
+    cursor.execute(query, values)
+    return bool(cursor.fetchall()[0][0])
+
+
+def _body(entry: Entry) -> str:
+    """An entry as it stands in `texts`. Neither an id nor a reading holds a line break."""
+    return f"{entry.event_id}\n{entry.reading or ''}\n{entry.feedback or ''}"
+
+
+def _entry(body: str) -> Entry:
+    event_id, reading, feedback = body.split("\n", 2)
+    return Entry(event_id, feedback or None, reading or None)
+
+
+@contextmanager
+def _traces(done: str, mend: str) -> Iterator[None]:
+    try:
+        yield
+    except ServerError as error:
+        raise ServerError(f"{error} {done}, but the store may hold traces: {mend}.") from None

@@ -1,10 +1,10 @@
 """The store that lasts as long as its process."""
 
-import secrets
 import threading
 from dataclasses import dataclass, field
 
 from readerloop.engine.stores.contract import Entry, Position, Tail
+from readerloop.engine.stores.digests import checksum, new_token
 from readerloop.records.errors import ConflictError, shown
 
 
@@ -14,44 +14,63 @@ def conflict(entry: Entry) -> ConflictError:
     )
 
 
-def new_stream() -> str:
-    """A name that no other stream has had, and that says nothing of its reader."""
-    return secrets.token_hex(12)
-
-
 @dataclass(slots=True)
 class _Stream:
-    name: str = field(default_factory=new_stream)
-    entries: list[Entry] = field(default_factory=list)
-    events: dict[tuple[str, bool], str | None] = field(default_factory=dict)
+    token: str = field(default_factory=new_token)
+    entries: list[Entry | None] = field(default_factory=list)
+    """`None` stands in the place of a retracted event."""
+    live: dict[str, tuple[int, str]] = field(default_factory=dict)
+    """Each event's place and feedback."""
+    retracted: dict[str, int | None] = field(default_factory=dict)
+    """Each event's checksum, once it has arrived."""
+
+    def observe(self, entry: Entry, feedback: str) -> None:
+        if entry.event_id in self.retracted:
+            known, given = self.retracted[entry.event_id], checksum(self.token, feedback)
+            if known not in (None, given):
+                raise conflict(entry)
+            self.retracted[entry.event_id] = given
+        elif entry.event_id not in self.live:
+            self.live[entry.event_id] = len(self.entries), feedback
+            self.entries.append(entry)
+        elif self.live[entry.event_id][1] != feedback:
+            raise conflict(entry)
+
+    def retract(self, entry: Entry) -> None:
+        if entry.event_id not in self.retracted:
+            self.retracted[entry.event_id] = None
+            self.entries.append(entry)
+        if entry.event_id in self.live:
+            place, feedback = self.live.pop(entry.event_id)
+            self.entries[place] = None
+            self.retracted[entry.event_id] = checksum(self.token, feedback)
 
 
 class MemoryStore:
+    """It belongs to one engine, and so to one story."""
+
     def __init__(self) -> None:
         self._streams: dict[str, _Stream] = {}
         self._lock = threading.Lock()
 
     def append(self, reader: str, entry: Entry) -> None:
-        key = (entry.event_id, entry.feedback is None)
         with self._lock:
             stream = self._streams.get(reader) or self._streams.setdefault(reader, _Stream())
-            if key not in stream.events:
-                stream.events[key] = entry.feedback
-                stream.entries.append(entry)
-            elif stream.events[key] != entry.feedback:
-                raise conflict(entry)
+            if entry.feedback is None:
+                stream.retract(entry)
+            else:
+                stream.observe(entry, entry.feedback)
 
     def read(self, reader: str, after: Position | None = None) -> Tail:
         with self._lock:
             stream = self._streams.get(reader)
             if stream is None:
                 return Tail([], None, follows=False)
-            end = Position(stream.name, len(stream.entries))
-            if after is not None and after.stream == end.stream and after.length <= end.length:
-                return Tail(stream.entries[after.length :], end, follows=True)
-            return Tail(stream.entries.copy(), end, follows=False)
+            end = Position(stream.token, len(stream.entries))
+            start = after.length if after and after.mark == end.mark and after.length <= end.length else 0
+            return Tail([entry for entry in stream.entries[start:] if entry], end, follows=start > 0)
 
-    def erase(self, reader: str) -> None:
+    def erase(self, reader: str, *, everywhere: bool = False) -> None:
         with self._lock:
             self._streams.pop(reader, None)
 

@@ -1,30 +1,37 @@
 """The store in PostgreSQL, alone or beside an app's own tables."""
 
+import re
 import time
 from typing import Any
 
 import psycopg
 import sqlalchemy as sa
 from psycopg.abc import PQGen
+from psycopg.conninfo import conninfo_to_dict
 
 from readerloop.engine.stores import database
 from readerloop.engine.stores.database import DatabaseStore, T
 from readerloop.engine.stores.schema import VERSION
 from readerloop.records.errors import InputError
+from readerloop.story import Story
 
-_MIGRATION_LOCK = int.from_bytes(b"readloop")
+_STORE_LOCK = int.from_bytes(b"readloop")
 _CONNECTIONS = 10
+_MEND = (
+    "Write postgresql://user:password@host:5432/database, with libpq's options after a `?`, and percent-encode values"
+)
 
 
 class PostgresStore(DatabaseStore):
     _BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
-    _BEGIN_MIGRATION = (_BEGIN, f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+    _BEGIN_ALONE = (_BEGIN, f"SELECT pg_advisory_xact_lock({_STORE_LOCK})")
     _SHARED = True
 
-    def __init__(self, url: sa.URL) -> None:
-        place = sa.URL.create("postgresql", url.username, None, url.host, url.port, url.database).render_as_string()
+    def __init__(self, url: str, story: Story | None) -> None:
+        options = _options(url)
         engine = sa.create_engine(
-            url.set(drivername="postgresql+psycopg"),
+            "postgresql+psycopg://",
+            connect_args=options,
             isolation_level="AUTOCOMMIT",
             pool_size=_CONNECTIONS,
             max_overflow=0,
@@ -33,20 +40,45 @@ class PostgresStore(DatabaseStore):
             use_native_hstore=False,
         )
         sa.event.listen(engine, "do_connect", _connect)
-        super().__init__(engine, place)
+        super().__init__(engine, _place(options), story)
 
     def _open(self) -> None:
         try:
             with self._engine.connect() as connection:
                 encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
         except sa.exc.ProgrammingError:  # libpq's own message may quote a part of the password
-            mend = "Use libpq's options after the `?`, and percent-encode the password"
-            raise InputError("the URL has an option that PostgreSQL refuses", path=self._place, mend=mend) from None
+            raise InputError("the URL has an option that PostgreSQL refuses", path=self._place, mend=_MEND) from None
         if encoding not in ("UTF8", "SQL_ASCII"):
             cause = f"this database is in {encoding}, which cannot hold every reader's words"
             raise InputError(cause, path=self._place, mend="Create one with ENCODING 'UTF8'")
         if self._version(self._engine) < VERSION:
             self._migrate()
+
+    def _make_way(self) -> None:
+        """An erasure locks no row that another reader needs."""
+
+    def _drop_copies(self) -> None:
+        """Dead tuples and the server's log are out of a client's reach."""
+
+
+def _options(url: str) -> dict[str, Any]:
+    """libpq reads the URL. What it would take a piece of a password for, and messages then show, is refused."""
+    rest = url.partition("://")[2]
+    authority, _, path = rest.partition("/")
+    if authority.count("@") > 1 or re.search(r"password=.*@", authority) or "@" in path.partition("?")[0]:
+        raise InputError("the store's URL has an @ or a / inside a name or password", mend="Write @ as %40, / as %2F")
+    try:
+        options = conninfo_to_dict(f"postgresql://{rest}")
+    except (psycopg.ProgrammingError, UnicodeError):
+        raise InputError("the store's URL cannot be read", mend=_MEND) from None
+    if not re.fullmatch(r"[0-9,]*", str(options.get("port", ""))):
+        raise InputError("the ports in the store's URL cannot be read", mend=_MEND)
+    return options
+
+
+def _place(options: dict[str, Any]) -> str:
+    user, host, port, name = (options.get(key, "") for key in ("user", "host", "port", "dbname"))
+    return f"postgresql://{user and f'{user}@'}{host}{port and f':{port}'}/{name}"
 
 
 class _Connection(psycopg.Connection[Any]):

@@ -4,28 +4,56 @@ import sqlalchemy as sa
 
 from readerloop.records.errors import InputError, shown
 
-VERSION = 1
+VERSION = 2
 VERSION_TABLE = "readerloop_version"
 
 metadata = sa.MetaData()
-streams = sa.Table(
-    "readerloop_streams",
+stories = sa.Table(
+    "readerloop_stories",
     metadata,
-    sa.Column("reader", sa.Text, primary_key=True),
+    sa.Column("token", sa.Text, primary_key=True),
+    sa.Column("id", sa.Text),
+    sa.Column("title", sa.Text),
+)
+readers = sa.Table(
+    "readerloop_readers",
+    metadata,
+    sa.Column("digest", sa.Text, primary_key=True),
+    sa.Column("story", sa.Text, nullable=False),
     sa.Column("stream", sa.Text, nullable=False),
     sa.Column("length", sa.Integer, nullable=False),
 )
-entries = sa.Table(
-    "readerloop_entries",
+events = sa.Table(
+    "readerloop_events",
     metadata,
     sa.Column("stream", sa.Text, primary_key=True),
     sa.Column("number", sa.Integer, primary_key=True),
-    sa.Column("event_id", sa.Text, nullable=False),
-    sa.Column("retraction", sa.Boolean, nullable=False),
-    sa.Column("feedback", sa.Text),
-    sa.Column("reading", sa.Text),
-    sa.UniqueConstraint("stream", "event_id", "retraction", name="readerloop_entries_once"),
+    sa.Column("mark", sa.Text, nullable=False),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("digest", sa.Text, nullable=False),
+    sa.Column("checksum", sa.Integer),
+    sa.Column("text", sa.BigInteger),
+    sa.UniqueConstraint("stream", "digest", "kind", name="readerloop_events_once"),
 )
+"""Erasing a stream wipes the text of each of its rows, of whatever `kind`. Retracted feedback has no text."""
+texts = sa.Table(
+    "readerloop_texts",
+    metadata,
+    sa.Column("id", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True),
+    sa.Column("body", sa.Text, nullable=False),
+)
+"""The only place for readers' words and ids.
+
+On SQLite a row that moves between pages can leave a copy, even with `secure_delete`. These rows never move, so long as
+they are added at the end and never deleted, resized or indexed.
+"""
+erasures = sa.Table(
+    "readerloop_erasures",
+    metadata,
+    sa.Column("stream", sa.Text, primary_key=True),
+    sa.Column("length", sa.Integer, nullable=False),
+)
+"""The streams of forgotten readers, with how many events are still to be wiped."""
 versions = sa.table(VERSION_TABLE, sa.column("version_num", sa.Text))
 
 

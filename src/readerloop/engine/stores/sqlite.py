@@ -1,9 +1,11 @@
 """The store in a SQLite file of its own."""
 
+import os
 import sqlite3
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -13,33 +15,28 @@ from sqlalchemy.engine.interfaces import DBAPICursor
 from readerloop.engine.stores import database
 from readerloop.engine.stores.database import DatabaseStore, T
 from readerloop.engine.stores.schema import VERSION
-from readerloop.records.errors import InputError, ServerError
+from readerloop.records.errors import InputError
+from readerloop.story import Story
 
 _OLDEST_SQLITE = (3, 35)
 _SMALLEST_FILE = 512
 _POLL = 0.004
 """SQLite's own waiting backs off to 100 ms, which lets busy writers starve one that has waited long."""
+_LOG_WAIT = 0.05
+"""How long writers are held up at a time, while reads that still use the log come to an end."""
+_CREATING = threading.Lock()
 
 
 class SqliteStore(DatabaseStore):
     _BEGIN = "BEGIN IMMEDIATE"
-    _BEGIN_MIGRATION = (_BEGIN,)
+    _BEGIN_ALONE = (_BEGIN,)
     _SHARED = False
 
-    def __init__(self, path: Path) -> None:
-        _check_file(path)
+    def __init__(self, path: Path, story: Story | None) -> None:
+        _prepare_file(path)
         self._path = path.resolve()
         self._writer = threading.Lock()
-        super().__init__(_engine(self._path, "rw"), str(path))
-
-    def erase(self, reader: str) -> None:
-        """Even with `secure_delete`, rows that once moved between pages leave copies, so the file is rebuilt."""
-        super().erase(reader)
-        try:
-            self._run(lambda cursor: cursor.execute("VACUUM"), writes=True)
-            self._run(_empty_log, writes=True)
-        except ServerError as error:
-            raise ServerError(f"{error} The reader is gone, but its files may hold traces: forget again.") from None
+        super().__init__(_engine(self._path, "rw"), str(path), story)
 
     def _open(self) -> None:
         try:
@@ -56,11 +53,26 @@ class SqliteStore(DatabaseStore):
         self._run(lambda cursor: cursor.execute("PRAGMA journal_mode = WAL"))
         if version < VERSION:
             _patiently(self._migrate)
+        if 0 < version < VERSION:
+            self._drop_copies()
+
+    def _make_way(self) -> None:
+        self._run(_copy_log)
+        time.sleep(_POLL)
+
+    def _drop_copies(self) -> None:
+        """A wiped page stands in the log, after its older versions, and the file has yet to get it."""
+        deadline = time.monotonic() + database.PATIENCE
+        self._run(_copy_log)
+        while not self._run(_empty_log, writes=True):
+            if time.monotonic() > deadline:
+                raise self._outage("another connection is in a long transaction")
+            time.sleep(_LOG_WAIT)
 
     def _look(self) -> int:
         """Changes no file. A writer would fold a left-over log into the file; a mere reader would leave a new log."""
-        logged = self._path.exists() and Path(f"{self._path}-wal").exists()
-        engine = _engine(self._path, "ro" if logged else "rwc")
+        logged = self._path.stat().st_size and Path(f"{self._path}-wal").exists()
+        engine = _engine(self._path, "ro" if logged else "rw")
         try:
             return self._version(engine)
         finally:
@@ -84,7 +96,7 @@ def _engine(path: Path, mode: str) -> sa.Engine:
         uri = f"{path.as_uri()}?mode={mode}"
         connection = sqlite3.connect(uri, uri=True, timeout=_POLL, isolation_level=None, check_same_thread=False)
         try:
-            connection.executescript("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")
+            connection.executescript("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
         except sqlite3.Error:
             connection.close()
             raise
@@ -111,15 +123,27 @@ def _code(error: Exception) -> int:
     return getattr(getattr(error, "orig", error), "sqlite_errorcode", 0) & 0xFF
 
 
-def _empty_log(cursor: DBAPICursor) -> None:
-    cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-    if cursor.fetchall()[0][0]:
-        error = sqlite3.OperationalError("another connection is in a long transaction")
-        error.sqlite_errorcode = sqlite3.SQLITE_BUSY
-        raise error
+def _copy_log(cursor: DBAPICursor) -> None:
+    """Bring the file up to date as far as that holds nobody up."""
+    cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
 
-def _check_file(path: Path) -> None:
+def _empty_log(cursor: DBAPICursor) -> bool:
+    cursor.execute(f"PRAGMA busy_timeout = {_LOG_WAIT * 1000:.0f}")
+    try:
+        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        return not cursor.fetchall()[0][0]
+    finally:
+        cursor.execute(f"PRAGMA busy_timeout = {_POLL * 1000:.0f}")
+
+
+def _create(path: Path) -> None:
+    """For its owner alone. SQLite gives the log and its index the mode of the file."""
+    with _CREATING, suppress(FileExistsError):  # closing a file would drop any lock that another thread had taken on it
+        os.close(os.open(path.resolve(), os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+
+
+def _prepare_file(path: Path) -> None:
     if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
         cause = f"a store needs SQLite 3.35 or later, and this Python has {sqlite3.sqlite_version}"
         raise InputError(cause, mend="Use a newer Python, or PostgreSQL")
@@ -130,6 +154,7 @@ def _check_file(path: Path) -> None:
             raise InputError("this is not a file", path=str(path), mend="Name a file, such as readers.db")
         if path.exists() and 0 < path.stat().st_size < _SMALLEST_FILE:  # SQLite would overwrite a file of one byte
             raise _not_sqlite(str(path))
+        _create(path)
     except OSError as error:
         raise InputError(f"this file cannot be opened: {error.strerror}", path=str(path)) from None
 

@@ -6,7 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
-from readerloop.engine.stores.schema import entries, streams, versions
+from readerloop.engine.stores.schema import erasures, events, readers, stories, texts, versions
 
 _ZERO, _ONE = sa.literal_column("0", sa.Integer), sa.literal_column("1", sa.Integer)
 
@@ -17,31 +17,71 @@ class Statements:
             return str(statement.compile(dialect=dialect))
 
         insert: Callable[[sa.Table], Any] = sqlite.insert if dialect.name == "sqlite" else postgresql.insert
-        reader = streams.c.reader == sa.bindparam("reader")
-        stream = entries.c.stream == sa.bindparam("stream")
-        event = entries.c.event_id == sa.bindparam("event_id")
+        wipe = _overwrite if dialect.name == "sqlite" else _delete
+        reader = readers.c.digest == sa.bindparam("reader")
+        stream = events.c.stream == sa.bindparam("stream")
+        event = stream & (events.c.digest == sa.bindparam("digest"))
+        feedback = event & (events.c.kind == sa.literal_column("'feedback'"))
+        beyond = stream & (events.c.number > sa.bindparam("length"))
+        erasure = erasures.c.stream == sa.bindparam("erased")
+
+        self.version = sql(sa.select(versions))
+        self.stories = sql(sa.select(stories))
+        story = insert(stories)
+        names = {"id": story.excluded.id, "title": story.excluded.title}
+        self.put_story = sql(story.on_conflict_do_update(index_elements=["token"], set_=names))
+
+        self.has_readers = sql(sa.select(sa.exists().where(readers.c.story == sa.bindparam("story"))))
+        self.has_reader = sql(sa.select(sa.exists().where(reader)))
 
         self.lengthen = sql(
-            insert(streams)
-            .values(reader=sa.bindparam("reader"), stream=sa.bindparam("stream"), length=_ONE)
-            .on_conflict_do_update(index_elements=["reader"], set_={"length": streams.c.length + _ONE})
-            .returning(streams.c.stream, streams.c.length)
+            insert(readers)
+            .values(digest=sa.bindparam("reader"), story=sa.bindparam("story"), stream=sa.bindparam("new"), length=_ONE)
+            .on_conflict_do_update(index_elements=["digest"], set_={"length": readers.c.length + _ONE})
+            .returning(readers.c.stream, readers.c.length)
         )
-        self.add = sql(insert(entries).on_conflict_do_nothing(index_elements=["stream", "event_id", "retraction"]))
-        self.feedback = sql(sa.select(entries.c.feedback).where(stream, event, ~entries.c.retraction))
+        self.same_id = sql(sa.select(events.c.kind, events.c.checksum, _body()).where(event))
+        self.add_text = sql(sa.insert(texts).values(body=sa.bindparam("body")).returning(texts.c.id))
+        self.add_event = sql(sa.insert(events))
         self.tail = sql(_tail().where(reader))
-        self.drop_stream = sql(sa.delete(streams).where(reader).returning(streams.c.stream))
-        self.drop_entries = sql(sa.delete(entries).where(stream))
-        self.version = sql(sa.select(versions))
+
+        self.wipe_feedback = sql(wipe(feedback))
+        self.unlink_feedback = sql(sa.update(events).where(feedback).values(text=sa.null()))
+
+        self.drop_reader = sql(sa.delete(readers).where(reader).returning(readers.c.stream, readers.c.length))
+        self.add_erasure = sql(sa.insert(erasures))
+        self.erasures = sql(sa.select(erasures.c.stream))
+        step = sa.bindparam("step", type_=sa.Integer)
+        shorter = sa.case((erasures.c.length > step, erasures.c.length - step), else_=_ZERO)
+        self.shorten = sql(sa.update(erasures).where(erasure).values(length=shorter).returning(erasures.c.length))
+        self.wipe_beyond = sql(wipe(beyond))
+        self.drop_beyond = sql(sa.delete(events).where(beyond))
+        self.drop_erasure = sql(sa.delete(erasures).where(erasure))
+
+
+def _delete(which: sa.ColumnElement[bool]) -> sa.Delete:
+    return sa.delete(texts).where(texts.c.id.in_(sa.select(events.c.text).where(which)))
+
+
+def _overwrite(which: sa.ColumnElement[bool]) -> sa.Update:
+    """SQLite writes a row of the same size over the old one. A deletion would move its neighbours, and leave copies."""
+    zeros = sa.func.zeroblob(sa.func.length(sa.cast(texts.c.body, sa.LargeBinary)))
+    return sa.update(texts).where(texts.c.id.in_(sa.select(events.c.text).where(which))).values(body=zeros)
+
+
+def _body() -> sa.ScalarSelect[Any]:
+    return sa.select(texts.c.body).where(texts.c.id == events.c.text).scalar_subquery()
 
 
 def _tail() -> sa.Select[Any]:
-    """The stream's end with each entry after the position, or with every entry if the position is not in it."""
-    length = sa.bindparam("length", type_=sa.Integer)
-    follows = (streams.c.stream == sa.bindparam("stream")) & (streams.c.length >= length)
-    wanted = (entries.c.stream == streams.c.stream) & (entries.c.number > sa.case((follows, length), else_=_ZERO))
+    """The stream from the event at the position on, or all of it if that event is not there."""
+    seen = events.alias("seen")
+    at_position = (seen.c.number == sa.bindparam("length")) & (seen.c.mark == sa.bindparam("mark"))
+    wanted = (events.c.stream == readers.c.stream) & (events.c.number >= sa.func.coalesce(seen.c.number, _ZERO))
     return (
-        sa.select(streams.c.stream, streams.c.length, entries.c.event_id, entries.c.feedback, entries.c.reading)
-        .select_from(streams.outerjoin(entries, wanted))
-        .order_by(entries.c.number)
+        sa.select(events.c.mark, events.c.number, _body())
+        .select_from(
+            readers.outerjoin(seen, (seen.c.stream == readers.c.stream) & at_position).outerjoin(events, wanted)
+        )
+        .order_by(events.c.number)
     )
