@@ -115,16 +115,26 @@ def test_a_read_searches_indexes_and_scans_nothing(sqlite_url, opened, connect):
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3))])
 def test_no_erased_word_outlives_interleaved_writes_and_page_splits(sqlite_url, opened, stored_bytes, seed):
     store, rng, live = opened(sqlite_url), random.Random(seed), {}
-    for number in range(1500):
-        reader, word = f"r{rng.randrange(25)}", f"canary{number}."
-        store.append(reader, Entry(str(number), word * rng.choice([1, 3, 10, 30, 100, 900])))
-        live[number] = reader
-        if number % 150 == 149:
-            store.erase(reader)
-            live = {each: whose for each, whose in live.items() if whose != reader}
-            for each in rng.sample(sorted(live), 10):
-                store.append(live.pop(each), Entry(str(each), None))
-            assert set(map(int, re.findall(rb"canary(\d+)\.", stored_bytes(sqlite_url)))) == set(live)
+
+    def erase_some():
+        reader = rng.choice(list(live.values()))
+        store.erase(reader)
+        for number, whose in list(live.items()):
+            if whose != reader and rng.random() < 0.01:
+                store.append(whose, Entry(str(number), None))
+            elif whose != reader:
+                continue
+            del live[number]
+        assert set(map(int, re.findall(rb"canary(\d+)\.", stored_bytes(sqlite_url)))) == set(live)
+
+    for number in range(2000):
+        live[number] = f"r{rng.randrange(15)}"
+        repeats = 900 if number % 100 == 0 else rng.randint(1, 30)
+        store.append(live[number], Entry(str(number), f"canary{number}." * repeats))
+        if number % 400 == 399:
+            erase_some()
+    while live:
+        erase_some()
 
 
 def test_forgetting_a_stranger_needs_no_lock_and_writes_nothing(sqlite_url, opened, connect, impatient):

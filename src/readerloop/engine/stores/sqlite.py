@@ -58,7 +58,7 @@ class SqliteStore(DatabaseStore):
 
     def _make_way(self) -> None:
         self._run(_copy_log)
-        time.sleep(_POLL)
+        time.sleep(4 * _POLL)  # a writer on a busy machine may miss a poll or two
 
     def _drop_copies(self) -> None:
         """A wiped page stands in the log, after its older versions, and the file has yet to get it."""
