@@ -1,3 +1,4 @@
+import json
 from importlib.resources import files
 
 import pytest
@@ -38,6 +39,61 @@ def test_force_replaces_a_chapter_only_with_a_whole_one(write, fake_chat, tmp_pa
     assert write(*options).stdout == (tmp_path / "2.txt").read_text() == "New.\n"
 
 
+@pytest.fixture
+def after_a_death(cli, fake_chat, tmp_path):
+    (tmp_path / "story.yaml").write_text("characters: [{name: Mara, status: dead, since: 1}, {name: Tam}]")
+    options = ("--story", "story.yaml", "--reader", "ana", "--base-url", fake_chat.url, "--model", "m")
+    return lambda chapter, *args: cli("write", *options, "--chapter", chapter, *args, cwd=tmp_path)
+
+
+def test_a_chapter_that_breaks_the_story_is_never_taken_for_the_chapter(after_a_death, fake_chat, cli, tmp_path):
+    folder = tmp_path / "ana"
+    folder.mkdir()
+    (folder / "2.md").write_text("Tam opened the window.")
+    fake_chat.reply("Mara opened the door.").reply("Mara opened the gate.")
+    for options in (("--chapters", "ana", "--force"), ("--chapters", "ana", "--force"), ()):
+        held = after_a_death(2, *options)
+        assert (held.returncode, held.stdout, "line 1: error acts-against-status" in held.stderr) == (1, "", True)
+    assert {str(path.relative_to(tmp_path)): path.read_text() for path in tmp_path.rglob("*.draft-*")} == {
+        "ana/.held/chapter-002.draft-1": "Mara opened the door.\n",
+        "ana/.held/chapter-002.draft-2": "Mara opened the gate.\n",
+        ".held/chapter-002.draft-1": "Mara opened the gate.\n",
+    }
+    prompt = after_a_death(3, "--chapters", "ana", "--dry-run").stdout
+    assert ("Tam opened" in prompt, "Mara opened" in prompt) == (True, False)
+    checked = json.loads(cli("continuity", "ana", "--story", "story.yaml", "--format", "json", cwd=tmp_path).stdout)
+    assert "Mara opened" not in str(checked["findings"])
+
+
+@pytest.mark.parametrize(("text", "code", "status"), [("Mara opened the door.", 1, "held"), ("Rain.", 0, "ready")])
+def test_the_result_is_about_the_new_chapter_alone(after_a_death, fake_chat, cli, tmp_path, text, code, status):
+    (tmp_path / "2.md").write_text("Mara opened the window.")
+    fake_chat.reply(text)
+    done = after_a_death(3, "--chapters", ".", "--format", "json")
+    result = json.loads(done.stdout)
+    assert (done.returncode, result["command"], result["passed"]) == (code, "write", not code)
+    assert (result["settings"]["status"], result["settings"]["text"]) == (status, text)
+    assert (tmp_path / result["settings"]["path"]).read_text() == f"{text}\n"
+    assert [each["evidence"]["quote"] for each in result["findings"] if each["severity"] == "error"] == [text] * code
+    assert result["results"][0]["n"] == code
+    (tmp_path / "result.json").write_text(done.stdout)
+    for form in ("text", "markdown", "junit", "html"):
+        drawn = cli("report", tmp_path, "--format", form)
+        assert (drawn.returncode, "acts-against-status" in drawn.stdout) == (code, bool(code)), drawn.stderr
+
+
+def test_a_chapter_that_cannot_be_kept_is_not_lost(after_a_death, fake_chat, tmp_path):
+    (tmp_path / ".held").write_text("mine")
+    fake_chat.reply("Mara opened the door.")
+    done = after_a_death(2)
+    assert (done.returncode, done.stdout, "Mara opened the door." in done.stderr) == (2, "", True)
+
+
+def test_a_long_reply_does_not_crowd_out_the_story_so_far(write, tmp_path):
+    (tmp_path / "ch1.md").write_text("The tuba lay flat.")
+    assert "The tuba lay flat." in write("--chapters", ".", "--words", 3000, "--dry-run").stdout
+
+
 def test_the_default_store_steers_the_prompt(write, tmp_path):
     story = load_story(STORY)
     with Engine(story, store=tmp_path / "readers.db") as engine:
@@ -50,6 +106,7 @@ def test_the_default_store_steers_the_prompt(write, tmp_path):
     ("options", "words"),
     [
         ((), "--dry-run"),
+        (("--dry-run", "--format", "json"), "Leave out --format"),
         (("--dry-run", "--store", "sqlite:///raeders.db"), "no such store"),
         (("--dry-run", "--body", "effort=low"), "KEY=JSON"),
     ],

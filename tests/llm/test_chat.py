@@ -8,11 +8,13 @@ from email.utils import formatdate
 
 import pytest
 
-from readerloop.llm import Chat, ChatError, transport
+from readerloop.llm import Chat, ChatError
+from readerloop.llm.chat import MAX_REPLY_BYTES
 from readerloop.records.errors import InputError, ServerError
 
 ASK = [{"role": "user", "content": "Write a line."}]
 KEY = "sk-canary-0123456789"
+HALF = {"message": {"content": "It rai"}, "finish_reason": "stop"}
 PACE = {
     "type": "object",
     "properties": {"pace": {"type": "number", "minimum": 0, "maximum": 1}},
@@ -23,7 +25,7 @@ PACE = {
 
 @pytest.fixture(autouse=True)
 def short_waits(monkeypatch):
-    monkeypatch.setattr(transport, "FIRST_WAIT", 0.001)
+    monkeypatch.setattr("openai._base_client.INITIAL_RETRY_DELAY", 0.001)
 
 
 def failure(url, schema=None, **options):
@@ -73,6 +75,11 @@ def test_a_schema_is_sent_nested_and_strict_only_where_it_can_be(fake_chat, sche
         ('{"pace": 1}', {"finish_reason": "abort"}, "cut_off"),
         ('{"pace": 1}', {"finish_reason": "repetition"}, "cut_off"),
         ('{"pace": 1}', {"finish_reason": None, "usage": {"completion_tokens": 50}}, "cut_off"),
+        ('{"pace": 1}', {"finish_reason": "insufficient_system_resource"}, "cut_off"),
+        ('{"pace": 1}', {"finish_reason": "model_context_window_exceeded"}, "cut_off"),
+        ('{"pace": 1}', {"finish_reason": "never_heard_of"}, "cut_off"),
+        ('{"pace": 1}', {"finish_reason": "content_filter: RECITATION"}, "refused"),
+        ('[THINK]Say {"pace": 1}', {}, "cut_off"),
         (None, {"finish_reason": "tool_calls"}, "bad_reply"),
     ],
 )
@@ -104,7 +111,7 @@ def test_json_is_checked_here_and_never_completed(fake_chat, content, kind):
         (200, b"\xff\x00", "bad_reply", 1, "not a chat completion"),
         (200, {"error": {"message": "no upstream"}}, "bad_reply", 1, "no upstream"),
         (400, {"error": {"message": "request exceeds the available context size"}}, "too_long", 1, "too long"),
-        (400, {"error": {"message": "Unsupported parameter: 'max_tokens'"}}, "rejected", 1, "other token field"),
+        (400, {"error": {"message": "Unsupported parameter: 'max_tokens'"}}, "rejected", 1, "--token-field"),
         (400, {"error": {"code": "content_filter"}}, "refused", 1, "refused"),
         (401, "", "unauthorized", 1, "READERLOOP_API_KEY"),
         (404, {"error": "model 'm' not found"}, "rejected", 1, "model 'm' not found"),
@@ -127,8 +134,50 @@ def test_passing_faults_are_waited_out_for_as_long_as_the_server_asks(fake_chat,
     fake_chat.respond(429, "", {"Retry-After": "7"}).respond(503, "", {"Retry-After": formatdate(0)})
     fake_chat.drop().reply("At last.")
     assert chat.text(ASK, max_tokens=9) == "At last."
-    assert waits[:2] == [7, 0]
+    assert waits[0] == 7
+    assert max(waits[1:]) < 1
     assert not chat.failures
+
+
+@pytest.mark.parametrize("reason", ["stop", "STOP", "eos", "end_turn", "stop_sequence", None])
+def test_each_server_s_word_for_a_whole_reply(fake_chat, reason):
+    assert Chat(fake_chat.reply("Yes.", finish_reason=reason).url, "m").text(ASK, max_tokens=9) == "Yes."
+
+
+def test_a_quota_that_says_when_to_come_back_is_a_rate_limit(fake_chat):
+    body = {"error": {"message": "You exceeded your current quota, please check your plan and billing details."}}
+    fake_chat.respond(429, body, {"Retry-After": "0"}).reply("At last.").respond(429, body)
+    assert Chat(fake_chat.url, "m").text(ASK, max_tokens=9) == "At last."
+    assert (failure(fake_chat.url).kind, len(fake_chat.requests)) == ("quota", 3)
+
+
+@pytest.mark.parametrize(
+    ("body", "kind", "calls"),
+    [
+        ({"error": {"code": 429, "message": "Slow down"}}, "overloaded", 3),
+        ({"error": {"code": 402, "message": "Pay"}}, "quota", 1),
+        ({"error": {"code": 502, "message": "Upstream died"}, "choices": [HALF]}, "transport", 3),
+        ({"choices": [HALF | {"error": {"message": "Upstream died"}}]}, "cut_off", 1),
+    ],
+)
+def test_an_error_can_come_with_http_200(fake_chat, body, kind, calls):
+    assert (failure(fake_chat.respond(200, body).url).kind, len(fake_chat.requests)) == (kind, calls)
+
+
+@pytest.mark.parametrize(("status", "taken"), [(400, "json_object"), (422, None), (500, None)])
+def test_a_server_that_refuses_json_schema_is_asked_in_words_from_then_on(fake_chat, status, taken):
+    def answer(handler):
+        if handler.body.get("response_format", {}).get("type") in (taken, None):
+            return handler.send(200, {"choices": [{"message": {"content": '{"pace": 1}'}, "finish_reason": "stop"}]})
+        return handler.send(status, {"error": {"message": "This response_format type is unavailable now"}})
+
+    chat = Chat(fake_chat.then(answer).url, "m")
+    assert chat.json(ASK, PACE, max_tokens=9) == {"pace": 1}
+    fake_chat.requests.clear()
+    assert chat.json(ASK, PACE, max_tokens=9) == {"pace": 1}
+    [request] = fake_chat.requests
+    assert request.body.get("response_format", {}).get("type") == taken
+    assert '"required":["pace"]' in request.body["messages"][0]["content"]
 
 
 def test_a_long_wait_is_left_to_the_user(fake_chat):
@@ -156,7 +205,7 @@ def test_half_a_body_is_a_transport_failure(fake_chat):
 
 
 def test_a_huge_reply_is_refused(fake_chat):
-    assert "too large" in str(failure(fake_chat.respond(200, b" " * (transport.MAX_REPLY_BYTES + 1)).url))
+    assert "too large" in str(failure(fake_chat.respond(200, b" " * (MAX_REPLY_BYTES + 1)).url))
 
 
 def test_a_server_that_is_down_is_named():

@@ -181,3 +181,20 @@ def test_a_bad_url_is_refused_before_any_request(url, message):
     with pytest.raises(InputError, match=message) as caught:
         load_method(url)
     assert "sesame" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("args", "words"),
+    [
+        ("audit --max-calls 5", "--max-calls"),
+        ("audit --out run --resume", "replays.jsonl"),
+        ("bench --max-calls 5", "--max-calls"),
+        ("bench --timeout 0", "time-out"),
+    ],
+)
+def test_a_run_that_is_refused_sends_nothing(service, cli, tmp_path, monkeypatch, args, words):
+    monkeypatch.setenv("READERLOOP_TOKEN", "secret")
+    (tmp_path / "run").mkdir()
+    (tmp_path / "run/replays.jsonl").write_text('{"format_version": 1, "settings": {"seed": 7}, "nonce": "ab"}\n')
+    done = cli(*args.split(), service.url, cwd=tmp_path)
+    assert (done.returncode, words in done.stderr, service.requests) == (2, True, []), done.stderr

@@ -98,3 +98,23 @@ def test_a_chat_model_that_hangs_holds_up_only_comments_and_not_the_stop(serve, 
         assert comments[0].result().status_code == 503
     assert "zanzibarite" not in server.log
     assert "Traceback" not in server.log
+
+
+@pytest.mark.parametrize("workers", [1, pytest.param(2, marks=pytest.mark.slow)])
+def test_a_chat_model_that_fails_every_call_shows_in_the_log_and_in_health(serve, story_file, fake_chat, workers):
+    options = ("--max-tokens", 77, "--token-field", "max_completion_tokens", "--body", "top_k=5", "--workers", workers)
+    server = serve("--story", story_file, "--base-url", fake_chat.url, "--model", "any", *options)
+    server.client.headers["Connection"] = "close"  # so that each request may reach another worker
+
+    def health_after(event_id):
+        server.call("observe", **EVENT | {"event_id": event_id})
+        [health] = {server.client.get("/health").raise_for_status().text for _ in range(8)}
+        return health
+
+    fake_chat.respond(404, {"error": "no such model"}).respond(404, {"error": f"cannot do {EVENT['comment']}"})
+    fake_chat.reply({"wishes": [], "threads": [], "demands": [], "tone": 0, "irony": 0}).respond(401)
+    for event_id in "ab":
+        assert "fails every call (rejected)" in health_after(event_id)
+    assert ("no such model" in server.log, "zanzibarite" in server.log) == (True, False)
+    assert ["degraded" in health_after(event_id) for event_id in "cdef"] == [False, False, False, True]
+    assert fake_chat.requests[0].body.items() >= {"max_completion_tokens": 77, "top_k": 5}.items()

@@ -1,5 +1,6 @@
 """Starting, stopping, and workers that share a store."""
 
+import json
 import signal
 import socket
 import sqlite3
@@ -41,7 +42,7 @@ def has_closed_its_port(server):
     [
         ("--sandbox --store other.db", "no --store"),
         ("--sandbox --workers 2", "Leave out --workers"),
-        ("--model any", "go together"),
+        ("--model any", "--base-url and --model"),
         ("--story absent.yaml", "absent.yaml"),
         ("--host 0.0.0.0", "READERLOOP_TOKEN"),
         pytest.param("--store sqlite:// --workers 2", "in memory", marks=pytest.mark.slow),
@@ -126,3 +127,12 @@ def test_workers_share_a_store(serve, story_file, database_url):
         assert others == [first] * 23
         server.call("forget", reader="ana")
         assert plans() == [untouched] * 24
+
+
+def test_an_offer_to_upgrade_to_http_2_is_ignored(serve):
+    server = serve("--sandbox")
+    offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": "AAMAAABkAAQCAAAAAAIAAAAA"}
+    body = {"reader": "ana", "chapter": 2}
+    for content in (json.dumps(body), iter([json.dumps(body).encode()])):  # with a length, and in chunks
+        assert server.client.post("/v1/plan", content=content, headers=offer).json() == server.call("plan", **body)
+    assert len(server.log.splitlines()) == 1

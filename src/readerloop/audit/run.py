@@ -7,6 +7,7 @@ from contextlib import redirect_stdout
 from functools import partial
 from itertools import accumulate
 from pathlib import Path
+from types import SimpleNamespace
 from typing import get_args
 
 from readerloop.audit.events import Ways
@@ -16,6 +17,7 @@ from readerloop.audit.replayer import Replayer
 from readerloop.audit.source import source_digest
 from readerloop.audit.trials import PURITY, Trial, all_trials
 from readerloop.audit.verdicts import Verdicts
+from readerloop.methods.calls import ARGUMENTS
 from readerloop.methods.loading import Method
 from readerloop.records.errors import InputError, ServerError, shown
 from readerloop.records.results import Finding, Result, Severity
@@ -45,19 +47,26 @@ def run_audit(
     announce: Callable[[str], None] = lambda message: None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Result:
-    """A method that cannot be built raises `InputError`. One that fails later gets a `method-failed` finding."""
+    """A method that cannot be built raises `InputError`. One that fails later gets a `method-failed` finding.
+
+    Building a method at a URL resets it, so all that could refuse the run is checked before that.
+    """
     _check(story, timeout, concurrency, out, resume)
     staged = story
     if len(story.contexts) < 2:
         staged = story.replace(contexts=list(dict.fromkeys([*story.contexts, *_STAND_INS]))[:2])
+    digest = story_digest(story)[:12]
+    fixed = {"method": method.name, "story_digest": digest, "seed": seed, "max_calls": max_calls}
+    if method.remote:
+        _check_budget_at_url(staged, seed, max_calls)
+        if resume:
+            Journal(out, fixed | {SOURCE: source_digest(method.build)}, resume)  # refuses another run's replays
     with redirect_stdout(sys.stderr):
         replayer = Replayer(method, staged, timeout)
         examination = Examination(replayer, staged, seed)
         plan = partial(all_trials, staged, seed, "forget" in replayer.members)
         every = list(plan())
         trials, planned = _affordable(examination, every, max_calls)
-        digest = story_digest(story)[:12]
-        fixed = {"method": method.name, "story_digest": digest, "seed": seed, "max_calls": max_calls}
         code = {SOURCE: source_digest(method.build), "members": sorted(replayer.members)}
         replayer.journal = Journal(out, fixed | code, resume)
         replayer.budget, replayer.concurrency = max_calls, concurrency
@@ -96,19 +105,28 @@ def _check(story: Story, timeout: float | None, concurrency: int, out: Path | No
         raise InputError("--resume needs the folder of the run", mend="Add --out RUN")
 
 
+def _check_budget_at_url(story: Story, seed: int, max_calls: int) -> None:
+    """A service's members cannot be learned without resetting it, so the budget must do for one that has them all."""
+    fullest = Method("", lambda story: SimpleNamespace(**dict.fromkeys(ARGUMENTS, lambda *arguments: None)))
+    examination = Examination(Replayer(fullest, story), story, seed)
+    _affordable(examination, list(all_trials(story, seed, can_forget=True)), max_calls, "a method at a URL")
+
+
 def _costs(examination: Examination, trials: list[Trial]) -> list[int]:
     """The calls up to the end of each trial."""
     costs = (examination.replayer.cost(*trial.scripts()) for trial in trials)
     return list(accumulate(costs, initial=1 + examination.overhead()))[1:]
 
 
-def _affordable(examination: Examination, trials: list[Trial], max_calls: int) -> tuple[list[Trial], int]:
+def _affordable(
+    examination: Examination, trials: list[Trial], max_calls: int, who: str = "this method"
+) -> tuple[list[Trial], int]:
     """As many trials as fit, and their calls. There must be one for every rule."""
     costs = _costs(examination, trials)
     least = _last_needed(trials)
     count = _fitting(trials, costs, _FOR_TRIALS, max_calls)
     if count <= least:
-        cause = f"--max-calls is {shown(max_calls)}, and this method needs {math.ceil(costs[least] / _FOR_TRIALS)}"
+        cause = f"--max-calls is {shown(max_calls)}, and {who} needs {math.ceil(costs[least] / _FOR_TRIALS)}"
         raise InputError(cause, mend=f"Give at least that, or {math.ceil(costs[-1] / _FOR_TRIALS)} for every trial")
     return trials[:count], costs[count - 1]
 

@@ -6,11 +6,13 @@ from typing import Annotated
 
 import typer
 
+from readerloop.cli.model_options import ModelOptions, with_model_options
 from readerloop.records.errors import InputError, needs_extra
 
 DEFAULT_STORE = "sqlite:///readers.db"
 
 
+@with_model_options
 def serve(
     story: Annotated[str | None, typer.Option(metavar="FILE", help="The story file. Optional in a sandbox.")] = None,
     store: Annotated[
@@ -22,18 +24,18 @@ def serve(
         bool, typer.Option("--sandbox", help="Keep readers in memory only, and offer POST /v1/reset.")
     ] = False,
     workers: Annotated[int, typer.Option(metavar="N", min=1, max=64, help="Processes that share the store.")] = 1,
-    base_url: Annotated[
-        str | None, typer.Option(metavar="URL", help="An OpenAI-compatible server whose model reads comments.")
-    ] = None,
-    model: Annotated[str | None, typer.Option(metavar="NAME", help="The model at --base-url.")] = None,
+    *,
+    model: ModelOptions,
 ) -> None:
     """Serve the engine over HTTP.
+
+    With --base-url and --model, a chat model reads the comments.
 
     GET /openapi.json describes the routes. If READERLOOP_TOKEN is set, callers must send it as a bearer token.
     """
     from readerloop.story import Story, load_story
 
-    store_url, chat, token = _store(store, sandbox, workers), _chat(base_url, model), _token()
+    store_url, chat, token = _store(store, sandbox, workers), model.chat_keywords(), _token()
     if story is None and not sandbox:
         raise InputError("--story is missing", mend="Give the story file; `readerloop init` writes an example")
     content = (Story() if story is None else load_story(story)).to_dict()
@@ -55,14 +57,6 @@ def _store(store: str | None, sandbox: bool, workers: int) -> str | None:
     if workers > 1:
         raise InputError("--sandbox keeps readers in the memory of one process", mend="Leave out --workers")
     return None
-
-
-def _chat(base_url: str | None, model: str | None) -> tuple[str, str] | None:
-    if base_url is None and model is None:
-        return None
-    if not base_url or not model:
-        raise InputError("--base-url and --model go together", mend="Give both, or neither")
-    return base_url, model
 
 
 def _token() -> str | None:

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -70,6 +70,35 @@ def check_files(story: Story, sources: Sequence[str], models: Models, *, fail_on
             "nli": models.nli,
             "chat": models.chat is not None,
             "fail_on_warning": fail_on_warning,
+        },
+        results=_figures(check, story),
+        findings=findings,
+    )
+
+
+def check_new_chapter(story: Story, earlier: Sequence[Chapter], chapter: Chapter) -> Result:
+    """The result of `write`. Earlier chapters give facts, and their own claims and errors do not count."""
+    whole = check_prose(story, [*earlier, chapter])
+    problems = [each for each in whole.problems if each.quote.chapter == chapter.number]
+    check = replace(
+        whole, problems=problems, claims=Counter(whole.claims) - Counter(check_prose(story, earlier).claims)
+    )
+    findings = [finding_for(problem, story) for problem in problems]
+    if chapter.number in check.foreign:
+        message = "The continuity rules know only English, so they did not check this chapter."
+        findings.append(_remark("language-unknown", "warning", message))
+    elif not (problems or any(_claims(check))):
+        message = "The continuity rules found no claim in this chapter that they could check against a fact."
+        findings.append(_remark("chapter-unchecked", "note", message))
+    return Result(
+        command="write",
+        passed=all(finding.severity != "error" for finding in findings),
+        settings={
+            "story": story.path,
+            "story_digest": story_digest(story),
+            "chapter": chapter.number,
+            "facts": check.facts,
+            "claims": sum(_claims(check)),
         },
         results=_figures(check, story),
         findings=findings,

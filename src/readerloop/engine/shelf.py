@@ -1,5 +1,7 @@
 """The folder that holds one reader's chapters."""
 
+import os
+from itertools import count
 from pathlib import Path
 
 from readerloop.files import write_atomic
@@ -31,3 +33,10 @@ class Shelf:
         path = self.place_for(chapter)
         write_atomic(path, f"{text}\n")
         return path
+
+    def hold(self, chapter: int, text: str) -> str:
+        """Keep a draft where no search for chapters finds it. An earlier draft may have been edited, so it stays."""
+        paths = (self._folder / ".held" / f"chapter-{chapter:03}.draft-{number}" for number in count(1))
+        path = next(path for path in paths if not os.path.lexists(path))
+        write_atomic(path, f"{text}\n")
+        return str(path)

@@ -9,17 +9,41 @@ from readerloop.files.document import MAX_DEPTH, too_deep
 from readerloop.files.json_text import COMMENT, STRING, cut_off, load_json, load_lenient
 from readerloop.records.errors import InputError
 
-_THINK = "think|thinking|reasoning|thought"
+_TAGS = ("think", "thinking", "reasoning", "thought", "seed:think", "mm:think", "longcat_think")
+_HARMONY = r"(?:<\|start\|>assistant)?<\|channel\|>"
+_IN_WORDS = r"Here\sis\smy\sresponse:"
+"""A character may say this too, so it counts only after its opening."""
+_REASONING = {
+    **{f"(?i:<{tag}>)": f"(?i:</{tag}>)" for tag in _TAGS},
+    r"\[THINK\]": r"\[/THINK\]",  # Mistral
+    "◁think▷": "◁/think▷",  # Kimi
+    r"<\|START_THINKING\|>": r"<\|END_THINKING\|>",  # Cohere
+    r"<\|begin_of_thought\|>": r"<\|end_of_thought\|>",  # OpenThinker
+    r"<\|channel>thought": r"<channel\|>",  # Gemma
+    rf"{_HARMONY}analysis<\|message\|>": rf"{_HARMONY}final(?:\s?<\|constrain\|>\w+)?<\|message\|>",  # gpt-oss
+    r"\Aanalysis(?=[A-Z])": "assistantfinal",  # the same, from a server that drops special tokens
+    r"\AHere\sis\smy\sthought\sprocess:": _IN_WORDS,  # Granite
+    r"\AHere\sare\smy\sreasoning\ssteps:": r"\[BEGIN\sFINAL\sRESPONSE\]",  # Apriel
+}
+"""What opens a model's reasoning, and what closes it. Only tags match in any case: `[think]` may be prose."""
+_OPENS = f"(?-i:{'|'.join(_REASONING)})"
+_CLOSES = f"(?-i:{'|'.join(mark for mark in _REASONING.values() if mark != _IN_WORDS)})"
+_REASONING_MARK = re.compile(f"(?P<think>{_OPENS})|{_CLOSES}")
+_AROUND_ANSWER = re.compile(
+    r"""\A(?: <answer> | <response> | <\|START_RESPONSE\|> | <\|begin_of_solution\|> )
+    | (?: </answer> | </response> | \[END\sFINAL\sRESPONSE\] | <\|(?:END_RESPONSE|end_of_solution|return|end)\|> )\Z""",
+    re.VERBOSE,
+)
 _MARKS = re.compile(
-    rf"""<(?P<think>{_THINK})>
-    | (?P<thought></(?:{_THINK})>)
+    rf"""(?P<think>{_OPENS})
+    | (?P<thought>{_CLOSES})
     | (?P<yaml>```ya?ml[ \t]*+\n)
     | (?P<fence>```)
     | (?P<json>^\{{ | \{{(?=\s*+(?:["'“}}/]|\w++\s*+:|\Z)) | \[(?=\s*+(?:[\[\]{{"\d/-]|true|false|null|\Z)))""",
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
 _BRACKETS = re.compile(rf'{STRING}|".*|{COMMENT}|([\[{{])|([\]}}])', re.DOTALL)
-_FIRST_TAG = re.compile(rf"<(?:{_THINK})>|(</(?:{_THINK})>[ \t]*+\n)", re.IGNORECASE)
+_FIRST_TAG = re.compile(rf"{_OPENS}|({_CLOSES}[ \t]*+\n)")
 _FENCE_END = re.compile(r"^```", re.MULTILINE)
 _GOES_ON = re.compile(r'\s*+(?:[\]}]|,\s*+["{])')
 _MAX_PASSAGES = 10_000
@@ -48,6 +72,29 @@ def extract_json(text: str) -> Any:
     if passage is None or passage.is_yaml:
         raise InputError("the reply holds no JSON", mend="Ask the model for one JSON object")
     return load_lenient(passage.text, None, passage.line)
+
+
+def without_reasoning(text: str) -> str | None:
+    """The prose in a model's reply, or `None` if it ends inside its reasoning.
+
+    >>> without_reasoning("[THINK]Start with rain.[/THINK] It rained."), without_reasoning("<think>Start")
+    ('It rained.', None)
+    """
+    text, position = text.strip(), 0
+    kept: list[str] = []
+    while mark := _REASONING_MARK.search(text, position):
+        if mark["think"] or position:  # else all so far was reasoning: some servers drop the opening mark
+            kept.append(text[position : mark.start()])
+        end = _closing(mark).search(text, mark.end()) if mark["think"] else mark
+        if end is None:
+            return None
+        position = end.end()
+    return _AROUND_ANSWER.sub("", "".join([*kept, text[position:]]).strip()).strip()
+
+
+def _closing(opening: re.Match[str]) -> re.Pattern[str]:
+    text, start = opening.string, opening.start()
+    return re.compile(next(closes for opens, closes in _REASONING.items() if re.compile(opens).match(text, start)))
 
 
 def find_passage(text: str, path: str | None) -> Passage | None:
@@ -81,7 +128,7 @@ def _passages(text: str, path: str | None) -> Iterator[Passage | None]:
         start, position = mark.span()
         line, counted = line + text.count("\n", counted, start), start
         if mark["think"]:
-            position = _end_of(re.compile(f"</{mark['think']}>", re.IGNORECASE), mark, path, line)
+            position = _end_of(_closing(mark), mark, path, line)
         elif mark["thought"]:
             yield None
         elif mark["yaml"]:

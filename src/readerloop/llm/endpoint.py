@@ -1,7 +1,9 @@
-"""Where text is sent, and which key goes with it."""
+"""Where text is sent, by which way, and which key goes with it."""
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from ipaddress import ip_address
 from typing import Self
@@ -11,6 +13,7 @@ from readerloop.records.errors import InputError
 
 _EXAMPLE = "Give one such as http://127.0.0.1:8080/v1"
 _SHORTEST_SECRET = 4
+_PROXIES = ("ALL_PROXY", "HTTPS_PROXY", "HTTP_PROXY")
 
 
 @dataclass(frozen=True)
@@ -33,12 +36,44 @@ class Endpoint:
             raise InputError("the API key holds a space or a character that no key has", mend="Copy it again")
         return cls(url, is_openai, _is_loopback(host), key)
 
+    @property
+    def proxy_hint(self) -> str:
+        """To end the mend for a connection that failed."""
+        names = "" if self.is_local else _set_among(_PROXIES)
+        return f", and the proxy in {names}" if names else ""
+
     def without_key(self, text: str) -> str:
         """`text`, fit for a message even if a server has echoed the key in it."""
         for length in range(len(self.key), _SHORTEST_SECRET - 1, -1):
             is_whole = length == len(self.key)  # a shortened quote may end inside the key
             text = text.replace(self.key if is_whole else f"{self.key[:length]}...", "[key]")
         return text
+
+
+@contextmanager
+def network_settings() -> Iterator[None]:
+    """Around the building of an HTTP client, which reads its proxies and certificates from the environment.
+
+    A proxy's address is never repeated in the message, since it may hold a password.
+    """
+    try:
+        yield
+    except OSError as error:
+        name = next((name for name in ("SSL_CERT_FILE", "SSL_CERT_DIR") if os.environ.get(name)), None)
+        if name is None:
+            raise
+        cause = f"the certificates that {name} names cannot be read: {error.strerror}"
+        raise InputError(cause, path=os.environ[name], mend=f"Point {name} at PEM certificates, or unset it") from None
+    except Exception:  # each HTTP library has an error class of its own for a bad address
+        names = _set_among((*_PROXIES, "NO_PROXY"))
+        if not names:
+            raise
+        mend = "Give a proxy as http://, https://, socks5:// or socks5h:// and HOST:PORT, or unset it"
+        raise InputError(f"the proxy settings in {names} cannot be used", mend=mend) from None
+
+
+def _set_among(names: tuple[str, ...]) -> str:
+    return " or ".join(name for name, value in sorted(os.environ.items()) if value and name.upper() in names)
 
 
 def _scheme_and_host(url: str) -> tuple[str, str]:

@@ -15,8 +15,8 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from readerloop.files.json_text import load_json
-from readerloop.llm.endpoint import Endpoint
-from readerloop.llm.failures import quoted
+from readerloop.llm.endpoint import Endpoint, network_settings
+from readerloop.llm.replies import quoted
 from readerloop.methods.calls import ARGUMENTS, QUERIES, RouteError, route, timed_out
 from readerloop.records.errors import InputError
 from readerloop.records.feedback import Feedback
@@ -107,13 +107,15 @@ class _Link:
             status, text = self._exchange(client, member, body, timeout)
         except httpx.TimeoutException:
             raise RouteError(member, *timed_out(timeout)) from None
-        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+        except RouteError:
+            raise
+        except Exception as error:  # httpx lets through the errors of a SOCKS proxy and of a host's encoding
             dropped = isinstance(error, httpx.RemoteProtocolError | httpx.ReadError | httpx.WriteError)
             if dropped and self._has_answered and client is self._kept_open:  # some servers hang up without saying so
                 self._client = self._connect(keep_open=False)
                 return self.post(member, body, timeout)
             reason = quoted(self._endpoint.without_key(str(error) or type(error).__name__))
-            mend = "Check the URL, that the service is running, and its log"
+            mend = f"Check the URL, that the service is running, and its log{self._endpoint.proxy_hint}"
             raise RouteError(member, f"the connection failed ({reason})", mend) from None
         self._has_answered = True
         if status in _UNAUTHORISED:
@@ -125,7 +127,8 @@ class _Link:
         import httpx
 
         limits = httpx.Limits(max_connections=None, max_keepalive_connections=None if keep_open else 0)
-        client = self._new_client(limits=limits)
+        with network_settings():
+            client = self._new_client(limits=limits)
         weakref.finalize(self, client.close)
         return client
 

@@ -29,8 +29,8 @@ def outcome(result: Result) -> Outcome:
         return Outcome.NOT_CHECKED if stopping.issubset(NOTHING_CHECKED) else Outcome.COULD_NOT_FINISH
     if not result.passed:
         return Outcome.FAILED
-    if _checked_nothing(result):
-        return Outcome.NOT_CHECKED
+    if _checked_nothing(result):  # `write` has still done its job
+        return Outcome.NO_GATE_SET if result.command == "write" else Outcome.NOT_CHECKED
     if result.command in _GATED_ON_REQUEST and not result.settings.get("require"):
         return Outcome.NO_GATE_SET
     return Outcome.PASSED

@@ -13,6 +13,7 @@ from readerloop.service.calls import Calls
 from readerloop.service.gate import Gate
 from readerloop.service.members import MEMBERS, RESET, Member
 from readerloop.service.messages import Health, json_object
+from readerloop.service.model_health import Degraded
 from readerloop.service.problems import problem
 from readerloop.service.settings import Settings
 
@@ -26,10 +27,10 @@ def build_app(settings: Settings) -> FastAPI:
         with closing(calls):
             yield
 
-    async def health() -> Health:
+    async def health() -> Health | Degraded:
         if not await calls.is_healthy():
             raise ServerError("the store does not answer.")  # anyone may ask, so the cause goes only to the log
-        return Health(status="ok")
+        return settings.model_health.degraded() or Health(status="ok")
 
     app = FastAPI(
         title="readerloop",

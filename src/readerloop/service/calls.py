@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from anyio import CapacityLimiter, to_thread
 
@@ -35,7 +35,8 @@ class Calls:
 
     def __init__(self, settings: Settings) -> None:
         self._story = Story.from_dict(settings.story)
-        self._chat = Chat(*settings.chat, timeout=CHAT_SECONDS) if settings.chat else None
+        defaults: dict[str, Any] = {"timeout": CHAT_SECONDS, "watch": settings.model_health.note}
+        self._chat = Chat(**defaults | settings.chat) if settings.chat else None
         self._engine = Engine(self._story, settings.store, chat=self._chat)
         threads = NETWORK_THREADS if (settings.store or "").strip().lower().startswith("postgres") else LOCAL_THREADS
         self._reads = CapacityLimiter(threads)

@@ -9,6 +9,7 @@ from pydantic.json_schema import models_json_schema
 from readerloop.service.gate import MAX_BODY, MAX_RESET_BODY
 from readerloop.service.members import OBSERVE, RESET, Member
 from readerloop.service.messages import Health, Problem
+from readerloop.service.model_health import Degraded
 from readerloop.service.settings import Settings
 
 _REF = "#/components/schemas/{model}"
@@ -16,8 +17,8 @@ _RETRY_AFTER = {"Retry-After": {"description": "Seconds to wait.", "schema": {"t
 
 HEALTH: dict[str, Any] = {
     "operation_id": "health",
-    "summary": "Say whether the store answers",
-    "response_model": Health,
+    "summary": "Say whether the store and the chat model answer",
+    "response_model": Health | Degraded,
     "responses": {503: {"model": Problem, "description": "The store does not answer.", "headers": _RETRY_AFTER}},
 }
 

@@ -9,6 +9,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 
 import uvicorn
@@ -22,6 +23,7 @@ from readerloop.records.errors import InputError, ServerError
 from readerloop.service.app import build_app
 from readerloop.service.calls import Calls
 from readerloop.service.listener import listen, url_of
+from readerloop.service.model_health import ModelHealth
 from readerloop.service.settings import Settings
 
 _STOP_SECONDS = 10
@@ -31,14 +33,24 @@ _LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "filters": {"upgrades": {"()": f"{__name__}._NoUpgradeWarnings"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["upgrades"]}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
 }
 _log = logging.getLogger(__name__)
 
 
+class _NoUpgradeWarnings(logging.Filter):
+    """A server may ignore an offer to upgrade, and some clients make one with every request."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        return not str(record.msg).startswith(("Unsupported upgrade request", "No supported WebSocket library"))
+
+
 def run(settings: Settings, host: str, port: int, workers: int, announce: Callable[[str], None]) -> None:
     """Serve until SIGTERM or Ctrl-C. `announce` gets the server's URL once it is ready."""
+    if settings.chat and workers > 1:
+        settings = replace(settings, model_health=ModelHealth.shared())
     with listen(host, port, has_token=bool(settings.token)) as listener:
         ready = partial(announce, url_of(listener))
         if workers == 1:
@@ -77,6 +89,7 @@ def _config(factory: Callable[[], FastAPI], workers: int) -> uvicorn.Config:
         factory,
         factory=True,
         workers=workers,
+        http="h11",  # httptools drops the body of a request that offers `Upgrade: h2c`, as Java's client does
         ws="none",
         lifespan="on",
         log_config=_LOGGING,

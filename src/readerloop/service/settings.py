@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from readerloop.service.model_health import ModelHealth
+
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
@@ -12,8 +14,9 @@ class Settings:
     store: str | None = field(repr=False)
     """A store's URL, or `None` for a sandbox in memory."""
     token: str | None = field(repr=False)
-    chat: tuple[str, str] | None = field(repr=False)
-    """The base URL and the name of the model that reads comments."""
+    chat: dict[str, Any] | None = field(repr=False)
+    """The keywords of the `Chat` that reads comments."""
+    model_health: ModelHealth = field(default_factory=ModelHealth, repr=False)
 
     @property
     def sandbox(self) -> bool:

@@ -24,3 +24,8 @@ def test_writers_with_their_own_connections_lose_nothing(tmp_path):
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(lambda key: Cache(tmp_path).put({key: [key]}), keys))
     assert Cache(tmp_path).get(keys) == {key: [key] for key in keys}
+
+
+def test_only_its_owner_can_read_it(tmp_path):
+    Cache(tmp_path).put({"a": "a quote"})
+    assert (tmp_path / FILE_NAME).stat().st_mode & 0o077 == 0

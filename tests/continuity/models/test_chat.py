@@ -72,6 +72,16 @@ def test_a_new_chapter_costs_one_call_and_sees_the_earlier_one(fake_chat, chat, 
     assert len(fake_chat.requests) == 3
 
 
+def test_another_model_under_the_same_name_is_asked_afresh(fake_chat, chat, tmp_path):
+    fake_chat.reply(reply())
+    calls = []
+    for weights in ("small", "small", "large", None):  # a server that does not say is taken to be as it last was
+        fake_chat.models = [{"id": "any", "root": weights, "created": len(calls)}] if weights else []
+        chat_warnings(STORY, [ONE], chat, cache=tmp_path)
+        calls.append(len(fake_chat.requests))
+    assert calls == [1, 1, 2, 2]
+
+
 @pytest.mark.parametrize("content", ["All is well.", {"findings": [{"quote": "x"}]}, '{"findings": [', None])
 def test_a_failure_raises_and_is_not_kept(fake_chat, chat, tmp_path, content):
     fake_chat.reply(content).reply(reply())

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any
 
 FILE_NAME = "continuity-v1.sqlite"
+_OWNER_ONLY = 0o600
+"""It holds quotes from the chapters. SQLite gives its journal the same mode."""
 _DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
 
@@ -44,6 +46,9 @@ class Cache:
 @contextmanager
 def _opened(path: Path) -> Iterator[sqlite3.Connection]:
     path.parent.mkdir(parents=True, exist_ok=True)
+    with suppress(FileExistsError):  # never opened again here, as closing it would drop SQLite's locks
+        path.touch(_OWNER_ONLY, exist_ok=False)
+    path.chmod(_OWNER_ONLY)
     with closing(sqlite3.connect(path, timeout=5)) as database, database:
         database.execute("CREATE TABLE IF NOT EXISTS answers (key TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID")
         yield database

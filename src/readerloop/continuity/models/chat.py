@@ -48,6 +48,7 @@ def chat_warnings(
 ) -> tuple[list[Problem], int]:
     """The model's findings, and how many were dropped for a quote that is not in the texts. Raises `ChatError`."""
     given, answers = given_by(story), Cache(cache)
+    model = _identity(chat, answers) if cache else []
     earlier: list[Quote] = []
     found: list[Problem | None] = []
     for chapter in sorted(chapters, key=lambda chapter: chapter.number):
@@ -55,7 +56,7 @@ def chat_warnings(
         authored = [entry.quote for entry in given if entry.holds_in(chapter.number)]
         for part in _parts(sentence.quote for sentence in sentences):
             if facts := _bearing_on(part, authored, earlier):
-                found += [_warning(finding, part, facts) for finding in _findings(chat, facts, part, answers)]
+                found += [_warning(finding, part, facts) for finding in _findings(chat, model, facts, part, answers)]
         earlier += [sentence.quote for sentence in sentences if sentence.real and topics_of(sentence.narration)]
         del earlier[:-_MAX_EARLIER]
     return list(dict.fromkeys(filter(None, found))), found.count(None)
@@ -92,13 +93,22 @@ def _bearing_on(part: list[Quote], authored: list[Quote], earlier: list[Quote]) 
     return [fact for fact in (*authored, *earlier) if fact in chosen]
 
 
-def _findings(chat: Chat, facts: list[Quote], part: list[Quote], cache: Cache) -> Any:
+def _identity(chat: Chat, cache: Cache) -> list[Any]:
+    """What shapes an answer beside the model's name. A server that is silent is taken to run what it last did."""
+    key = key_of("served", repr(chat))
+    served = chat.served() or cache.get([key]).get(key)
+    if served:
+        cache.put({key: served})
+    return [each for each in (served, chat.extra_body) if each]
+
+
+def _findings(chat: Chat, model: list[Any], facts: list[Quote], part: list[Quote], cache: Cache) -> Any:
     data = {"established": [fact.text for fact in facts], "chapter": " ".join(quote.text for quote in part)}
     messages = [
         {"role": "system", "content": _INSTRUCTIONS},
         {"role": "user", "content": json.dumps(data, ensure_ascii=False)},
     ]
-    key = key_of("chat", repr(chat), messages, _SCHEMA)
+    key = key_of("chat", repr(chat), messages, _SCHEMA, *model)
     findings = cache.get([key]).get(key)
     if not (isinstance(findings, list) and all(map(_is_finding, findings))):
         findings = chat.json(messages, _SCHEMA, max_tokens=_MAX_TOKENS)["findings"]

@@ -40,7 +40,7 @@ def _words(run: Run, ended: Outcome) -> Words:
         reasons = dict.fromkeys(row.reason.rstrip(".") for row in run.result.results if row.reason)
         why = [f"{reason[:1].upper()}{reason[1:]}." for reason in list(reasons)[:2]]
         return "Nothing was measured", ["This is not a pass.", *why, *_tally(run)]
-    if writer := {"audit": _audit, "check": _check, "continuity": _continuity}.get(run.command):
+    if writer := {"audit": _audit, "check": _check, "continuity": _continuity, "write": _continuity}.get(run.command):
         return writer(run)
     headline, sentences = _fit(run) if run.command == "fit" else _ranking(run)
     return headline, [*sentences, *_gate(run, ended)]

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from readerloop.llm import ChatError
-from readerloop.llm.completions import answer_in, content_of
+from readerloop.llm.replies import answer_in, content_of
 
 ANYTHING = st.recursive(
     st.none() | st.booleans() | st.integers() | st.sampled_from(["", "text", "refusal", "stop"]),
@@ -30,7 +30,16 @@ def test_content_may_come_in_parts():
 
 @pytest.mark.parametrize(
     "content",
-    ["Hm.</think>It rained.", "<THINK>a</THINK><reasoning>b</reasoning>It rained.", "It <think>a</think>rained."],
+    [
+        "[THINK]Hm.[/THINK]It rained.",
+        "Hm.[/THINK]\nIt rained.",
+        "◁think▷Hm.◁/think▷It rained.",
+        "<|channel|>analysis<|message|>Hm.<|end|><|start|>assistant<|channel|>final<|message|>It rained.<|return|>",
+        "<think>Hm.</think><answer>It rained.</answer>",
+        "Hm.</think>It rained.",
+        "<THINK>a</THINK><reasoning>b</reasoning>It rained.",
+        "It <think>a</think>rained.",
+    ],
 )
 def test_reasoning_is_removed(content):
     assert answer_in(content) == "It rained."
@@ -49,6 +58,7 @@ def test_a_refusal_in_plain_words_is_one(content):
     "content",
     [
         '"I can\'t help with that," said Mara.',
+        "The sign read [think] in chalk. Here is my response: no.",
         "I can't help loving the sea.",
         "I cannot write this calmly." + " Rain." * 200,
     ],

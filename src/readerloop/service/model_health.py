@@ -1,0 +1,58 @@
+"""Whether the chat model still reads comments. When it fails the rules read them, so no caller would notice."""
+
+import logging
+from collections.abc import MutableSequence
+from multiprocessing.sharedctypes import RawArray
+from typing import Literal, Self, cast
+
+from readerloop.llm import ChatError, Failure
+from readerloop.records.base import Record
+from readerloop.text.printable import printable
+
+FAILURES_IN_A_ROW = 3
+_KINDS = list(Failure)
+_ALLOWED, _LATEST_KIND = range(2)
+_log = logging.getLogger(__name__)
+
+
+class Degraded(Record):
+    """The store answers, but the chat model fails every call, so the built-in rules read the comments."""
+
+    status: Literal["degraded"]
+    detail: str
+
+
+class ModelHealth:
+    """A model is failing if it has never answered a call, or has failed the last few."""
+
+    def __init__(self) -> None:
+        self._state: MutableSequence[int] = [1, 0]
+        """How many more failures it takes to be failing, and the kind of the latest. A lost update only delays that."""
+        self._logged: str | None = None
+
+    @classmethod
+    def shared(cls) -> Self:
+        """One for all the workers, since any of them may be asked."""
+        health = cls()
+        health._state = cast("MutableSequence[int]", RawArray("i", health._state))
+        return health
+
+    def note(self, error: ChatError | None) -> None:
+        """How a call ended. A cause is logged once, until another comes or the model answers."""
+        if error is None:
+            if self.degraded():
+                _log.warning("The chat model answers again.")
+            self._state[_ALLOWED], self._logged = FAILURES_IN_A_ROW, None
+            return
+        self._state[_LATEST_KIND] = _KINDS.index(error.kind)
+        self._state[_ALLOWED] = max(0, self._state[_ALLOWED] - 1)
+        if str(error) != self._logged:
+            self._logged = str(error)
+            _log.warning("The chat model failed (%s): %s", error.kind, printable(str(error)))
+
+    def degraded(self) -> Degraded | None:
+        """Anyone may ask, so this gives only the kind of failure."""
+        if self._state[_ALLOWED]:
+            return None
+        cause = f"the chat model fails every call ({_KINDS[self._state[_LATEST_KIND]]})"
+        return Degraded(status="degraded", detail=f"{cause}, so the built-in rules read comments. The log says why.")
