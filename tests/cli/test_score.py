@@ -41,3 +41,15 @@ def test_chapters_shortens_the_horizon_and_the_curve_starts_where_the_log_does(c
     assert "a horizon of 2 chapters" in done.stdout
     assert ["arm", "21", "22"] in [line.split() for line in done.stdout.splitlines()]
     assert cli("score", path, "--chapters", "0").returncode == 2
+
+
+def test_comments_in_one_arm_are_no_uplift(cli, tmp_path):
+    views = trial(0, 1500, lift=0).filter(arm="a").select("reader", "chapter", "continued", event=pl.lit("Page Shown"))
+    twins = views.with_columns(reader="twin " + pl.col("reader"), arm=pl.lit("b"))
+    early = twins.with_columns(pl.col("chapter") + 1, event=pl.lit("Teaser Liked"))
+    pl.concat([views.with_columns(arm=pl.lit("a")), twins, early]).write_csv(path := tmp_path / "log.csv")
+    refused = cli("score", path, "--control", "a")
+    assert refused.returncode == 2
+    assert "which events are views" in refused.stderr
+    gates = ("--require", "uplift<0.000001", "--require", "uplift>-0.000001")
+    assert cli("score", path, "--control", "a", "--view-event", "Page Shown", *gates).returncode == 0

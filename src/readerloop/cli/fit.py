@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from readerloop.cli.output import ForceOption, Format, FormatOption, finish
+from readerloop.cli.score import ViewEventOption
 from readerloop.records.errors import needs_extra
 
 
@@ -16,6 +17,7 @@ def fit(
         list[str] | None, typer.Option(metavar="OURS=THEIRS", help="The log's name for a column. Repeatable.")
     ] = None,
     table: Annotated[str | None, typer.Option(metavar="NAME", help="The table, in a SQLite file.")] = None,
+    view_event: ViewEventOption = None,
     test_from: Annotated[
         str | None, typer.Option(metavar="TIME", help="Or a chapter, in a log without time. Default: the last fifth.")
     ] = None,
@@ -37,6 +39,7 @@ def fit(
 
     claim_world(out, force=force, inputs=[log, story])
     told = example_story() if story is None else load_story(story)
-    done = run_fit(read_log(log, column or (), table=table), told, test_from=test_from, control=control)
+    views = read_log(log, column or (), table=table, view_events=view_event or ())
+    done = run_fit(views, told, test_from=test_from, control=control)
     save_world(done.world, out)
     finish(done.result.model_copy(update={"settings": done.result.settings | {"out": str(out)}}), form)

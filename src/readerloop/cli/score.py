@@ -7,6 +7,10 @@ import typer
 from readerloop.cli.output import ForceOption, Format, FormatOption, OutOption, finish
 from readerloop.records.errors import needs_extra
 
+ViewEventOption = Annotated[
+    list[str] | None, typer.Option(metavar="NAME", help="An event that is a view of a chapter. Repeatable.")
+]
+
 
 def score(
     log: Annotated[str, typer.Argument(metavar="LOG", help="CSV, TSV, JSON Lines, Parquet or SQLite; gzip too.")],
@@ -14,6 +18,7 @@ def score(
         list[str] | None, typer.Option(metavar="OURS=THEIRS", help="Your name for a column. Repeatable.")
     ] = None,
     table: Annotated[str | None, typer.Option(metavar="NAME", help="The table of a SQLite file.")] = None,
+    view_event: ViewEventOption = None,
     control: Annotated[str | None, typer.Option(metavar="ARM", help="The arm to measure uplift against.")] = None,
     gold: Annotated[str | None, typer.Option(metavar="ARM", help="The best-case arm, for NCFU and regret.")] = None,
     chapters: Annotated[
@@ -38,7 +43,7 @@ def score(
     required = requirements(require or ())
     if out:
         claim_run(out, "score", force=force, inputs=[log])
-    views = read_log(log, column or (), table=table)
+    views = read_log(log, column or (), table=table, view_events=view_event or ())
     result = score_log(views, control=control, gold=gold, chapters=chapters, require=required)
     if out:
         save_run(result, out)

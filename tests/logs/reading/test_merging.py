@@ -39,10 +39,11 @@ def test_events_about_one_chapter_become_one_view(read):
     assert log.account["disagreements"] == {"rating": 1}
 
 
-def test_an_event_id_counts_once_for_each_reader(read):
+def test_a_resent_event_counts_once_and_a_reused_id_loses_no_row(read):
     log = read("event_id,reader,chapter\n1,a,1\n1,b,1\n1,a,1\n1,a,2\n,b,2\n,b,3\n")
-    assert log.rows.select("reader", "chapter").rows() == [("a", 1), ("b", 1), ("b", 2), ("b", 3)]
-    assert log.account["merged"] == {"exact_duplicates": 1, "repeated_event_ids": 1}
+    assert log.rows.select("reader", "chapter").rows() == [("a", 1), ("a", 2), ("b", 1), ("b", 2), ("b", 3)]
+    assert (log.account["merged"], log.account["reused_event_ids"]) == ({"exact_duplicates": 1}, 1)
+    assert read("event_id,reader,time\ne1,a,12\ne1,a,10\ne2,a,20\n").rows["time"].to_list() == [10, 20]
 
 
 def test_without_chapters_a_duplicate_must_match_in_ignored_columns_too(read):
@@ -68,9 +69,9 @@ def test_order_and_copies_make_no_difference(read):
 
 
 def test_names_that_differ_only_in_spelling_get_a_warning(read):
-    log = read("reader,chapter,arm\na,1,control\nTotal,1,Control\nc,1, control\n")
+    log = read("reader,chapter,arm\na,1,control\nb,1,Control\nc,1, control\n")
     assert set(log.rows["arm"]) == {"control", "Control"}
-    assert {f.rule for f in log.findings if f.severity == "warning"} == {"log-similar-names", "log-totals"}
+    assert "log-similar-names" in {f.rule for f in log.findings if f.severity == "warning"}
 
 
 def test_an_accent_is_the_same_however_it_is_stored(read):

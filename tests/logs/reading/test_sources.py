@@ -88,6 +88,7 @@ def test_every_way_of_saving_gives_the_same_log(read, name, packed):
         ("", "empty"),
         (HEADER, "no rows"),
         (CSV + "b,1,4,5,true\n" + ROWS[0], "row 6 has more cells"),
+        (CSV + "b,1,4,\nb,2,1\n" + ROWS[0], "row 7 has fewer cells"),
         (CSV + "b,1", "row 6, the last"),
         (CSV + '"b,1,4,true\n' + ROWS[0], "row 6 has a quote"),
         ("Title\n\n" + CSV + "\nb,1,9,true\n", "'rating', row 9 has 9"),
@@ -157,3 +158,15 @@ def test_parquet_types_are_taken_at_their_word(read):
     frame = frame.with_columns(pl.col("time").dt.convert_time_zone("Asia/Tokyo"), dwell_ms=pl.duration(seconds=90))
     rows = read(parquet(frame)).rows
     assert rows.drop("stream", "chapter").rows() == [("7", True, 90, 1651622400)]
+
+
+@pytest.mark.parametrize("stray", ["\0", "\x01", "\x08", "\x0b", "\x1a", "\x1b", "\x7f", "\u2028"])
+def test_a_control_character_in_a_comment_is_only_text(read, stray):
+    csv = f"reader,chapter,comment\na,1,so{stray} good\na,2,\n"
+    jsonl = f'{{"reader": "a", "chapter": 1, "comment": "so{stray} good"}}\n{{"reader": "a", "chapter": 2}}\n'
+    for content in (csv, f"Title\n\n{csv}\n,,\n", csv.encode("utf-16"), jsonl):
+        assert read(content).rows["commented"].to_list() == [True, False]
+
+
+def test_half_an_emoji_in_a_comment_is_only_text(read):
+    assert read('{"reader": "a", "chapter": 1, "comment": "wow \\ud83d"}').rows["commented"].to_list() == [True]

@@ -95,10 +95,9 @@ def test_milliseconds_are_converted_with_a_note(read, name, options):
     assert log.account["converted"] == {"dwell_seconds": "milliseconds"}
 
 
-def test_implausible_seconds_are_kept_with_a_warning(read):
-    log = read(column("items", 61000, 95000), "dwell_seconds=items")
-    assert log.rows["dwell_seconds"].to_list() == [61000, 95000]
-    assert any(f.severity == "warning" and "dwell_ms=items" in f.message for f in log.findings)
+def test_implausible_seconds_are_refused_unless_the_name_gives_the_unit(read, refusal):
+    assert "dwell_ms=spent" in refusal(column("spent", 61000, 95000), "dwell_seconds=spent")
+    assert read(column("dwell_seconds", 61000, 95000)).rows["dwell_seconds"].to_list() == [61000, 95000]
 
 
 def test_a_feature_with_a_stray_word_is_text_with_a_warning(read):
@@ -110,7 +109,7 @@ def test_a_feature_with_a_stray_word_is_text_with_a_warning(read):
 def test_ignored_and_blank_columns_are_told(read):
     log = read("reader,chapter,ratings,words,time,reread,axes,comment\na,1,4,,,,,\n")
     assert log.rows.columns == ["reader", "stream", "chapter", "continued"]
-    assert log.account["ignored"] == ["ratings"]
+    assert log.account["ignored"] == ["ratings", "axes"]
     assert any("--column rating=ratings" in f.message for f in log.findings)
 
 
@@ -124,7 +123,7 @@ def test_ignored_and_blank_columns_are_told(read):
         ("user,chapter\na,1\n", ["reader"], "ours=theirs"),
         ("reader,chapter,Chapter\na,1,2\n", [], "both stand for"),
         ("reader,chapter\n,1\na,1\n", [], "row 2 is blank"),
-        ("reader,chapter\na,0\n", [], "from 1"),
+        ("reader,chapter\na,-1\n", [], "from 0"),
         ("reader,chapter\na,1.5\n", [], "whole number"),
     ],
 )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from readerloop.records.errors import shown
 from readerloop.records.results import ALL, Finding, Severity
 
 
@@ -26,6 +27,11 @@ class Account:
         if count:
             self.facts["skipped"][f"{kind}s".replace(" ", "_")] = count
             self.note("log-skipped", f"Skipped {counted(count, kind)}{detail}.")
+
+    def ignore(self, ours: str) -> None:
+        """A column whose values show that it is not what its name suggested."""
+        self.facts["ignored"].append(theirs := self.facts["columns"].pop(ours))
+        self.note("log-ignored", f"Ignored {shown(theirs)}, whose values are not {ours}s.")
 
     def _tell(self, rule: str, severity: Severity, message: str) -> None:
         self.findings.append(Finding(subject=ALL, rule=rule, severity=severity, message=message, path=self.path))

@@ -1,34 +1,58 @@
-"""CSV and its kin. A regular file goes straight to polars, and any other is tidied first."""
+"""CSV and its kin. A regular file goes straight to polars, and any other is first written again as a regular one.
 
+Polars cannot be the judge of which is which. It pads short rows and, when it reads only some columns, passes over long
+ones and loses the rows between two stray quotes.
+"""
+
+import codecs
 import csv
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from io import BufferedReader
+from itertools import islice
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
-from readerloop.logs.reading.account import Account
-from readerloop.logs.reading.lines import MAX_LINE
-from readerloop.logs.reading.names import squashed
-from readerloop.logs.reading.regular import is_regular
-from readerloop.logs.reading.table import ROW, Table, check_width
-from readerloop.logs.reading.tidying import Layout, tidy
+from readerloop.logs.reading.account import Account, counted
+from readerloop.logs.reading.lines import CHUNK, MAX_LINE, lines
+from readerloop.logs.reading.table import MAX_COLUMNS, ROW, Table, check_width
+from readerloop.records.errors import InputError, shown
 
 _SEPARATORS = ",\t;|"
+_QUOTE, _NEWLINE, _RETURN = b'"\n\r'
+_FOOTER_ROWS = 10
+_LONGEST_NAME = 100
+_TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean|count)( ?[:(].*)?", re.IGNORECASE)
+_QUOTE_IT = "Put double quotes around a cell that holds the separator or a quote, and double each quote within it"
+
+Row = tuple[int, list[str]]
 
 
-def delimited_table(file: Path, head: list[str], expected: Sequence[str], scratch: Path, account: Account) -> Table:
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    above: int
+    """How many lines come before the header."""
+    names: list[str]
+
+
+def delimited_table(
+    file: Path, head: list[str], is_expected: Callable[[str], bool], scratch: Path, account: Account
+) -> Table:
     with _long_cells():
-        layout = _layout(head, {squashed(name) for name in expected})
+        layout = _layout(head, cache(is_expected))
         check_width(len(layout.names))
         account.skip("title row", sum(bool(line.strip()) for line in head[: layout.above]), " above the header")
-        if is_regular(file, layout):
+        if _is_regular(file, layout):
             parsed = partial(_regular, file, layout)
         else:
-            tidy(file, layout, scratch / "tidy", account)
+            _tidy(file, layout, scratch / "tidy", account)
             parsed = partial(_tidied, scratch / "tidy", layout)
     return replace(Table.of("tsv" if layout.separator == "\t" else "csv", layout.names, parsed({})), parsed=parsed)
 
@@ -58,7 +82,7 @@ def _long_cells() -> Iterator[None]:
         csv.field_size_limit(before)
 
 
-def _layout(head: list[str], expected: set[str]) -> Layout:
+def _layout(head: list[str], is_expected: Callable[[str], bool]) -> Layout:
     """The header is the first line with the most expected names, or failing that with the most cells."""
     declared = re.match(r'\W?sep=([^\w"\n])', head[0], re.IGNORECASE)
     separators = declared[1] if declared and declared[1].isascii() else _SEPARATORS
@@ -70,7 +94,141 @@ def _layout(head: list[str], expected: set[str]) -> Layout:
     ]
 
     def merit(layout: Layout) -> tuple[int, int]:
-        known = len(expected.intersection(map(squashed, layout.names)))
+        known = sum(is_expected(name) for name in set(layout.names[:MAX_COLUMNS]) if len(name) < _LONGEST_NAME)
         return (known, 0) if known > 1 else (0, sum(map(bool, layout.names)))
 
     return max(layouts, key=merit)
+
+
+def _is_regular(file: Path, layout: Layout) -> bool:
+    """UTF-8, one header, no footer, quotes only around cells, and as many cells in each row as in the header."""
+    with file.open("rb") as stream:
+        top = [stream.readline(MAX_LINE) for _ in range(layout.above + 1)]
+        header = top[-1].removeprefix(codecs.BOM_UTF8).rstrip(b"\r\n")
+        if not (all(layout.names[-1:]) and _is_plain(b"".join(top)) and _is_even(header + b"\n", layout)):
+            return False
+        tail = b""
+        while chunk := stream.read(CHUNK) + stream.readline(MAX_LINE):
+            if b'"' in chunk and chunk.count(b'"') % 2:
+                chunk += b"".join(_rest_of_cell(stream))
+            if not stream.peek(1):
+                chunk = chunk.rstrip(b"\r\n") + b"\n"
+            if header in chunk or not _is_plain(chunk) or not _is_even(chunk, layout):
+                return False
+            tail = tail[-4096:] + chunk
+    last = tail.decode(errors="ignore").splitlines()[-_FOOTER_ROWS:]
+    return bool(last) and not any(_is_footer(line.replace('"', "").split(layout.separator)) for line in last)
+
+
+def _rest_of_cell(stream: BufferedReader) -> Iterator[bytes]:
+    for _ in range(1000):
+        yield (line := stream.readline(CHUNK))
+        if line.count(b'"') % 2:
+            return
+
+
+def _is_plain(chunk: bytes) -> bool:
+    if b"\0" in chunk or (b"\r" in chunk and chunk.count(b"\r") != chunk.count(b"\r\n")):
+        return False
+    try:
+        chunk.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def _is_even(chunk: bytes, layout: Layout) -> bool:
+    if b'"' not in chunk:
+        row = layout.separator.encode() * (len(layout.names) - 1) + b"\n"
+        marks = chunk.translate(None, bytes(set(range(256)).difference(row)))
+        return marks == row * (len(marks) // len(row))
+    data, separator, width = np.frombuffer(chunk, np.uint8), ord(layout.separator), len(layout.names)
+    ends = np.flatnonzero((data == separator) | (data == _NEWLINE))
+    quotes = np.flatnonzero(data == _QUOTE)
+    beside = np.concatenate([data[quotes[::2] - 1], data.take(quotes[1::2] + 1, mode="clip")])
+    if len(quotes) % 2 or not np.isin(beside, [separator, _NEWLINE, _RETURN, _QUOTE]).all():
+        return False
+    ends = ends[~np.logical_xor.accumulate(data == _QUOTE)[ends]]
+    is_last = data[ends] == _NEWLINE
+    return bool(len(ends) == width * np.count_nonzero(is_last) and is_last[width - 1 :: width].all())
+
+
+def _is_footer(cells: list[str]) -> bool:
+    """A row of totals, or a lone remark such as `Exported on 4 May`."""
+    filled = [cell.strip() for cell in cells if cell.strip()]
+    if not filled:
+        return False
+    remark = len(filled) == 1 and re.search(r"\s|^[#=*-]|^(end|eof)$", filled[0], re.IGNORECASE)
+    return bool(remark or _TOTAL.fullmatch(filled[0]))
+
+
+def _tidy(file: Path, layout: Layout, target: Path, account: Account) -> None:
+    width = len(layout.names)
+    named = max((place + 1 for place, name in enumerate(layout.names) if name), default=0)
+    short = first_short = number = 0
+    writes_blanks = False
+    with target.open("w", encoding="utf-8", newline="") as out:
+        writer = csv.writer(out, lineterminator="\n")
+        writer.writerow([ROW, *range(width)])
+        for number, cells in _without_footer(_body(file, layout, account), account):
+            if len(cells) > named and "".join(cells[named:]).strip():
+                raise InputError(f"row {number} has more cells than the header's {named}", mend=_QUOTE_IT)
+            if len(cells) < named:
+                short, first_short = short + 1, first_short or number
+            else:
+                writes_blanks = writes_blanks or not cells[named - 1]
+            writer.writerow([number, *cells[:width], *[""] * (width - len(cells))])
+    if short and first_short == number:
+        cause = f"row {number}, the last, has fewer cells than the header, so the file may be cut off"
+        raise InputError(cause, mend="Export it again, or complete or remove that row")
+    if short and writes_blanks:
+        cause = f"row {first_short} has fewer cells than the header, though other rows keep their blank last cells"
+        raise InputError(f"{cause}, so its values may be in the wrong columns", mend="Complete or remove that row")
+    if short:
+        account.facts["short_rows"] = short
+        message = f"The file leaves out blank last cells, in {counted(short, 'row')}, first row {first_short}."
+        account.warn("log-short-rows", message)
+
+
+def _rows(file: Path, layout: Layout) -> Iterator[Row]:
+    number = layout.above + 1
+    below = islice(lines(file), number, None)
+    try:
+        for cells in csv.reader(below, delimiter=layout.separator, skipinitialspace=True, strict=True):
+            number += 1
+            yield number, cells
+    except csv.Error:
+        raise InputError(f"row {number + 1} has a quote that does not close its cell", mend=_QUOTE_IT) from None
+
+
+def _body(file: Path, layout: Layout, account: Account) -> Iterator[Row]:
+    empty = headers = remarks = 0
+    names = [name for name in layout.names if name]
+    for number, cells in _rows(file, layout):
+        whole = "".join(cells).strip(" \t\xa0\x1a")
+        if not whole:
+            empty += 1
+        elif names[-1] in whole and [name for cell in cells if (name := cell.strip(' \ufeff"'))] == names:
+            headers += 1
+        elif whole.startswith(("#", "```")) and len(cells) == 1:
+            remarks += 1
+        else:
+            yield number, cells
+    account.skip("empty row", empty)
+    account.skip("repeated header", headers)
+    account.skip("remark", remarks, " beginning with # or ```")
+
+
+def _without_footer(rows: Iterator[Row], account: Account) -> Iterator[Row]:
+    held: deque[Row] = deque()
+    for row in rows:
+        held.append(row)
+        if len(held) > _FOOTER_ROWS:
+            yield held.popleft()
+    footer = []
+    while held and _is_footer(held[-1][1]):
+        footer.append(held.pop())
+    if footer:
+        number, cells = footer[-1]
+        account.skip("footer row", len(footer), f", from row {number}: {shown(' '.join(cells).strip())}")
+    yield from held

@@ -25,6 +25,8 @@ def lines(file: Path) -> Iterator[str]:
                 if len(rest) == MAX_LINE:
                     raise InputError(f"a line is over {MAX_LINE >> 20} MB", mend="Put each event on a line of its own")
                 chunk += rest
+                if chunk.count("\0") <= len(chunk) // 10:  # strays, where more would mean a binary file
+                    chunk = chunk.replace("\0", " ")
                 yield from io.StringIO(chunk if wide else decode(chunk.encode("latin-1"), str(file), number))
                 number += chunk.count("\n")
         except UnicodeError:

@@ -8,10 +8,11 @@ from contextlib import suppress
 
 import polars as pl
 
-from readerloop.logs.reading.names import DWELLS, FLAGS, NESTED, TEXTS, Column
-from readerloop.logs.reading.numbers import Mark, decimal_mark, scale_of
-from readerloop.logs.reading.table import ROW, Table, distinct
+from readerloop.logs.reading.columns import DWELLS, FLAGS, TEXTS, Column
+from readerloop.logs.reading.ids import MISSING_ID, NULLS, ROUNDED
+from readerloop.logs.reading.table import ROW, SAMPLE, Table, distinct
 from readerloop.logs.reading.times import ISO_FORMS, iso_time
+from readerloop.logs.reading.values import Mark, decimal_mark, scale_of
 from readerloop.records.errors import InputError, shown
 
 Ways = dict[str, pl.Expr]
@@ -19,7 +20,6 @@ Ways = dict[str, pl.Expr]
 Loaded = tuple[pl.DataFrame, list[str]]
 """The rows, and the columns in which a conversion missed a cell."""
 
-_SAMPLE = 1000
 _PAIRS = (("true", "false"), ("1", "0"), ("True", "False"), ("TRUE", "FALSE"))
 _NO_COMMENT = ["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NULL", "null", "NaN", "nan", "None", "\\N", "-"]
 
@@ -29,7 +29,7 @@ def load(table: Table, columns: list[Column]) -> tuple[pl.DataFrame, Mark]:
     frame = table.scan(sorted({column.place for column in columns}))
     schema = frame.collect_schema()
     frame = frame.select(ROW, *(_flat(column, schema[str(column.place)]).alias(column.ours) for column in columns))
-    sample = frame.head(_SAMPLE).collect()
+    sample = frame.head(SAMPLE).collect()
     _check_comments(sample)
     mark = decimal_mark(sample.select(column.ours for column in columns if scale_of(column.ours)))
     plain = {c.ours: way for c in columns if (way := _plain(sample[c.ours], mark)) is not None}
@@ -86,15 +86,13 @@ def _collected(frame: pl.LazyFrame, sample: pl.DataFrame, plain: Ways) -> Loaded
 def _flat(column: Column, dtype: pl.DataType) -> pl.Expr:
     """A typed file's column as text, numbers, flags or times."""
     cells, ours = pl.col(str(column.place)), column.ours
-    if ours in NESTED and isinstance(dtype, pl.Struct):
-        return cells.struct.json_encode()
     if dtype.is_nested():
         raise InputError(f"column {shown(column.theirs)} holds lists or objects", mend="Give one value in each row")
     if dtype == pl.Binary:
         return cells.bin.encode("hex") if ours in (*TEXTS, "event_id") else cells.cast(pl.String)
     if dtype.is_float():
         cells = cells.fill_nan(None)
-    if ours in (*TEXTS, "event_id", "comment", *NESTED):
+    if ours in (*TEXTS, "event_id", "comment"):
         return cells.cast(pl.String).str.strip_suffix(".0") if dtype.is_float() else cells.cast(pl.String)
     if ours in DWELLS and dtype == pl.Duration:
         return cells.dt.total_microseconds() / (1e3 if column.in_ms else 1e6)
@@ -106,7 +104,7 @@ def _flat(column: Column, dtype: pl.DataType) -> pl.Expr:
 def _plain(sample: pl.Series, mark: Mark) -> pl.Expr | None:
     """The conversion that reads all of the sample, if one does."""
     name = sample.name
-    if sample.dtype != pl.String or name in (*TEXTS, *NESTED, "event_id", "comment"):
+    if sample.dtype != pl.String or name in (*TEXTS, "event_id", "comment"):
         return None
     ways = [] if mark == "," else [pl.col(name).cast(pl.Float64, strict=False)]
     if name == "time":
@@ -128,12 +126,12 @@ def _missed(name: str, way: pl.Expr) -> pl.Expr:
 
 def _compact(name: str, dtype: pl.DataType) -> pl.Expr:
     cells = pl.col(name)
-    if dtype != pl.String or name in ("time", *NESTED):
+    if dtype != pl.String or name == "time":
         return cells
     if name == "comment":
         return pl.when(~cells.str.strip_chars().is_in(_NO_COMMENT)).then(True)
     if name == "event_id":
-        return pl.when(cells.str.strip_chars() != "").then(cells.hash())
+        return pl.when(~cells.str.contains(rf"^\s*(?:(?i:{MISSING_ID}|n/?a|-|)|{ROUNDED})\s*$")).then(cells.hash())
     return cells.cast(pl.Categorical)
 
 
@@ -142,9 +140,11 @@ def _trimmed(values: pl.Series) -> pl.Series:
         return values
     values = values.rechunk()
     written = distinct(values).cast(pl.String)
-    if ((written == written.str.strip_chars()) & (written != "")).all():
+    blank = f"^(?:{MISSING_ID if values.name in ('reader', 'anonymous_id') else NULLS}|)$"
+    if ((written == written.str.strip_chars()) & ~written.str.contains(blank)).all():
         return values
-    return values.cast(pl.String).str.strip_chars().replace("", None).cast(pl.Categorical)
+    text = values.cast(pl.String).str.strip_chars()
+    return text.set(text.str.contains(blank).fill_null(False), None).cast(pl.Categorical)
 
 
 def _check_comments(sample: pl.DataFrame) -> None:

@@ -1,32 +1,102 @@
 """From events to one row for each view."""
 
+from collections import Counter
+
 import polars as pl
 
 from readerloop.logs.log import WANT
 from readerloop.logs.reading.account import Account, counted
-from readerloop.logs.reading.names import FLAGS
+from readerloop.logs.reading.columns import FLAGS, GROUPS
 from readerloop.logs.reading.table import ROW, Table
 
+_VIEW = "#view"
+_ANY = (*FLAGS, "comment", "last_time")
 
-def merge(rows: pl.DataFrame, table: Table, account: Account) -> pl.DataFrame:
-    """`rows` are sorted, and stay so."""
-    if "event_id" in rows:
-        rows = _without_repeated_ids(rows, account)
+
+def without_resent(rows: pl.DataFrame, account: Account) -> pl.DataFrame:
+    """An event that was sent again has the same id and content, at any time. An id alone drops no row."""
+    if "event_id" not in rows:
+        return rows
+    key = pl.col("event_id").xor(pl.col("reader").to_physical().hash())  # the id is already a hash
+    ordered = rows.select(key).to_series().drop_nulls().sort()
+    repeated = ordered.filter(ordered == ordered.shift())
+    if len(repeated):
+        events = rows.filter(key.is_in(repeated.implode())).sort(
+            "time" if "time" in rows else ROW, ROW, nulls_last=True
+        )
+        resent = _copies(events.drop("time", strict=False))
+        _tell(account, "exact_duplicates", len(resent), "that repeated another with the same event_id")
+        if reused := len(repeated) - len(resent):
+            account.facts["reused_event_ids"] = reused
+            message = f"Kept {counted(reused, 'row')} with the event_id of another of the same reader"
+            account.note("log-merged", f"{message}, since their content differs.")
+        rows = rows.filter(~pl.col(ROW).is_in(resent.implode()))
+    return rows
+
+
+def repeats(rows: pl.DataFrame) -> pl.Series:
+    """Whether each of these sorted rows has the stream and the chapter, or else the time, of the one above."""
     keys = ["stream", "chapter" if "chapter" in rows else "time"]
-    as_above = pl.all_horizontal(pl.col(key).eq_missing(pl.col(key).shift()) for key in keys)
-    tied = rows.select(as_above | as_above.shift(-1, fill_value=False)).to_series()
-    if tied.any():
-        if "chapter" in rows and "time" in rows:
-            rows = rows.with_columns(last_time="time")
-        events = rows.filter(tied).sort(ROW)
-        copies = _copies(events, None if "chapter" in rows else table)
-        _tell(account, "exact_duplicates", len(copies), "that repeated another exactly")
-        if "chapter" in rows:
-            views = _views(events.filter(~pl.col(ROW).is_in(copies.implode())), account)
-            rows = _replaced(rows, views, tied, rows.select(as_above).to_series())
-        elif len(copies):
-            rows = rows.filter(~pl.col(ROW).is_in(copies.implode()))
-    return rows.drop(ROW, "event_id", strict=False)
+    return rows.select(pl.all_horizontal(pl.col(key).eq_missing(pl.col(key).shift()) for key in keys)).to_series()
+
+
+def merge(rows: pl.DataFrame, as_above: pl.Series, table: Table, account: Account) -> pl.DataFrame:
+    """`rows` are sorted views, and stay so. `as_above` is their `repeats`."""
+    if not as_above.any():
+        return rows
+    tied = as_above | as_above.shift(-1, fill_value=False)
+    if "chapter" in rows and "time" in rows:
+        rows = rows.with_columns(last_time="time")
+    events = rows.filter(tied).sort(ROW)
+    copies = _copies(events, None if "chapter" in rows else table)
+    _tell(account, "exact_duplicates", len(copies), "that repeated another exactly")
+    is_new = ~pl.col(ROW).is_in(copies.implode())
+    if "chapter" not in rows:
+        return rows.filter(is_new)
+    events = _by_time(events.filter(is_new))
+    views = _combined(events, ["stream", "chapter"], account)
+    _tell(account, "same_chapter", len(events) - len(views), "into an earlier one about the same reader and chapter")
+    return _replaced(rows, views, tied, as_above)
+
+
+def attach(views: pl.DataFrame, others: pl.DataFrame, account: Account) -> pl.DataFrame:
+    """Each of the `others`, which are not views, adds what it holds to the view that it is about."""
+    if "time" in views:
+        views = views if "last_time" in views else views.with_columns(last_time="time")
+        others = others.with_columns(last_time="time")
+    views = views.with_row_index(_VIEW)
+    about = _about(views, others)
+    _tell(account, "other_events", len(about), "of other events into the views that they are about")
+    if len(about) < len(others):
+        first = others.join(about, on=ROW, how="anti")[ROW].min()
+        account.skip(
+            "unmatched event", len(others) - len(about), f" with no one view to belong to, first row {first!s}"
+        )
+    events = _by_time(others.join(about, on=ROW)).drop("time", *GROUPS, strict=False)
+    if "continued" in views:  # the view's own word stands, or an arm with more events would seem to go on more
+        events = events.with_columns(pl.when(views["continued"].gather(events[_VIEW]).is_null()).then("continued"))
+    has_events = pl.col(_VIEW).is_in(about[_VIEW].implode())
+    combined = _combined(pl.concat([views.filter(has_events), events], how="diagonal"), [_VIEW], account)
+    return pl.concat([views.filter(~has_events), combined]).sort(_VIEW).drop(_VIEW)
+
+
+def _about(views: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
+    """Each row's view: the one of its chapter or, in a log without chapters, the latest before it."""
+    groups = [name for name in ("arm", "scenario") if name in views]
+    key = "chapter" if "chapter" in views else "time"
+    left, right = others.select(ROW, "reader", key, *groups), views.select(_VIEW, "reader", key, *groups)
+    if key == "time":
+        pairs = left.drop_nulls(key).sort(key)
+        pairs = pairs.join_asof(right.sort(key, _VIEW), on=key, by=["reader", *groups], check_sortedness=False)
+        return pairs.select(ROW, _VIEW).drop_nulls()
+    pairs = left.join(right, on=["reader", key])
+    for name in groups:
+        pairs = pairs.filter(pl.col(name).is_null() | (pl.col(name) == pl.col(f"{name}_right")))
+    return pairs.select(ROW, _VIEW).filter(pl.col(ROW).is_unique())
+
+
+def _by_time(events: pl.DataFrame) -> pl.DataFrame:
+    return events.sort("time", ROW, nulls_last=True) if "time" in events else events.sort(ROW)
 
 
 def _tell(account: Account, kind: str, count: int, which: str) -> None:
@@ -35,26 +105,7 @@ def _tell(account: Account, kind: str, count: int, which: str) -> None:
         account.note("log-merged", f"Merged {counted(count, 'row')} {which}.")
 
 
-def _without_repeated_ids(rows: pl.DataFrame, account: Account) -> pl.DataFrame:
-    key = pl.col("event_id").xor(pl.col("reader").to_physical().hash())  # the id is already a hash
-    ordered = rows.select(key).to_series().drop_nulls().sort()
-    repeated = ordered.filter(ordered == ordered.shift())
-    if repeated.is_empty():
-        return rows
-    events = rows.filter(key.is_in(repeated.implode())).sort(ROW)
-    later = events.filter(~pl.struct("reader", "event_id").is_first_distinct())[ROW]
-    copies = _copies(events, None)
-    changed = later.filter(~later.is_in(copies.implode()))
-    _tell(account, "exact_duplicates", len(copies), "that repeated another exactly")
-    if len(changed):
-        account.facts["merged"]["repeated_event_ids"] = len(changed)
-        message = f"Left out {counted(len(changed), 'row')} with the event_id of an earlier row of the same reader"
-        mend = "If they are separate events, give each its own id, or remove the column."
-        account.warn("log-merged", f"{message} but other content, first row {changed[0]}. {mend}")
-    return rows.filter(~pl.col(ROW).is_in(later.implode()))
-
-
-def _copies(events: pl.DataFrame, table: Table | None) -> pl.Series:
+def _copies(events: pl.DataFrame, table: Table | None = None) -> pl.Series:
     """The rows that equal an earlier one. With `table`, in the columns that were not read too."""
     content = pl.struct(pl.exclude(ROW))
     if table is not None:
@@ -65,15 +116,13 @@ def _copies(events: pl.DataFrame, table: Table | None) -> pl.Series:
     return events.filter(~content.is_first_distinct())[ROW]
 
 
-def _views(events: pl.DataFrame, account: Account) -> pl.DataFrame:
-    """A flag holds if any event says so. The latest rating and wish count, and the earliest of anything else."""
-    if "time" in events:
-        events = events.sort("time", ROW, nulls_last=True)
-    names = [name for name in events.columns if name not in ("stream", "chapter")]
-    single = [name for name in names if name not in (ROW, "event_id", "time", "last_time", "comment", *FLAGS)]
+def _combined(events: pl.DataFrame, keys: list[str], account: Account) -> pl.DataFrame:
+    """A flag holds if any event says so. The last rating and wish count, and the first of anything else."""
+    names = [name for name in events.columns if name not in keys]
+    single = [name for name in names if name not in (ROW, "event_id", "time", *_ANY)]
 
     def chosen(name: str) -> pl.Expr:
-        if name in FLAGS or name == "last_time":
+        if name in _ANY:
             return pl.col(name).max()
         latest = name == "rating" or name.startswith(WANT)
         return pl.col(name).last(ignore_nulls=True) if latest else pl.col(name).first(ignore_nulls=True)
@@ -81,13 +130,12 @@ def _views(events: pl.DataFrame, account: Account) -> pl.DataFrame:
     differs = [
         (pl.col(name).to_physical().min() != pl.col(name).to_physical().max()).alias(f"#{name}") for name in single
     ]
-    views = events.group_by("stream", "chapter").agg(*map(chosen, names), *differs).sort("stream", "chapter")
-    _tell(account, "same_chapter", len(events) - len(views), "into an earlier one about the same reader and chapter")
-    if disputed := {name: int(count) for name in single if (count := views[f"#{name}"].sum())}:
-        account.facts["disagreements"] = disputed
+    views = events.group_by(keys).agg(*map(chosen, names), *differs).sort(keys)
+    if disputed := Counter({name: int(count) for name in single if (count := views[f"#{name}"].sum())}):
+        account.facts["disagreements"] = dict(disputed + Counter(account.facts.get("disagreements")))
         where = ", ".join(f"{name!r} in {counted(count, 'view')}" for name, count in disputed.items())
-        kept = "The latest rating and wish were kept, and the earliest of the rest."
-        mend = "If the log holds several stories, name their column with --column scenario=NAME."
+        kept = "The latest rating and wish were kept, and the first reading's value of the rest."
+        mend = "If the log holds several books, name their column with --column book=NAME."
         account.warn("log-merged", f"Merged rows disagree on {where}. {kept} {mend}")
     return views.select(events.columns)
 

@@ -7,26 +7,32 @@ from tempfile import TemporaryDirectory
 import polars as pl
 
 from readerloop.logs.log import Log
-from readerloop.logs.reading import names, streams
+from readerloop.logs.reading import books, events, ids, merging, streams
 from readerloop.logs.reading.account import Account, counted
+from readerloop.logs.reading.columns import TEXTS, Column, ColumnMap, listed
 from readerloop.logs.reading.loading import load
-from readerloop.logs.reading.merging import merge
 from readerloop.logs.reading.sources import open_table
 from readerloop.logs.reading.table import ROW, Cells, Table, distinct, remade
-from readerloop.logs.reading.values import converted
+from readerloop.logs.reading.times import times
+from readerloop.logs.reading.values import measured
 from readerloop.records.errors import InputError, shown
 
 _FIRST = ("reader", "stream", "chapter", "continued")
 
 
-def read_log(path: str, columns: Sequence[str] = (), *, table: str | None = None) -> Log:
-    """The log in a CSV, TSV, JSON Lines, Parquet or SQLite file. Each of `columns` is `ours=theirs`."""
-    mapped = names.parse_options(columns)
+def read_log(
+    path: str, columns: Sequence[str] = (), *, table: str | None = None, view_events: Sequence[str] = ()
+) -> Log:
+    """The log in a CSV, TSV, JSON Lines, Parquet or SQLite file.
+
+    Each of `columns` is `ours=theirs`. In a log of several kinds of event, `view_events` names those that are views.
+    """
+    wanted = ColumnMap(columns)
     account = Account(path)
     try:
         with TemporaryDirectory(prefix="readerloop-") as scratch:
-            source = open_table(path, table, [*names.KNOWN, *names.IN_MS, *mapped.values()], Path(scratch), account)
-            return _log(source, names.match(source.names, mapped, account), account)
+            source = open_table(path, table, wanted, Path(scratch), account)
+            return _log(source, wanted, view_events, account)
     except InputError as error:
         error.path = error.path if error.path == repr(path) else path
         raise
@@ -35,22 +41,30 @@ def read_log(path: str, columns: Sequence[str] = (), *, table: str | None = None
         raise InputError(cause, path=path, mend="Check that it is whole, or export it again") from None
 
 
-def _log(table: Table, columns: list[names.Column], account: Account) -> Log:
-    rows = streams.fill_groups(streams.join_accents(_events(table, columns, account)), account)
+def _log(table: Table, wanted: ColumnMap, view_events: Sequence[str], account: Account) -> Log:
+    columns = wanted.match(table.names, table.unread, account)
+    rows = streams.join_accents(_events(table, {column.ours: column for column in columns}, view_events, account))
+    rows = merging.without_resent(rows, account)
+    others = None
+    if events.IS_VIEW in rows:
+        others, rows = (rows.filter(pl.col(events.IS_VIEW) == kind).drop(events.IS_VIEW) for kind in (False, True))
+    rows = streams.fill_groups(rows, account)
     streams.warn_of_twins(rows, account)
-    events = len(rows)
     rows = rows.with_columns(streams.stream_numbers(rows))
     rows = streams.sort(rows)
-    rows = merge(rows, table, account)
+    as_above = merging.repeats(rows)
+    if "book" not in wanted.asked:
+        books.check_repeats(rows, as_above, table, columns)
+    rows = merging.merge(rows, as_above, table, account)
+    if others is not None:
+        rows = merging.attach(rows, others, account)
+    rows = rows.drop(ROW, "event_id", strict=False)
     rows, derived = streams.derive(rows, account)
-    readers = distinct(rows["reader"]).cast(pl.String)
-    for name in readers.filter(readers.str.contains(r"(?i)^(grand |sub)?totals?:?$")):
-        account.warn("log-totals", f"Read {shown(name)} as a reader. If those rows are totals, remove them.")
-    order = [*_FIRST, *sorted(set(rows.columns).difference(_FIRST))]
-    rows = remade(rows, order, _final)
-    account.facts |= {"format": table.format, "rows_read": events, "rows": len(rows), "readers": len(readers)}
-    views = f"{counted(len(rows), 'view')} by {counted(len(readers), 'reader')}"
-    account.note("log-read", f"Read {counted(events, 'row')} of {table.format}: {views}.")
+    readers = len(distinct(rows["reader"]))
+    rows = remade(rows, [*_FIRST, *sorted(set(rows.columns).difference(_FIRST))], _final)
+    account.facts |= {"format": table.format, "rows": len(rows), "readers": readers}
+    views = f"{counted(len(rows), 'view')} by {counted(readers, 'reader')}"
+    account.note("log-read", f"Read {counted(account.facts['rows_read'], 'row')} of {table.format}: {views}.")
     return Log(account.path, rows, derived, account.facts, [account.findings[-1], *account.findings[:-1]])
 
 
@@ -60,29 +74,51 @@ def _final(values: pl.Series) -> pl.Series:
     return values.cast(pl.Float32) if values.name == "words" else values
 
 
-def _events(table: Table, columns: list[names.Column], account: Account) -> pl.DataFrame:
-    loaded, mark = load(table, columns)
-    if loaded["reader"].has_nulls():
-        filled = loaded.select(pl.any_horizontal(pl.exclude(ROW).is_not_null())).to_series()
-        account.skip("blank row", int((~filled).sum()), ", with nothing in the columns that are read")
-        loaded = loaded.filter(filled)
-    if loaded.is_empty():
-        raise InputError("the log has no rows", mend="Check the export, and that this is the right file")
-    numbers = loaded.drop_in_place(ROW)
-    found: dict[str, pl.Series] = {}
-    for column in columns:
-        cells = Cells(column.theirs, loaded.drop_in_place(column.ours), numbers, table.unit)
-        for values in converted(column, cells, mark, account):
-            if values.name in found:  # from `axes` and from a column of its own
-                cells.refuse(values != found[values.name], f"{shown(values.name)} says otherwise", "Keep one of them")
-            found[values.name] = values.fill_null(found[values.name]) if values.name in found else values
-    blank = [name for name, values in found.items() if not values.count()]
-    order = "time" if "time" in found and ("chapter" in blank or "chapter" not in found) else "chapter"
-    for column in columns:
-        if column.ours in ("reader", order):
-            cells = Cells(column.theirs, found[column.ours], numbers, table.unit)
-            cells.refuse(cells.values.is_null(), f"each row needs a {column.ours}", "Fill it in, or remove the row")
+def _events(table: Table, columns: dict[str, Column], view_events: Sequence[str], account: Account) -> pl.DataFrame:
+    """The rows about chapters, with each column in our type and unit."""
+    rows, mark = load(table, list(columns.values()))
+    rows = _without_blank_rows(rows, account)
+    account.facts["rows_read"] = len(rows)
+    columns.setdefault("reader", columns.get("anonymous_id") or columns["reader"])
+
+    def cells(name: str) -> Cells:
+        return Cells(columns[name].theirs, rows[name], rows[ROW], table.unit)
+
+    rows = ids.stitch(rows, account)
+    if "chapter" in rows:
+        rows = rows.with_columns(chapter=measured(columns["chapter"], cells("chapter"), mark, account))
+        if "time" in rows and not rows["chapter"].count():
+            rows = rows.drop("chapter")
+        elif not rows["chapter"].count():
+            cells("chapter").refuse(rows["chapter"].is_null(), "no row has a chapter", "Check the export")
+    rows = events.about_chapters(rows, table.unit, account)
+    for name in rows.columns:
+        if name == "time":
+            rows = rows.with_columns(time=times(cells(name), account))
+        elif name not in (ROW, "chapter", *TEXTS, "event_id", "comment"):
+            rows = rows.with_columns(measured(columns[name], cells(name), mark, account).alias(name))
+        elif name in ("reader", "book", "scenario", "item"):
+            ids.check_ids(cells(name))
+    ids.check_totals(cells("reader"), rows.get_column("time", default=None))
+    rows = events.mark_views(rows, columns.get("event"), view_events, account)
+    is_view = rows.get_column(events.IS_VIEW, default=None)
+    for name in ["reader"] if "chapter" in rows else ["reader", "time"]:
+        is_lacking = rows[name].is_null() if is_view is None else rows[name].is_null() & is_view
+        cells(name).refuse(is_lacking, f"each view needs a {name}", "Fill it in, or remove the row")
+    blank = [name for name in rows.columns if not rows[name].count()]
+    blank += ["chapter"] if "chapter" in columns and "chapter" not in rows else []
     account.facts["blank_columns"] = blank
     if blank:
-        account.note("log-ignored", f"These columns have no value: {', '.join(map(shown, blank))}.")
-    return pl.DataFrame([numbers, *(values for name, values in found.items() if name not in blank)])
+        account.note("log-ignored", f"These columns have no value: {listed(blank)}.")
+    rows = rows.drop(blank, strict=False)
+    return books.separate_books(rows, columns["book"], account) if "book" in rows else rows
+
+
+def _without_blank_rows(rows: pl.DataFrame, account: Account) -> pl.DataFrame:
+    if all(column.has_nulls() for column in rows.drop(ROW)):
+        filled = rows.select(pl.any_horizontal(pl.exclude(ROW).is_not_null())).to_series()
+        account.skip("blank row", int((~filled).sum()), ", with nothing in the columns that are read")
+        rows = rows.filter(filled)
+    if rows.is_empty():
+        raise InputError("the log has no rows", mend="Check the export, and that this is the right file")
+    return rows

@@ -1,8 +1,11 @@
-"""Which kind of file a log is, told by its content."""
+"""A file of any kind as a table. Its content tells the kind."""
 
 import gzip
+import sqlite3
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
 from io import BufferedIOBase
 from pathlib import Path
 
@@ -10,16 +13,17 @@ import polars as pl
 
 from readerloop.files.decoding import empty, opened
 from readerloop.logs.reading.account import Account
+from readerloop.logs.reading.columns import ColumnMap
 from readerloop.logs.reading.delimited import delimited_table
-from readerloop.logs.reading.json_lines import json_table, looks_like_json
 from readerloop.logs.reading.lines import CHUNK, first_lines
-from readerloop.logs.reading.sqlite import sqlite_table
-from readerloop.logs.reading.table import ROW, Table, check_width
-from readerloop.records.errors import InputError
+from readerloop.logs.reading.nested import json_table, looks_like_json, with_properties
+from readerloop.logs.reading.table import BATCH, ROW, SAMPLE, Table, check_width
+from readerloop.records.errors import InputError, shown, unknown_name
 
 MAX_UNPACKED = 16 * 2**30
 MAX_RATIO = 200
 _ANY_RATIO_UP_TO = 64 * 2**20
+_TABLES = "SELECT name, type FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' ORDER BY 1"
 _OTHER_KINDS = {
     b"PK\x03\x04": "a workbook or a zip archive",
     b"\xd0\xcf\x11\xe0": "a workbook",
@@ -30,17 +34,17 @@ _OTHER_KINDS = {
 }
 
 
-def open_table(path: str, table: str | None, expected: Sequence[str], scratch: Path, account: Account) -> Table:
-    """`expected` names tell a header from a title. The table can be read for as long as `scratch` exists."""
+def open_table(path: str, table: str | None, wanted: ColumnMap, scratch: Path, account: Account) -> Table:
+    """The table can be read for as long as `scratch` exists."""
     file = _plain_file(path, scratch)
     with file.open("rb") as stream:
         start = stream.read(16)
     if start == b"SQLite format 3\0":
-        return sqlite_table(file, table, account)
+        return _sqlite_table(file, table, wanted, account)
     if table is not None:
         raise InputError("--table is for SQLite files, and this is not one", mend="Leave it out")
     if start.startswith(b"PAR1"):
-        return _parquet_table(file)
+        return with_properties(_parquet_table(file), wanted)
     for mark, kind in _OTHER_KINDS.items():
         if start.startswith(mark):
             raise InputError(f"this file is {kind}", mend="Save or unpack it as CSV, JSON Lines or Parquet")
@@ -48,8 +52,8 @@ def open_table(path: str, table: str | None, expected: Sequence[str], scratch: P
     if not any(line.strip() for line in head):
         raise empty(path)
     if looks_like_json(head):
-        return json_table(file, account)
-    return delimited_table(file, head, expected, scratch, account)
+        return json_table(file, wanted, account)
+    return with_properties(delimited_table(file, head, wanted.may_read, scratch, account), wanted)
 
 
 def _plain_file(path: str, scratch: Path) -> Path:
@@ -81,7 +85,68 @@ def _copy(stream: BufferedIOBase, target: Path, limit: int) -> None:
 
 def _parquet_table(file: Path) -> Table:
     frame = pl.scan_parquet(file, glob=False, hive_partitioning=False)
-    names = frame.collect_schema().names()
-    check_width(len(names))
-    by_place = frame.select(pl.nth(place).alias(str(place)) for place in range(len(names)))
-    return Table.of("parquet", names, by_place.with_row_index(ROW, 1))
+    schema = frame.collect_schema()
+    check_width(len(schema))
+    leaves = [leaf for at, (name, dtype) in enumerate(schema.items()) for leaf in _fields(name, pl.nth(at), dtype)]
+    by_place = frame.select(cells.alias(str(place)) for place, (_, cells) in enumerate(leaves))
+    return Table.of("parquet", [name for name, _ in leaves], by_place.with_row_index(ROW, 1))
+
+
+def _fields(name: str, cells: pl.Expr, dtype: object) -> Iterator[tuple[str, pl.Expr]]:
+    if isinstance(dtype, pl.Struct):
+        for at, inner in enumerate(dtype.fields):
+            yield from _fields(f"{name}.{inner.name}", cells.struct[at], inner.dtype)
+    else:
+        yield name, cells
+
+
+def _sqlite_table(file: Path, table: str | None, wanted: ColumnMap, account: Account) -> Table:
+    with _connected(file) as database:
+        table = account.facts["table"] = _chosen_table(dict(database.execute(_TABLES)), table)
+        names = [column[0] for column in database.execute(f"SELECT * FROM {_quoted(table)} LIMIT 0").description]
+    scan = partial(_sqlite_scan, file, table)
+    return with_properties(Table("sqlite", names, scan), wanted, partial(scan, limit=SAMPLE))
+
+
+@contextmanager
+def _connected(file: Path) -> Iterator[sqlite3.Connection]:
+    try:
+        with closing(sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)) as database:
+            yield database
+    except sqlite3.Error as error:
+        raise InputError(f"SQLite cannot read it: {shown(str(error))}", mend="Copy or export it again") from None
+
+
+def _chosen_table(kinds: dict[str, str], asked: str | None) -> str:
+    if asked is not None:
+        for name in kinds:
+            if name.lower() == asked.lower():
+                return name
+        raise unknown_name("table", asked, kinds)
+    tables = [name for name, kind in kinds.items() if kind == "table"]
+    if not tables:
+        raise InputError("the database has no table", mend="Check that this is the right file")
+    if len(tables) > 1:
+        cause = f"the database has {len(tables)} tables: {', '.join(map(shown, tables[:16]))}"
+        raise InputError(cause, mend="Name one with --table")
+    return tables[0]
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def _sqlite_text(value: object) -> str | None:
+    return None if value is None else value.hex() if isinstance(value, bytes) else str(value)
+
+
+def _sqlite_scan(file: Path, table: str, places: Sequence[int], limit: int = -1) -> pl.LazyFrame:
+    """Every cell as text, since a SQLite column may hold any type."""
+    schema = {str(place): pl.String for place in places}
+    frames = [pl.DataFrame(schema=schema)]
+    with _connected(file) as database:
+        # Naming every column keeps the rows in one order, where a few might be served from an index.
+        cursor = database.execute(f"SELECT * FROM {_quoted(table)} NOT INDEXED LIMIT ?", [limit])
+        while batch := cursor.fetchmany(BATCH):
+            frames.append(pl.DataFrame({str(at): [_sqlite_text(row[at]) for row in batch] for at in places}, schema))
+    return pl.concat(frames).lazy().with_row_index(ROW, 1)

@@ -7,7 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from readerloop.logs.reading.account import Account, counted
-from readerloop.logs.reading.names import GROUPS
+from readerloop.logs.reading.columns import GROUPS
 from readerloop.logs.reading.table import ROW, distinct, remade
 from readerloop.records.errors import shown
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
@@ -13,18 +13,23 @@ from readerloop.records.errors import InputError, shown
 ROW = "#row"
 MAX_COLUMNS = 2000
 BATCH = 50_000
+SAMPLE = 1000
 BLANKS = ["", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "(null)", "none", "nil", "-", "--", "–", "—", "\\n"]
+
+Scan = Callable[[Sequence[int]], pl.LazyFrame]
 
 
 @dataclass(frozen=True)
 class Table:
     format: str
     names: list[str]
-    scan: Callable[[Sequence[int]], pl.LazyFrame]
+    scan: Scan
     """`ROW` and the columns at these places, each named by its place, since a file's names may be blank or repeat."""
     unit: str = "row"
     parsed: Callable[[Mapping[str, pl.DataType]], pl.LazyFrame] | None = None
     """For a file of text, every column with some parsed as these types. Collecting fails on a cell that is not."""
+    unread: list[str] = field(default_factory=list)
+    """Nested properties of which only the name was kept."""
 
     @classmethod
     def of(cls, form: str, names: list[str], frame: pl.LazyFrame, unit: str = "row") -> "Table":

@@ -1,13 +1,10 @@
-"""Dates, times and epochs, as seconds since 1970 in UTC."""
-
-import re
-from datetime import UTC, datetime
+"""Dates, times and epochs, as seconds since 1970 in UTC. What could be two different times is refused."""
 
 import polars as pl
 
 from readerloop.logs.reading.account import Account
-from readerloop.logs.reading.numbers import numbers
 from readerloop.logs.reading.table import Cells
+from readerloop.logs.reading.values import numbers
 from readerloop.records.errors import InputError, shown
 
 ISO_FORMS = [
@@ -16,11 +13,28 @@ ISO_FORMS = [
 ]
 """Polars is much quicker without the fraction of a second, so those forms come first."""
 _USE_ISO = "Write times as in 2022-05-04 or 2022-05-04T18:30:00Z, or as seconds since 1970"
-_DAY = 86_400
-_SPREADSHEET_1970 = 25_569
-_EPOCHS = (("seconds", 1, 1e11), ("milliseconds", 1e3, 1e14), ("microseconds", 1e6, 1e17), ("nanoseconds", 1e9, 1e20))
+_YEAR_2000, _YEAR_2100 = 946_684_800, 4_102_444_800
+_UNITS = {"seconds": 1, "milliseconds": 1e3, "microseconds": 1e6, "nanoseconds": 1e9}
 _PACKED = {1: "%Y%m%d", 10**4: "%Y%m%d%H%M", 10**6: "%Y%m%d%H%M%S"}
-_MONTHS = "january february march april may june july august september october november december"
+_DAY_COUNTS = {
+    (36_526, 73_051): "a spreadsheet's count of days. Format the column as dates",
+    (2_415_020, 2_488_070): "a Julian day. In SQLite, select datetime() of it",
+}
+_DATE_FORMS = {
+    r"\d{4} \d\d? \d\d?": "%Y %m %d",
+    r"\d{8}": "%Y%m%d",
+    r"\d{4} [a-z]+ \d\d?": "%Y %b %d",
+    r"\d\d? [a-z]+ \d{4}": "%d %b %Y",
+    r"\d\d? [a-z]+ \d\d": "%d %b %y",
+    r"[a-z]+ \d\d? \d{4}": "%b %d %Y",
+}
+_ORDERS = {
+    "day first": {r"\d\d? \d\d? \d{4}": "%d %m %Y", r"\d\d? \d\d? \d\d": "%d %m %y"},
+    "month first": {r"\d\d? \d\d? \d{4}": "%m %d %Y", r"\d\d? \d\d? \d\d": "%m %d %y"},
+    "year first": {r"\d\d \d\d? \d\d?": "%y %m %d"},
+}
+"""A short year that comes first is never read. That it could be is a reason to refuse the other orders."""
+_MONTH_NAME = r"\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|o?ber)?\b"
 _PARTS = (
     r"^(?<date>.*?)(?:(?:t|,?\s+(?:at\s+)?)(?<hour>\d\d?):(?<minute>[0-5]\d)(?::(?<second>[0-6]\d(?:[.,]\d+)?))?"
     r"\s*(?:(?<half>[ap])\.?m\.?)?\s*(?:z|utc|gmt)?\s*(?:(?<sign>[+-])(?<hours>[01]?\d):?(?<minutes>[0-5]\d)?)?)?$"
@@ -33,6 +47,8 @@ def parse_time(text: str) -> float:
     >>> parse_time("2022-05-04") == parse_time("20220504") == parse_time("1651622400000") == 1651622400
     True
     """
+    if text.strip().isdecimal() and len(text.strip()) < len("20220504"):  # on a clock that starts at 0
+        return float(text)
     try:
         value = times(Cells("time", pl.Series([text]), pl.Series([1])), Account(""))[0]
     except (InputError, UnicodeError):
@@ -51,6 +67,13 @@ def seconds_of(moments: pl.Series) -> pl.Series:
 
 
 def times(cells: Cells, account: Account) -> pl.Series:
+    seconds = _seconds(cells, account)
+    is_placeholder = (seconds < 0) | (seconds >= _YEAR_2100)
+    cells.refuse(is_placeholder, "it is before 1970 or after 2099", "Leave an unknown time blank")
+    return seconds
+
+
+def _seconds(cells: Cells, account: Account) -> pl.Series:
     if cells.values.dtype.is_temporal():
         return seconds_of(cells.values)
     if cells.values.dtype.is_numeric():
@@ -66,28 +89,50 @@ def times(cells: Cells, account: Account) -> pl.Series:
 
 
 def _from_numbers(cells: Cells, values: pl.Series, account: Account) -> pl.Series:
-    if values.null_count() == len(values):
+    usual = values.quantile(0.5, "lower")
+    if usual is None:
         return values
-    cells.refuse((values < 0) | (values >= _EPOCHS[-1][2]), "it is not a time", _USE_ISO)
-    usual = values.quantile(0.5, "lower") or 0
+    cells.refuse(values < 0, "it is not a time", _USE_ISO)
     for shift, form in _PACKED.items():
-        if 1970_01_01 * shift <= usual < 2100_01_01 * shift and (values % 1 == 0).all():
-            moments = values.cast(pl.Int64, strict=False).cast(pl.String).str.to_datetime(form, strict=False)
-            if moments.count() * 2 >= values.count() or (values >= 1970_01_01 * shift).all():
-                cells.refuse(moments.is_null() & values.is_not_null(), "it is not a date like 20220504", _USE_ISO)
-                account.facts["converted"]["time"] = form
-                return seconds_of(moments)
-    if values.is_between(36_526, 54_789).all():  # the years 2000 to 2049
-        account.facts["converted"]["time"] = "spreadsheet days"
-        account.warn("log-time", f"Read {shown(cells.name)} as a spreadsheet's days since 1900. {_USE_ISO}.")
-        return ((values - _SPREADSHEET_1970) * _DAY).round(3)
-    unit, per_second, limit = next(epoch for epoch in _EPOCHS if usual < epoch[2])
-    other_unit = (values >= limit) | (values < (limit / 1000 if usual >= 1e8 else 0))
+        if 1970_01_01 * shift <= usual < 2100_01_01 * shift and not _starts_at_zero(values):
+            moments = _unpacked(values, form)
+            cells.refuse(moments.is_null() & values.is_not_null(), "it is not a date like 20220504", _USE_ISO)
+            account.facts["converted"]["time"] = form
+            return seconds_of(moments)
+    for unit, per_second in _UNITS.items():
+        if _YEAR_2000 <= usual / per_second < _YEAR_2100:
+            return _since_1970(cells, values, unit, account)
+    for (low, high), kind in _DAY_COUNTS.items():
+        if low <= usual <= high and (values.is_between(low, high) | (values == 0)).all():
+            cells.refuse(values > 0, f"it looks like {kind}", _USE_ISO)
+    is_odd = values >= _YEAR_2000 if _starts_at_zero(values) else values.is_not_null()
+    cells.refuse(is_odd, "it is neither a time from 2000 to 2099 nor part of a clock that starts near 0", _USE_ISO)
+    return values
+
+
+def _starts_at_zero(values: pl.Series) -> bool:
+    """As seconds since a study began do. Dates in a code of their own lie close together, far from 0."""
+    low, high = values.to_frame("at").select(low=pl.min("at"), high=pl.max("at")).row(0)
+    return bool(low < 1000 or low <= high / 100)
+
+
+def _unpacked(values: pl.Series, form: str) -> pl.Series:
+    digits = values.set(values.is_not_null() & (values % 1 != 0), None).cast(pl.Int64, strict=False).cast(pl.String)
+    return digits.str.to_datetime(form, strict=False)
+
+
+def _since_1970(cells: Cells, values: pl.Series, unit: str, account: Account) -> pl.Series:
+    seconds = values if unit == "seconds" else values / _UNITS[unit]
+    other_unit = ~seconds.is_between(_YEAR_2000, _YEAR_2100)
     cells.refuse(other_unit, f"the other rows are in {unit} since 1970", "Use one unit, and a blank for no time")
-    if per_second > 1:
+    if unit != "seconds":
         account.facts["converted"]["time"] = unit
         account.note("log-converted", f"Read {shown(cells.name)} as {unit} since 1970.")
-    return values / per_second
+    elif (values >= 2000_01_01_00).all():
+        for digits, form in ((values * 100, "%Y%m%d%H%M"), (values, "%y%m%d%H%M")):
+            if _unpacked(digits, form).count() * 2 > values.count():
+                cells.refuse(values > 0, "it may be a date and an hour, or seconds since 1970", _USE_ISO)
+    return seconds
 
 
 def _from_text(cells: Cells, text: pl.Series, account: Account) -> pl.Series:
@@ -100,18 +145,27 @@ def _from_text(cells: Cells, text: pl.Series, account: Account) -> pl.Series:
     of_day = pl.when(half.is_null() | (hour > 12)).then(hour).otherwise(hour % 12 + (half == "p") * 12)
     offset = (hours * 3600 + minutes * 60) * pl.when(pl.col("sign") == "-").then(-1).otherwise(1)
     clock = parts.select(pl.when(hour <= 24).then(of_day * 3600 + minute * 60 + second - offset)).to_series()
-    dates = parts["date"]
-    distinct = dates.drop_nulls().unique().to_list()
-    by_day, by_month = (
-        dates.replace_strict(distinct, [_midnight(date, day_first) for date in distinct], return_dtype=pl.Float64)
-        for day_first in (True, False)
+    cells.refuse(text.is_not_null() & clock.is_null(), "it is not a time", _USE_ISO)
+    return _midnights(cells, parts["date"], account) + clock
+
+
+def _midnights(cells: Cells, dates: pl.Series, account: Account) -> pl.Series:
+    """The dates in the one order of day, month and year that reads them all."""
+    written = dates.drop_nulls().unique()
+    plain = (
+        written.str.replace_all(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(\d)(?:st|nd|rd|th)\b", "$1")
+        .str.replace_all(r"[\s,./年月日-]+", " ")
+        .str.replace(_MONTH_NAME, "$1")
+        .str.strip_chars()
     )
-    neither = (by_day.is_null() & by_month.is_null()) | clock.is_null()
-    cells.refuse(text.is_not_null() & neither, "it is not a time", _USE_ISO)
-    return _in_order(cells, by_day, by_month, account) + clock
-
-
-def _in_order(cells: Cells, by_day: pl.Series, by_month: pl.Series, account: Account) -> pl.Series:
+    by_day, by_month, by_year = (
+        dates.replace_strict(written, _dates(plain, _DATE_FORMS | forms), default=None, return_dtype=pl.Float64)
+        for forms in _ORDERS.values()
+    )
+    cells.refuse(dates.is_not_null() & by_day.is_null() & by_month.is_null(), "it is not a time", _USE_ISO)
+    if by_year.count() == dates.count():
+        differs = by_year.ne_missing(by_day) | by_year.ne_missing(by_month)
+        cells.refuse(differs, "no row shows whether the year is first or last", _USE_ISO)
     only_day, only_month = by_day.is_not_null() & by_month.is_null(), by_month.is_not_null() & by_day.is_null()
     if only_day.any():
         cells.refuse(only_month, f"the month is first, but {cells.first(only_day)}", _USE_ISO)
@@ -124,20 +178,7 @@ def _in_order(cells: Cells, by_day: pl.Series, by_month: pl.Series, account: Acc
     return days
 
 
-def _midnight(date: str, day_first: bool) -> float | None:
-    date = re.sub(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b", "", date)
-    parts = re.findall(r"[^\s,./年月日-]+", re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", date))
-    if len(parts) != 3 or re.fullmatch(r"\d\d-\d\d-\d\d", date):  # there the year may be first or last
-        return None
-    if len(parts[0]) == 4 and parts[0].isdigit():
-        year, month, day = parts
-    elif parts[1].isalpha() or (day_first and not parts[0].isalpha()):
-        day, month, year = parts
-    else:
-        month, day, year = parts
-    named = [number for number, name in enumerate(_MONTHS.split(), 1) if len(month) > 2 and name.startswith(month)]
-    try:
-        full_year = datetime.strptime(year, "%y" if len(year) == 2 else "%Y").year
-        return datetime(full_year, named[0] if named else int(month), int(day), tzinfo=UTC).timestamp()
-    except (ValueError, OverflowError):
-        return None
+def _dates(plain: pl.Series, forms: dict[str, str]) -> pl.Series:
+    text = pl.first()
+    readings = (pl.when(text.str.contains(f"^{shape}$")).then(iso_time(text, form)) for shape, form in forms.items())
+    return seconds_of(plain.to_frame().select(pl.coalesce(readings)).to_series())

@@ -1,35 +1,55 @@
-"""From cells as they were loaded to the types and units of a `Log`."""
+"""Numbers and flags as people write them, in the types, units and ranges of a `Log`."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import polars as pl
 
+from readerloop.logs.log import AXIS, WANT
 from readerloop.logs.reading.account import Account
-from readerloop.logs.reading.json_lines import DECODER, cell_text
-from readerloop.logs.reading.names import DWELLS, FLAGS, NESTED, TEXTS, Column, snake
-from readerloop.logs.reading.numbers import Mark, flags, numbers, scale_of, within
-from readerloop.logs.reading.table import Cells, check_width
-from readerloop.logs.reading.times import times
+from readerloop.logs.reading.columns import DWELLS, FLAGS, PROBABILITIES, Column, option, snake
+from readerloop.logs.reading.table import Cells
 from readerloop.records.errors import InputError, shown
+from readerloop.records.feedback import MAX_CHAPTER
 
 _LONG_DWELL = 3600
+Mark = Literal[".", ","] | None
+_TRUE = ["1", "1.0", "1,0", "1.00", "1,00", "true", "t", "yes", "y", "on", "wahr", "vrai", "verdadero", "ja", "oui"]
+_FALSE = ["0", "0.0", "0,0", "0.00", "0,00", "false", "f", "no", "n", "off", "falsch", "faux", "falso", "nein", "non"]
+_GROUPED = r"^[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:G\d{2,3})*G\d{3})(?:P\d*)?|P\d+)(?:e[+-]?\d+)?$"
 
 
-def converted(column: Column, cells: Cells, mark: Mark, account: Account) -> Iterator[pl.Series]:
-    """The column under our name, or one for each axis in `axes` and `wants`."""
-    ours = column.ours
-    if ours in NESTED:
-        for key, inner in _unnested(cells).items():
-            yield from converted(replace(column, ours=NESTED[ours] + key), inner, ".", account)
-    elif ours in (*TEXTS, "event_id", "comment"):
-        yield cells.values.alias(ours)
-    elif ours in FLAGS:
-        yield (cells.values if cells.values.dtype == pl.Boolean else _by_distinct(cells, flags)).alias(ours)
-    elif ours == "time":
-        yield times(cells, account).alias(ours)
-    else:
-        yield _measure(column, cells, mark, account).alias(ours)
+@dataclass(frozen=True)
+class Scale:
+    low: float
+    high: float
+    dtype: type[pl.DataType]
+    mend: str
+
+    @property
+    def whole(self) -> bool:
+        return self.dtype.is_integer()
+
+
+_SCALES = {
+    "chapter": Scale(0, MAX_CHAPTER, pl.Int32, "Number the chapters from 0 or 1"),
+    "rating": Scale(1, 5, pl.Float32, "Rescale to 1 + 4 * (x - lowest) / (highest - lowest), and leave unrated blank"),
+    "words": Scale(0, 1e9, pl.Int32, "Give a count, or leave it blank"),
+    "fatigue": Scale(0, 1, pl.Float32, "Rescale the column"),
+    AXIS: Scale(0, 1, pl.Float32, "Rescale the column, or name it feature_<name>"),
+    WANT: Scale(-1, 1, pl.Int8, "Use -1 for less, 1 for more, and a blank for no wish"),
+    DWELLS[0]: Scale(0, 1e9, pl.Float32, "Leave an unknown dwell blank"),
+    DWELLS[1]: Scale(0, 1e9, pl.Float64, "Leave an unknown dwell blank"),
+    **dict.fromkeys(PROBABILITIES, Scale(0, 1, pl.Float64, "Give a probability: divide a percentage by 100")),
+}
+
+
+def measured(column: Column, cells: Cells, mark: Mark, account: Account) -> pl.Series:
+    if column.ours in FLAGS:
+        return cells.values if cells.values.dtype == pl.Boolean else _by_distinct(cells, _flags)
+    return _measure(column, cells, mark, account)
 
 
 def _by_distinct(cells: Cells, read: Callable[[Cells], pl.Series]) -> pl.Series:
@@ -58,7 +78,7 @@ def _measure(column: Column, cells: Cells, mark: Mark, account: Account) -> pl.S
             return _categories(cells, error, account)
     if column.ours in DWELLS:
         values = _in_seconds(column, values, account)
-    return within(replace(cells, values=values), scale) if scale else values
+    return _within(replace(cells, values=values), scale) if scale else values
 
 
 def _categories(cells: Cells, reason: InputError, account: Account) -> pl.Series:
@@ -77,25 +97,72 @@ def _in_seconds(column: Column, values: pl.Series, account: Account) -> pl.Serie
             account.warn("log-dwell-unit", f"All of {name} is under a second. Check its unit and its thousands marks.")
         return values / 1000
     if (values > _LONG_DWELL).sum() * 2 > (values > 0).sum():
-        option = shown(f"{column.ours.replace('seconds', 'ms')}={column.theirs}")
-        message = f"Read as seconds, most of {name} is over an hour. If it is in milliseconds, use --column {option}."
-        account.warn("log-dwell-unit", message)
+        cause = f"read as seconds, most of {name} is over an hour"
+        mend = f"If it is in milliseconds, use {option(column.ours.replace('seconds', 'ms'), column.theirs)}"
+        if not re.search(r"(^|_)(s|secs?|seconds)$", snake(column.theirs)):
+            raise InputError(cause, mend=f"{mend}. If not, end the column's name with _seconds")
+        account.warn("log-dwell-unit", f"As its name says, {cause}. {mend}.")
     return values
 
 
-def _unnested(cells: Cells) -> dict[str, Cells]:
-    text = cells.values.set(cells.text().is_null(), None)
-    distinct = text.drop_nulls().unique(maintain_order=True)
-    objects = []
-    for written in distinct:
-        try:
-            objects.append({snake(key): cell_text(value) for key, value in DECODER.decode(written).items()})
-        except (ValueError, AttributeError, RecursionError):
-            cells.refuse(text == written, "it is not a JSON object", 'Write it as in {"pace": 1}')
-    keys = dict.fromkeys(key for found in objects for key in found)
-    check_width(len(keys))
-    inner = {key: pl.Series([found.get(key) for found in objects], dtype=pl.String) for key in keys}
-    return {
-        key: replace(cells, name=f"{cells.name}.{key}", values=text.replace_strict(distinct, values, default=None))
-        for key, values in inner.items()
-    }
+def scale_of(ours: str) -> Scale | None:
+    return _SCALES.get(ours) or _SCALES.get(ours.partition("_")[0] + "_")
+
+
+def _within(cells: Cells, scale: Scale) -> pl.Series:
+    values = cells.values
+    cause = f"it must be from {scale.low:,.0f} to {scale.high:,.0f}"
+    cells.refuse((values < scale.low) | (values > scale.high), cause, scale.mend)
+    if scale.whole:
+        cells.refuse(values != values.floor(), "it must be a whole number", scale.mend)
+    if scale is _SCALES[WANT]:
+        cells.refuse(values == 0, "it must be -1 or 1", scale.mend)
+    return values.cast(scale.dtype)
+
+
+def decimal_mark(sample: pl.DataFrame) -> Mark:
+    """The mark that the sample's numbers show beyond doubt."""
+    text = pl.Series([cell for column in sample for cell in column.cast(pl.String)], dtype=pl.String)
+    point, comma = (text.str.contains(rf"^\s*-?(0[{m}]\d+|\d+[{m}](\d\d?|\d{{4,}}))\s*%?$").any() for m in ".,")
+    return None if point == comma else "." if point else ","
+
+
+def _flags(cells: Cells) -> pl.Series:
+    text = cells.text()
+    cells.refuse(~text.is_in(_TRUE + _FALSE), "it is neither true nor false", "Use 1 or 0, yes or no, or a blank")
+    return text.is_in(_TRUE)
+
+
+def numbers(cells: Cells, scale: Scale | None, mark: Mark) -> pl.Series:
+    """The whole column has one decimal mark. Where it does not show which, its scale or the file's `mark` may."""
+    text = cells.text().str.replace_all(r"(\d)[\s'’](\d{3})", "$1$2")
+    text = text.str.replace_all(r"(\d)[\s'’](\d{3})", "$1$2").str.strip_prefix("'")
+    divisor = None
+    if (scale is None or scale.high == 1) and text.str.ends_with("%").any():
+        divisor = text.str.ends_with("%").cast(pl.Float64) * 99 + 1
+        text = text.str.strip_suffix("%").str.strip_chars()
+    point, comma = _read(text, ".", ","), _read(text, ",", ".")
+    not_point, not_comma = (text.is_not_null() & values.is_null() for values in (point, comma))
+    cells.refuse(not_point & not_comma, "it is not a number", "Give a plain number, or leave it blank")
+    if not_point.any() and not_comma.any():
+        cause = f"it has a decimal comma, but {cells.first(not_comma)}"
+        cells.refuse(not_point, cause, "Use one decimal mark in the whole column")
+    values = comma if not_point.any() else point if not_comma.any() else _settled(cells, point, comma, scale, mark)
+    return values if divisor is None else values / divisor
+
+
+def _read(text: pl.Series, point: str, group: str) -> pl.Series:
+    fits = text.str.contains(_GROUPED.replace("G", f"[{group}]").replace("P", f"[{point}]")).fill_null(False)
+    plain = text.str.replace_all(group, "", literal=True).str.replace(point, ".", literal=True)
+    values = plain.cast(pl.Float64, strict=False)
+    return values.set(~(fits & values.is_finite()), None)
+
+
+def _settled(cells: Cells, point: pl.Series, comma: pl.Series, scale: Scale | None, mark: Mark) -> pl.Series:
+    if scale is not None:
+        fitting = [v for v in (point, comma) if (v <= scale.high).all() and (not scale.whole or (v % 1 == 0).all())]
+        if len(fitting) < 2:
+            return fitting[0] if fitting else point
+    if mark is None:
+        cells.refuse(point > comma, "the comma may mark decimals or thousands", "Save it without thousands marks")
+    return comma if mark == "," else point

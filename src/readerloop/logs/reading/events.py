@@ -1,0 +1,104 @@
+"""Which rows are views of a chapter, which are other events, and which are about no chapter."""
+
+import re
+import shlex
+from collections.abc import Sequence
+
+import polars as pl
+
+from readerloop.logs.reading.account import Account, counted
+from readerloop.logs.reading.columns import Column, option, squashed
+from readerloop.logs.reading.ids import inherit
+from readerloop.logs.reading.table import ROW, distinct
+from readerloop.records.errors import InputError, shown, unknown_name
+
+IS_VIEW = "#is_view"
+_UNNAMED = "(blank)"
+
+
+def _event_name(words: str) -> re.Pattern[str]:
+    verb = "(post|posted|add|added|submit|submitted|create|created|leave|left|send|sent|give|given|new)?"
+    return re.compile(f"(chapter|episode)?{verb}({words}){verb}(chapter|episode)?")
+
+
+_VIEW = re.compile("(chapter|episode)?(views?|viewed|read|open|opened)(chapter|episode)?")
+_COMMENT = _event_name("comments?|commented")
+_REACTION = _event_name("comments?|commented|rate|rated|rating|like|liked|share|shared|bookmark|bookmarked|vote|voted")
+
+
+def about_chapters(rows: pl.DataFrame, unit: str, account: Account) -> pl.DataFrame:
+    """Without the rows that have no chapter. The arm or segment that one of them gives a reader still counts."""
+    blank = rows["chapter"].null_count() if "chapter" in rows else 0
+    if blank or "event" in rows:
+        for name in ("arm", "segment"):
+            if name in rows and (before := rows[name].null_count()):
+                rows = inherit(rows, name, "reader")
+                if filled := before - rows[name].null_count():
+                    account.note("log-filled", f"Gave {counted(filled, 'row')} with no {name} the reader's only one.")
+    if not blank:
+        return rows
+    skipped = rows.filter(pl.col("chapter").is_null())
+    kinds = f": {_tally(_names(skipped))}" if "event" in rows else ""
+    account.facts["skipped"]["rows_without_chapter"] = blank
+    account.warn(
+        "log-skipped", f"Skipped {counted(blank, 'row')} with no chapter, first {unit} {skipped[ROW][0]}{kinds}."
+    )
+    return rows.drop_nulls("chapter")
+
+
+def mark_views(rows: pl.DataFrame, column: Column | None, asked: Sequence[str], account: Account) -> pl.DataFrame:
+    """`IS_VIEW` in place of `event`, if some rows are not views. A comment event sets `comment`."""
+    if column is None or not rows["event"].count():
+        if asked:
+            raise InputError("--view-event needs a column of event names", mend="Name it with --column event=NAME")
+        return rows.drop("event", strict=False)
+    events = _names(rows)
+    names = sorted(distinct(events).cast(pl.String))
+    reactions = [name for name in names if _REACTION.fullmatch(squashed(name))]
+    if column.basis == "guess" and not (asked or reactions or any(_VIEW.fullmatch(squashed(name)) for name in names)):
+        account.ignore("event")
+        return rows.drop("event")
+    views = _named(asked, names) if asked else _evident(names, reactions, column, events)
+    account.facts["view_events"] = views
+    if len(views) == len(names):
+        return rows.drop("event")
+    is_view = events.is_in(views)
+    account.note(
+        "log-events", f"Counted as views: {_tally(events.filter(is_view))}. Not: {_tally(events.filter(~is_view))}."
+    )
+    if comments := [name for name in names if name not in views and _COMMENT.fullmatch(squashed(name))]:
+        wrote = pl.when(events.is_in(comments)).then(True)
+        rows = rows.with_columns(comment=pl.coalesce("comment", wrote) if "comment" in rows else wrote)
+    return rows.drop("event").with_columns(is_view.alias(IS_VIEW))
+
+
+def _names(rows: pl.DataFrame) -> pl.Series:
+    return rows["event"].fill_null(_UNNAMED)
+
+
+def _named(asked: Sequence[str], names: list[str]) -> list[str]:
+    for name in asked:
+        if squashed(name) not in map(squashed, names):
+            raise unknown_name(
+                "event about a chapter", name, [each if each.isprintable() else shown(each) for each in names]
+            )
+    return [name for name in names if squashed(name) in map(squashed, asked)]
+
+
+def _evident(names: list[str], reactions: list[str], column: Column, events: pl.Series) -> list[str]:
+    """The views, where the names leave no doubt: one plain name for a view beside reactions, or only one name."""
+    others = [name for name in names if name not in reactions]
+    likely = [name for name in others if _VIEW.fullmatch(squashed(name))]
+    if len(set(map(squashed, others))) == 1 and (likely or not reactions):
+        return others
+    example = (likely or others or names)[0]
+    example = shlex.quote(example) if example.isprintable() and len(example) < 80 else "NAME"
+    cause = f"which events are views of a chapter? Column {shown(column.theirs)} has {_tally(events)}"
+    mend = f"Name each, as in --view-event {example}. If every row is a view, use {option('event', '')}"
+    raise InputError(cause, mend=mend)
+
+
+def _tally(events: pl.Series) -> str:
+    counts = events.cast(pl.String).alias("name").value_counts().sort("count", "name", descending=[True, False])
+    more = f" and {len(counts) - 12:,} more" if len(counts) > 12 else ""
+    return ", ".join(f"{shown(name)} ({count:,})" for name, count in counts.head(12).rows()) + more
