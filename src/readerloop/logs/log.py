@@ -8,6 +8,7 @@ import polars as pl
 from readerloop.records.results import Finding
 
 AXIS, FEATURE, WANT = "axis_", "feature_", "want_"
+UNSEEN = "unseen"
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Log:
     |---|---|
     | `reader` | String |
     | `stream` | UInt32 from 0, without gaps: one reader within one arm and scenario |
-    | `chapter` | Int32 from 1. Without the column, the row's place in its stream |
+    | `chapter` | Int32 from 0. Without the column, the row's place in its stream |
     | `continued` | Boolean. Null where it is not yet known |
 
     | Only if the log has a value in it | |
@@ -33,6 +34,10 @@ class Log:
     | `p_continue`, `p_comment`, `p_fast_swipe`, `predicted_dwell_seconds` | Float64 |
     | `want_<axis>` | Int8, -1 or +1, from `wants` |
     | `feature_<name>` | Float64 if every value is a number, else String |
+
+    | Only if quits are told from times, and the log ends while readers are under way | |
+    |---|---|
+    | `unseen` | Float32: the chance that going on would not show yet. Null where the step is not at risk |
     """
 
     path: str
@@ -43,6 +48,11 @@ class Log:
     """What was read, derived, merged and skipped, for a result's settings."""
     findings: list[Finding] = field(default_factory=list)
     """The same in words."""
+
+    @property
+    def hides_quits(self) -> bool:
+        """Whether nothing in it tells a reader who quit from one who is behind."""
+        return bool(self.account.get("quit_or_behind"))
 
     def has(self, column: str) -> bool:
         return column in self.rows.columns

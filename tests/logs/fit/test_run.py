@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 
+from benchmarks.score_censoring import trial
 from readerloop import InputError, Story
 from readerloop.bench.run import run_bench
 from readerloop.logs.fit.encoder import predicted
@@ -169,6 +170,24 @@ def test_readers_who_are_only_behind_are_not_taken_for_quitters(as_log):
     rows = made_up().filter(pl.col("time") < START + 20 * DAY)
     tests = split(as_log(rows.drop("continued")), None).rows.filter("tested")
     assert tests["continued"].mean() == pytest.approx(rows["continued"].mean(), abs=0.03)
+
+
+@pytest.mark.parametrize("case", ["slower/regular/next-row", "later+slower/heavy/no-continued", "earlier/random/dates"])
+def test_the_retention_curve_is_that_of_readers_followed_to_their_end(as_log, case):
+    result = run_fit(as_log(trial(0, *case.split("/"))), Story(), control="b").result
+    curve = result.settings["charts"]["distributions"][0]
+    for name in ("real", "simulated"):
+        assert curve[name][9] == pytest.approx(0.95**9, abs=0.04)
+
+
+def test_segments_have_their_shares_among_readers_who_begin(as_log):
+    rows = made_up(readers=4000).filter(pl.col("time").is_between(START + 9 * DAY, START + 13 * DAY))
+    world = run_fit(as_log(rows), Story()).world
+    assert world.segments["keen"].share == pytest.approx(0.5, abs=0.04)
+
+
+def test_a_chapter_0_is_the_world_s_first(as_log, fit):
+    assert run_fit(as_log(made_up().with_columns(pl.col("chapter") - 1)), Story()).world == fit.world
 
 
 def test_plain_dwell_late_ratings_and_a_later_first_chapter(as_log):

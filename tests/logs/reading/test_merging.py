@@ -17,7 +17,7 @@ def test_continued_is_unknown_for_the_newest_chapter_of_each_scenario(read):
 
 def test_without_chapters_rows_are_numbered_by_time(read):
     log = read("reader,time,item\na,20,y\nb,5,z\na,10,x\n")
-    assert log.rows.select("item", "chapter", "continued").rows() == [("x", 1, True), ("y", 2, None), ("z", 1, None)]
+    assert log.rows.select("item", "chapter").rows() == [("x", 1), ("y", 2), ("z", 1)]
     assert log.derived == {"chapter", "continued"}
 
 

@@ -1,23 +1,34 @@
-def views(*starts):
-    """A chapter every other day, for each reader's first day and number of chapters."""
-    rows = (
-        f"r{reader},{at + 1},2026-01-{day + 2 * at:02}\n"
-        for reader, (day, chapters) in enumerate(starts)
-        for at in range(chapters)
-    )
-    return "reader,chapter,time\n" + "".join(rows)
+import polars as pl
+import pytest
+
+from benchmarks.score_censoring import DAY, DAY_0, trial
 
 
-def warnings(log):
-    return [finding.message for finding in log.findings if finding.rule == "log-late-quits"]
+def rules(log):
+    return {finding.rule for finding in log.findings}
 
 
-def test_quits_near_the_logs_end_are_counted_in_a_warning(read):
-    log = read(views((14, 4), (1, 2), (16, 2), (20, 1), (17, 1)))
-    assert (~log.rows["continued"]).sum() == 4
-    assert "For 2 of 4 derived quits" in warnings(log)[0]
+def test_a_recent_row_is_unknown_whatever_its_reader_did_next(read):
+    rows = read(trial(0, "later", "random", "no-continued").write_csv()).rows
+    assert rows.filter(pl.col("time") > DAY_0 + 43 * DAY)["continued"].count() == 0
+    assert rows["continued"].mean() == pytest.approx(0.95, abs=0.003)
 
 
-def test_early_quits_and_logs_without_a_gap_raise_no_warning(read):
-    assert not warnings(read(views((14, 4), (1, 2))))
-    assert not warnings(read("reader,chapter,time\na,1,2026-01-01\nb,2,2026-01-01\n"))
+def test_a_continued_that_only_says_a_next_row_exists_is_derived_again(read):
+    rows = trial(0, "later", columns="next-row", readers=1000)
+    lost = rows.filter(pl.int_range(pl.len()) % 2000 != 7)
+    for each in (rows, lost):
+        assert read(each.write_csv()).rows["continued"].mean() == pytest.approx(0.95, abs=0.005)
+
+
+def test_a_continued_that_knows_more_than_the_rows_is_kept(read):
+    rows = trial(0, "later", readers=1000)
+    log = read(rows.write_csv())
+    assert not log.derived
+    assert (~log.rows["continued"]).sum() == (~rows["continued"]).sum()
+
+
+def test_without_times_a_blank_stays_unknown_and_is_pointed_out(read):
+    log = read("reader,chapter,continued\na,1,yes\na,2,\nb,1,\nc,1,no\n")
+    assert log.rows["continued"].to_list() == [True, None, None, False]
+    assert "log-quit-or-behind" in rules(log)

@@ -46,9 +46,9 @@ def test_the_newest_chapter_is_no_quit(score):
     assert "not yet known" in messages(result)["filled-in"]
 
 
-def test_a_reader_who_comes_back_counts_again_and_one_who_lags_is_pointed_out(score):
+def test_a_reader_who_comes_back_counts_again_and_one_who_lags_is_censored(score):
     result = score("reader,chapter,continued,rating  ana,1,0,5 ana,2,0,5  bo,1,1,1")
-    assert result.figure("dynamic_return").value == pytest.approx(2.6 / 4)
+    assert result.figure("dynamic_return").value == pytest.approx((1.6 / 2 + 1) / 2)
     assert "came-back" in messages(result)
     assert "1 of 2 readers" in messages(result)["still-reading"]
 
@@ -79,21 +79,20 @@ def test_one_reader_has_no_interval_and_a_curve_is_cut_short(score):
     assert len(result.settings["charts"]["retention"][0]["values"]) == 500
 
 
-def test_a_lone_reader_far_ahead_is_pointed_out_and_can_be_cut_off(score):
+def test_a_lone_reader_far_ahead_does_not_set_the_horizon(score):
     rng = np.random.default_rng(0)
     rows = logged(rng, views(rng, rng.normal(size=400), 10), "a").select("reader", pl.col("chapter") + 20, "continued")
     both = pl.concat([rows, pl.DataFrame({"reader": "qa", "chapter": range(21, 61), "continued": True})])
     plain, skewed, cut = score(rows), score(both), score(both, chapters=10)
-    assert "Only 1 of 401 readers reach chapter 60" in messages(skewed)["few-reach-the-end"]
-    assert "--chapters 10" in messages(skewed)["few-reach-the-end"]
-    assert "few-reach-the-end" not in messages(plain) | messages(cut)
-    assert cut.figure("retention").value == pytest.approx((plain.figure("retention").value * 400 + 1) / 401)
+    assert skewed.results == cut.results
+    assert skewed.figure("retention").value == pytest.approx((plain.figure("retention").value * 400 + 1) / 401)
     assert "30 later views" in messages(cut)["horizon"]
     assert score(rows, chapters=99).results == plain.results
 
 
 def test_chapters_also_sets_the_horizon_of_a_log_without_them(score):
     rows = pl.DataFrame({"reader": [*range(50)] * 3 + [0] * 9, "time": 1_700_000_000 + np.arange(159)})
+    rows = rows.with_columns(continued=pl.int_range(pl.len()) < 100)
     assert [score(rows, chapters=most).settings["horizon"]["all"] for most in (2, 5, 99)] == [2, 5, 12]
 
 

@@ -51,7 +51,7 @@ def _retention(views: Views, chapters: int) -> Floats:
     """The product of each chapter's share who continued, so that readers who are only behind do not count as lost."""
     known = ~np.isnan(views.signals["continued"]) & (views.chapter < chapters)
     quits = np.bincount(views.chapter[known], 1 - views.signals["continued"][known], chapters)
-    return np.cumprod(1 - quits / np.maximum(np.bincount(views.chapter[known], minlength=chapters), 1))
+    return np.cumprod(1 - quits / np.maximum(np.bincount(views.chapter[known], minlength=chapters), 1)).clip(0, 1)
 
 
 def _shares(values: Floats, edges: Floats) -> Floats:

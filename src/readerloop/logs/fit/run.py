@@ -69,6 +69,9 @@ def _advice(parts: Split, fitted: Fitted, rows: list[Figure], likeness: list[dic
 
     if parts.share < 1:
         yield finding("sampled", "note", f"The log is large, so {parts.share:.1%} of its readers were used.")
+    if parts.first_chapter != 1:
+        message = f"The first logged chapter is {parts.first_chapter}. It is the world's chapter 1."
+        yield finding("first-chapter", "note", message)
     if not (fitted.views.signals["continued"] == 0).any():
         message = "No reader is seen to quit, so none of the world's do. If a blank `continued` is a quit, write false."
         yield finding("no-quits", "warning", message)

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import numpy as np
 import polars as pl
 
+from readerloop.logs.censoring import GOES_ON, SURE, has_sequel, unseen_chances
 from readerloop.logs.fit.state import MOMENT, SETTLED
 from readerloop.logs.log import FEATURE, Log
 from readerloop.logs.reading import parse_time
@@ -15,9 +16,11 @@ from readerloop.records.feedback import MAX_CHAPTER
 MOST_ROWS = 1_000_000
 FEWEST_READERS, FEWEST_ROWS, FEWEST_TEST_ROWS = 50, 500, 50
 MOST_FEATURES = 100
+STAYING = "staying"
+"""Where `continued` is derived: for each training row at risk, whether the reader was seen to go on, over the chance
+that it would have shown. Its mean is the share who go on, however slowly."""
 _TRAINING_SHARE = 0.8
 _FINALE_ROWS = 10
-_SLOW_RETURN = 0.95
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,8 @@ class Split:
     rows: pl.DataFrame
     """With `MOMENT`, `SETTLED`, `trains`, `tested`, and `known`: `continued` as far as training rows could tell."""
     test_from: str
+    first_chapter: int
+    """The logged chapter that is 1 in `rows`."""
     share: float
     """Of the log's readers, those who are here."""
 
@@ -56,10 +61,12 @@ def split(log: Log, test_from: str | None) -> Split:
     finale = pl.col("chapter") == pl.col("chapter").filter(~pl.col("tested")).max()
     reached = pl.col("known").filter(finale & ~pl.col("tested"))
     is_end = finale & (reached.count() >= _FINALE_ROWS) & ~reached.any()  # nobody can read on from there
-    rows = rows.with_columns(pl.when(~is_end).then(name).alias(name) for name in ("known", "continued"))
-    first = pl.col("chapter").filter(~pl.col("tested")).min().fill_null(1)
+    rows = rows.with_columns(
+        pl.when(~is_end).then(name).alias(name) for name in ("known", "continued", STAYING) if name in rows
+    )
+    first = rows.select(pl.col("chapter").filter(~pl.col("tested")).min().fill_null(1)).item()
     rows = rows.with_columns((pl.col("chapter") - first + 1).clip(1), trains=pl.col("settled_at") < start)
-    result = Split(rows, _as_text(start, clock), share)
+    result = Split(rows, _as_text(start, clock), first, share)
     _require_enough(result, log.path)
     return result
 
@@ -98,20 +105,16 @@ def _asked_time(text: str, times: pl.Series) -> float:
 
 
 def _with_quits(rows: pl.DataFrame, clock: str, start: float) -> pl.DataFrame:
-    """A derived `continued` rests on later rows, so for training it is derived again from the training rows alone.
-
-    A reader last seen shortly before either period ends may only be taking their time, so those rows stay unknown.
-    """
-    early, chapter = ~pl.col("tested"), pl.col("chapter")
-    gaps = rows.filter(early).select(pl.col(clock).diff().over("stream")).to_series().drop_nulls()
-    grace = float(np.quantile(gaps.to_numpy(), _SLOW_RETURN)) if len(gaps) and clock == "time" else 0
-
-    def read_on(period: pl.Expr, end: pl.Expr | float) -> pl.Expr:
-        newest = chapter.filter(period).max()
-        is_due = (pl.col(clock) < end - grace) & (chapter < (newest.over("scenario") if "scenario" in rows else newest))
-        return pl.when(period & is_due).then(chapter < chapter.filter(period).max().over("stream"))
-
-    return rows.with_columns(known=read_on(early, start), continued=read_on(chapter > 0, pl.col(clock).max()))
+    """A derived `continued` rests on later rows, so training derives it again, as if the log ended at `start`."""
+    early = rows.with_row_index("at").filter(~pl.col("tested"))
+    unseen, went_on = np.full(len(rows), np.nan), np.zeros(len(rows), np.bool_)
+    if len(early):
+        sequel = has_sequel(early)
+        chances = unseen_chances(early, sequel, start) if clock == "time" else None
+        unseen[early["at"]] = np.where(sequel, 0, np.nan) if chances is None else chances
+        went_on[early["at"]] = early.select(GOES_ON).to_series()
+    known = pl.when(pl.Series(unseen <= SURE)).then(pl.Series(went_on))
+    return rows.with_columns(pl.Series(STAYING, went_on / (1 - unseen), nan_to_null=True), known=known)
 
 
 def _as_text(start: float, clock: str) -> str:

@@ -1,5 +1,6 @@
 """From training rows to a world."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from readerloop.logs.fit.calibration import calibrated
 from readerloop.logs.fit.encoder import trained
 from readerloop.logs.fit.moments import Moments
 from readerloop.logs.fit.simulation import Setting
-from readerloop.logs.fit.split import FEWEST_READERS, FEWEST_ROWS
+from readerloop.logs.fit.split import FEWEST_READERS, FEWEST_ROWS, STAYING
 from readerloop.logs.fit.tastes import with_tastes
 from readerloop.logs.fit.views import OTHER, Views
 from readerloop.logs.log import AXIS
@@ -24,6 +25,8 @@ LONGEST = 100
 _MOST_SEGMENTS, _SMALLEST_SEGMENT = 24, 20
 _STRETCH_GROWTH, _STRETCH_ROWS, _STRETCH_QUITS = 1.3, 100, 15
 _FEWEST_VALUES = 20
+_PRIOR_READERS = 20
+"""As many readers in the mix of all, so that a segment with no beginner keeps a share."""
 _RETURNING = 0.2
 """Readers count as returning if more than this share of the rows on which they did not continue have a later row."""
 
@@ -44,7 +47,7 @@ def fit_world(training: pl.DataFrame, story: Story, path: str, control: str | No
     rows = training if arm is None else training.filter(pl.col("arm") == arm)
     segments = _segments(rows)
     world = load_world().model_copy(update={"name": f"fitted to {Path(path).name}", "segments": segments})
-    views = Views.of(rows, list(segments))
+    views = Views.of(rows.with_columns(continued=STAYING) if STAYING in rows else rows, list(segments))
     known = {name: each for name, each in views.signals.items() if name == "continued" or _tells(name, each)}
     views = replace(views, signals=known)
     stretch = _stretches(views, path)
@@ -89,14 +92,20 @@ def _unadapted_arm(rows: pl.DataFrame, path: str, control: str | None) -> str | 
 
 
 def _segments(rows: pl.DataFrame) -> dict[str, Segment]:
+    """Shares are those among readers seen from the first chapter, since later ones are only those who lasted."""
     if "segment" not in rows.columns:
         return {"readers": Segment(share=1)}
-    firsts = rows.group_by("stream").agg(pl.col("segment").first())
+    firsts = rows.group_by("stream").agg(pl.col("segment", "chapter").first())
     counts = firsts["segment"].value_counts().sort("count", "segment", descending=True).rows()
     kept = {name: count for name, count in counts[:_MOST_SEGMENTS] if count >= _SMALLEST_SEGMENT and name != ALL}
     if rest := len(firsts) - sum(kept.values()):
         kept[OTHER] = kept.get(OTHER, 0) + rest
-    return {name: Segment(share=count / len(firsts)) for name, count in sorted(kept.items())}
+    beginners = Counter(name if name in kept else OTHER for name in firsts.filter(chapter=1)["segment"])
+    prior = _PRIOR_READERS * (beginners.total() < len(firsts))
+    return {
+        name: Segment(share=(beginners[name] + prior * count / len(firsts)) / (beginners.total() + prior))
+        for name, count in sorted(kept.items())
+    }
 
 
 def _stretches(views: Views, path: str) -> Ints:

@@ -6,12 +6,16 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from readerloop.logs.censoring import GOES_ON, SURE, has_sequel, is_cut_short, unseen_chances
+from readerloop.logs.log import UNSEEN
 from readerloop.logs.reading.account import Account, counted
 from readerloop.logs.reading.columns import GROUPS
 from readerloop.logs.reading.table import ROW, distinct, remade
 from readerloop.records.errors import shown
 
 UNNAMED = "(blank)"
+_STRAY_READERS = 0.01
+"""A share of readers too small to change how a log is read."""
 
 
 def join_accents(rows: pl.DataFrame) -> pl.DataFrame:
@@ -113,39 +117,52 @@ def derive(rows: pl.DataFrame, account: Account) -> tuple[pl.DataFrame, frozense
         start = pl.when(pl.col("stream").ne_missing(pl.col("stream").shift())).then(place).forward_fill()
         rows = rows.with_columns(chapter=place - start + 1)
         account.note("log-derived", "Derived chapter: each row's place, by time, among its reader's rows.")
-    if "continued" in derived:
-        rows = _with_continued(rows, "chapter" not in derived, account)
+    if "continued" in derived or _repeats_the_rows(rows):
+        rows = _with_continued(rows, account)
+        derived |= {"continued"} if UNSEEN in rows else set()
     account.facts["derived"] = sorted(derived)
     return rows, frozenset(derived)
 
 
-def _with_continued(rows: pl.DataFrame, has_chapters: bool, account: Account) -> pl.DataFrame:
-    went_on = pl.col("stream").eq_missing(pl.col("stream").shift(-1))
-    if not has_chapters:
-        message = "With neither chapter nor continued, no row shows a quit: each reader's last row is not yet known."
-        account.warn("log-derived", f"{message} Name one of them with --column.")
-        return rows.with_columns(continued=pl.when(went_on).then(True))
-    newest = pl.col("chapter").max().over("scenario") if "scenario" in rows else pl.col("chapter").max()
-    rows = rows.with_columns(continued=pl.when(pl.col("chapter") < newest).then(went_on))
-    unknown = counted(rows["continued"].null_count(), "row")
+def _repeats_the_rows(rows: pl.DataFrame) -> bool:
+    """Whether `continued` only says that there is a next row, as a query would. Then it hides who is behind."""
+    went_on, goes_on = rows["continued"].fill_null(False).to_numpy(), rows.select(GOES_ON).to_series().to_numpy()
+    return bool(((went_on != goes_on) & has_sequel(rows)).sum() <= _STRAY_READERS * (~goes_on).sum())
+
+
+def _with_continued(rows: pl.DataFrame, account: Account) -> pl.DataFrame:
+    is_logged, sequel = "continued" in rows, has_sequel(rows)
+    shown_by_rows = pl.when(pl.Series(sequel)).then(GOES_ON)
+    unseen = unseen_chances(rows, sequel) if "time" in rows else None
+    if unseen is not None and is_cut_short(rows, sequel, unseen, quits_are_logged=is_logged):
+        chances = pl.Series(UNSEEN, unseen, nan_to_null=True)
+        rows = rows.with_columns(chances, continued=pl.when(chances <= SURE).then(GOES_ON))
+        lead = "The column continued only says whether a next row exists. " if is_logged else ""
+        account.note(
+            "log-derived",
+            f"{lead}Derived continued: true where the reader has a later row. The log ends while readers are under "
+            f"way, so it is not yet known for {counted(rows['continued'].null_count(), 'row')} that are too recent "
+            "or of the newest chapter, whatever their readers did next.",
+        )
+        return rows
+    if unseen is None:
+        _warn_of_unexplained_stops(rows, ~shown_by_rows, account)
+    if is_logged:
+        return rows if unseen is None else rows.with_columns(pl.col("continued").fill_null(shown_by_rows))
     message = "Derived continued: true where the reader has a row for a later chapter."
+    unknown = counted(int((~sequel).sum()), "row")
     account.note("log-derived", f"{message} It is not yet known for {unknown} of the newest chapter.")
-    if "time" in rows:
-        _warn_of_late_quits(rows, went_on, account)
-    return rows
+    return rows.with_columns(continued=shown_by_rows)
 
 
-def _warn_of_late_quits(rows: pl.DataFrame, went_on: pl.Expr, account: Account) -> None:
-    """A reader whose next chapter was not yet due when the log ended looks the same as one who quit."""
-    time = pl.col("time")
-    usual_gap = (time.shift(-1) - time).filter(went_on).abs().median()
-    late, quits = rows.select(
-        late=(~pl.col("continued") & (time >= time.max() - usual_gap)).sum(), quits=(~pl.col("continued")).sum()
-    ).row(0)
-    if late:
-        account.facts["late_quits"] = late
+def _warn_of_unexplained_stops(rows: pl.DataFrame, stops: pl.Expr, account: Account) -> None:
+    is_logged = "continued" in rows
+    count = rows.select((stops & pl.col("continued").is_null() if is_logged else stops).sum()).item()
+    if count > _STRAY_READERS * (rows["stream"][-1] + 1):
+        account.facts["quit_or_behind"] = count
+        taken = "They count as still reading" if is_logged else "They count as having quit, so figures are those so far"
         account.warn(
-            "log-late-quits",
-            f"For {late:,} of {counted(quits, 'derived quit')}, the last row lies within the usual gap between "
-            "chapters of the log's end. Those readers may only be behind. Keep only readers who had time to finish.",
+            "log-quit-or-behind",
+            f"Nothing tells whether {counted(count, 'reader')} quit or had no time to go on. {taken}, and arms are "
+            "not compared. Give each row a time, or a value for continued.",
         )

@@ -6,9 +6,12 @@ import numpy as np
 import polars as pl
 
 from readerloop.blocks import Flags
+from readerloop.logs.censoring import GOES_ON
+from readerloop.logs.log import UNSEEN
+from readerloop.logs.pace import MOST_LOST
 from readerloop.logs.score.diversity import sampled_readers
 from readerloop.logs.score.horizon import REACHED_BY, Horizon, widely_reached
-from readerloop.logs.score.population import GOES_ON, Population
+from readerloop.logs.score.population import Population
 from readerloop.logs.score.returns import TERMS
 from readerloop.records.errors import shown
 from readerloop.records.results import ALL, Finding, Severity
@@ -17,6 +20,7 @@ from readerloop.records.results import ALL, Finding, Severity
 def assumptions(population: Population, horizon: Horizon) -> Iterator[Finding]:
     yield from _blanks(population)
     yield from _horizon(population, horizon)
+    yield from _censoring(population, horizon)
     yield from _seldom_finished(population, horizon)
     yield from _scenario_mix(population)
     log = population.log
@@ -34,6 +38,8 @@ def _blanks(population: Population) -> Iterator[Finding]:
         message = f"dynamic_return counts zero for the absent columns: {', '.join(absent)}."
         yield _finding("absent-columns", message, columns=absent)
     for name in filter(log.has, TERMS):
+        if name == "continued" and log.has(UNSEEN):
+            continue  # reading the log has said which rows are too recent
         known = log.rows.select(TERMS[name].is_not_null()).to_series().to_numpy()
         blanks = int((~known).sum())
         where = (
@@ -77,17 +83,16 @@ def _scenario_mix(population: Population) -> Iterator[Finding]:
 
 
 def _seldom_finished(population: Population, horizon: Horizon) -> Iterator[Finding]:
-    furthest = horizon.chapter_of_row[population.starts + population.lengths - 1]
+    censored = {scenario for _, scenario in horizon.cohorts}
     for code, chapters in enumerate(horizon.chapters):
-        own = furthest[population.scenario.codes == code]
-        if (usual := widely_reached(own)) < chapters[-1] and len(chapters) != horizon.most:
+        own = horizon.follow_up.furthest[population.scenario.codes == code]
+        if code not in censored and (usual := widely_reached(own)) < chapters[-1] and len(chapters) != horizon.most:
             reached, length = int((own >= chapters[-1]).sum()), int((chapters <= usual).sum())
             yield _finding(
                 "few-reach-the-end",
                 f"Only {reached:,} of {len(own):,} readers{_within(population, code)} reach chapter {chapters[-1]}, "
-                f"which sets everybody's horizon and so lowers return and retention. To end at chapter {usual}, "
+                f"where the horizon ends, so return and retention are small. To end at chapter {usual}, "
                 f"which {REACHED_BY:.0%} reach, add --chapters {length}.",
-                "warning",
                 scenario=population.scenario.names[code],
                 readers=reached,
                 chapters=length,
@@ -102,19 +107,46 @@ def _horizon(population: Population, horizon: Horizon) -> Iterator[Finding]:
     elif "chapter" in population.log.derived:
         rule = f"the horizon is the longest run of views that {REACHED_BY:.0%} of readers reach"
         yield _finding("horizon", f"The log has no chapters, so {rule}. {left_out}", rows=beyond)
+    elif beyond and not horizon.cuts:
+        message = f"The horizon leaves out {beyond:,} views of chapters that hardly any reader of an arm has."
+        yield _finding("horizon", message, rows=beyond)
     if back := rows.select((GOES_ON & ~pl.col("continued")).sum()).item():
         message = f"A reader came back {back:,} times after continued was false. What they then read counts."
         yield _finding("came-back", message, rows=back)
-    if {"chapter", "continued"} <= population.log.derived:
-        return  # no row can show a quit, which reading the log has said
-    staying = rows["continued"].gather(population.starts + population.lengths - 1).fill_null(True).to_numpy()
-    if behind := int((staying & ~horizon.finished).sum()):
+
+
+def _censoring(population: Population, horizon: Horizon) -> Iterator[Finding]:
+    cohorts, readers = [each.survival for each in horizon.cohorts.values()], len(population.starts)
+    if behind := sum(int((~each.quit & (each.last < each.chapters - 1)).sum()) for each in cohorts):
+        message = f"{behind:,} of {readers:,} readers are not known to have quit or finished. They are censored"
+        yield _finding("still-reading", f"{message}: each counts as far as the log follows them.", readers=behind)
+    if late := sum(int((each.first > 0).sum()) for each in cohorts):
+        message = f"{late:,} of {readers:,} readers are first seen after the first chapter. Each counts from there on."
+        yield _finding("entered-late", message, readers=late)
+    if unplaced := int(horizon.follow_up.unplaced.sum()):
         yield _finding(
-            "still-reading",
-            f"{behind:,} of {len(staying):,} readers have neither quit nor reached the last chapter. Their unread "
-            "chapters count 0, which understates return and retention, most in an arm whose readers began later.",
+            "began-before-the-log",
+            f"The arms began at different times, and the log has no chapters. Return and retention leave out "
+            f"{unplaced:,} of {readers:,} readers, first seen so early that they may have begun before it.",
+            readers=unplaced,
+        )
+    for code in horizon.paced:
+        yield _finding(
+            "pace-matters",
+            f"Slow readers{_within(population, code)} quit or rate unlike quick ones. So a reader counts only if seen "
+            f"from the first chapter, and only as far as {1 - MOST_LOST:.0%} of those who joined as early could get.",
+            scenario=population.scenario.names[code],
+        )
+    for code, (arm, whole) in horizon.cuts.items():
+        who = f" of the arm {shown(population.arm.names[arm])}" if population.log.has("arm") else ""
+        yield _finding(
+            "horizon-cut",
+            f"Too few readers{who}{_within(population, code)} have had time to get past chapter "
+            f"{horizon.chapters[code][-1]}, so the horizon of every arm ends there, and not at chapter {whole[-1]}.",
             "warning",
-            readers=behind,
+            scenario=population.scenario.names[code],
+            chapters=len(horizon.chapters[code]),
+            logged=len(whole),
         )
 
 

@@ -24,12 +24,19 @@ def _retention(population: Population, horizon: Horizon) -> list[dict[str, Any]]
     for arm, name in enumerate(population.arm.names):
         own = population.arm.codes == arm
         readers = np.bincount(population.scenario.codes[own])
-        spans = {code: horizon.chapters[code][:MOST_POINTS] for code in np.flatnonzero(readers)}
+        codes = [code for code in np.flatnonzero(readers).tolist() if (arm, code) not in horizon.unknown]
+        if not (spans := {code: horizon.chapters[code][:MOST_POINTS] for code in codes}):
+            continue
         chapters = np.unique(np.concatenate(list(spans.values())))[:MOST_POINTS]
         could = sum(readers[code] * np.isin(chapters, span) for code, span in spans.items())
-        rows = own.repeat(population.lengths) & horizon.counted
+        whole = [code for code in codes if (arm, code) not in horizon.cohorts]
+        rows = (own & np.isin(population.scenario.codes, whole)).repeat(population.lengths) & horizon.counted
         read = pl.Series("at", horizon.chapter_of_row[rows]).value_counts()
-        counts = pl.Series(chapters).replace_strict(read["at"], read["count"], default=0).to_numpy()
+        counts = pl.Series(chapters).replace_strict(read["at"], read["count"], default=0).to_numpy().astype(np.float64)
+        for code in sorted(spans.keys() - whole):
+            survival, drawn = horizon.cohorts[arm, code].survival, spans[code][spans[code] <= chapters[-1]]
+            shares = (survival.weight * survival.views).clip(0, 1)[: len(drawn)]
+            counts[np.searchsorted(chapters, drawn)] += readers[code] * shares
         curves.append({"subject": name, "chapters": chapters.tolist(), "values": (counts / could).tolist()})
     return curves
 

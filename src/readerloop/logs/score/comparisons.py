@@ -17,6 +17,7 @@ from readerloop.records.errors import InputError, shown, unknown_name
 from readerloop.records.results import ALL
 
 METRICS = ("uplift", "ncfu", "ncfu_bounded", "regret_to_oracle")
+_QUIT_OR_BEHIND = "nothing tells a reader who quit from one who is behind; it needs the column time or continued"
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,12 @@ class Roles:
 def comparisons(population: Population, returns: list[Estimate], roles: Roles) -> list[dict[str, Estimate]]:
     """For each part, the rows that its roles allow."""
     arms = _Arms(population, returns)
-    return [{} if part.subject == ALL else _rows(arms, part, roles) for part in population.parts]
+    rows = [{} if part.subject == ALL else _rows(arms, part, roles) for part in population.parts]
+    return (
+        [dict.fromkeys(each, Estimate.missing(_QUIT_OR_BEHIND)) for each in rows]
+        if population.log.hides_quits
+        else rows
+    )
 
 
 class _Arms:
@@ -66,6 +72,8 @@ class _Arms:
         if not shared:
             return [Estimate.missing("the compared arms share no scenario here")] * len(arms)
         table = [[self._return(arm, name, part.segment) for name in shared] for arm in arms]
+        if unknown := [each for row in table for each in row if np.isnan(each.value)]:
+            return unknown[:1] * len(arms)
         return _weighed(table, np.array([weights[name] for name in shared]))
 
     def _return(self, arm: str, scenario: str, segment: str) -> Estimate:

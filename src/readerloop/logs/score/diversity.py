@@ -19,19 +19,26 @@ def sampled_readers(population: Population) -> int:
 
 
 def diversity(population: Population, horizon: Horizon) -> Figures:
-    """Chapters weigh by their number of readers, and axes alike."""
+    """Chapters weigh by the number of readers who get that far, and axes alike."""
     if not (names := population.log.named(AXIS)):
         return {}
     rows = np.flatnonzero(
         horizon.counted & (population.reader < sampled_readers(population)).repeat(population.lengths)
     )
+    weight = horizon.weights(rows)
+    rows, weight = rows[weight > 0], weight[weight > 0]
     streams = population.stream_of_row[rows]
     points = population.scenario.codes[streams] << 32 | horizon.chapter_of_row[rows]
     point = np.searchsorted(found := np.unique(points), points).astype(np.min_scalar_type(len(found)))
     axes = [_Axis(point, population.log.rows[name].gather(rows).to_numpy()) for name in names]
     cluster = population.cluster[streams]
     parts = by_part(population, streams, *(axis.place for axis in axes))
-    return {"direct_generation_diversity": [_estimate(population, cluster, axes, places) for _, *places in parts]}
+    estimates = []
+    for part, (_, *places) in zip(population.parts, parts, strict=True):
+        groups = ((int(population.arm_of_cell[at]), int(population.scenario_of_cell[at])) for at in part.cells)
+        reason = next(filter(None, map(horizon.unknown.get, groups)), None)
+        estimates.append(Estimate.missing(reason) if reason else _estimate(population, cluster, weight, axes, places))
+    return {"direct_generation_diversity": estimates}
 
 
 class _Axis:
@@ -54,16 +61,18 @@ class _Axis:
         return places[(sizes > 1).repeat(sizes)], sizes[sizes > 1]
 
 
-def _estimate(population: Population, cluster: Ints, axes: list[_Axis], places: list[Ints]) -> Estimate:
+def _estimate(population: Population, cluster: Ints, weight: Floats, axes: list[_Axis], places: list[Ints]) -> Estimate:
     values, used = [], []
     for axis, own in zip(axes, places, strict=True):
         compared, sizes = axis.comparable(own)
         if len(compared):
             distance, usual = _distances(axis.value.take(compared), sizes)
             used.append(rows := axis.row.take(compared))
-            influence = (2 * distance - usual - distance.mean()) / len(rows)  # a row is also in the others' distances
+            share = weight.take(rows) / weight.take(rows).sum()
+            mean = float((share * distance).sum())
+            influence = share * (2 * distance - usual - mean)  # a row is also in the others' distances
             moved = np.bincount(cluster.take(rows), influence, minlength=population.clusters)
-            values.append(population.spread(float(distance.mean()), moved.astype(np.float64)))
+            values.append(population.spread(mean, moved.astype(np.float64)))
     reason = "no two readers have axes for the same chapter"
     if not values:
         return Estimate.missing(reason)

@@ -27,8 +27,6 @@ MOST = {"arm": 50, "scenario": 100, "segment": 100}
 MOST_PARTS = 2000
 STREAMS_AT_ONCE = 1 << 13
 _LOGGED_ALL = "all (logged)"
-GOES_ON = (pl.col("stream") == pl.col("stream").shift(-1)).fill_null(False)
-"""Whether the next row is of the same stream."""
 
 
 @dataclass(frozen=True)

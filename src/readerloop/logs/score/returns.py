@@ -1,17 +1,31 @@
-"""Return and retention. Every reader who began stays in the count, whenever they left."""
+"""Return and retention. Every reader who began stays in the count, whenever they left.
 
+Where all readers of a scenario are followed to their end, these are plain means. Elsewhere `Survival` weighs the rows.
+"""
+
+from collections import defaultdict
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from readerloop.bench.estimate import Estimate
-from readerloop.blocks import Floats, Ints
+from readerloop.blocks import Flags, Floats, Ints
+from readerloop.logs.censoring import GOES_ON
+from readerloop.logs.log import UNSEEN
+from readerloop.logs.score.follow_up import Cohort
 from readerloop.logs.score.horizon import Horizon
-from readerloop.logs.score.population import GOES_ON, Figures, Part, Population, estimate
+from readerloop.logs.score.population import Figures, Part, Population, estimate
+from readerloop.logs.score.survival import Mean, Survival, ratio
 from readerloop.metrics.uplift import reward
+from readerloop.records.errors import shown
+from readerloop.records.results import ALL
 
 _FEWEST_TRIALS = 10
+_UNSEEN_ERROR = 0.5
+"""The standard error of the number of readers who are expected back, as a share of it. It rests on the tail of the
+gaps, which no resample can show."""
 TERMS = {
     "rating": (pl.col("rating") - 1) / 4,
     "continued": pl.col("continued").fill_null(pl.when(GOES_ON).then(True)),
@@ -35,12 +49,12 @@ class _Term:
         self._group = population.arm_of_cell * len(population.scenario.names) + population.scenario_of_cell
         if not known.all():
             self._blank = population.table(population.by_stream(~known & horizon.counted) / chapters)
-            sums, counts = (population.table(population.by_stream(each)) for each in (values, known))
+            sums, counts = (population.table(population.by_stream(each * horizon.counted)) for each in (values, known))
             groups = np.unique(self._group[self._blank.any(axis=1)]).tolist()
             self._means = {group: self._mean(sums, counts, np.flatnonzero(self._group == group)) for group in groups}
 
     def total(self, part: Part) -> Floats:
-        population, cells = self._population, np.array(part.cells)
+        population, cells = self._population, np.array(part.cells, np.intp)
         total = population.resampled(part.of(self._known))
         for group in sorted(self._means.keys() & self._group[cells].tolist()):
             own = cells[self._group[cells] == group]
@@ -56,21 +70,105 @@ class _Term:
         return np.nan_to_num(means, nan=float(np.nan_to_num(means[0])))
 
 
+class _Means(NamedTuple):
+    """The sample's and each resample's."""
+
+    dynamic_return: Floats
+    retention: Floats
+
+
+class _Censored:
+    """The means of each cohort, resampled to first order."""
+
+    def __init__(self, population: Population, horizon: Horizon) -> None:
+        self._population, self._horizon, log = population, horizon, population.log
+        terms = TERMS | {
+            "continued": pl.when(pl.col(UNSEEN).is_not_null()).then(GOES_ON) if log.has(UNSEEN) else "continued"
+        }
+        columns = {name: log.rows.select(terms[name]).to_series() for name in TERMS if log.has(name)}
+        self._known = {name: each.is_not_null().to_numpy() for name, each in columns.items()}
+        self._values = {name: each.cast(pl.Float32).fill_null(0).to_numpy() for name, each in columns.items()}
+        self._found: dict[tuple[int, int, int | None], _Means | str] = {}
+
+    def means(self, arm: int, scenario: int, segment: int | None) -> _Means | str:
+        """Or why there are none."""
+        if (key := (arm, scenario, segment)) not in self._found:
+            self._found[key] = self._horizon.unknown.get((arm, scenario)) or self._estimated(*key)
+        return self._found[key]
+
+    def _estimated(self, arm: int, scenario: int, segment: int | None) -> _Means | str:
+        horizon, segments = self._horizon, self._population.segment
+        cohort = horizon.cohorts[arm, scenario]
+        if segment is not None:
+            streams = cohort.streams[segments.codes[cohort.streams] == segment]
+            cohort = horizon.follow_up.cohort(streams, horizon.chapters[scenario])
+            if reason := horizon.why_unknown(cohort.survival, f"the segment {shown(segments.names[segment])}"):
+                return reason
+        survival, nothing = cohort.survival, np.zeros(1, np.float32)
+        terms = {name: self._term(name, cohort, scenario) if name in self._values else nothing for name in TERMS}
+        earned = survival.total(reward(**terms))
+        own_step = reward(nothing, survival.weight @ survival.expected_unseen + nothing, nothing, nothing, nothing)
+        earned = earned._replace(unseen=earned.unseen + float(own_step[0]))
+        kept = survival.total(survival.chapter == survival.chapters - 1)
+        means = (self._resampled(each, cohort, (arm, scenario)) for each in (earned, kept))
+        return _Means(next(means) / survival.chapters, next(means).clip(0, 1))
+
+    def _term(self, name: str, cohort: Cohort, scenario: int) -> Floats:
+        values, known = self._values[name].take(cohort.rows), self._known[name].take(cohort.rows)
+        if name == "continued":
+            values, known = _continuing(cohort.survival, values, known)
+        filled = cohort.survival.filled(values, known)
+        return np.full(len(values), self._wider_mean(name, scenario)) if filled is None else filled
+
+    def _wider_mean(self, name: str, scenario: int) -> float:
+        population, known = self._population, self._known[name]
+        own = known & (population.scenario.codes == scenario).repeat(population.lengths)
+        return next((float(self._values[name][each].mean()) for each in (own, known) if each.any()), 0.0)
+
+    def _resampled(self, mean: Mean, cohort: Cohort, seed: tuple[int, int]) -> Floats:
+        population = self._population
+        moved = np.bincount(population.cluster[cohort.streams], mean.influence, minlength=population.clusters)
+        values = population.spread(mean.value, moved.astype(np.float64))
+        values[1:] += _UNSEEN_ERROR * mean.unseen * np.random.default_rng([2, *seed]).normal(size=len(values) - 1)
+        return values
+
+
+def _continuing(survival: Survival, values: Floats, known: Flags) -> tuple[Floats, Flags]:
+    """Values whose sum in each chapter is its views times the rate among its rows at risk, and whether it has any."""
+    if survival.unseen is None and known.all():
+        return values, known
+    shown_if_so = known if survival.unseen is None else known - survival.unseen
+    exposure = survival.by_chapter(shown_if_so)
+    rate = ratio(survival.by_chapter(values), exposure).take(survival.chapter)
+    spread = rate + ratio(survival.views, exposure).take(survival.chapter) * (values - rate * shown_if_so)
+    return spread, (exposure > 0).take(survival.chapter)
+
+
 def returns(population: Population, horizon: Horizon) -> Figures:
-    terms = {name: _Term(population, horizon, name) for name in TERMS if population.log.has(name)}
+    groups = list(zip(population.arm_of_cell.tolist(), population.scenario_of_cell.tolist(), strict=True))
+    names = [name for name in TERMS if population.log.has(name) and not horizon.cohorts.keys() >= set(groups)]
+    terms = {name: _Term(population, horizon, name) for name in names}
+    censored = _Censored(population, horizon) if horizon.cohorts else None
     began, finished = population.table(), population.table(horizon.finished)
 
-    def dynamic_return(part: Part) -> Estimate:
-        readers = population.resampled(part.of(began))
-        totals = {name: terms[name].total(part) if name in terms else np.zeros(1) for name in TERMS}
-        return estimate(reward(**totals) / np.where(readers > 0, readers, np.nan), part.of(began), "")
+    def estimates(part: Part) -> tuple[Estimate, Estimate]:
+        cells = defaultdict(list)
+        for at in part.cells:
+            cells[groups[at]].append(at)
+        whole = replace(part, cells=tuple(at for at in part.cells if groups[at] not in horizon.cohorts))
+        readers, kept = population.resampled(part.of(began)), population.resampled(whole.of(finished))
+        earned = reward(**{name: terms[name].total(whole) if name in terms else np.zeros(1) for name in TERMS})
+        readers, counts = np.where(readers > 0, readers, np.nan), part.of(began)
+        for group, own in cells.items():
+            if censored and group in horizon.cohorts:
+                segment = None if part.segment == ALL else int(population.segment_of_cell[own[0]])
+                if isinstance(means := censored.means(*group, segment), str):
+                    return (estimate(np.full(len(readers), np.nan), counts, means),) * 2
+                size = population.resampled(began[own].sum(axis=0))
+                earned, kept = earned + size * means.dynamic_return, kept + size * means.retention
+        retention = estimate(kept / readers, counts, "")
+        are_trials = len(cells) == 1 and whole == part and retention.n >= _FEWEST_TRIALS
+        return estimate(earned / readers, counts, ""), replace(retention, trials=are_trials)
 
-    def retention(part: Part) -> Estimate:
-        share = estimate(population.ratio(part.of(finished), part.of(began)), part.of(began), "")
-        once_each = len({(population.arm_of_cell[at], population.scenario_of_cell[at]) for at in part.cells}) == 1
-        return replace(share, trials=once_each and share.n >= _FEWEST_TRIALS)
-
-    return {
-        "dynamic_return": [dynamic_return(part) for part in population.parts],
-        "retention": [retention(part) for part in population.parts],
-    }
+    earned, kept = zip(*map(estimates, population.parts), strict=True)
+    return {"dynamic_return": list(earned), "retention": list(kept)}

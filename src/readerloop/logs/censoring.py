@@ -1,0 +1,220 @@
+"""Which steps from one chapter to the next a log has had time to show.
+
+A reader with no next row has quit or is behind. The times tell how likely it is that a reader who does go on would
+still be unseen when the log ends. A step is at risk if that chance is small. The chance rests on the row's time and the
+reader's earlier gaps alone, never on what came next, so those who went on are left out along with those who did not.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from readerloop.blocks import Flags, Floats, Ints
+
+GOES_ON = (pl.col("stream") == pl.col("stream").shift(-1)).fill_null(False)
+"""Whether the next row is of the same stream."""
+SURE = 0.01
+"""Up to this chance of being unseen, a step is at risk, and the lack of a next row is a label."""
+_MOST_UNSEEN = 0.2
+"""Where gaps are so long that few steps are sure, the surer half are at risk, up to this chance."""
+_PER_OCTAVE, _OCTAVES = 4, 40
+_BINS = _PER_OCTAVE * _OCTAVES
+_WELL_FOLLOWED = 0.15
+_SLOWEST_DECAY = 0.7
+"""By octave. A Pareto tail of index 0.5 falls so."""
+_FITTED_OCTAVES, _ROUNDS = 2, 6
+_FEWEST_GAPS = 30
+_STRAY_TIMES = 1000
+"""One row in so many may have a wrong clock without moving the log's end."""
+_CROWD, _STRAGGLERS, _FEW = 20, 0.05, 10
+
+
+def last_chapter(furthest: Ints) -> int:
+    """From each reader's furthest chapter to the last that is out. A few testers far ahead of a crowd do not count.
+
+    >>> last_chapter(np.array([3] * 40 + [9])), last_chapter(np.array([3, 3, 9]))
+    (3, 9)
+    """
+    chapters, stopped = np.unique(furthest, return_counts=True)
+    beyond = len(furthest) - stopped.cumsum()
+    is_wall = (stopped >= _CROWD) & (beyond <= _STRAGGLERS * stopped) & (beyond < _FEW)
+    return int(chapters[is_wall.argmax() if is_wall.any() else -1])
+
+
+def has_sequel(rows: pl.DataFrame) -> Flags:
+    """For each row, whether a later chapter of its scenario is out."""
+    goes_on = rows.select(GOES_ON).to_series().to_numpy()
+    ends = np.flatnonzero(~goes_on)
+    chapter, newest = rows["chapter"].to_numpy(), np.zeros(len(ends), np.int32)
+    for streams in _groups(rows, ends, ("scenario",)):
+        newest[streams] = last_chapter(chapter[ends[streams]])
+    return chapter < newest.repeat(np.diff(ends, prepend=-1))
+
+
+def unseen_chances(rows: pl.DataFrame, sequel: Flags, end: float | None = None) -> Floats | None:
+    """For each row at risk, the chance that a reader who goes on has no next row yet; NaN for the others.
+
+    Each arm and scenario has its own gaps, and its own `end` unless one is given. None if the times show no gap.
+    """
+    time, goes_on = times_and_steps(rows)
+    gap = np.abs(np.diff(time, append=time[-1])) * goes_on
+    if not gap.any():
+        return None
+    ends = np.flatnonzero(~goes_on)
+    lengths, unseen = np.diff(ends, prepend=-1), np.full(len(rows), np.nan, np.float32)
+    chapter = rows["chapter"].to_numpy()
+    longest, latest = gap.max(), time.max() if end is None else end
+    for streams in _groups(rows, ends, ("arm", "scenario")):
+        place = places(lengths[streams])
+        own = (ends - lengths + 1)[streams].repeat(lengths[streams]) + place
+        times, gaps = time[own], gap[own]
+        if gaps.any():
+            held = _held_back(times, chapter[own], goes_on[own])
+            waited = (_end(times) if end is None else end) - times
+            floor = gaps.sum() / goes_on[own].sum() / 20  # lets a gap of 0, as between dates, have a logarithm
+            gaps, waited = (np.log2((each - held).clip(0) + floor, dtype=np.float32) for each in (gaps, waited))
+            unseen[own] = _at_risk(_chances(gaps, waited, goes_on[own], place), sequel[own], place == 0)
+        else:
+            unseen[own] = np.where(sequel[own] & (latest - times > longest), 0, np.nan)
+    return unseen
+
+
+def is_cut_short(rows: pl.DataFrame, sequel: Flags, unseen: Floats, *, quits_are_logged: bool) -> bool:
+    """Whether readers were under way when the log ended: more stop in its last stretch than quitting explains."""
+    time, goes_on = times_and_steps(rows)
+    stops, sure = sequel & ~goes_on, unseen <= SURE / 10
+    recent = sequel & ~sure
+    if not (stopped := (stops & recent).sum()):
+        return False
+    if not quits_are_logged:
+        usual = np.median(np.abs(np.diff(time))[goes_on[:-1]])
+        if not sure.any() or (time[stops] >= time.max() - usual / 2).any():
+            return True
+    expected = recent.sum() * (stops[sure].mean() if sure.any() else _rate_before(time, stops, sequel))
+    return bool(stopped > expected + 3 * np.sqrt(expected + 1))
+
+
+def places(lengths: Ints) -> Ints:
+    """For runs of these lengths, each member's place in its run, from 0."""
+    place: Ints = np.arange(lengths.sum()) - (lengths.cumsum() - lengths).repeat(lengths)
+    return place
+
+
+def _rate_before(time: Floats, stops: Flags, sequel: Flags) -> float:
+    """The share of stops in the earlier half of the steps."""
+    return float(stops[sequel & (time <= np.median(time[sequel]))].mean())
+
+
+def times_and_steps(rows: pl.DataFrame) -> tuple[Floats, Flags]:
+    """Times and `GOES_ON`. A row without a time has its reader's one before, or else after, or else the log's first."""
+    time = pl.col("time")
+    if rows["time"].has_nulls():
+        time = time.forward_fill().backward_fill().over("stream").fill_null(time.min())
+    found = rows.select(time, GOES_ON)
+    return found["time"].to_numpy(), found["stream"].to_numpy()
+
+
+def _groups(rows: pl.DataFrame, ends: Ints, by: tuple[str, ...]) -> Iterator[Ints]:
+    """The streams of each group."""
+    if names := [name for name in by if name in rows]:
+        groups = rows.select(pl.col(names).gather(ends)).with_row_index("streams").group_by(names).agg("streams")
+        yield from (each.to_numpy().astype(np.intp) for each in groups["streams"])
+    else:
+        yield np.arange(len(ends))
+
+
+def _end(times: Floats) -> float:
+    at = len(times) - 1 - len(times) // _STRAY_TIMES
+    return float(np.partition(times, at)[at])
+
+
+def _held_back(time: Floats, chapter: Ints, goes_on: Flags) -> Floats:
+    """For each row, how long the next chapter took to come out, which is when it was first read.
+
+    Where too few have read it to tell, as long as readers have had to wait for others.
+    """
+    steps = np.flatnonzero(goes_on)
+    place = chapter - chapter.min()
+    released = np.full(place.max() + 1, np.inf)
+    np.minimum.at(released, place[steps], time[steps + 1])
+    is_told = (np.bincount(place[steps], minlength=len(released)) >= _FEWEST_GAPS)[place]
+    held = (released[place] - time).clip(0)
+    return np.where(is_told, held, np.quantile(held[is_told], 1 - SURE) if is_told.any() else 0)
+
+
+def _at_risk(chances: Floats, sequel: Flags, first: Flags) -> Floats:
+    at_first, later = (
+        np.clip(np.median(chances[each]), SURE, _MOST_UNSEEN) if each.any() else 0
+        for each in (sequel & first, sequel & ~first)
+    )
+    return np.where(sequel & (chances <= np.where(first, at_first, later)), chances, np.nan)
+
+
+def _chances(gap: Floats, waited: Floats, goes_on: Flags, place: Ints) -> Floats:
+    """From log2 gaps and waits, measured in the reader's own pace. First steps have none to go by, and stand apart."""
+    pace = _pace(gap, goes_on, place)
+    gap_bin, wait_bin = (
+        ((each - pace) * _PER_OCTAVE + (_BINS + 1) / 2).clip(0, _BINS - 1).astype(np.uint8) for each in (gap, waited)
+    )
+    first = place == 0
+    strata = [goes_on & first, goes_on & ~first]
+    if min(each.sum() for each in strata) < _FEWEST_GAPS:
+        strata = [goes_on, goes_on]
+    at_first, later = (_gap_survival(gap_bin[each], wait_bin[each]).astype(np.float32) for each in strata)
+    return np.where(first, at_first[wait_bin], later[wait_bin])
+
+
+def _pace(log_gap: Floats, goes_on: Flags, place: Ints) -> Floats:
+    """The mean of the reader's earlier log gaps, shrunk to everybody's as far as one gap fails to foretell the next."""
+    usual = log_gap[goes_on].mean()
+    own = (log_gap - usual) * goes_on
+    pairs = goes_on[1:] & goes_on[:-1]
+    before, after = own[:-1][pairs], own[1:][pairs]
+    alike = 0.0
+    if len(before) >= _FEWEST_GAPS and before.std() > 1e-3 and after.std() > 1e-3:
+        alike = float(np.clip(np.mean((before - before.mean()) * after) / before.std() / after.std(), 0, 0.999))
+    earlier = own.cumsum(dtype=np.float64) - own
+    earlier -= earlier[np.arange(len(place)) - place]
+    pace: Floats = (usual + earlier * alike / (1 + (place - 1) * alike)).astype(np.float32)
+    return pace
+
+
+def _gap_survival(gap_bin: Ints, wait_bin: Ints) -> Floats:
+    """For each bin, the share of gaps that reach it.
+
+    A gap is seen only if it is shorter than the wait, so this is Lynden-Bell's estimator for right-truncated data.
+    Beyond the waits that enough steps had, the curve is extended by `_tail`.
+    """
+    fits = gap_bin < wait_bin
+    gaps, waits = (np.bincount(each[fits], minlength=_BINS) for each in (gap_bin, wait_bin))
+    followed = gaps.cumsum() - waits.cumsum()
+    enough = np.flatnonzero(followed >= max(1, _WELL_FOLLOWED * fits.sum()))
+    if not len(enough):
+        return np.ones(_BINS)
+    top = enough[-1] + 1
+    shorter = (1 - gaps[:top] / np.maximum(followed[:top], 1))[::-1].cumprod()[::-1]
+    beyond = _tail(gaps, followed, top)[::-1].cumsum()[::-1]
+    survival: Floats = np.concatenate([1 - shorter + beyond[0], beyond[:-1]]) / (1 + beyond[0])
+    return survival
+
+
+def _tail(gaps: Ints, followed: Ints, top: int) -> Floats:
+    """The share of gaps in each bin from `top` on, by a Poisson fit of a log-normal tail to the last octaves seen.
+
+    It falls at least as fast as the heaviest tail that is allowed for, from the level of the last half octave.
+    """
+    ahead = np.arange(_BINS - top + 1) / _PER_OCTAVE
+    last = slice(max(0, top - _PER_OCTAVE // 2), None)
+    heaviest: Floats = gaps[last].sum() / followed[last].sum() * _SLOWEST_DECAY**ahead
+    bins = np.flatnonzero((followed > 0) & (np.arange(_BINS) >= top - _FITTED_OCTAVES * _PER_OCTAVE))
+    if not heaviest.any() or len(bins) < 3:
+        return heaviest
+    terms, fitted = np.vander((bins - top) / _PER_OCTAVE, 3), gaps[bins] + 0.5
+    for _ in range(_ROUNDS):
+        working = np.log(fitted / followed[bins]) + gaps[bins] / fitted - 1
+        curve = np.linalg.lstsq(terms * np.sqrt(fitted)[:, None], working * np.sqrt(fitted))[0]
+        fitted = followed[bins] * np.exp((terms @ curve).clip(-20, 0))
+    bend, slope, level = curve
+    shares: Floats = np.minimum(heaviest, np.exp(np.polyval([min(bend, 0), slope, level], ahead).clip(max=0)))
+    return shares
