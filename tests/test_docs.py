@@ -64,6 +64,7 @@ def test_the_command_reference_names_every_option():
     text = (ROOT / "docs" / "commands.md").read_text()
     for name, command in typer.main.get_command(app).commands.items():
         usage = re.search(rf"^readerloop {name}\b.*(\n .*)*", text, re.M)[0]
+        usage = usage.replace("MODEL", re.search(r"`MODEL`.* is (.*)", text)[1])
         options = {option for each in command.params for option in each.opts if option.startswith("--")}
         assert set(re.findall(r"--[\w-]+", usage)) == options - {"--format"}, name
 

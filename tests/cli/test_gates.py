@@ -57,3 +57,10 @@ def test_sound_text_hides_no_new_error(run, after, new):
     run("continuity 1.txt --story story.yaml --out after", **{"1_txt": after})
     code, record = run("compare before after")
     assert (code, errors(record)) == (new, ["new-error"] * new)
+
+
+def test_one_error_does_not_stand_for_another_about_the_same_person(run):
+    plan = "scenes: [{objective: Wait, events: [{kind: attribute, entity: Tobias, key: eyes, value: %s}]}]"
+    run("check plan.yaml --story story.yaml --out before", story_yaml=CAST, plan_yaml=plan % "green")
+    run("check plan.yaml --story story.yaml --out after", plan_yaml=plan % "blue")
+    assert errors(run("compare before after")[1]) == ["new-error"]

@@ -189,7 +189,7 @@ def test_a_bad_url_is_refused_before_any_request(url, message):
         ("audit --max-calls 5", "--max-calls"),
         ("audit --out run --resume", "replays.jsonl"),
         ("bench --max-calls 5", "--max-calls"),
-        ("bench --timeout 0", "time-out"),
+        ("bench --timeout 0", "--timeout"),
     ],
 )
 def test_a_run_that_is_refused_sends_nothing(service, cli, tmp_path, monkeypatch, args, words):

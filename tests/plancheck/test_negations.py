@@ -114,3 +114,20 @@ def test_an_entry_without_keywords_is_said_to_be_unchecked(plan_with):
     result = check_plan(plan_with("no map"), {"canon": ["Al has a map", "Winter grips Oster"]})
     assert [f.evidence["quote"] for f in result.findings if f.rule == "canon-unchecked"] == ["Al has a map"]
     assert result.figure("canon_respect").n == 2
+
+
+@pytest.mark.parametrize(
+    ("fact", "gone"),
+    [
+        ("Mara is dead", True),
+        ("Mara drowned three years ago", True),
+        ("Mara was killed by the duke", True),
+        ("Mara left the crew", True),
+        ("Mara lost her compass in the storm", False),
+        ("Mara killed Tobias", False),
+        ("Mara left the key with Tobias", False),
+    ],
+)
+def test_only_someone_who_is_gone_can_be_done_without(plan_with, fact, gone):
+    result = check_plan(plan_with("They sail without Mara"), {"canon": ["Mara owns the Gull", fact]})
+    assert (not negations(result)) == gone

@@ -30,7 +30,8 @@ def new_errors(before: Result, after: Result, pairs: Mapping[str, tuple[str, str
             )
 
 
-def _identity(finding: Finding, names: Mapping[str, str]) -> tuple[str, str, str]:
+def _identity(finding: Finding, names: Mapping[str, str]) -> tuple[str, ...]:
     """Without its file, line and figures, which change while the error stays the same."""
     about = finding.evidence.get("quote") or finding.evidence.get("metric") or ""
-    return names.get(finding.subject, finding.subject), finding.rule, fold(str(about))
+    against = finding.evidence.get("statement") or finding.evidence.get("event") or ""
+    return names.get(finding.subject, finding.subject), finding.rule, fold(str(about)), fold(str(against))

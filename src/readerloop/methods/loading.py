@@ -15,7 +15,7 @@ from typing import cast
 
 from readerloop.blocks import Layout
 from readerloop.engine import Engine
-from readerloop.files.decoding import SAVE_AS_UTF8, opened, wide_encoding
+from readerloop.files.decoding import SAVE_AS_UTF8, opened
 from readerloop.methods.baselines import LastFeedback, MovingAverage, NoUpdate
 from readerloop.methods.calls import Caller, failure
 from readerloop.methods.cohort import Cohort
@@ -121,8 +121,8 @@ def _import_file(path: Path, typed: str) -> ModuleType:
             "there is no such file", path=typed, mend="Check the path; `readerloop init` writes an example"
         )
     with opened(typed) as file:
-        if encoding := wide_encoding(file.read(8)):
-            raise InputError(f"Python cannot read a file in {encoding[:6].upper()}", path=typed, mend=SAVE_AS_UTF8)
+        if b"\0" in file.read(64):
+            raise InputError("Python cannot read a file in UTF-16", path=typed, mend=SAVE_AS_UTF8)
     make_importable(path.parent)
     module = sys.modules[spec.name] = module_from_spec(spec)
     try:

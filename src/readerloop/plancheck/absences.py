@@ -29,10 +29,20 @@ _TAKEN = (
     r"|the late|the dead)\b"
 )
 _PHRASE_END = r"\b(?:in|on|at|to|from|with|by|for|since|until|after|before|during|when|who|which|that|and|is|was)\b"
+_CIRCUMSTANCE = (
+    r"\b(?:and|now|already|again|forever|long|last|yesterday|there|here|down|away|up|overboard|under|near|beneath|off"
+    r"|into|as|through|across|over|without|somewhere|anymore|(?:[\w-]+ ){1,3}(?:ago|earlier|before)|\w+ly)\b"
+)
+_OBJECT = rf" (?!{_PHRASE_END}|{_CIRCUMSTANCE})\w"
+"""After "lost" or "sold", an object is what is gone, and the subject is not."""
+_LEFT_PLACE = (
+    r"(?:left|leaves|fled|flees|deserted|abandoned) (?:the |her |his |their )?"
+    r"(?:city|town|village|home|country|kingdom|island|ship|crew|camp|court|castle|company|party|group)\b"
+)
 
 _CLAUSE_END = re.compile(r"[.;:!?]|\b(?:but|because|although|though|while|so)\b")
 _NEGATION = re.compile(_NOT)
-_IS_GONE = re.compile(rf"\b(?:{_GONE})\b|{_NOT}(?: \w+)? (?:{_THERE})\b")
+_IS_GONE = re.compile(rf"\b(?:(?:{_GONE})\b(?!{_OBJECT})|{_LEFT_PLACE})|{_NOT}(?: \w+)? (?:{_THERE})\b")
 _DENIED = re.compile(rf"(?:{_NOT}|{_TAKEN})(?: to\b)?(?=(.*?)(?:,|{_PHRASE_END}|$))")
 _OWNER = re.compile(r"\w+'s\b")
 _LONGEST_CLAUSE = 400
@@ -43,7 +53,7 @@ def denied_words(statement: str) -> set[str]:
     """The keywords that a folded sentence negates, or says are gone.
 
     >>> sorted(denied_words("the bridge was burned in winter")), sorted(denied_words("mara does not own a compass"))
-    (['bridge'], ['compass', 'own'])
+    (['bridge'], ['compass'])
     """
     denied = [found[1] for clause in _clauses(statement) for found in _DENIED.finditer(clause)]
     return _heads([*denied, *_gone(statement)])

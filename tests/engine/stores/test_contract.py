@@ -88,11 +88,9 @@ def live(entries):
     return [entry for entry in entries if entry.feedback is None or Entry(entry.event_id, None) not in entries]
 
 
-def test_any_history_matches_plain_lists(store, monkeypatch):
+def test_any_history_matches_plain_lists(store):
     runs = itertools.count()
     entries = st.builds(Entry, st.sampled_from("abc"), st.sampled_from([None, "1", "2"]))
-    monkeypatch.setattr("readerloop.engine.stores.memory.checksum", lambda _, feedback: int(feedback))
-    monkeypatch.setattr("readerloop.engine.stores.database.checksum", lambda _, feedback: int(feedback))
 
     @settings(max_examples=25)
     @given(st.lists(st.tuples(st.sampled_from("xy"), st.one_of(entries, entries, st.none())), max_size=25))
@@ -104,7 +102,7 @@ def test_any_history_matches_plain_lists(store, monkeypatch):
             if entry is None:
                 store.erase(reader)
                 kept.clear()
-            elif entry.feedback and any(e.event_id == entry.event_id and e.feedback and e != entry for e in kept):
+            elif entry.feedback and any(e.event_id == entry.event_id and e.feedback and e != entry for e in live(kept)):
                 with pytest.raises(ConflictError):
                     store.append(reader, entry)
             else:

@@ -47,7 +47,6 @@ def test_forgetting_reaches_other_stories_only_when_asked(database_url, stored_b
         (SALT, SALT | {"title": "Renamed"}, True),
         (SALT, SALT | {"id": "salt-2"}, False),
         (SALT, {"title": "Low Tide"}, False),
-        ({"title": "The Salt Ledger"}, SALT, True),
         ({"title": "The Salt Ledger"}, TIDE, False),
         ({"title": "Café"}, {"title": unicodedata.normalize("NFD", "Café")}, True),
         ({}, {}, True),
@@ -67,7 +66,10 @@ def test_a_new_title_with_no_id_is_refused_and_both_mends_work(database_url):
     assert heard(database_url, id="The Salt Ledger", title="Low Tide") == ["Far too slow."]
 
 
-@pytest.mark.parametrize(("first", "later"), [(SALT, {"title": "The Salt Ledger"}), ({}, {"id": "salt"})])
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [(SALT, {"title": "The Salt Ledger"}), ({"title": "The Salt Ledger"}, SALT), ({}, {"id": "salt"})],
+)
 def test_other_doubts_are_refused(sqlite_url, first, later):
     say(sqlite_url, **first)
     with pytest.raises(InputError, match="`id: "):

@@ -37,7 +37,8 @@ class Store(Protocol):
         """Durable on return. A repeated entry is kept once, with its first `reading`.
 
         An id that the reader has used for other `feedback` raises `ConflictError`. An event and its retraction are
-        two entries, and may come in either order. From its retraction on, an event is neither kept nor read.
+        two entries, and may come in either order. From its retraction on, nothing under that id is kept or read.
+        Not even a checksum is, since a rating or a stock comment could be found again by trying each one.
         """
 
     def read(self, reader: str, after: Position | None = None) -> Tail:

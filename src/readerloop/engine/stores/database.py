@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from sqlalchemy.engine.interfaces import DBAPICursor
 
 from readerloop.engine.stores.contract import Entry, Position, Tail
-from readerloop.engine.stores.digests import checksum, id_digest, new_token
+from readerloop.engine.stores.digests import id_digest, new_token
 from readerloop.engine.stores.memory import conflict
 from readerloop.engine.stores.schema import VERSION, stored_version
 from readerloop.engine.stores.statements import Statements
@@ -66,7 +66,7 @@ class DatabaseStore(ABC):
         self._run(work, writes=True)
         if entry.feedback is None:
             with _traces("The event is retracted", "retract again"):
-                self._drop_copies()
+                self._finish_erasures()
 
     def read(self, reader: str, after: Position | None = None) -> Tail:
         start = after or _NOWHERE
@@ -158,23 +158,21 @@ class DatabaseStore(ABC):
         """Whether the entry is new."""
         key = {"stream": stream, "digest": id_digest(stream, entry.event_id)}
         kind = "retraction" if entry.feedback is None else "feedback"
-        check = None if entry.feedback is None else checksum(stream, entry.feedback)
         cursor.execute(self._sql.same_id, key)
-        known = {row[0]: row[1:] for row in cursor.fetchall()}
-        if kind in known:
-            known_check, body = known[kind]
-            if known_check != check or (body is not None and _entry(body).feedback != entry.feedback):
+        known = {row[0]: row[1] for row in cursor.fetchall()}
+        if "retraction" in known:
+            return False
+        if "feedback" in known and entry.feedback is not None:
+            if _entry(known["feedback"]).feedback != entry.feedback:
                 raise conflict(entry)
             return False
         if "feedback" in known:
             cursor.execute(self._sql.wipe_feedback, key)
             cursor.execute(self._sql.unlink_feedback, key)
-        text = None
-        if "retraction" not in known:
-            cursor.execute(self._sql.add_text, {"body": _body(entry)})
-            [(text,)] = cursor.fetchall()
-        row = {"number": number, "mark": new_token(), "kind": kind, "checksum": check, "text": text}
-        cursor.execute(self._sql.add_event, key | row)
+            cursor.execute(self._sql.add_erasure, {"stream": new_token(), "length": 0})
+        cursor.execute(self._sql.add_text, {"body": _body(entry)})
+        [(text,)] = cursor.fetchall()
+        cursor.execute(self._sql.add_event, key | {"number": number, "mark": new_token(), "kind": kind, "text": text})
         return True
 
     def _finish_erasures(self) -> None:

@@ -12,8 +12,3 @@ def new_token() -> str:
 def id_digest(within: str, name: str) -> str:
     """A reader's id within a story's token, or an event's within a stream's."""
     return sha256(f"{within}\n{name}".encode()).hexdigest()[:32]
-
-
-def checksum(stream: str, feedback: str) -> int:
-    """Tells a resend of a retracted event from other feedback under its id. Two bytes cannot give the text back."""
-    return int(id_digest(stream, feedback)[:4], 16)

@@ -4,7 +4,7 @@ import threading
 from dataclasses import dataclass, field
 
 from readerloop.engine.stores.contract import Entry, Position, Tail
-from readerloop.engine.stores.digests import checksum, new_token
+from readerloop.engine.stores.digests import new_token
 from readerloop.records.errors import ConflictError, shown
 
 
@@ -21,16 +21,12 @@ class _Stream:
     """`None` stands in the place of a retracted event."""
     live: dict[str, tuple[int, str]] = field(default_factory=dict)
     """Each event's place and feedback."""
-    retracted: dict[str, int | None] = field(default_factory=dict)
-    """Each event's checksum, once it has arrived."""
+    retracted: set[str] = field(default_factory=set)
 
     def observe(self, entry: Entry, feedback: str) -> None:
         if entry.event_id in self.retracted:
-            known, given = self.retracted[entry.event_id], checksum(self.token, feedback)
-            if known not in (None, given):
-                raise conflict(entry)
-            self.retracted[entry.event_id] = given
-        elif entry.event_id not in self.live:
+            return
+        if entry.event_id not in self.live:
             self.live[entry.event_id] = len(self.entries), feedback
             self.entries.append(entry)
         elif self.live[entry.event_id][1] != feedback:
@@ -38,12 +34,11 @@ class _Stream:
 
     def retract(self, entry: Entry) -> None:
         if entry.event_id not in self.retracted:
-            self.retracted[entry.event_id] = None
+            self.retracted.add(entry.event_id)
             self.entries.append(entry)
         if entry.event_id in self.live:
-            place, feedback = self.live.pop(entry.event_id)
+            place, _ = self.live.pop(entry.event_id)
             self.entries[place] = None
-            self.retracted[entry.event_id] = checksum(self.token, feedback)
 
 
 class MemoryStore:

@@ -31,7 +31,6 @@ events = sa.Table(
     sa.Column("mark", sa.Text, nullable=False),
     sa.Column("kind", sa.Text, nullable=False),
     sa.Column("digest", sa.Text, nullable=False),
-    sa.Column("checksum", sa.Integer),
     sa.Column("text", sa.BigInteger),
     sa.UniqueConstraint("stream", "digest", "kind", name="readerloop_events_once"),
 )
@@ -53,7 +52,10 @@ erasures = sa.Table(
     sa.Column("stream", sa.Text, primary_key=True),
     sa.Column("length", sa.Integer, nullable=False),
 )
-"""The streams of forgotten readers, with how many events are still to be wiped."""
+"""The streams of forgotten readers, with how many events are still to be wiped.
+
+A retraction adds a row with none, which stands until the files hold no copy of its text.
+"""
 versions = sa.table(VERSION_TABLE, sa.column("version_num", sa.Text))
 
 

@@ -40,7 +40,7 @@ class Statements:
             .on_conflict_do_update(index_elements=["digest"], set_={"length": readers.c.length + _ONE})
             .returning(readers.c.stream, readers.c.length)
         )
-        self.same_id = sql(sa.select(events.c.kind, events.c.checksum, _body()).where(event))
+        self.same_id = sql(sa.select(events.c.kind, _body()).where(event))
         self.add_text = sql(sa.insert(texts).values(body=sa.bindparam("body")).returning(texts.c.id))
         self.add_event = sql(sa.insert(events))
         self.tail = sql(_tail().where(reader))

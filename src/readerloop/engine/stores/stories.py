@@ -38,9 +38,11 @@ def identify(story: Story, stored: list[StoredStory], has_readers: Callable[[Sto
         return _by_title(wanted, stored, has_readers, story.path)
     for each in stored:
         if each.id is None and each.title == wanted.title:
-            if story.title is None and has_readers(each):
-                mend = f"If this is that story, write `id: {_UNTITLED}`. If it is a new one, give it a title"
-                raise InputError("the store holds a story with no id and no title", path=story.path, mend=mend)
+            if has_readers(each):
+                name = json.dumps(each.title, ensure_ascii=False)
+                cause = f"this story could be a new one or the stored {name}, which has no id"
+                mend = f"To keep its readers, write `id: {name}`. If this is a new story, give it another title"
+                raise InputError(cause, path=story.path, mend=mend)
             return replace(wanted, token=each.token)
     return wanted
 

@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 from alembic.operations import Operations
 
-from readerloop.engine.stores.digests import checksum, id_digest, new_token
+from readerloop.engine.stores.digests import id_digest, new_token
 
 revision = "2"
 down_revision = "1"
@@ -65,7 +65,6 @@ def _create_tables(op: Operations) -> tuple[sa.Table, sa.Table, sa.Table, sa.Tab
         sa.Column("mark", sa.Text, nullable=False),
         sa.Column("kind", sa.Text, nullable=False),
         sa.Column("digest", sa.Text, nullable=False),
-        sa.Column("checksum", sa.Integer),
         sa.Column("text", sa.BigInteger),
         sa.UniqueConstraint("stream", "digest", "kind", name="readerloop_events_once"),
         sqlite_with_rowid=False,
@@ -111,7 +110,6 @@ def _copy_events(connection: sa.Connection, events: sa.Table, texts: sa.Table) -
                     "mark": new_token(),
                     "kind": "retraction" if retraction else "feedback",
                     "digest": id_digest(stream, event_id),
-                    "checksum": None if retraction else checksum(stream, feedback),
                     "text": text,
                 }
             )
