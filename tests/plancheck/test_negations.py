@@ -131,3 +131,21 @@ def test_an_entry_without_keywords_is_said_to_be_unchecked(plan_with):
 def test_only_someone_who_is_gone_can_be_done_without(plan_with, fact, gone):
     result = check_plan(plan_with("They sail without Mara"), {"canon": ["Mara owns the Gull", fact]})
     assert (not negations(result)) == gone
+
+
+@pytest.mark.parametrize(
+    ("action", "violated"),
+    [
+        ("Petra is not dead", False),
+        ("Ivo is not dead", True),
+        ("He is not dead", True),
+        ("Petra is not alive", True),
+        ("They will not leave without Petra", False),
+        ("Nobody sails without Petra", False),
+        ("They do not wait and leave without Petra", True),
+        ("They leave without Petra", True),
+    ],
+)
+def test_a_double_negation_or_one_about_someone_else_is_no_violation(plan_with, action, violated):
+    result = check_plan(plan_with(action), {"canon": ["Ivo is dead", "Petra is alive"]})
+    assert bool(negations(result)) == violated

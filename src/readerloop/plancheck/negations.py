@@ -19,6 +19,10 @@ from readerloop.text.words import ENDINGS, is_boundary, keywords, letters_at
 RULE = "canon-negated"
 NEGATION = re.compile("(?:not|no|never|without|impossible) ")
 _SHORTEST_KEYWORD = 4
+_LOOK_BACK = 80
+_NEGATED_ALREADY = re.compile(r"(?:\b(?:not|never|cannot|nobody|no one)|n't) (?:(?!and |but |or )\w+ ){1,4}$")
+"""Before `without`: "They will not leave without Petra" affirms her."""
+_SUBJECT = re.compile(r"(?<![\w'])(?<!of )(\w+) (?:is|was|has|had|does|did) $")
 
 
 class CanonRespect:
@@ -29,6 +33,7 @@ class CanonRespect:
         self._index: dict[str, list[int]] = {}
         self.remarks_on_story: list[Remark] = []
         absent = set() if literal else absent_names(story)
+        self._people = {} if literal else _people(story)
         for number, entry in enumerate(self._entries):
             words = _searched_for(fold(entry.statement), literal) - absent
             if not words:
@@ -48,6 +53,8 @@ class CanonRespect:
         for match, excuse in distinct(matches, self._excuses):
             keyword = match.passage.folded[slice(*match.core)].partition(" ")[2]
             for number in self._index[keyword]:
+                if self._about_another(match, self._entries[number]):
+                    continue
                 remark = waived(self._remark(match, self._entries[number]), excuse)
                 remarks.setdefault((match.passage.keys, match.start, number, excuse), remark)
                 if excuse is None:
@@ -70,16 +77,38 @@ class CanonRespect:
             if self._literal:
                 ends = (after + length for length in self._lengths if after + length <= len(text))
                 yield from (Match(passage, core, end, (core, end)) for end in ends if text[after:end] in self._index)
-            elif (start := _word_start(text, core)) is not None:
+            elif (start := _word_start(text, core)) is not None and not _cancelled(text, core):
                 for keyword, end in _stems(text, after, self._lengths[-1]):
                     if keyword in self._index:
                         yield Match(passage, start, end, (core, after + len(keyword)))
+
+    def _about_another(self, match: Match, entry: CanonEntry) -> bool:
+        """That Petra is not dead says nothing against "Ivo is dead"."""
+        subject = _SUBJECT.search(match.passage.folded, max(0, match.start - _LOOK_BACK), match.start)
+        names = self._people.get(subject[1]) if subject else None
+        words = re.findall(r"\w+", fold(entry.statement)) if names else []
+        return bool(names and words[0] in self._people and names.isdisjoint(words))
 
     def _remark(self, match: Match, entry: CanonEntry) -> Remark:
         cause = f'"{match.text}" negates the canon entry "{entry.statement}", in "{match.quote}"'
         waive = "" if self._literal else f', or waive it with {{rule: {RULE}, match: "{match.text}", reason: ...}}'
         evidence = {"quote": match.quote, "match": match.text, "entry": entry.id, "statement": entry.statement}
         return Remark(RULE, "error", match.passage.keys, cause, f"Reword it to agree with the canon{waive}", evidence)
+
+
+def _people(story: Story) -> dict[str, set[str]]:
+    """Each word that names a person, with all the words for that person."""
+    subjects = (re.match(r"([A-Z]\w+) (?:is|was)\b", entry.statement) for entry in story.canon)
+    people = {name: {name} for found in subjects if found for name in keywords(fold(found[1]))}
+    for character in story.characters:
+        known_as = keywords(fold(" ".join([character.name, *character.aliases])))
+        people |= {name: known_as | people.get(name, set()) for name in known_as}
+    return people
+
+
+def _cancelled(text: str, negation: int) -> bool:
+    before = max(0, negation - _LOOK_BACK)
+    return text.startswith("without", negation) and bool(_NEGATED_ALREADY.search(text, before, negation))
 
 
 def _may_negate(text: str) -> bool:

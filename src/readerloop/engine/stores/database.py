@@ -1,5 +1,6 @@
 """What SQLite and PostgreSQL share: the contract in SQL, over a pool of connections."""
 
+import logging
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
@@ -26,6 +27,7 @@ PATIENCE = 4.0
 _ERASED_AT_ONCE = 100
 """Events to a transaction, so that other writers never wait long for an erasure."""
 _NOWHERE = Position("", 0)
+_LOG = logging.getLogger("readerloop")
 
 
 class DatabaseStore(ABC):
@@ -138,6 +140,8 @@ class DatabaseStore(ABC):
             for statement in self._BEGIN_ALONE:
                 cursor.execute(statement)
             row, _ = decide(cursor)
+            if any(each.name is None for each in self._stories(cursor)):
+                _LOG.warning("The readers that this store held from before stories had ids now belong to %r.", row.name)
             cursor.execute(self._sql.put_story, asdict(row))
             cursor.execute("COMMIT")
             return row.token
