@@ -10,7 +10,7 @@ def test_a_missing_event_id_is_no_id(read, missing):
     assert len(read(f"reader,time,event_id\na,1,{missing}\na,2,{missing}\na,3,{missing}\n").rows) == 3
 
 
-@pytest.mark.parametrize("missing", ["\\N", "NULL", "undefined"])
+@pytest.mark.parametrize("missing", ["\\N", "NULL", "undefined", "#N/A", "N/A", "n/a", "(none)", "-", "#REF!"])
 def test_missing_readers_are_not_one_reader(refusal, missing):
     assert "row 3 is blank" in refusal(f"reader,chapter\na,1\n{missing},1\n{missing},2\n")
 

@@ -24,6 +24,9 @@ def timed(*cells):
         (["673315200"], "neither a time"),
         (["637872192000000000"], "neither a time"),
         (["22/05/04", "22/05/13"], "year is first or last"),
+        (["25-Mar-01", "25-Mar-02"], "year is first or last"),
+        (["04 May 22 18:30"], "year is first or last"),
+        (["25/March/01", "2025-03-02", "3 Mar 2025"], "year is first or last"),
         (["22.05.04"], "year is first or last"),
         (["22-05-04 18:30:00"], "year is first or last"),
         (["2022-05-04", "0001-01-01"], "row 3"),
@@ -34,7 +37,7 @@ def test_what_would_become_another_date_is_refused(refusal, cells, said):
     assert said in refusal(timed(*cells))
 
 
-@pytest.mark.parametrize("text", ["2459703.5", "2022050418", "22/05/04", "44685.5"])
+@pytest.mark.parametrize("text", ["2459703.5", "2022050418", "22/05/04", "25-Mar-01", "44685.5"])
 def test_the_option_refuses_them_too(text):
     with pytest.raises(InputError, match="not a time"):
         parse_time(text)
@@ -48,3 +51,8 @@ def test_a_clock_that_starts_near_zero_is_kept(read):
 @pytest.mark.parametrize(("month", "number"), [("January", 1), ("Feb", 2), ("Sept", 9), ("October", 10), ("Dec.", 12)])
 def test_a_month_is_read_by_any_of_its_names(month, number):
     assert parse_time(f"{month} 4, 2022") == parse_time(f"2022-{number:02}-04")
+
+
+@pytest.mark.parametrize("cells", [["25-Mar-01", "4-Apr-01"], ["25-Mar-01", "25-Mar-99"], ["25-Mar-2001"]])
+def test_a_named_month_is_read_where_some_row_shows_that_the_year_is_last(read, cells):
+    assert read(timed(*cells)).rows["time"][0] == parse_time("2001-03-25")

@@ -70,7 +70,7 @@ def test_an_odd_cell_far_down_is_read_like_one_at_the_top(read, refusal):
 @pytest.mark.parametrize(
     "text",
     [
-        *("2022-05-04", "2022/5/4", "20220504", "20220504000000", "4 May 2022", "Wed, May 4th, 2022", "04-May-22"),
+        *("2022-05-04", "2022/5/4", "20220504", "20220504000000", "4 May 2022", "Wed, May 4th, 2022", "4-May-22"),
         *("2022-05-04T00:00:00Z", "2022-05-04 02:00:00+02:00", "2022-05-03T19:00:00.000-0500", "2022-05-04 00:00 UTC"),
         *(str(MAY_4 * 1000**power) for power in range(4)),
     ],

@@ -6,7 +6,10 @@ from readerloop.logs.reading.account import Account, counted
 from readerloop.logs.reading.table import Cells, distinct
 
 NULLS = r"\\N|NULL|\(not set\)"
-MISSING_ID = rf"{NULLS}|null|\(null\)|None|NaN|nan|<NA>|#N/A|undefined|0{{8}}(?:-0{{4}}){{3}}-0{{12}}"
+MISSING_ID = (
+    rf"{NULLS}|null|None|NaN|nan|<NA>|undefined|--?|0{{8}}(?:-0{{4}}){{3}}-0{{12}}"
+    r"|(?i:#?n/a|n\.a\.|[(<](?:null|none|blank|unknown)[)>])|#(?:REF|VALUE|NULL)!"
+)
 ROUNDED = r"\d(?:[.,]\d+)?(?:E\+\d+|e\+[1-9]\d+)|\d[.,]\d+[eE][1-9]\d"
 """Scientific notation, but not `1e+05`, which is how R writes that very number."""
 _KEPT_DIGITS = 15

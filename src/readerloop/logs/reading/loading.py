@@ -131,7 +131,7 @@ def _compact(name: str, dtype: pl.DataType) -> pl.Expr:
     if name == "comment":
         return pl.when(~cells.str.strip_chars().is_in(_NO_COMMENT)).then(True)
     if name == "event_id":
-        return pl.when(~cells.str.contains(rf"^\s*(?:(?i:{MISSING_ID}|n/?a|-|)|{ROUNDED})\s*$")).then(cells.hash())
+        return pl.when(~cells.str.contains(rf"^\s*(?:(?i:{MISSING_ID}|na|)|{ROUNDED})\s*$")).then(cells.hash())
     return cells.cast(pl.Categorical)
 
 

@@ -25,13 +25,13 @@ _DATE_FORMS = {
     r"\d{8}": "%Y%m%d",
     r"\d{4} [a-z]+ \d\d?": "%Y %b %d",
     r"\d\d? [a-z]+ \d{4}": "%d %b %Y",
-    r"\d\d? [a-z]+ \d\d": "%d %b %y",
     r"[a-z]+ \d\d? \d{4}": "%b %d %Y",
 }
+_SHORT_YEAR_LAST = {r"\d\d? [a-z]+ \d\d": "%d %b %y"}
 _ORDERS = {
-    "day first": {r"\d\d? \d\d? \d{4}": "%d %m %Y", r"\d\d? \d\d? \d\d": "%d %m %y"},
-    "month first": {r"\d\d? \d\d? \d{4}": "%m %d %Y", r"\d\d? \d\d? \d\d": "%m %d %y"},
-    "year first": {r"\d\d \d\d? \d\d?": "%y %m %d"},
+    "day first": {r"\d\d? \d\d? \d{4}": "%d %m %Y", r"\d\d? \d\d? \d\d": "%d %m %y", **_SHORT_YEAR_LAST},
+    "month first": {r"\d\d? \d\d? \d{4}": "%m %d %Y", r"\d\d? \d\d? \d\d": "%m %d %y", **_SHORT_YEAR_LAST},
+    "year first": {r"\d\d \d\d? \d\d?": "%y %m %d", r"\d\d [a-z]+ \d\d": "%y %b %d"},
 }
 """A short year that comes first is never read. That it could be is a reason to refuse the other orders."""
 _MONTH_NAME = r"\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|o?ber)?\b"
@@ -163,8 +163,9 @@ def _midnights(cells: Cells, dates: pl.Series, account: Account) -> pl.Series:
         for forms in _ORDERS.values()
     )
     cells.refuse(dates.is_not_null() & by_day.is_null() & by_month.is_null(), "it is not a time", _USE_ISO)
-    if by_year.count() == dates.count():
-        differs = by_year.ne_missing(by_day) | by_year.ne_missing(by_month)
+    is_short = dates.is_in(written.filter(~plain.str.contains(r"\d{4}")).implode()).fill_null(False)
+    if not by_year.filter(is_short).has_nulls():  # a date with a whole year says nothing of the others' order
+        differs = is_short & (by_year.ne_missing(by_day) | by_year.ne_missing(by_month))
         cells.refuse(differs, "no row shows whether the year is first or last", _USE_ISO)
     only_day, only_month = by_day.is_not_null() & by_month.is_null(), by_month.is_not_null() & by_day.is_null()
     if only_day.any():
