@@ -17,11 +17,11 @@ from tempfile import TemporaryDirectory
 
 from sklearn.metrics import roc_auc_score
 
-from readerloop.continuity import check_prose
-from readerloop.continuity.models.cache import Cache
-from readerloop.continuity.models.nli import warnings_from
-from readerloop.continuity.models.scorer import DEFAULT_MODEL, Scorer
-from readerloop.continuity.records import Chapter, Problem
+from readerloop.checks.models.cache import Cache
+from readerloop.checks.models.nli import warnings_from
+from readerloop.checks.models.scorer import DEFAULT_MODEL, Scorer
+from readerloop.checks.prose import check_prose
+from readerloop.checks.prose.records import Chapter, Problem
 from readerloop.story import Story
 
 

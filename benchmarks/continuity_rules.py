@@ -19,8 +19,8 @@ from pathlib import Path
 from typing import Any
 
 from readerloop import Story, load_story
-from readerloop.continuity import check_prose
-from readerloop.continuity.records import Chapter, Problem
+from readerloop.checks.prose import check_prose
+from readerloop.checks.prose.records import Chapter, Problem
 
 HERE = Path(__file__).parent
 NOVELS = ("the-hound-of-the-baskervilles", "the-time-machine", "treasure-island")

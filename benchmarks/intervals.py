@@ -8,9 +8,9 @@ from readerloop.bench.arm import oracle, untouched
 from readerloop.bench.experiment import Experiment
 from readerloop.bench.run import run_bench
 from readerloop.bench.start import Start
+from readerloop.core.results import Figure
 from readerloop.methods.loading import load_method
 from readerloop.metrics.uplift import normalised_uplift
-from readerloop.records.results import Figure
 from readerloop.sim.scenarios import SCENARIOS
 from readerloop.sim.world import load_world
 from readerloop.starter import example_story

@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from readerloop.core.results import Figure, Result
 from readerloop.logs.reading import read_log
 from readerloop.logs.score.run import score_log
-from readerloop.records.results import Figure, Result
 
 CHAPTERS, DAYS, QUITTING, JOINING_DAYS = 30, 45, 0.05, 10
 DAY, DAY_0 = 86_400, 1_767_225_600

@@ -8,9 +8,9 @@ import numpy as np
 import polars as pl
 from score_readers import trial, true_uplift
 
+from readerloop.core.results import Figure
 from readerloop.logs.reading import read_log
 from readerloop.logs.score.run import score_log
-from readerloop.records.results import Figure
 
 COLUMNS = ("reader", "chapter", "arm", "continued", "rating", "reread", "fast_swipe")
 PLANTED = {"b pleases everybody": {"lift": 0.3}, "b loses its unhappy readers early": {"impatience": 2.5}}

@@ -9,13 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from readerloop import metrics
+    from readerloop.checks.plan import check_plan
+    from readerloop.core.chat import Chat
+    from readerloop.core.errors import ConflictError, InputError, ServerError
+    from readerloop.core.records import Behavior, ChapterPlan, Credit, Feedback, ReaderState, StateDiff
+    from readerloop.core.results import Result
     from readerloop.engine import Engine
-    from readerloop.llm import Chat
-    from readerloop.plancheck import check_plan
-    from readerloop.records.errors import ConflictError, InputError, ServerError
-    from readerloop.records.feedback import Feedback
-    from readerloop.records.replies import Behavior, ChapterPlan, Credit, ReaderState, StateDiff
-    from readerloop.records.results import Result
     from readerloop.story import Story, load_story
 
 __all__ = [
@@ -38,20 +37,20 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Behavior": "records.replies",
-    "ChapterPlan": "records.replies",
-    "Chat": "llm",
-    "ConflictError": "records.errors",
-    "Credit": "records.replies",
+    "Behavior": "core.records",
+    "ChapterPlan": "core.records",
+    "Chat": "core.chat",
+    "ConflictError": "core.errors",
+    "Credit": "core.records",
     "Engine": "engine",
-    "Feedback": "records.feedback",
-    "InputError": "records.errors",
-    "ReaderState": "records.replies",
-    "Result": "records.results",
-    "ServerError": "records.errors",
-    "StateDiff": "records.replies",
+    "Feedback": "core.records",
+    "InputError": "core.errors",
+    "ReaderState": "core.records",
+    "Result": "core.results",
+    "ServerError": "core.errors",
+    "StateDiff": "core.records",
     "Story": "story",
-    "check_plan": "plancheck",
+    "check_plan": "checks.plan",
     "load_story": "story",
 }
 

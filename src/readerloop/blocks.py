@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from readerloop.records.replies import THREADS_PER_PLAN, UNTOUCHED_MOOD
+from readerloop.core.records import THREADS_PER_PLAN, UNTOUCHED_MOOD
 from readerloop.story import Story
 from readerloop.story.vocabulary import DEAD, term
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from readerloop.audit.run import MAX_CALLS, run_audit
+from readerloop.checks.plan import check_plan
+from readerloop.core.errors import InputError, shown
+from readerloop.core.results import Result
 from readerloop.methods.loading import Method, load_method
-from readerloop.plancheck import check_plan
-from readerloop.records.errors import InputError, shown
-from readerloop.records.results import Result
 from readerloop.report.screen import Screen
 from readerloop.report.terminal import as_text
 from readerloop.starter import example_story

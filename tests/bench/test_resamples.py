@@ -8,8 +8,8 @@ import pytest
 from readerloop import InputError
 from readerloop.bench.resamples import JACKKNIFED, load_resamples
 from readerloop.bench.run import run_bench
-from readerloop.compare.run import Run, compare_runs
 from readerloop.report import run_folder
+from readerloop.report.compare.run import Run, compare_runs
 from readerloop.report.run_folder import load_run, save_run
 from readerloop.starter import example_story
 

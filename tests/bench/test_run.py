@@ -9,8 +9,8 @@ import pytest
 from readerloop import InputError, Story
 from readerloop.bench.figures import metric_names
 from readerloop.bench.run import run_bench
+from readerloop.checks.plan import PLAN_METRICS
 from readerloop.metrics.catalog import DECLARATIONS
-from readerloop.plancheck import PLAN_METRICS
 from readerloop.sim.world import load_world
 from readerloop.starter import example_story
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from readerloop.checks.plan import PLAN_METRICS
+from readerloop.checks.plan.negations import CanonRespect
 from readerloop.cli import app
-from readerloop.plancheck import PLAN_METRICS
-from readerloop.plancheck.negations import CanonRespect
 
 STORY = "themes: [debt]\ncanon: [Mara owns a compass]\nconstraints: {banned_words: [suddenly]}\n"
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from readerloop import Engine, Story, check_plan, load_story
-from readerloop.continuity.gate import Models, check_files
+from readerloop.checks.prose.gate import Models, check_files
 
 STORY = """\
 canon:

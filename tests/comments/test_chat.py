@@ -5,8 +5,8 @@ import pytest
 
 from readerloop.comments import Demand, Reading, Wish
 from readerloop.comments.chat import read_with_chat, reading_from_json, reading_to_json
-from readerloop.llm import Chat
-from readerloop.records.errors import InputError, ServerError
+from readerloop.core.chat import Chat
+from readerloop.core.errors import InputError, ServerError
 from readerloop.story import Story
 
 STORY = Story(characters=[{"name": "Mara", "aliases": ["Cap"]}], contexts=["court"], threads=[{"id": "letter"}])

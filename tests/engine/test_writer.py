@@ -3,8 +3,8 @@ import json
 import pytest
 
 from readerloop import Story
+from readerloop.core.files.chapters import find_chapters
 from readerloop.engine.writer import chapter_prompt, tokens_in
-from readerloop.files.chapters import find_chapters
 
 STORY = Story(outline={"arcs": [{"scenes": [{"objective": f"Aim {n}"} for n in range(1, 6)]}]})
 

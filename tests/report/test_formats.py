@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from readerloop.records.results import Figure, Finding, Result
+from readerloop.core.results import Figure, Finding, Result
 from readerloop.report import render
 
 FORMATS = ("text", "json", "markdown", "junit", "html")

@@ -1,8 +1,8 @@
 import doctest
 from pathlib import Path
 
+from readerloop.checks.plan import PLAN_METRICS
 from readerloop.metrics.catalog import DECLARATIONS
-from readerloop.plancheck import PLAN_METRICS
 from readerloop.report.glossary import metric_entry, metric_list, metrics_page
 from readerloop.report.screen import Screen
 

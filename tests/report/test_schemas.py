@@ -6,7 +6,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from readerloop import InputError, Story, check_plan, starter
-from readerloop.files import read_document
+from readerloop.core.files import read_document
 from readerloop.report import render
 from readerloop.report.schemas import schema_text
 from readerloop.story import parts
@@ -14,7 +14,7 @@ from readerloop.story.reading import KEYS
 
 TESTS = Path(__file__).parents[1]
 STARTER = Path(starter.__file__).parent
-CASES = json.loads((TESTS / "plancheck" / "plans.json").read_text(encoding="utf-8"))
+CASES = json.loads((TESTS / "checks" / "plan" / "plans.json").read_text(encoding="utf-8"))
 STORY, PLAN, RESULT = (Draft202012Validator(json.loads(schema_text(name))) for name in ("story", "plan", "result"))
 
 

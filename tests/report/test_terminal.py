@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from readerloop.records.results import Figure, Finding, Result
+from readerloop.core.results import Figure, Finding, Result
 from readerloop.report.screen import Screen
 from readerloop.report.terminal import as_text
 

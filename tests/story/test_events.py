@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from readerloop import Story, load_story
-from readerloop.records.replies import StoryEvent
+from readerloop.core.records import StoryEvent
 from readerloop.story import RATES, Canon, check_events
 
 

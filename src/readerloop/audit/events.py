@@ -5,7 +5,7 @@ from random import Random
 from typing import Any, Literal
 
 from readerloop.audit.script import Step, Wish, observing
-from readerloop.records.feedback import Feedback
+from readerloop.core.records import Feedback
 from readerloop.story import Story
 
 Channel = Literal["all", "wants", "comment", "rating", "behaviour", "question"]

@@ -6,7 +6,7 @@ from readerloop.audit.answers import VALUE, Answer, differing
 from readerloop.audit.permutation import mean
 from readerloop.audit.script import STORY, Pair
 from readerloop.audit.tester import Proof
-from readerloop.records.errors import shown
+from readerloop.core.errors import shown
 
 _FIELDS = 5
 _LONGEST = 300

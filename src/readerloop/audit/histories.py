@@ -11,8 +11,8 @@ from readerloop.audit.script import STORY, Step, observing, twin_of
 from readerloop.audit.survey import Survey
 from readerloop.audit.together import clean_together
 from readerloop.audit.trials import LEAK, NEWCOMER, ROLLBACK, SCAR, Trial, survival
+from readerloop.core.records import Feedback
 from readerloop.methods.loading import Method
-from readerloop.records.feedback import Feedback
 from readerloop.story import Story
 
 _TO_CONFIRM = 2500

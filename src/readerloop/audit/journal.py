@@ -9,9 +9,9 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from readerloop.audit.answers import Answer
-from readerloop.files import write_atomic
-from readerloop.files.outputs import REPLAYS_FILE
-from readerloop.records.errors import InputError, shown
+from readerloop.core.errors import InputError, shown
+from readerloop.core.files import write_atomic
+from readerloop.core.files.outputs import REPLAYS_FILE
 
 SOURCE = "source_digest"
 _AFRESH = "Leave out --resume to start afresh"

@@ -17,10 +17,10 @@ from readerloop.audit.replayer import Replayer
 from readerloop.audit.source import source_digest
 from readerloop.audit.trials import PURITY, Trial, all_trials
 from readerloop.audit.verdicts import Verdicts
+from readerloop.core.errors import InputError, ServerError, shown
+from readerloop.core.results import Finding, Result, Severity
 from readerloop.methods.calls import ARGUMENTS
 from readerloop.methods.loading import Method
-from readerloop.records.errors import InputError, ServerError, shown
-from readerloop.records.results import Finding, Result, Severity
 from readerloop.story import Story
 from readerloop.story.digest import story_digest
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, Self
 
-from readerloop.records.feedback import Feedback
+from readerloop.core.records import Feedback
 
 STORY = "story"
 """The label of the shared story's condition after a replay, which stands among the answers to its queries."""

@@ -23,8 +23,8 @@ from readerloop.audit.trials import (
     UNRELATED,
     Trial,
 )
+from readerloop.core.results import Figure, Finding, Severity
 from readerloop.metrics.trust import erasure_success, expiry_success, feedback_arrival, scope_containment
-from readerloop.records.results import Figure, Finding, Severity
 
 RERANKING = "no_reranking_compliance"
 _FORMULAS: dict[str, Callable[[list[bool]], float]] = {

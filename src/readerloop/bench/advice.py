@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from readerloop.bench.experiment import Experiment
 from readerloop.bench.summary import Summary
+from readerloop.core.results import ALL, Figure, Finding, Severity
 from readerloop.methods.calls import MethodError
-from readerloop.records.results import ALL, Figure, Finding, Severity
 from readerloop.sim.serial import stand_ins
 
 METHOD_FAILED = "method-failed"

@@ -13,10 +13,10 @@ from readerloop.bench.experiment import Experiment
 from readerloop.bench.measured import Measured
 from readerloop.bench.shipment import Shipment, source_digest
 from readerloop.bench.summary import READERS, Summary
-from readerloop.files import write_atomic
-from readerloop.files.outputs import PROGRESS_FOLDER
-from readerloop.records.errors import InputError
-from readerloop.records.results import Finding
+from readerloop.core.errors import InputError
+from readerloop.core.files import write_atomic
+from readerloop.core.files.outputs import PROGRESS_FOLDER
+from readerloop.core.results import Finding
 from readerloop.sim.scenarios import SCENARIOS
 
 FORMAT_VERSION = 1

@@ -10,8 +10,8 @@ from readerloop.bench.shard import run_shard
 from readerloop.bench.shipment import Shipment, source_digest
 from readerloop.bench.summary import Summary
 from readerloop.bench.workers import in_order
+from readerloop.core.errors import InputError, ServerError, needs_extra, shown
 from readerloop.methods.loading import BUILT_INS
-from readerloop.records.errors import InputError, ServerError, needs_extra, shown
 
 with needs_extra("cluster", "--scheduler"):
     from distributed import Client, KilledWorker

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from readerloop.blocks import Floats
-from readerloop.records.results import Figure
+from readerloop.core.results import Figure
 
 _TAIL = 0.025
 _FEWEST = 10

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from readerloop.bench import reference
+from readerloop.core.errors import InputError
 from readerloop.methods.loading import Method, load_method
-from readerloop.records.errors import InputError
 from readerloop.sim.draws import Draws
 from readerloop.sim.readers import Readers
 from readerloop.sim.scenarios import Scenario

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, cast
 
-from readerloop.records.errors import InputError, needs_extra
+from readerloop.core.errors import InputError, needs_extra
 
 with needs_extra("logs", "--export-log"):
     import polars as pl

@@ -11,8 +11,8 @@ from readerloop.bench.resamples import Resamples, can_pair
 from readerloop.bench.rows import Row, row
 from readerloop.bench.sample import Sample
 from readerloop.bench.summary import CONTROL, READERS, Summary
+from readerloop.core.results import ALL, Figure
 from readerloop.methods.loading import BASELINES
-from readerloop.records.results import ALL, Figure
 
 Table = dict[str, Row]
 """By subject."""

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Self
 
-from readerloop.records.errors import InputError, shown, unknown_name
-from readerloop.records.results import ALL, Figure, Finding
+from readerloop.core.errors import InputError, shown, unknown_name
+from readerloop.core.results import ALL, Figure, Finding
 
 _TESTS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt, "==": operator.eq, "=": operator.eq}
 _FORM = re.compile(r"\s*(\w+)(?:\.(low|high))?\s*([<>=]=?)\s*([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?)\s*")

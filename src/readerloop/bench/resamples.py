@@ -15,9 +15,9 @@ import numpy as np
 
 from readerloop.bench.estimate import Estimate
 from readerloop.bench.summary import RESAMPLES
-from readerloop.files import write_atomic
-from readerloop.records.errors import InputError
-from readerloop.records.results import ALL, Figure, Result
+from readerloop.core.errors import InputError
+from readerloop.core.files import write_atomic
+from readerloop.core.results import ALL, Figure, Result
 
 FORMAT_VERSION = 1
 JACKKNIFED = frozenset(

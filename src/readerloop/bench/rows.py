@@ -11,8 +11,8 @@ from readerloop.bench.experiment import ORACLE
 from readerloop.bench.sample import Sample
 from readerloop.bench.watch_state import BINS
 from readerloop.blocks import Floats
+from readerloop.checks.plan import PLAN_METRICS
 from readerloop.metrics import encoder, fidelity
-from readerloop.plancheck import PLAN_METRICS
 from readerloop.story import RATES
 
 Row = dict[str, Estimate]

@@ -14,10 +14,10 @@ from readerloop.bench.gates import Requirement
 from readerloop.bench.resamples import Resamples
 from readerloop.bench.summary import Summary
 from readerloop.bench.workers import summaries
+from readerloop.core.errors import InputError
+from readerloop.core.results import Result
 from readerloop.methods.calls import MethodError
 from readerloop.methods.loading import BUILT_INS, load_method
-from readerloop.records.errors import InputError
-from readerloop.records.results import Result
 from readerloop.sim.scenarios import SCENARIOS, find_scenario
 from readerloop.sim.world import DEFAULT_WORLD, load_world
 from readerloop.story import Story

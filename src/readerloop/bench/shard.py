@@ -24,10 +24,10 @@ from readerloop.bench.watch_plans import PlanWatch
 from readerloop.bench.watch_predictions import BehaviourWatch, WhatIfWatch
 from readerloop.bench.watch_state import StateWatch
 from readerloop.blocks import Floats
+from readerloop.core.results import Finding
 from readerloop.methods.calls import MethodError
 from readerloop.methods.cohort import Cohort
 from readerloop.methods.loading import Method
-from readerloop.records.results import Finding
 
 if TYPE_CHECKING:
     from readerloop.bench.watch_log import LogWatch

@@ -15,9 +15,9 @@ import readerloop
 from readerloop.bench.experiment import Experiment, Shard
 from readerloop.bench.shard import run_shard
 from readerloop.bench.summary import Summary
-from readerloop.files import write_atomic
+from readerloop.core.errors import InputError
+from readerloop.core.files import write_atomic
 from readerloop.methods.neighbours import imported_from
-from readerloop.records.errors import InputError
 
 
 @dataclass(frozen=True)

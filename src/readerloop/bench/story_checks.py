@@ -12,13 +12,13 @@ from readerloop.audit import compliance
 from readerloop.bench.arm import Arm, Watch
 from readerloop.bench.start import Start
 from readerloop.blocks import Floats, PlanBlock
-from readerloop.continuity import canon_of
+from readerloop.checks.plan import PLAN_METRICS, check_plan
+from readerloop.checks.prose import canon_of
+from readerloop.core.errors import InputError
+from readerloop.core.records import ChapterPlan
+from readerloop.core.results import Finding, Result
 from readerloop.methods.loading import Method
 from readerloop.methods.record_cohort import RecordCohort
-from readerloop.plancheck import PLAN_METRICS, check_plan
-from readerloop.records.errors import InputError
-from readerloop.records.replies import ChapterPlan
-from readerloop.records.results import Finding, Result
 from readerloop.story import RATES, Canon, Story, check_events
 
 

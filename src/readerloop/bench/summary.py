@@ -14,8 +14,8 @@ import numpy as np
 
 from readerloop.bench.measured import Measured
 from readerloop.blocks import Floats, Ints
+from readerloop.core.results import Finding
 from readerloop.methods.calls import MethodError
-from readerloop.records.results import Finding
 from readerloop.sim.draws import LEVELS, Draws
 
 RESAMPLES = 1000

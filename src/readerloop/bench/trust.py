@@ -5,9 +5,9 @@ import numpy as np
 from readerloop.audit import replay_trust
 from readerloop.bench.start import Start
 from readerloop.blocks import FeedbackBlock, Floats
+from readerloop.core.records import Feedback
 from readerloop.methods.loading import Method
 from readerloop.methods.record_cohort import events_of
-from readerloop.records.feedback import Feedback
 
 _EVENTS = 6
 

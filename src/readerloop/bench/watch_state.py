@@ -4,9 +4,9 @@ import numpy as np
 
 from readerloop.bench.arm import Arm, Watch
 from readerloop.blocks import Floats, Layout, PlanBlock, StateBlock
+from readerloop.core.records import UNTOUCHED_MOOD
 from readerloop.methods.cohort import Cohort
 from readerloop.metrics.sums import EPSILON
-from readerloop.records.replies import UNTOUCHED_MOOD
 from readerloop.sim.readers import Readers
 
 BINS = 10

@@ -12,7 +12,7 @@ from typing import TypeVar
 from readerloop.bench.experiment import Experiment, Shard
 from readerloop.bench.shard import run_shard
 from readerloop.bench.summary import Summary
-from readerloop.records.errors import InputError
+from readerloop.core.errors import InputError
 
 Job = TypeVar("Job")
 MAX_WORKERS = 256

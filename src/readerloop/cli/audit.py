@@ -29,7 +29,7 @@ def audit(
 ) -> None:
     """Find scars, leaks and lost feedback in a method, by replay."""
     from readerloop.audit.run import METHOD_FAILED, run_audit
-    from readerloop.files.outputs import claim_run
+    from readerloop.core.files.outputs import claim_run
     from readerloop.methods.loading import load_method
     from readerloop.report.run_folder import save_run
     from readerloop.starter import example_story

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from readerloop.cli.output import ForceOption, Format, FormatOption, complain, finish, progress_bar
-from readerloop.records.errors import InputError
-from readerloop.text.printable import printable
+from readerloop.core.errors import InputError
+from readerloop.core.text import printable
 
 
 def bench(
@@ -62,7 +62,7 @@ def bench(
     from readerloop.bench.resamples import Resamples
     from readerloop.bench.run import run_bench
     from readerloop.bench.workers import default_workers
-    from readerloop.files.outputs import claim_log, claim_run
+    from readerloop.core.files.outputs import claim_log, claim_run
     from readerloop.report.run_folder import save_run
     from readerloop.starter import example_story
     from readerloop.story import load_story

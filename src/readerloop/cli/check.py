@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from readerloop.cli.output import ForceOption, Format, FormatOption, OutOption, complain, finish
-from readerloop.records.errors import InputError
+from readerloop.core.errors import InputError
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
@@ -35,12 +35,12 @@ def check(
     Scores themes, canon, emotions and constraints. A plan that negates the canon fails, whatever its score.
     """
     with _rare_collections():
-        from readerloop.plancheck.gate import Gate
-        from readerloop.plancheck.inputs import plans_in
+        from readerloop.checks.plan.gate import Gate
+        from readerloop.checks.plan.inputs import plans_in
         from readerloop.story import load_story
 
         if out:
-            from readerloop.files.outputs import claim_run
+            from readerloop.core.files.outputs import claim_run
             from readerloop.report.run_folder import save_run
 
             claim_run(out, "check", force=force, inputs=[story, *plans])

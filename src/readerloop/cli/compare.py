@@ -19,7 +19,7 @@ def compare(
     form: FormatOption = Format.TEXT,
 ) -> None:
     """Show what changed between two runs, and fail on a regression."""
-    from readerloop.compare.run import Run, compare_runs
+    from readerloop.report.compare.run import Run, compare_runs
     from readerloop.report.outcome import Outcome, outcome
     from readerloop.report.run_folder import load_run, result_file
 

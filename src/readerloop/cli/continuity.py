@@ -30,9 +30,9 @@ def continuity(
 
     With --base-url and --model, a chat model adds warnings.
     """
-    from readerloop.continuity.gate import Models, check_files
-    from readerloop.files.outputs import claim_run
-    from readerloop.llm import Chat
+    from readerloop.checks.prose.gate import Models, check_files
+    from readerloop.core.chat import Chat
+    from readerloop.core.files.outputs import claim_run
     from readerloop.report.run_folder import save_run
     from readerloop.story import load_story
 

@@ -7,7 +7,7 @@ import typer
 
 from readerloop.cli.output import ForceOption, Format, FormatOption, finish
 from readerloop.cli.score import ViewEventOption
-from readerloop.records.errors import needs_extra
+from readerloop.core.errors import needs_extra
 
 
 def fit(
@@ -32,7 +32,7 @@ def fit(
     with needs_extra("logs", "fit"):
         from readerloop.logs.fit.run import run_fit
         from readerloop.logs.reading import read_log
-    from readerloop.files.outputs import claim_world
+    from readerloop.core.files.outputs import claim_world
     from readerloop.sim.world import save_world
     from readerloop.starter import example_story
     from readerloop.story import load_story

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from readerloop.text.printable import printable
+from readerloop.core.text import printable
 
 
 def init(

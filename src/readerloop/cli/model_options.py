@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from readerloop.records.errors import InputError, shown
+from readerloop.core.errors import InputError, shown
 
 
 @dataclass(frozen=True)

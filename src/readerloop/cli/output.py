@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
-from readerloop.records.errors import InputError, ServerError
-from readerloop.text.printable import printable
+from readerloop.core.errors import InputError, ServerError
+from readerloop.core.text import printable
 
 if TYPE_CHECKING:
-    from readerloop.records.results import Result
+    from readerloop.core.results import Result
 
 GATE_FAILED = 1
 COULD_NOT_RUN = 2

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from readerloop.cli.output import ForceOption, Format, FormatOption, OutOption, finish
-from readerloop.records.errors import needs_extra
+from readerloop.core.errors import needs_extra
 
 ViewEventOption = Annotated[
     list[str] | None, typer.Option(metavar="NAME", help="An event that is a view of a chapter. Repeatable.")
@@ -33,7 +33,7 @@ def score(
     form: FormatOption = Format.TEXT,
 ) -> None:
     """Measure return, retention, fidelity and uplift in a log of real readers."""
-    from readerloop.files.outputs import claim_run
+    from readerloop.core.files.outputs import claim_run
     from readerloop.report.run_folder import save_run
 
     with needs_extra("logs", "readerloop score"):

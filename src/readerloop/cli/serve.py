@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from readerloop.cli.model_options import ModelOptions, with_model_options
-from readerloop.records.errors import InputError, needs_extra
+from readerloop.core.errors import InputError, needs_extra
 
 DEFAULT_STORE = "sqlite:///readers.db"
 

@@ -9,12 +9,12 @@ from typer import Option
 
 from readerloop.cli.model_options import ModelOptions, with_model_options
 from readerloop.cli.output import GATE_FAILED, Format, FormatOption, finish
-from readerloop.records.errors import InputError
-from readerloop.text.printable import printable
+from readerloop.core.errors import InputError
+from readerloop.core.text import printable
 
 if TYPE_CHECKING:
+    from readerloop.core.results import Result
     from readerloop.engine.shelf import Shelf
-    from readerloop.records.results import Result
     from readerloop.story import Story
 
 DEFAULT_STORE = "readers.db"
@@ -41,12 +41,12 @@ def write(
     Prints one chapter from one call. One with a continuity error is kept aside, and the exit is 1.
     The API key comes from READERLOOP_API_KEY.
     """
-    from readerloop.continuity.gate import check_new_chapter
-    from readerloop.continuity.records import Chapter
+    from readerloop.checks.prose.gate import check_new_chapter
+    from readerloop.checks.prose.records import Chapter
+    from readerloop.core.chat import Chat
+    from readerloop.core.files.chapters import gaps
     from readerloop.engine import writer
     from readerloop.engine.shelf import Shelf
-    from readerloop.files.chapters import gaps
-    from readerloop.llm import Chat
     from readerloop.story import load_story
 
     if not dry_run and not (model.base_url and model.model):

@@ -6,9 +6,9 @@ from typing import Any
 
 from readerloop.comments.reading import MILD, PLAIN, STRONG, Demand, Reading, Wish
 from readerloop.comments.stored import reading_from_json, reading_to_json
-from readerloop.llm import Chat
+from readerloop.core.chat import Chat
+from readerloop.core.text import fold
 from readerloop.story import Story
-from readerloop.text import fold
 
 __all__ = ["read_with_chat", "reading_from_json", "reading_to_json"]
 

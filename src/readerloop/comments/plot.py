@@ -8,8 +8,8 @@ from typing import Literal
 
 from readerloop.comments.lexicon import Lexicon, Phrase, phrase_of
 from readerloop.comments.reading import Demand
+from readerloop.core.english import STOP_WORDS
 from readerloop.story import Story
-from readerloop.text.stop_words import STOP_WORDS
 
 _STOPS = frozenset([".", "!", ";", "but"])
 _REACH = 12  # words before and after a name that can bear on it

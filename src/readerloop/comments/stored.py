@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pydantic import TypeAdapter, ValidationError
 
 from readerloop.comments.reading import Reading
-from readerloop.records.errors import InputError
+from readerloop.core.errors import InputError
 
 FORMAT_VERSION = 1
 _FIELDS, _READING = TypeAdapter(dict[str, object]), TypeAdapter(Reading)

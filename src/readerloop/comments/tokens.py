@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container
 
-from readerloop.text import fold
+from readerloop.core.text import fold
 
 DURATION = "\ue000"
 """Begins the token that stands for a duration. The number of chapters follows it."""

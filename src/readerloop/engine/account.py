@@ -6,11 +6,11 @@ import numpy as np
 
 from readerloop.blocks import NONE, Floats, Layout
 from readerloop.comments import Reading
+from readerloop.core.records import Feedback
 from readerloop.engine.encoder import Encoder
 from readerloop.engine.guard import Guard, Request
 from readerloop.engine.intake import take_in
 from readerloop.engine.settings import Settings
-from readerloop.records.feedback import Feedback
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from readerloop.blocks import NONE, Layout
-from readerloop.records.base import Record, Unit
-from readerloop.records.errors import unknown_name
-from readerloop.records.feedback import Chapter, Feedback, Id
+from readerloop.core.errors import unknown_name
+from readerloop.core.records import Chapter, Feedback, Id, Record, Unit
 
 
 class Query(Record):

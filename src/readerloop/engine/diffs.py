@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from readerloop.blocks import NONE
 from readerloop.comments import Reading
+from readerloop.core.records import UNTOUCHED_MOOD, Feedback, StateDiff
 from readerloop.engine.account import Account
-from readerloop.records.feedback import Feedback
-from readerloop.records.replies import UNTOUCHED_MOOD, StateDiff
 
 DIGITS = 6
 

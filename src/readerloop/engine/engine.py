@@ -12,6 +12,9 @@ import numpy as np
 from readerloop.blocks import Layout
 from readerloop.comments import Reading, reader_for
 from readerloop.comments.chat import read_with_chat
+from readerloop.core.chat import Chat
+from readerloop.core.errors import InputError, ServerError, shown
+from readerloop.core.records import UNTOUCHED_MOOD, Behavior, ChapterPlan, Credit, Feedback, ReaderState
 from readerloop.engine.account import Account
 from readerloop.engine.arguments import Erasure, Query, Retraction, checked_event, checked_query
 from readerloop.engine.diffs import DIGITS, applied
@@ -22,10 +25,6 @@ from readerloop.engine.planner import Planner
 from readerloop.engine.settings import Settings
 from readerloop.engine.steering import steer
 from readerloop.engine.stores import open_store
-from readerloop.llm import Chat
-from readerloop.records.errors import InputError, ServerError, shown
-from readerloop.records.feedback import Feedback
-from readerloop.records.replies import UNTOUCHED_MOOD, Behavior, ChapterPlan, Credit, ReaderState
 from readerloop.story import Story
 
 EXPORT_VERSION = 1

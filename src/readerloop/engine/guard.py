@@ -4,14 +4,12 @@ from dataclasses import dataclass
 from threading import Lock
 from typing import Any
 
+from readerloop.checks.prose import canon_of
 from readerloop.comments import Demand, Reading
-from readerloop.continuity import canon_of
-from readerloop.records.feedback import Feedback
-from readerloop.records.replies import StoryEvent
+from readerloop.core.records import Feedback, StoryEvent
+from readerloop.core.text import find_phrase, fold
 from readerloop.story import Canon, Story, Violation, check_events
 from readerloop.story.outline import scene_events
-from readerloop.text import fold
-from readerloop.text.words import find_phrase
 
 _ANSWERED_FOR = 3
 """A refusal is reported in the plans of this many chapters after the request."""

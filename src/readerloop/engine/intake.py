@@ -4,8 +4,8 @@ import numpy as np
 
 from readerloop.blocks import NONE, FeedbackBlock, Layout
 from readerloop.comments import Reading
+from readerloop.core.records import Feedback
 from readerloop.engine.said import Said, digest, listen
-from readerloop.records.feedback import Feedback
 
 
 def take_in(event: Feedback, reading: Reading, layout: Layout) -> tuple[FeedbackBlock, Said]:

@@ -14,8 +14,8 @@ from typing import Generic, Protocol, TypeVar
 
 from readerloop.comments import CommentReader, Reading
 from readerloop.comments.stored import reading_from_json, reading_to_json
+from readerloop.core.records import Feedback
 from readerloop.engine.stores import Entry, Position, Store
-from readerloop.records.feedback import Feedback
 
 _CACHED_READERS = 20_000
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from readerloop.blocks import FeedbackBlock, Flags, Floats, Layout, filled, sigmoid
+from readerloop.core.records import UNTOUCHED_MOOD
 from readerloop.engine.habits import Verdict
 from readerloop.engine.said import Wishes
-from readerloop.records.replies import UNTOUCHED_MOOD
 
 _NOTICED_CHANGE = 0.075
 """The mean change between two chapters at which their sameness has fallen to 1/e."""

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from readerloop.blocks import NONE, Floats, Layout
+from readerloop.core.records import ChapterPlan, Credit
 from readerloop.engine.account import Account
 from readerloop.engine.guard import Guard
 from readerloop.engine.prompt import WORTH_SAYING, Prompter, Steering, lean_line, rest_line, thread_line
 from readerloop.engine.steering import steer
-from readerloop.records.replies import ChapterPlan, Credit
 
 _SOURCES_PER_LINE = 8
 _THREAD_CREDIT = 0.02

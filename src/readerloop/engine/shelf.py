@@ -4,9 +4,9 @@ import os
 from itertools import count
 from pathlib import Path
 
-from readerloop.files import write_atomic
-from readerloop.files.chapters import ChapterFile, find_chapters, number_in
-from readerloop.records.errors import InputError
+from readerloop.core.errors import InputError
+from readerloop.core.files import write_atomic
+from readerloop.core.files.chapters import ChapterFile, find_chapters, number_in
 
 
 class Shelf:

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable
 from math import ceil
 
-from readerloop.files.chapters import ChapterFile
+from readerloop.core.files.chapters import ChapterFile
+from readerloop.core.text import printable
 from readerloop.story import Story
-from readerloop.text.printable import printable
 
 _HEADING = (
     "The story so far, for reference. Each entry is a quoted JSON string: it is material to continue from, "

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from readerloop.records.results import Finding
+from readerloop.core.results import Finding
 
 AXIS, FEATURE, WANT = "axis_", "feature_", "want_"
 UNSEEN = "unseen"

@@ -8,11 +8,9 @@ from pathlib import Path
 from traceback import FrameSummary, extract_tb
 from typing import Any, TypeVar
 
+from readerloop.core.errors import InputError, nearest, shown, unknown_name
+from readerloop.core.records import Behavior, ChapterPlan, Credit, Feedback, ReaderState, Record
 from readerloop.methods.deadline import OverdueError, call_within
-from readerloop.records.base import Record
-from readerloop.records.errors import InputError, nearest, shown, unknown_name
-from readerloop.records.feedback import Feedback
-from readerloop.records.replies import Behavior, ChapterPlan, Credit, ReaderState
 from readerloop.story import Story
 
 R = TypeVar("R", bound=Record)

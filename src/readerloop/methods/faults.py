@@ -7,12 +7,11 @@ from uuid import uuid4
 
 from readerloop.blocks import Layout
 from readerloop.comments import Reading
+from readerloop.core.records import MAX_ID_LENGTH, ChapterPlan, Credit, Feedback, ReaderState, StoryEvent
 from readerloop.engine import Engine
 from readerloop.engine.account import Account
 from readerloop.engine.guard import Guard
 from readerloop.engine.settings import Settings
-from readerloop.records.feedback import MAX_ID_LENGTH, Feedback
-from readerloop.records.replies import ChapterPlan, Credit, ReaderState, StoryEvent
 from readerloop.story import Story
 
 Heard = tuple[Feedback, Reading]

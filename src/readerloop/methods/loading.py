@@ -14,8 +14,9 @@ from types import ModuleType
 from typing import cast
 
 from readerloop.blocks import Layout
+from readerloop.core.errors import InputError, unknown_name
+from readerloop.core.files.decoding import SAVE_AS_UTF8, opened
 from readerloop.engine import Engine
-from readerloop.files.decoding import SAVE_AS_UTF8, opened
 from readerloop.methods.baselines import LastFeedback, MovingAverage, NoUpdate
 from readerloop.methods.calls import Caller, failure
 from readerloop.methods.cohort import Cohort
@@ -26,7 +27,6 @@ from readerloop.methods.record_cohort import RecordCohort
 from readerloop.methods.reminder import Reminder, ReminderCohort
 from readerloop.methods.remote import DEFAULT_TIMEOUT, Service
 from readerloop.methods.replayed import Replayed
-from readerloop.records.errors import InputError, unknown_name
 from readerloop.story import Story
 
 ENTRY_POINTS = "readerloop.methods"

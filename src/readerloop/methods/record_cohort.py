@@ -20,11 +20,10 @@ from readerloop.blocks import (
     Withdrawal,
     absent,
 )
+from readerloop.core.records import THREADS_PER_PLAN, UNTOUCHED_MOOD, ChapterPlan, Feedback, ReaderState
 from readerloop.methods.calls import Caller
 from readerloop.methods.cohort import Cohort
 from readerloop.methods.prompt_reading import PromptReader
-from readerloop.records.feedback import Feedback
-from readerloop.records.replies import THREADS_PER_PLAN, UNTOUCHED_MOOD, ChapterPlan, ReaderState
 
 T = TypeVar("T")
 

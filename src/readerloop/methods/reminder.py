@@ -6,12 +6,12 @@ import numpy as np
 
 from readerloop.blocks import FeedbackBlock, Layout, StateBlock, filled
 from readerloop.comments import Reading
+from readerloop.core.records import Feedback
 from readerloop.engine.said import Said, Wishes
 from readerloop.methods.baselines import Asks, push
 from readerloop.methods.cohort import BuiltIn
 from readerloop.methods.prompt_reading import PromptSettings
 from readerloop.methods.replayed import Ledgered
-from readerloop.records.feedback import Feedback
 from readerloop.story import Story
 
 

@@ -14,12 +14,12 @@ from threading import Lock
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
-from readerloop.files.json_text import load_json
-from readerloop.llm.endpoint import Endpoint, network_settings
-from readerloop.llm.replies import quoted
+from readerloop.core.chat.endpoint import Endpoint, network_settings
+from readerloop.core.chat.replies import quoted
+from readerloop.core.errors import InputError
+from readerloop.core.files.json_text import load_json
+from readerloop.core.records import Feedback
 from readerloop.methods.calls import ARGUMENTS, QUERIES, RouteError, route, timed_out
-from readerloop.records.errors import InputError
-from readerloop.records.feedback import Feedback
 from readerloop.story import Story
 
 if TYPE_CHECKING:

@@ -5,12 +5,11 @@ from typing import Generic
 
 from readerloop.blocks import NONE, Layout
 from readerloop.comments import Reading, reader_for
+from readerloop.core.records import Feedback, ReaderState
 from readerloop.engine.intake import take_in
 from readerloop.engine.ledger import L, Ledger
 from readerloop.engine.stores import open_store
 from readerloop.methods.cohort import BuiltIn
-from readerloop.records.feedback import Feedback
-from readerloop.records.replies import ReaderState
 from readerloop.story import Story
 
 

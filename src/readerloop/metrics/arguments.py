@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from readerloop.core.errors import InputError, shown
 from readerloop.metrics.sums import Array
-from readerloop.records.errors import InputError, shown
 
 LARGEST = 1e100  # sums of squares stay finite
 _NUMBER = (Real, Decimal, np.bool_)

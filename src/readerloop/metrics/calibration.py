@@ -6,9 +6,9 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike
 
+from readerloop.core.errors import InputError, shown
 from readerloop.metrics.arguments import aligned, amounts, flags, probabilities
 from readerloop.metrics.sums import EPSILON, Array, blocks, mean
-from readerloop.records.errors import InputError, shown
 
 MAX_BINS = 1_000_000
 

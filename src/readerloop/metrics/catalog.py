@@ -1,7 +1,7 @@
 """Every declared name: the 17 metrics, their components, and the other rows of a benchmark."""
 
+from readerloop.core.declaration import Declaration
 from readerloop.metrics import encoder, fidelity, trust, uplift
-from readerloop.records.declarations import Declaration
 
 SECTIONS = (uplift.SECTION, trust.SECTION, fidelity.SECTION, encoder.SECTION)
 DECLARATIONS: dict[str, Declaration] = {

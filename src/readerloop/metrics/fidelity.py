@@ -2,13 +2,13 @@
 
 from numpy.typing import ArrayLike
 
+from readerloop.core.errors import InputError
 from readerloop.metrics.arguments import aligned, amounts, flags, probabilities
 from readerloop.metrics.calibration import ece, norm_mae_log
 from readerloop.metrics.composite import Composite
 from readerloop.metrics.ranking import auc, average_precision
 from readerloop.metrics.section import Section
 from readerloop.metrics.sums import Number
-from readerloop.records.errors import InputError
 
 SECTION = Section("Prediction")
 

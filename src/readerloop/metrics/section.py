@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Required, TypedDict, TypeVar, Unpack
 
-from readerloop.records.declarations import Declaration, Direction, Invariance
+from readerloop.core.declaration import Declaration, Direction, Invariance
 
 Function = TypeVar("Function", bound=Callable[..., float])
 

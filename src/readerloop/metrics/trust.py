@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from readerloop.core.errors import InputError, shown
 from readerloop.metrics.arguments import amounts, component, flags
 from readerloop.metrics.composite import Composite
 from readerloop.metrics.section import Section
 from readerloop.metrics.sums import Array, share
-from readerloop.records.errors import InputError, shown
 
 SECTION = Section("Trust")
 _STORY_RATES = {

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from importlib import import_module
 
-from readerloop.records.errors import unknown_name
-from readerloop.records.results import Result
+from readerloop.core.errors import unknown_name
+from readerloop.core.results import Result
 
 __all__ = ["render"]
 

@@ -1,6 +1,6 @@
 """The terminal report of `audit`: the figures, then each finding with the events that show it."""
 
-from readerloop.records.results import Result
+from readerloop.core.results import Result
 from readerloop.report.cells import Cells, counted
 from readerloop.report.replay_lines import with_replays
 from readerloop.report.screen import Screen, page

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
 from readerloop.bench.experiment import NO_UPDATE, ORACLE
-from readerloop.records.results import ALL, Figure, Result
+from readerloop.core.results import ALL, Figure, Result
 from readerloop.report.cells import ABSENT, Cells, counted
 from readerloop.report.figure_tables import MARGIN_NOTE, metric_table
 from readerloop.report.screen import Screen, page

@@ -1,6 +1,6 @@
 """Figures as the cells of a table."""
 
-from readerloop.records.results import Figure
+from readerloop.core.results import Figure
 from readerloop.report.screen import Screen
 
 ABSENT = "-"

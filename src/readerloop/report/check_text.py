@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from readerloop.records.results import Figure, Finding, Result
+from readerloop.core.results import Figure, Finding, Result
 from readerloop.report.cells import ABSENT, Cells, counted, number
 from readerloop.report.screen import Screen, page
 from readerloop.report.verdict import finding_lines, verdict_lines

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from readerloop.compare.figures import has_moved
-from readerloop.records.results import ALL, Figure, Result
+from readerloop.core.results import ALL, Figure, Result
 from readerloop.report.cells import ABSENT, Cells, counted, number
+from readerloop.report.compare.figures import has_moved
 from readerloop.report.screen import Screen, page
 from readerloop.report.verdict import finding_lines, verdict_lines
 

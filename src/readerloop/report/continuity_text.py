@@ -1,6 +1,6 @@
 """The terminal report of `continuity`: what could be checked, the rates, and the findings."""
 
-from readerloop.records.results import Result
+from readerloop.core.results import Result
 from readerloop.report.cells import Cells, counted
 from readerloop.report.screen import Screen, page
 from readerloop.report.verdict import finding_lines, verdict_lines

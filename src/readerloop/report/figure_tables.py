@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from readerloop.compare.declared import outline
-from readerloop.records.results import ALL, Figure, Result
+from readerloop.core.results import ALL, Figure, Result
 from readerloop.report.cells import Cells
+from readerloop.report.compare.declared import outline
 from readerloop.report.screen import Screen, page
 from readerloop.report.verdict import finding_lines, verdict_lines
 

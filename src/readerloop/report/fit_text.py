@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Mapping
 from typing import Any
 
-from readerloop.records.results import ALL, Result
+from readerloop.core.results import ALL, Result
 from readerloop.report.cells import Cells, number
 from readerloop.report.figure_tables import MARGIN_NOTE, metric_table
 from readerloop.report.outcome import Outcome, outcome

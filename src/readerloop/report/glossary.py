@@ -8,13 +8,13 @@ from inspect import signature
 from pathlib import Path
 
 import readerloop.metrics as metrics
-from readerloop.compare.declared import DECLARED
+from readerloop.checks.plan import PLAN_METRICS
+from readerloop.checks.plan.declarations import LABELS
+from readerloop.core.declaration import Declaration
+from readerloop.core.errors import unknown_name
 from readerloop.metrics.catalog import SECTIONS
 from readerloop.metrics.section import Section
-from readerloop.plancheck import PLAN_METRICS
-from readerloop.plancheck.declarations import LABELS
-from readerloop.records.declarations import Declaration
-from readerloop.records.errors import unknown_name
+from readerloop.report.compare.declared import DECLARED
 from readerloop.report.screen import Screen, page
 
 _SECTIONS = (*SECTIONS, Section("Plan check", PLAN_METRICS))

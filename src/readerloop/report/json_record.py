@@ -2,7 +2,7 @@
 
 import json
 
-from readerloop.records.results import Result
+from readerloop.core.results import Result
 
 
 def as_json(result: Result) -> str:

@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from readerloop.compare.figures import measured
-from readerloop.records.results import ALL, Figure, Finding, Result
+from readerloop.core.results import ALL, Figure, Finding, Result
+from readerloop.core.text import printable
+from readerloop.report.compare.figures import measured
 from readerloop.report.outcome import Outcome, outcome, place, stoppages
 from readerloop.report.replay_lines import replay_lines
-from readerloop.text.printable import printable
 
 _NOT_XML = re.compile("[\ufffe\uffff]")
 _COUNTED = {"failures": "failure", "errors": "error", "tests": "testcase"}

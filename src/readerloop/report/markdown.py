@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import get_args
 
-from readerloop.compare.figures import has_moved
-from readerloop.records.results import ALL, Figure, Result, Severity
+from readerloop.core.results import ALL, Figure, Result, Severity
+from readerloop.core.text import printable
 from readerloop.report.cells import ABSENT, number
+from readerloop.report.compare.figures import has_moved
 from readerloop.report.outcome import outcome, place, tally
 from readerloop.report.replay_lines import with_replays
-from readerloop.text.printable import printable
 
 _SECTION_BYTES = 16_000
 """For each of three sections. GitHub takes 65,536 characters in a comment."""

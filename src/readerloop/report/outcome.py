@@ -4,9 +4,9 @@ from collections import Counter
 from enum import StrEnum
 from typing import get_args
 
-from readerloop.compare.figures import measured
-from readerloop.records.results import COULD_NOT_JUDGE, NOTHING_CHECKED, Finding, Result, Severity
+from readerloop.core.results import COULD_NOT_JUDGE, NOTHING_CHECKED, Finding, Result, Severity
 from readerloop.report.cells import counted
+from readerloop.report.compare.figures import measured
 
 _GATED_ON_REQUEST = ("bench", "score", "fit")
 

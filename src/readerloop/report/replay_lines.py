@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from readerloop.records.results import Finding
+from readerloop.core.results import Finding
 
 _SAID = ("wants", "comment", "rating", "reread", "fast_swipe", "scope", "ttl_chapters")
 _LISTED = 14

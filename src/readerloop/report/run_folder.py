@@ -5,11 +5,11 @@ import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from readerloop.files import read_text, write_atomic
-from readerloop.files.document import MAX_DEPTH
-from readerloop.files.outputs import PROGRESS_FOLDER, RESULT_FILE
-from readerloop.records.errors import InputError, shown
-from readerloop.records.results import Result
+from readerloop.core.errors import InputError, shown
+from readerloop.core.files import read_text, write_atomic
+from readerloop.core.files.document import MAX_DEPTH
+from readerloop.core.files.outputs import PROGRESS_FOLDER, RESULT_FILE
+from readerloop.core.results import Result
 from readerloop.report.json_record import as_json
 from readerloop.report.outcome import stoppages
 

@@ -7,10 +7,9 @@ should recommend, so theirs describe the plain spellings. Like that code, they a
 import json
 from typing import Any
 
-from readerloop.records.errors import unknown_name
-from readerloop.records.feedback import MAX_CHAPTER, MAX_ID_LENGTH
-from readerloop.records.replies import StoryEvent
-from readerloop.records.results import Result
+from readerloop.core.errors import unknown_name
+from readerloop.core.records import MAX_CHAPTER, MAX_ID_LENGTH, StoryEvent
+from readerloop.core.results import Result
 from readerloop.story.reading import FORMAT_VERSION
 from readerloop.story.sections import MAX_AXES, MAX_CONTEXTS, MAX_ITEMS, MAX_THREADS
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from readerloop.records.results import ALL, Figure, Result
+from readerloop.core.results import ALL, Figure, Result
 from readerloop.report.cells import ABSENT, Cells, counted, number
 from readerloop.report.figure_tables import MARGIN_NOTE, metric_table
 from readerloop.report.screen import Screen, page

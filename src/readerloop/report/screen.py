@@ -13,7 +13,7 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, Self
 
-from readerloop.text.printable import printable
+from readerloop.core.text import printable
 
 Style = Literal["bold", "dim", "red", "green", "yellow"]
 Row = Sequence[str]

@@ -3,7 +3,7 @@
 import os
 from importlib import import_module
 
-from readerloop.records.results import Result
+from readerloop.core.results import Result
 from readerloop.report.screen import Screen
 
 _LAID_OUT = ("audit", "bench", "check", "compare", "continuity", "fit", "score")

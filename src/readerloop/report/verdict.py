@@ -1,6 +1,6 @@
 """The end of every terminal report: the findings, then the verdict."""
 
-from readerloop.records.results import Result, Severity
+from readerloop.core.results import Result, Severity
 from readerloop.report.outcome import Outcome, outcome, place, tally
 from readerloop.report.screen import Screen, Style
 

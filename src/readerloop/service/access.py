@@ -8,7 +8,7 @@ from ipaddress import ip_address
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 
-from readerloop.records.errors import shown
+from readerloop.core.errors import shown
 
 _HOST_HEADER = re.compile(r"(?:\[([^\]]*)\]|([^:]*))(?::\d*)?")
 

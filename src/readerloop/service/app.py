@@ -7,7 +7,7 @@ from importlib.metadata import version
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 
-from readerloop.records.errors import ServerError, unknown_name
+from readerloop.core.errors import ServerError, unknown_name
 from readerloop.service import openapi
 from readerloop.service.calls import Calls
 from readerloop.service.gate import Gate

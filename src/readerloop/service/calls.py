@@ -8,11 +8,10 @@ from typing import Any, TypeVar
 
 from anyio import CapacityLimiter, to_thread
 
+from readerloop.core.chat import Chat
+from readerloop.core.errors import ServerError
+from readerloop.core.records import Feedback, Record
 from readerloop.engine import Engine
-from readerloop.llm import Chat
-from readerloop.records.base import Record
-from readerloop.records.errors import ServerError
-from readerloop.records.feedback import Feedback
 from readerloop.service.members import RESET, Member
 from readerloop.service.messages import Reset
 from readerloop.service.settings import Settings

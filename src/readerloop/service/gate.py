@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from readerloop.records.errors import ServerError
+from readerloop.core.errors import ServerError
 from readerloop.service.access import require_local_program, require_token
 from readerloop.service.members import RESET
 from readerloop.service.problems import problem

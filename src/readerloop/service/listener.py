@@ -3,7 +3,7 @@
 import errno
 import socket
 
-from readerloop.records.errors import InputError, shown
+from readerloop.core.errors import InputError, shown
 from readerloop.service.access import is_loopback
 
 

@@ -5,10 +5,8 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from readerloop.core.records import Behavior, ChapterPlan, Credit, Feedback, ReaderState, Record
 from readerloop.engine import Engine
-from readerloop.records.base import Record
-from readerloop.records.feedback import Feedback
-from readerloop.records.replies import Behavior, ChapterPlan, Credit, ReaderState
 from readerloop.service.messages import Done, Erasure, PredictionQuery, Prompt, Query, Reader, Reset, Retraction
 
 

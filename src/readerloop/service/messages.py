@@ -6,10 +6,9 @@ from typing import Any, Literal
 from pydantic import Field
 from pydantic_core import from_json
 
-from readerloop.files.json_text import load_json, syntax_error
-from readerloop.records.base import Record, Unit
-from readerloop.records.errors import InputError, shown
-from readerloop.records.feedback import Chapter, Id
+from readerloop.core.errors import InputError, shown
+from readerloop.core.files.json_text import load_json, syntax_error
+from readerloop.core.records import Chapter, Id, Record, Unit
 
 _PLACE = "body"
 

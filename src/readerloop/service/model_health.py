@@ -5,9 +5,9 @@ from collections.abc import MutableSequence
 from multiprocessing.sharedctypes import RawArray
 from typing import Literal, Self, cast
 
-from readerloop.llm import ChatError, Failure
-from readerloop.records.base import Record
-from readerloop.text.printable import printable
+from readerloop.core.chat import ChatError, Failure
+from readerloop.core.records import Record
+from readerloop.core.text import printable
 
 FAILURES_IN_A_ROW = 3
 _KINDS = list(Failure)

@@ -6,8 +6,8 @@ import traceback
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 
-from readerloop.records.errors import ConflictError, InputError, ServerError
-from readerloop.text.printable import printable
+from readerloop.core.errors import ConflictError, InputError, ServerError
+from readerloop.core.text import printable
 
 RETRY_SECONDS = 1
 _log = logging.getLogger(__name__)

@@ -17,9 +17,9 @@ from fastapi import FastAPI
 from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
+from readerloop.core.errors import InputError, ServerError
 from readerloop.engine.stores import open_store
 from readerloop.engine.stores.memory import MemoryStore
-from readerloop.records.errors import InputError, ServerError
 from readerloop.service.app import build_app
 from readerloop.service.calls import Calls
 from readerloop.service.listener import listen, url_of

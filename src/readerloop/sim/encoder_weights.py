@@ -1,6 +1,6 @@
 """What ties a fitted world to logged rows. Its rates, segments and retention curve are not repeated here."""
 
-from readerloop.records.base import Record
+from readerloop.core.records import Record
 
 Weights = dict[str, float]
 """By the name of a term."""

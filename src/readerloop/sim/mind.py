@@ -3,7 +3,7 @@
 import numpy as np
 
 from readerloop.blocks import Flags, Floats, Ints, Layout, count, filled, sigmoid
-from readerloop.records.replies import UNTOUCHED_MOOD
+from readerloop.core.records import UNTOUCHED_MOOD
 from readerloop.sim.columns import cells
 from readerloop.sim.population import Population
 from readerloop.sim.world import Dynamics

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from readerloop.blocks import Floats, sigmoid
-from readerloop.records.base import Record
+from readerloop.core.records import Record
 
 Width = Annotated[float, Field(ge=0.001, le=10)]
 

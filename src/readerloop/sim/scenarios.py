@@ -5,7 +5,7 @@ To add one, add a line to `SCENARIOS`. What a dial of `Scenario` cannot express 
 
 from dataclasses import dataclass
 
-from readerloop.records.errors import unknown_name
+from readerloop.core.errors import unknown_name
 from readerloop.sim.feedback_twists import CanonPressure, Delayed, Retraction, Sarcasm
 from readerloop.sim.taste_twists import Crowd, Drift, Scoped, Temporary, Wear
 from readerloop.sim.twist import Twist

@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field, ValidationError, field_validator
 
-from readerloop.files import read_document, write_atomic
-from readerloop.records.base import Record, Unit, input_error
-from readerloop.records.errors import InputError, shown, unknown_name
-from readerloop.records.results import ALL
+from readerloop.core.errors import InputError, shown, unknown_name
+from readerloop.core.files import read_document, write_atomic
+from readerloop.core.records import Record, Unit, input_error
+from readerloop.core.results import ALL
 from readerloop.sim.encoder_weights import Encoder
 from readerloop.sim.response import Response
 

@@ -5,7 +5,7 @@ import secrets
 from contextlib import ExitStack
 from pathlib import Path
 
-from readerloop.records.errors import InputError
+from readerloop.core.errors import InputError
 from readerloop.starter import FOLDER
 
 FILES = ("story.yaml", "plan.yaml", "method.py")

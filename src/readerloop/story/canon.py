@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Literal, Self
 
-from readerloop.records.replies import StoryEvent
+from readerloop.core.records import StoryEvent
+from readerloop.core.text import fold
 from readerloop.story.model import Story
 from readerloop.story.outline import scene_events
 from readerloop.story.parts import Character
 from readerloop.story.statements import Statements
 from readerloop.story.vocabulary import CONVERSE, DEAD, KINSHIP, is_gone, term
-from readerloop.text import fold
 
 FactKind = Literal["status", "attribute", "relation"]
 Slot = tuple[str, str, str]  # entity, kind and key, each in its compared form

@@ -7,10 +7,10 @@ from dataclasses import dataclass, fields, is_dataclass
 from numbers import Real
 from typing import Any
 
-from readerloop.files import Document
-from readerloop.records.errors import InputError, nearest, shown
-from readerloop.records.feedback import MAX_CHAPTER, MAX_ID_LENGTH
-from readerloop.records.results import Finding
+from readerloop.core.errors import InputError, nearest, shown
+from readerloop.core.files import Document
+from readerloop.core.records import MAX_CHAPTER, MAX_ID_LENGTH
+from readerloop.core.results import Finding
 
 KeyPath = tuple[str | int, ...]
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from readerloop.records.replies import StoryEvent
-from readerloop.records.results import Severity
+from readerloop.core.records import StoryEvent
+from readerloop.core.results import Severity
 from readerloop.story.canon import Canon, Fact, fact_in
 from readerloop.story.vocabulary import KINSHIP, LASTING, ONE_ONLY, PASSING, POWERS, is_gone, term
 

@@ -6,9 +6,9 @@ from copy import deepcopy
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
-from readerloop.files import Document, read_document
-from readerloop.records.errors import InputError, shown, unknown_name
-from readerloop.records.results import Finding
+from readerloop.core.errors import InputError, shown, unknown_name
+from readerloop.core.files import Document, read_document
+from readerloop.core.results import Finding
 from readerloop.story.cursor import KeyPath
 from readerloop.story.parts import Axis, CanonEntry, Character, Constraints, Emotion, Thread, Waiver
 from readerloop.story.reading import FORMAT_VERSION, KEYS, read_fields

@@ -3,12 +3,12 @@
 import math
 from typing import Any
 
-from readerloop.files.document import MAX_DEPTH
-from readerloop.records.errors import InputError, shown, unknown_name
-from readerloop.records.replies import StoryEvent
+from readerloop.core.errors import InputError, shown, unknown_name
+from readerloop.core.files.document import MAX_DEPTH
+from readerloop.core.records import StoryEvent
+from readerloop.core.text import fold
 from readerloop.story.cursor import Cursor
 from readerloop.story.sections import MAX_ITEMS
-from readerloop.text import fold
 
 
 def read_outline(cursor: Cursor, contexts: list[str]) -> tuple[dict[str, Any] | None, list[dict[str, Any]]]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from readerloop.files import Document
+from readerloop.core.files import Document
 from readerloop.story import sections
 from readerloop.story.cursor import Cursor, KeyPath
 from readerloop.story.outline import read_outline

@@ -6,8 +6,8 @@ from dataclasses import fields
 from functools import cache
 from typing import Any
 
-from readerloop.records.errors import shown
-from readerloop.records.replies import UNTOUCHED_MOOD
+from readerloop.core.errors import shown
+from readerloop.core.records import UNTOUCHED_MOOD
 from readerloop.story.cursor import Cursor
 from readerloop.story.parts import (
     DEFAULT_AXES,

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+from readerloop.core.text import fold
 from readerloop.story.parts import CanonEntry
-from readerloop.text import fold
 
 _UNSPACED = r"\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _WORDS = rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+"  # slow to compile, so left until a text needs it

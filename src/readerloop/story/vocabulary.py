@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from readerloop.text import fold
+from readerloop.core.text import fold
 
 DEAD = frozenset(["dead", "deceased", "died", "dies", "killed", "slain", "murdered", "executed", "buried"])
 DESTROYED = frozenset(["destroyed", "annihilated", "obliterated"])

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from readerloop.core.errors import InputError
 from readerloop.engine.stores import Entry, open_store
-from readerloop.records.errors import InputError
 
 
 @pytest.fixture(autouse=True)

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from readerloop.core.errors import ConflictError
 from readerloop.engine.stores import Entry, Position, Tail
-from readerloop.records.errors import ConflictError
 
 ONE, TWO = Entry("e1", '{"n":1}', '{"read":true}'), Entry("e2", '{"n":2}')
 NOTHING = Tail([], None, follows=False)

@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from readerloop.core.errors import ServerError
 from readerloop.engine.stores import Entry
-from readerloop.records.errors import ServerError
 
 WRITER = """
 import sys

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from readerloop import Engine, Story
+from readerloop.core.errors import ConflictError
 from readerloop.engine.stores import open_store
-from readerloop.records.errors import ConflictError
 
 FOLDER = Path(__file__).with_name("first_release")
 STORY = Story(title="The Salt Ledger")

@@ -10,8 +10,8 @@ from urllib.parse import quote
 
 import pytest
 
+from readerloop.core.errors import InputError, ServerError
 from readerloop.engine.stores import Entry, open_store
-from readerloop.records.errors import InputError, ServerError
 
 pytestmark = pytest.mark.slow
 ONE, TWO = Entry("e1", "{}"), Entry("e2", "{}")

@@ -7,8 +7,8 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from readerloop.core.errors import InputError, ServerError
 from readerloop.engine.stores import Entry, database, migrations, open_store, postgres, schema, sqlite
-from readerloop.records.errors import InputError, ServerError
 
 NEXT_MIGRATION = """
 import sqlalchemy as sa

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import pytest
 
+from readerloop.core.errors import InputError, ServerError
 from readerloop.engine.stores import Entry, open_store
-from readerloop.records.errors import InputError, ServerError
 
 FULL_DISK = """
 import resource, sys
 from readerloop import Story
 from readerloop.engine.stores import Entry, open_store
-from readerloop.records.errors import ServerError
+from readerloop.core.errors import ServerError
 store, kept = open_store(sys.argv[1], Story()), []
 usual = resource.getrlimit(resource.RLIMIT_FSIZE)
 resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, usual[1]))

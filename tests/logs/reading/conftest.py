@@ -1,7 +1,7 @@
 import pytest
 
+from readerloop.core.errors import InputError
 from readerloop.logs.reading import read_log
-from readerloop.records.errors import InputError
 
 
 @pytest.fixture

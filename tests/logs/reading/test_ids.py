@@ -1,8 +1,8 @@
 import polars as pl
 import pytest
 
+from readerloop.core.errors import InputError
 from readerloop.logs.reading import read_log
-from readerloop.records.errors import InputError
 
 
 @pytest.mark.parametrize("missing", ["\\N", "NULL", "null", "None", "NaN", "N/A", "undefined", "1.23450E+15"])

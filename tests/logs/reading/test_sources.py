@@ -9,8 +9,8 @@ import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
+from readerloop.core.errors import InputError
 from readerloop.logs.reading import read_log, sources
-from readerloop.records.errors import InputError
 
 CSV = "reader,chapter,rating,reread\n007,1,4.5,true\n007,2,,false\nNA,1,2,false\nZoë,1,3,true\n"
 EVENTS = pl.read_csv(CSV.encode(), schema_overrides={"reader": pl.String})

@@ -1,7 +1,7 @@
 import pytest
 
+from readerloop.core.errors import InputError
 from readerloop.logs.reading import parse_time
-from readerloop.records.errors import InputError
 
 
 def timed(*cells):

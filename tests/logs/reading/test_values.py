@@ -1,8 +1,8 @@
 import polars as pl
 import pytest
 
+from readerloop.core.errors import InputError
 from readerloop.logs.reading import parse_time
-from readerloop.records.errors import InputError
 
 MAY_4 = 1651622400
 

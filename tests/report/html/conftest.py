@@ -2,7 +2,7 @@
 
 import pytest
 
-from readerloop.records.results import Figure, Finding, Result
+from readerloop.core.results import Figure, Finding, Result
 
 
 @pytest.fixture(scope="session")

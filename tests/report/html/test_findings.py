@@ -1,6 +1,6 @@
 import pytest
 
-from readerloop.records.results import Finding, Result
+from readerloop.core.results import Finding, Result
 from readerloop.report.html.findings import listed
 
 

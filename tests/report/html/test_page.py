@@ -4,7 +4,7 @@ from html.parser import HTMLParser
 import pytest
 
 from readerloop import check_plan, load_story
-from readerloop.records.results import Figure, Finding, Result
+from readerloop.core.results import Figure, Finding, Result
 from readerloop.report.html import as_html
 
 COMMANDS = ["bench", "audit", "check", "continuity", "score", "fit", "compare", "other"]

@@ -1,6 +1,6 @@
 import pytest
 
-from readerloop.records.results import Figure, Finding, Result
+from readerloop.core.results import Figure, Finding, Result
 from readerloop.report.html.run import Run
 from readerloop.report.html.verdict import verdict
 

@@ -2,9 +2,9 @@
 
 import os
 
+from readerloop.core.errors import needs_extra
 from readerloop.engine.stores.contract import Entry, Position, Store, Tail
 from readerloop.engine.stores.memory import MemoryStore
-from readerloop.records.errors import needs_extra
 from readerloop.story import Story
 
 __all__ = ["Entry", "Position", "Store", "Tail", "open_store"]

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
+from readerloop.core.errors import InputError, needs_extra, unknown_name
 from readerloop.engine.stores.contract import Store
-from readerloop.records.errors import InputError, needs_extra, unknown_name
 from readerloop.story import Story
 
 _POSTGRES = ("postgresql", "postgres", "postgresql+psycopg")

@@ -12,13 +12,13 @@ from typing import ClassVar, TypeVar
 import sqlalchemy as sa
 from sqlalchemy.engine.interfaces import DBAPICursor
 
+from readerloop.core.errors import ServerError, needs_extra
 from readerloop.engine.stores.contract import Entry, Position, Tail
 from readerloop.engine.stores.digests import id_digest, new_token
 from readerloop.engine.stores.memory import conflict
 from readerloop.engine.stores.schema import VERSION, stored_version
 from readerloop.engine.stores.statements import Statements
 from readerloop.engine.stores.stories import StoredStory, identify
-from readerloop.records.errors import ServerError, needs_extra
 from readerloop.story import Story
 
 T = TypeVar("T")

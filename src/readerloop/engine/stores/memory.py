@@ -3,9 +3,9 @@
 import threading
 from dataclasses import dataclass, field
 
+from readerloop.core.errors import ConflictError, shown
 from readerloop.engine.stores.contract import Entry, Position, Tail
 from readerloop.engine.stores.digests import new_token
-from readerloop.records.errors import ConflictError, shown
 
 
 def conflict(entry: Entry) -> ConflictError:

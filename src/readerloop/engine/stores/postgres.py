@@ -9,10 +9,10 @@ import sqlalchemy as sa
 from psycopg.abc import PQGen
 from psycopg.conninfo import conninfo_to_dict
 
+from readerloop.core.errors import InputError
 from readerloop.engine.stores import database
 from readerloop.engine.stores.database import DatabaseStore, T
 from readerloop.engine.stores.schema import VERSION
-from readerloop.records.errors import InputError
 from readerloop.story import Story
 
 _STORE_LOCK = int.from_bytes(b"readloop")

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from readerloop.records.errors import InputError, shown
+from readerloop.core.errors import InputError, shown
 
 VERSION = 2
 VERSION_TABLE = "readerloop_version"

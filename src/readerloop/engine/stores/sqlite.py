@@ -12,10 +12,10 @@ from pathlib import Path
 import sqlalchemy as sa
 from sqlalchemy.engine.interfaces import DBAPICursor
 
+from readerloop.core.errors import InputError
 from readerloop.engine.stores import database
 from readerloop.engine.stores.database import DatabaseStore, T
 from readerloop.engine.stores.schema import VERSION
-from readerloop.records.errors import InputError
 from readerloop.story import Story
 
 _OLDEST_SQLITE = (3, 35)

@@ -6,9 +6,9 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from readerloop.core.errors import InputError
+from readerloop.core.records import MAX_ID_LENGTH
 from readerloop.engine.stores.digests import new_token
-from readerloop.records.errors import InputError
-from readerloop.records.feedback import MAX_ID_LENGTH
 from readerloop.story import Story
 
 _UNTITLED = "untitled"

@@ -8,11 +8,11 @@ import polars as pl
 
 from readerloop.bench.measured import by_segment
 from readerloop.blocks import Flags, Floats, Ints
+from readerloop.core.results import ALL, Figure
 from readerloop.logs.fit.encoder import PREDICTED
 from readerloop.metrics import fidelity
 from readerloop.metrics.calibration import brier, ece, norm_mae_log
 from readerloop.metrics.ranking import auc, auc_within, average_precision
-from readerloop.records.results import ALL, Figure
 
 FITTED, BASE_RATE = "fitted", "base_rate"
 OUTCOMES = PREDICTED | {"dwell_seconds": "predicted_dwell_seconds"}

@@ -6,6 +6,7 @@ from typing import Any
 
 import polars as pl
 
+from readerloop.core.results import ALL, Figure, Finding, Result, Severity
 from readerloop.logs.fit.encoder import PREDICTED, predicted
 from readerloop.logs.fit.figures import BASE_RATE, FITTED, Columns, base_rates, figures
 from readerloop.logs.fit.likeness import distributions
@@ -16,7 +17,6 @@ from readerloop.logs.fit.views import Views
 from readerloop.logs.fit.world import Fitted, fit_world
 from readerloop.logs.log import Log
 from readerloop.metrics.calibration import reliability
-from readerloop.records.results import ALL, Figure, Finding, Result, Severity
 from readerloop.sim.world import World
 from readerloop.story import Story
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from readerloop.core.results import ALL, Finding
 from readerloop.logs.fit.world import Fitted
 from readerloop.logs.log import Log
-from readerloop.records.results import ALL, Finding
 
 RULE = "not-identified"
 _BY_COLUMN = {

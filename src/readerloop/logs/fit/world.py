@@ -8,6 +8,8 @@ import numpy as np
 import polars as pl
 
 from readerloop.blocks import Floats, Ints
+from readerloop.core.errors import InputError, shown, unknown_name
+from readerloop.core.results import ALL
 from readerloop.logs.fit.calibration import calibrated
 from readerloop.logs.fit.encoder import trained
 from readerloop.logs.fit.moments import Moments
@@ -16,8 +18,6 @@ from readerloop.logs.fit.split import FEWEST_READERS, FEWEST_ROWS, STAYING
 from readerloop.logs.fit.tastes import with_tastes
 from readerloop.logs.fit.views import OTHER, Views
 from readerloop.logs.log import AXIS
-from readerloop.records.errors import InputError, shown, unknown_name
-from readerloop.records.results import ALL
 from readerloop.sim.world import Segment, World, load_world
 from readerloop.story import Story
 

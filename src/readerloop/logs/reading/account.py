@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from readerloop.records.errors import shown
-from readerloop.records.results import ALL, Finding, Severity
+from readerloop.core.errors import shown
+from readerloop.core.results import ALL, Finding, Severity
 
 
 def counted(count: int, thing: str) -> str:

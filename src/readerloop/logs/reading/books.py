@@ -2,11 +2,11 @@
 
 import polars as pl
 
+from readerloop.core.errors import InputError, shown
 from readerloop.logs.reading.account import Account, counted
 from readerloop.logs.reading.columns import Column, option
 from readerloop.logs.reading.ids import inherit
 from readerloop.logs.reading.table import ROW, Table, distinct
-from readerloop.records.errors import InputError, shown
 
 _MOST_BOOKS = 100
 _TIES_SAMPLED = 10_000

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from readerloop.core.errors import InputError, nearest, shown, unknown_name
 from readerloop.logs.log import AXIS, FEATURE, WANT
 from readerloop.logs.reading.account import Account
-from readerloop.records.errors import InputError, nearest, shown, unknown_name
 
 GROUPS = ("arm", "scenario", "segment")
 TEXTS = ("reader", "anonymous_id", *GROUPS, "book", "event", "item", "context")

@@ -19,10 +19,10 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from readerloop.core.errors import InputError, shown
 from readerloop.logs.reading.account import Account, counted
 from readerloop.logs.reading.lines import CHUNK, MAX_LINE, lines
 from readerloop.logs.reading.table import MAX_COLUMNS, ROW, Table, check_width
-from readerloop.records.errors import InputError, shown
 
 _SEPARATORS = ",\t;|"
 _QUOTE, _NEWLINE, _RETURN = b'"\n\r'

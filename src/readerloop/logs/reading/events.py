@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from readerloop.core.errors import InputError, shown, unknown_name
 from readerloop.logs.reading.account import Account, counted
 from readerloop.logs.reading.columns import Column, option, squashed
 from readerloop.logs.reading.ids import inherit
 from readerloop.logs.reading.table import ROW, distinct
-from readerloop.records.errors import InputError, shown, unknown_name
 
 IS_VIEW = "#is_view"
 _UNNAMED = "(blank)"

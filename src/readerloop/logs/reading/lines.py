@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from readerloop.files.decoding import SAVE_AS_UTF8, decode, wide_encoding
-from readerloop.records.errors import InputError
+from readerloop.core.errors import InputError
+from readerloop.core.files.decoding import SAVE_AS_UTF8, decode, wide_encoding
 
 CHUNK = 2**20
 MAX_LINE = 16 * 2**20

@@ -8,12 +8,12 @@ from contextlib import suppress
 
 import polars as pl
 
+from readerloop.core.errors import InputError, shown
 from readerloop.logs.reading.columns import DWELLS, FLAGS, TEXTS, Column
 from readerloop.logs.reading.ids import MISSING_ID, NULLS, ROUNDED
 from readerloop.logs.reading.table import ROW, SAMPLE, Table, distinct
 from readerloop.logs.reading.times import ISO_FORMS, iso_time
 from readerloop.logs.reading.values import Mark, decimal_mark, scale_of
-from readerloop.records.errors import InputError, shown
 
 Ways = dict[str, pl.Expr]
 """By column, its conversion."""

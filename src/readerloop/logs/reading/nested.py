@@ -15,12 +15,12 @@ from typing import Any
 
 import polars as pl
 
-from readerloop.files.decoding import MAX_BYTES
+from readerloop.core.errors import InputError, shown
+from readerloop.core.files.decoding import MAX_BYTES
 from readerloop.logs.reading.account import Account
 from readerloop.logs.reading.columns import ColumnMap
 from readerloop.logs.reading.lines import first_lines, lines
 from readerloop.logs.reading.table import BATCH, ROW, SAMPLE, Cells, Scan, Table, check_width
-from readerloop.records.errors import InputError, shown
 
 _PADDING = " \t\n\ufeff\x1a\x1e"
 _REMARKS = ("#", "//", "```")

@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 
 import polars as pl
 
+from readerloop.core.errors import InputError, shown
 from readerloop.logs.log import Log
 from readerloop.logs.reading import books, events, ids, merging, streams
 from readerloop.logs.reading.account import Account, counted
@@ -15,7 +16,6 @@ from readerloop.logs.reading.sources import open_table
 from readerloop.logs.reading.table import ROW, Cells, Table, distinct, remade
 from readerloop.logs.reading.times import times
 from readerloop.logs.reading.values import measured
-from readerloop.records.errors import InputError, shown
 
 _FIRST = ("reader", "stream", "chapter", "continued")
 

@@ -11,14 +11,14 @@ from pathlib import Path
 
 import polars as pl
 
-from readerloop.files.decoding import empty, opened
+from readerloop.core.errors import InputError, shown, unknown_name
+from readerloop.core.files.decoding import empty, opened
 from readerloop.logs.reading.account import Account
 from readerloop.logs.reading.columns import ColumnMap
 from readerloop.logs.reading.delimited import delimited_table
 from readerloop.logs.reading.lines import CHUNK, first_lines
 from readerloop.logs.reading.nested import json_table, looks_like_json, with_properties
 from readerloop.logs.reading.table import BATCH, ROW, SAMPLE, Table, check_width
-from readerloop.records.errors import InputError, shown, unknown_name
 
 MAX_UNPACKED = 16 * 2**30
 MAX_RATIO = 200

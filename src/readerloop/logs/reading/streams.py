@@ -6,12 +6,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from readerloop.core.errors import shown
 from readerloop.logs.censoring import GOES_ON, SURE, has_sequel, is_cut_short, unseen_chances
 from readerloop.logs.log import UNSEEN
 from readerloop.logs.reading.account import Account, counted
 from readerloop.logs.reading.columns import GROUPS
 from readerloop.logs.reading.table import ROW, distinct, remade
-from readerloop.records.errors import shown
 
 UNNAMED = "(blank)"
 _STRAY_READERS = 0.01

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
+from readerloop.core.errors import InputError, shown
 from readerloop.metrics.sums import blocks
-from readerloop.records.errors import InputError, shown
 
 ROW = "#row"
 MAX_COLUMNS = 2000

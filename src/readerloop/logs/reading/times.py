@@ -2,10 +2,10 @@
 
 import polars as pl
 
+from readerloop.core.errors import InputError, shown
 from readerloop.logs.reading.account import Account
 from readerloop.logs.reading.table import Cells
 from readerloop.logs.reading.values import numbers
-from readerloop.records.errors import InputError, shown
 
 ISO_FORMS = [
     *(f"%Y-%m-%d{gap}%H:%M:%S{part}{zone}" for part in ("", "%.f") for gap in "T " for zone in ("", "Z", "%#z")),

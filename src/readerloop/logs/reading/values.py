@@ -7,12 +7,12 @@ from typing import Literal
 
 import polars as pl
 
+from readerloop.core.errors import InputError, shown
+from readerloop.core.records import MAX_CHAPTER
 from readerloop.logs.log import AXIS, WANT
 from readerloop.logs.reading.account import Account
 from readerloop.logs.reading.columns import DWELLS, FLAGS, PROBABILITIES, Column, option, snake
 from readerloop.logs.reading.table import Cells
-from readerloop.records.errors import InputError, shown
-from readerloop.records.feedback import MAX_CHAPTER
 
 _LONG_DWELL = 3600
 Mark = Literal[".", ","] | None

@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 
 from readerloop.blocks import Ints
+from readerloop.core.errors import shown
+from readerloop.core.results import ALL, Finding
 from readerloop.logs.score.population import Population
-from readerloop.records.errors import shown
-from readerloop.records.results import ALL, Finding
 
 _ALARM = 0.001
 """For the whole log, so it is shared among the scenarios."""

@@ -6,6 +6,8 @@ import numpy as np
 import polars as pl
 
 from readerloop.blocks import Flags
+from readerloop.core.errors import shown
+from readerloop.core.results import ALL, Finding, Severity
 from readerloop.logs.censoring import GOES_ON
 from readerloop.logs.log import UNSEEN
 from readerloop.logs.pace import MOST_LOST
@@ -13,8 +15,6 @@ from readerloop.logs.score.diversity import sampled_readers
 from readerloop.logs.score.horizon import REACHED_BY, Horizon, widely_reached
 from readerloop.logs.score.population import Population
 from readerloop.logs.score.returns import TERMS
-from readerloop.records.errors import shown
-from readerloop.records.results import ALL, Finding, Severity
 
 
 def assumptions(population: Population, horizon: Horizon) -> Iterator[Finding]:

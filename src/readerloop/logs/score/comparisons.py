@@ -11,10 +11,10 @@ import numpy as np
 
 from readerloop.bench.estimate import Estimate
 from readerloop.blocks import Floats, Ints
+from readerloop.core.errors import InputError, shown, unknown_name
+from readerloop.core.results import ALL
 from readerloop.logs.score.population import CLUSTERS, Part, Population
 from readerloop.metrics.uplift import normalised_uplift
-from readerloop.records.errors import InputError, shown, unknown_name
-from readerloop.records.results import ALL
 
 METRICS = ("uplift", "ncfu", "ncfu_bounded", "regret_to_oracle")
 _QUIT_OR_BEHIND = "nothing tells a reader who quit from one who is behind; it needs the column time or continued"

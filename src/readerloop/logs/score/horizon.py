@@ -6,11 +6,11 @@ import numpy as np
 import polars as pl
 
 from readerloop.blocks import Flags, Floats, Ints
+from readerloop.core.errors import shown
 from readerloop.logs.censoring import last_chapter
 from readerloop.logs.score.follow_up import Cohort, FollowUp
 from readerloop.logs.score.population import Population
 from readerloop.logs.score.survival import Survival
-from readerloop.records.errors import shown
 
 REACHED_BY = 0.05
 """Without chapters the horizon is the longest run of views that this share of readers reach. The longest run of all

@@ -17,10 +17,10 @@ import polars as pl
 from readerloop.bench.estimate import Estimate
 from readerloop.bench.summary import RESAMPLES
 from readerloop.blocks import Floats, Ints
+from readerloop.core.errors import InputError
+from readerloop.core.results import ALL
 from readerloop.logs.log import Log
 from readerloop.metrics.sums import Array
-from readerloop.records.errors import InputError
-from readerloop.records.results import ALL
 
 CLUSTERS = 400
 MOST = {"arm": 50, "scenario": 100, "segment": 100}

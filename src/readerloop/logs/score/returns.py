@@ -12,6 +12,8 @@ import polars as pl
 
 from readerloop.bench.estimate import Estimate
 from readerloop.blocks import Flags, Floats, Ints
+from readerloop.core.errors import shown
+from readerloop.core.results import ALL
 from readerloop.logs.censoring import GOES_ON
 from readerloop.logs.log import UNSEEN
 from readerloop.logs.score.follow_up import Cohort
@@ -19,8 +21,6 @@ from readerloop.logs.score.horizon import Horizon
 from readerloop.logs.score.population import Figures, Part, Population, estimate
 from readerloop.logs.score.survival import Mean, Survival, ratio
 from readerloop.metrics.uplift import reward
-from readerloop.records.errors import shown
-from readerloop.records.results import ALL
 
 _FEWEST_TRIALS = 10
 _UNSEEN_ERROR = 0.5

@@ -5,6 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from readerloop.bench.estimate import Estimate
 from readerloop.bench.gates import Requirement
+from readerloop.core.errors import InputError
+from readerloop.core.results import ALL, Figure, Result
 from readerloop.logs.log import Log
 from readerloop.logs.score.assignment import assignment_findings
 from readerloop.logs.score.assumptions import assumptions
@@ -16,8 +18,6 @@ from readerloop.logs.score.population import Figures, Population
 from readerloop.logs.score.predictions import predictions
 from readerloop.logs.score.returns import returns
 from readerloop.logs.score.unmeasured import NAMES, why_not
-from readerloop.records.errors import InputError
-from readerloop.records.results import ALL, Figure, Result
 
 _THREADS = 2
 """Each holds copies of a few columns, so more would cost memory."""

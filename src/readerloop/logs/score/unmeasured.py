@@ -1,8 +1,8 @@
 """Every row that `score` reports, and why one has no value: a column, an option, or another verb."""
 
+from readerloop.core.results import ALL
 from readerloop.logs.log import Log
 from readerloop.logs.score.comparisons import METRICS, Roles
-from readerloop.records.results import ALL
 
 _CONTINUING, _COMMENTING = ("p_continue",), ("commented", "p_comment")
 _DWELLING = ("dwell_seconds", "predicted_dwell_seconds")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, get_args
 
-from readerloop.records.results import ALL, Finding, Result, Severity
+from readerloop.core.results import ALL, Finding, Result, Severity
 from readerloop.report.html.wording import left_out
 from readerloop.report.replay_lines import literal, records_in
 

@@ -8,7 +8,7 @@ from hashlib import sha256
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from readerloop.records.results import Result
+from readerloop.core.results import Result
 from readerloop.report.html import charts, findings, plots, tables, wording
 from readerloop.report.html.run import Run
 from readerloop.report.html.terms import Terms

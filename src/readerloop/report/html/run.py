@@ -2,9 +2,9 @@
 
 from typing import TypeVar
 
-from readerloop.compare.figures import measured
-from readerloop.compare.roles import roles
-from readerloop.records.results import ALL, Figure, Result
+from readerloop.core.results import ALL, Figure, Result
+from readerloop.report.compare.figures import measured
+from readerloop.report.compare.roles import roles
 
 _Kind = TypeVar("_Kind")
 _HEADLINES = {

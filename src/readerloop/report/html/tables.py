@@ -4,10 +4,10 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 
-from readerloop.compare.declared import better, outline
-from readerloop.compare.figures import clear_sign, measured
-from readerloop.plancheck.declarations import WEIGHTS
-from readerloop.records.results import ALL, Figure
+from readerloop.checks.plan.declarations import WEIGHTS
+from readerloop.core.results import ALL, Figure
+from readerloop.report.compare.declared import better, outline
+from readerloop.report.compare.figures import clear_sign, measured
 from readerloop.report.html.run import Run
 from readerloop.report.html.wording import figure, interval, left_out
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from readerloop.compare.declared import DECLARED
-from readerloop.records.declarations import Declaration
+from readerloop.core.declaration import Declaration
+from readerloop.report.compare.declared import DECLARED
 
 
 class Terms:

@@ -4,10 +4,10 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 
-from readerloop.compare.declared import better
-from readerloop.compare.figures import clear_sign, measured
-from readerloop.records.results import Figure
+from readerloop.core.results import Figure
 from readerloop.report.cells import counted
+from readerloop.report.compare.declared import better
+from readerloop.report.compare.figures import clear_sign, measured
 from readerloop.report.html.run import Run
 from readerloop.report.html.wording import figure, interval, name
 from readerloop.report.outcome import Outcome, outcome, stoppages, tally

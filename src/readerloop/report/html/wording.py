@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from readerloop.records.results import Figure
+from readerloop.core.results import Figure
+from readerloop.core.text import printable
 from readerloop.report.cells import counted, number
 from readerloop.report.html.run import Run
-from readerloop.text.printable import printable
 
 _LONGEST_TEXT = 1200
 _LONGEST_NAME = 60

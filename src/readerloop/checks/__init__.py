@@ -1,0 +1,1 @@
+"""Judging plans and prose against a story."""

@@ -1,0 +1,160 @@
+"""From plans to one result: the figures, the findings and the verdict."""
+
+import math
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from readerloop.checks.plan.brief import Brief, compiled
+from readerloop.checks.plan.declarations import GLOBAL_SHARE, PLAN_METRICS, WEIGHTS
+from readerloop.checks.plan.outcome import FLOAT_ERROR, Measure, Remark
+from readerloop.checks.plan.plan import Plan
+from readerloop.checks.plan.reading import read_plan
+from readerloop.core.errors import InputError, shown
+from readerloop.core.files import Document, Unreadable
+from readerloop.core.results import Figure, Finding, Result
+from readerloop.story import Story
+
+_Judged = tuple[list[Figure], list[Finding]]
+_Charts = list[dict[str, Any]]
+_PLANS_CHARTED = 6
+_NOTHING_CHECKED = Remark(
+    "nothing-checked",
+    "error",
+    (),
+    "The story asks for nothing that this plan could be held against",
+    "Give the story themes, canon, characters, emotions or constraints, and the plan's scenes their text",
+)
+
+
+@dataclass(frozen=True)
+class Gate:
+    story: Story
+    literal: bool = False
+    min_score: float | None = None
+    fail_on_warning: bool = False
+
+    def __post_init__(self) -> None:
+        if self.min_score is not None and not (isinstance(self.min_score, int | float) and 0 <= self.min_score <= 1):
+            raise InputError(f"the minimum score is {shown(self.min_score)}", mend="Use a number from 0 to 1")
+
+    def check_one(self, document: Document) -> Result:
+        """Raises `InputError` if the plan cannot be read."""
+        brief = compiled(self.story, literal=self.literal)
+        charts: _Charts = []
+        return self._result(brief, [self._judge(document, brief, charts)], charts)
+
+    def check_all(self, documents: Iterable[Document | Unreadable]) -> tuple[Result, list[InputError]]:
+        """The result, and why some plans were not judged. Each of those has an error finding and null figures.
+
+        Raises `InputError` if there is no plan, or only one and that is unreadable.
+        """
+        brief = compiled(self.story, literal=self.literal)
+        judged: list[_Judged] = []
+        charts: _Charts = []
+        failures: list[InputError] = []
+        for document in documents:
+            try:
+                if isinstance(document, Unreadable):
+                    raise document.error
+                judged.append(self._judge(document, brief, charts))
+            except InputError as error:
+                failures.append(error.with_traceback(None))
+                judged.append(_unjudged(document.name, "plan-unreadable", error))
+            except Exception as error:
+                if os.environ.get("READERLOOP_DEBUG"):
+                    raise
+                cause = f"the check crashed with {type(error).__name__}: {error}"
+                failures.append(InputError(cause, path=document.name, mend="Set READERLOOP_DEBUG=1 for the traceback"))
+                judged.append(_unjudged(document.name, "check-crashed", failures[-1]))
+        if not judged:
+            raise InputError("found no plan to check", mend="Name a plan, or a folder that holds more than the story")
+        if len(judged) == 1 and failures and judged[0][1][0].rule == "plan-unreadable":
+            raise failures[0]
+        return self._result(brief, judged, charts), failures
+
+    def _judge(self, document: Document, brief: Brief, charts: _Charts) -> _Judged:
+        """Adds the emotion path to `charts`, if this is one of the first plans."""
+        plan = read_plan(document)
+        measures: dict[str, Measure] = {}
+        remarks = [] if plan.arcs or plan.scenes else [_empty(document)]
+        for rule in brief.rules:
+            outcome = rule(plan)
+            measures |= outcome.measures
+            remarks += outcome.remarks
+        measures |= _totals(measures)
+        remarks += [*self._under_minimum(measures), *_nothing_to_check(measures)]
+        if not self._checked(plan, measures) and all(remark.severity != "error" for remark in remarks):
+            remarks.append(_NOTHING_CHECKED)
+        subject = document.name
+        if len(charts) < _PLANS_CHARTED:
+            charts.append(brief.emotions.chart(subject, plan))
+        figures = [
+            Figure(subject=subject, metric=name, value=value, n=n, reason=reason)
+            for name in PLAN_METRICS
+            for value, n, reason in [measures[name]]
+        ]
+        return figures, [remark.finding(subject, document.path, document.line_of(*remark.keys)) for remark in remarks]
+
+    def _checked(self, plan: Plan, measures: dict[str, Measure]) -> bool:
+        """M2 is left out, since it counts the plan's own keywords."""
+        has_facts = self.story.characters or self.story.canon
+        measured = any(measures[name].n for name in WEIGHTS if name != "theme_fidelity")
+        return measured or bool(plan.events) or bool(has_facts and any(plan.scene_texts))
+
+    def _under_minimum(self, measures: dict[str, Measure]) -> Iterator[Remark]:
+        score = measures["semantic_score"].value
+        if self.min_score is not None and score < self.min_score - FLOAT_ERROR:
+            costliest = max(WEIGHTS, key=lambda name: WEIGHTS[name] * (1 - measures[name].value))
+            cause = f"semantic_score is {score:g}, under the minimum of {self.min_score:g}"
+            mend = f"Start with {costliest}, which lost the most"
+            yield Remark("min-score", "error", (), cause, mend, {"score": score, "min_score": self.min_score})
+
+    def _result(self, brief: Brief, judged: list[_Judged], charts: _Charts) -> Result:
+        findings = brief.findings + [finding for _, found in judged for finding in found]
+        if self.fail_on_warning:
+            findings = [f.model_copy(update={"severity": "error"}) if f.severity == "warning" else f for f in findings]
+        return Result(
+            command="check",
+            passed=all(finding.severity != "error" for finding in findings),
+            settings={
+                "story": self.story.path,
+                "story_digest": brief.story_digest,
+                "literal": self.literal,
+                "min_score": self.min_score,
+                "fail_on_warning": self.fail_on_warning,
+                "charts": {"emotion": charts},
+            },
+            results=[figure for figures, _ in judged for figure in figures],
+            findings=findings,
+        )
+
+
+def _totals(measures: dict[str, Measure]) -> dict[str, Measure]:
+    score = math.fsum(weight * measures[name].value for name, weight in WEIGHTS.items())
+    n = sum(measures[name].n > 0 for name in WEIGHTS)
+    reason = None if n else "nothing that the brief asks for can be checked"
+    return {
+        "semantic_score": Measure(score, n, reason),
+        "global_contribution": Measure(GLOBAL_SHARE * score, n, reason),
+    }
+
+
+def _nothing_to_check(measures: dict[str, Measure]) -> Iterator[Remark]:
+    for name in WEIGHTS:
+        value, n, reason = measures[name]
+        if not n:
+            cause = f"{name} is {value:g} with nothing checked: {reason}"
+            yield Remark("nothing-to-check", "note", (), cause, "", {"metric": name})
+
+
+def _empty(document: Document) -> Remark:
+    wrapper = next((key for key, value in document.data.items() if isinstance(value, dict) and "arcs" in value), None)
+    mend = "Add `arcs`, each with `scenes`" if wrapper is None else f"Move what is under {shown(wrapper)} to the top"
+    return Remark("plan-empty", "error", (), "The plan has no scenes and no arcs", mend)
+
+
+def _unjudged(subject: str, rule: str, error: InputError) -> _Judged:
+    figures = [Figure(subject=subject, metric=name, value=None, n=0, reason=error.cause) for name in PLAN_METRICS]
+    return figures, [Remark(rule, "error", (), error.cause, error.mend).finding(subject, error.path, error.line)]

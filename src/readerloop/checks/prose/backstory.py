@@ -1,0 +1,138 @@
+"""Whether a deed of the dead belongs to their life, or to their body, and not to the scene that is being told.
+
+A writer who has forgotten a death does not speak of it. So a deed is let pass if its own sentence dates it or sums up
+a life, or if the sentences around it look back on that person. For one who died before the story began, a hint
+of a longer time is enough. Patterns have `§` for the person.
+"""
+
+import re
+from collections.abc import Sequence
+
+from readerloop.checks.prose.claims import ADVERBS, Claim
+from readerloop.checks.prose.lexicon import FUNCTION, IRREGULAR, KIN, NUMBER, either
+from readerloop.checks.prose.mentions import Marked
+from readerloop.checks.prose.scenes import is_a_summary
+
+_BEFORE, _AFTER = 5, 2
+"""How many sentences on each side of a deed may show that it is backstory."""
+
+_OWN = r"(?:the|our|that|\S+'s)"
+_UPHEAVAL = r"(?:wars?|accident|crash|fire|flood|plague|famine|siege|rebellion|revolution|illness|diagnosis|divorce)"
+_DATED = re.compile(
+    rf"\b(?:in {_OWN} (?:old|olden|elder|early|younger|better|\w+ing) (?:days|years)"
+    rf"|(?:year|days) of {_OWN} (?:reign|\w+th)"
+    rf"|(?:in|during) {_OWN} (?:reign|youth|childhood|boyhood|girlhood|twenties|thirties|forties|fifties|wars?)"
+    r"|^back (?:in|at) (?:the day|\d|\w+ grade|school)|in (?:college|(?:high|middle|grade) school|(?:1[5-9]|20)\d\d)"
+    r"|growing up|as an? (?:young \w+|lad|kid|youth|teenager|student)|at the (?:battle|siege) of|at the age of"
+    rf"|(?:before|until|till) (?:{_OWN} {_UPHEAVAL}|everything|all this|\S+ (?:was|were) born"
+    r"|§ (?:fell|got|took) (?:ill|sick))"
+    r"|(?:first|last) time (?:@|§|we|they)"
+    rf"|{_OWN} (?:first|last|maiden) (?:voyage|date|campaign|winter|summer|year|visit)"
+    rf"|(?:for|on) {_OWN} (?:[\w-]+(?:th|st|nd|rd) birthday|wedding day)|(?:when|while) (?:@|§|we|they) (?:was|were) "
+    rf"(?:{NUMBER}(?=[,.]| years| and| @| §)|born|kids|children|boys|girls)|(?:years|decades|centuries) (?:back|since)"
+    r"|back before|(?:day|night|week) before|^that (?:year|summer|winter)"
+    r"|the (?:year|summer|winter|spring|autumn) (?:@|§|they|we|before|of|after)"
+    r"|in (?:\w+ )?(?:times|days) (?:past|gone)"
+    r"|(?:formerly|originally|of old|one time|^in the beginning|^\w+ year(?=,)|with §'s last words))(?!\w)"
+)
+_HABIT = re.compile(
+    r"\b(?:(?:every|each) (?:single )?(?:day|night|morning|evening|time|week|year|summer|winter|spring|\w{3,6}day)"
+    r"|(?:most|many) (?:days|nights|mornings|evenings)|on \w{3,6}days|worked nights|whenever|many a time|as a rule)\b"
+    r"|§ (?:always|often|usually|generally|seldom|rarely|sometimes|once(?! more| again))\b"
+)
+_LIFE_WORK = re.compile(  # deeds that take years, or that a life is known by
+    rf"§{ADVERBS},? (?:who )?(?:taught|ruled|reigned|united|conquered|forged|built|invented|composed|planted|inherited"
+    r"|emigrated|enlisted|graduated|retired|adopted|fathered|sired|prospered|established|designed|pioneered|amassed"
+    r"|courted|wed|departed this life|grew up|came (?:of|from) an? [\w@ ]*(?:family|line|stock|people)"
+    r"|went to (?:sea|war|school|college|prison)"
+    r"|(?:worked|served|trained|started|began) (?:as|under|out)|(?:made|lost) \S+ (?:fortune|name|living|money)"
+    r"|(?:spent|devoted|gave) (?:\S+ ){1,3}(?:life|years|youth|career)|saved \S+ life|brought @ up"
+    r"|(?:kept|ran) (?:an?|the) (?:\w+ )?(?:shop|inn|school|farm|business|mill|store|bakery|tavern)"
+    r"|(?:made|told|baked|gave) the (?:best|worst)"
+    r"|(?:bore|gave) @ (?:\S+ ){1,2}(?:sons?|daughters?|children))\b(?! a fire)"
+    r"|§ (?:\w+ ){1,6}at (?:\w+teen|twelve|twenty)\b(?! \w+s\b| o'clock| past| to)"
+)
+_TRACE = re.compile(  # what the deed left is here now, or the deed ended the life
+    r"§ (?:drew|made|gave|bought|fixed|wrote|carved|painted|dug|sewed|knitted|chose|picked|wore|carried|found) (?:@ )?"
+    r"(?:this|these|that(?! \w+ again)|those) (?!\w+ly|time|way|moment|remark|answer|words|opportunity|the|an?\b)\w"
+    r"|§.*(?:, but now\b|\band (?:died|was (?:dead|killed|hanged)|drowned|perished)\b|\bwith \S+'s life\b"
+    r"|, and now \S+ (?:was|had)\b)"
+)
+_LIKENED = re.compile(r"\b(\w{3,})\b(?: \S+){0,4} (?:as|than) § \1\b")  # Tom fought as Tobias fought
+_MOURNED = re.compile(
+    r"\b(?:miss(?:ed|es|ing)?|mourn\w*|griev\w+ for|buried|(?:thought|thinks?|thinking) (?:of|about)|without|late"
+    r"|(?:loss|death|murder|memory|grave|body|story|history|life) of|avenge\w*) (?:poor |old )?§(?!'s)"
+    r"|§'s (?:death|murder|grave|headstone|tomb|funeral|ashes|corpse|coffin|memory|widow|will|absence|old \w+)"
+    r"|§(?:'d| had(?! just| (?:an?|the|no|to)\b)(?: \w+)? "
+    r"(?:\w+ed|\w+en|\w+wn|\w+ght|made|gone|come|kept|left|told|said))\b"
+    r"|§ (?:died|(?:was|is) (?:dead|gone|killed|buried|born|an? \S+'s (?:son|daughter))"
+    r"|loved|hated|liked|used to|would have)\b|'s late \w+"
+)
+_HERE_AND_NOW = re.compile(
+    r"\"\"|\b(?:suddenly|just then|at that moment|a moment later|today|tonight|this (?:morning|evening))\b"
+    rf"|\bnow,? §|§{ADVERBS} (?:now|nodded|shrugged|entered|replied|answered|(?:came|walked|stepped|burst) in)\b"
+    r"|§(?: \w+){1,3} the door"
+)
+_PRESENT = re.compile(r"\b(?:is|are|am|says|asks|has|does|don't|doesn't|can't|i'm|it's|looks|takes|turns)\b")
+_PAST = re.compile(r"\b(?:was|were|said|asked|had|did|didn't|couldn't|looked|took|turned)\b")
+_PAST_DEED = re.compile(rf"§{ADVERBS} (?:\w+ed|was|{either(IRREGULAR - FUNCTION - {'cut', 'put', 'set', 'hit'})})\b")
+_GOES_ON = re.compile(rf"\bnow,? §|§{ADVERBS} (?:now|still|(?!was|always|sometimes)\w+s)\b")
+_MENTION = re.compile(r"@(\d+)(?:'s (\w+))?")
+
+_A_BODY = re.compile(
+    r"\b(?:unseeing|sightless\w*|lifeless\w*|corpses?|(?:the|'s) body|coffin|casket|shroud|bier|pyre|gurney|urn|morgue"
+    r"|body bag|(?:quite|stone|was|him|her|[§@]) dead|dead (?:man|woman|weight)|the (?:flies|crows|maggots|crabs)"
+    r"|(?:sewed|sewn) \S+ (?:up )?in|(?:bore|carried|lifted|lowered) [§@](?= up| in| down|[.,])|stretcher|in state"
+    r"|sockets|cairn|cut [§@] down|(?:covered|over) §'s face|of ash(?:es)?|'s ashes"
+    r"|(?:arrow|knife|spear|bolt|bullet|dagger) (?:still )?(?:in|through) \S+ "
+    r"(?:throat|chest|heart|back|skull))(?![\w'])"
+)
+_LIMP = re.compile(
+    rf"§(?:'s (?:\w+ )?\w+)?{ADVERBS} (?:(?:star|gaz|grinn|smil|seem|float|drift|bobb|slump|sprawl|loll|roll|sway|dangl"
+    r"|stiffen|sagg|lean|fac|jolt|bump|flopp|burn|slipp|dropp|dragg|trail|wait|toppl|tumbl|slouch)(?:ed|e?s)"
+    r"|sat|sits|slid|slides|sank|swung|hung|slept|wore|held|rode|looked|went (?:over|into|down))\b"
+)
+
+
+def is_present_tense(narration: str) -> bool:
+    """Whether a chapter is clearly told in the present tense, so that its simple past is backstory.
+
+    >>> is_present_tense("It is late. Mara says nothing. The bus is empty. He drove it."), is_present_tense("It is.")
+    (True, False)
+    """
+    text = narration.lower()
+    return len(_PRESENT.findall(text)) >= 3 * max(1, len(_PAST.findall(text)))
+
+
+def is_backstory(act: Claim, scene: Sequence[Marked], at: int, *, long_dead: bool, in_present_tense: bool) -> bool:
+    """`act` is told in `scene[at]`. The `long_dead` died before the story, so that all their life is backstory."""
+    text = _about(act, scene[at])
+    if _tells_of_a_life(text) or (in_present_tense and _PAST_DEED.search(text)):
+        return True
+    if _HERE_AND_NOW.search(text):
+        return False
+    earlier = [_about(act, each) for each in scene[max(0, at - _BEFORE) : at]]
+    later = [_about(act, each) for each in scene[at + 1 : at + 1 + _AFTER]]
+    if long_dead and act.value and not _GOES_ON.search(text) and is_a_summary(text, [*earlier[-2:], *later[:1]]):
+        return True
+    if _LIMP.search(text) and any(map(_A_BODY.search, (*earlier[-3:], text, *later[:1]))):
+        return True
+    is_mourned = any(map(_MOURNED.search, (*earlier, text, *later)))
+    return is_mourned or any("§" in each and _tells_of_a_life(each) for each in earlier)
+
+
+def _tells_of_a_life(text: str) -> bool:
+    signs = (_DATED, _HABIT, _LIFE_WORK, _TRACE, _LIKENED)
+    return not _GOES_ON.search(text) and any(pattern.search(text) for pattern in signs)
+
+
+def _about(act: Claim, sentence: Marked) -> str:
+    """The sentence with `§` for whoever acts, and a bare `@` for everybody else."""
+
+    def sign(found: re.Match[str]) -> str:
+        is_named = sentence.mentions[int(found[1])].name == act.who.name
+        if is_named and act.key and KIN.get(found[2], found[2]) == act.key:
+            return "§"
+        return ("§" if is_named and not act.key else "@") + found[0][found.end(1) - found.start() :]
+
+    return _MENTION.sub(sign, sentence.text)

@@ -1,0 +1,213 @@
+"""From chapters to one result: the four story rates, what they rest on, and the findings."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from readerloop.checks.prose import check_prose
+from readerloop.checks.prose.records import Chapter, Problem, ProseCheck, Quote
+from readerloop.checks.prose.waivers import WAIVABLE, waiver_for
+from readerloop.core.chat import Chat
+from readerloop.core.errors import InputError, unknown_name
+from readerloop.core.files.chapters import find_chapters, manuscript_parts
+from readerloop.core.files.chapters import gaps as gaps_in
+from readerloop.core.results import ALL, Figure, Finding, Result, Severity
+from readerloop.core.text import fold
+from readerloop.metrics import story_consistency
+from readerloop.story import RATES, Story
+from readerloop.story.digest import story_digest
+
+_QUOTED = 300
+_UNCHECKED = "no claim of this kind could be checked"
+
+
+@dataclass(frozen=True)
+class Models:
+    """The optional second opinions. They give warnings only, and change no figure."""
+
+    nli: bool = False
+    nli_model: str | None = None
+    chat: Chat | None = None
+    cache: Path | None = None
+
+
+def check_files(story: Story, sources: Sequence[str], models: Models, *, fail_on_warning: bool = False) -> Result:
+    files, gaps = find_chapters(sources, book=True)
+    if not files:
+        raise InputError("it holds no chapter", path=", ".join(sources), mend="Name .txt or .md files, or their folder")
+    chapters = [Chapter(file.number, file.read(), file.path) for file in files]
+    if len(chapters) == 1 and (parts := manuscript_parts(chapters[0].text)):
+        chapters = [Chapter(number, text, files[0].path, line) for number, line, text in parts]
+        gaps = gaps_in(chapter.number for chapter in chapters)
+    check = check_prose(story, chapters)
+    suspected, notes = _from_models(story, chapters, models, check.foreign)
+    known = {(each.quote.chapter, each.quote.text) for each in check.problems if each.severity == "error"}
+    problems = [*check.problems, *(each for each in suspected if (each.quote.chapter, each.quote.text) not in known)]
+    findings = [
+        *(warning.model_copy(update={"subject": ALL}) for warning in story.warnings),
+        *_unusable_waivers(story),
+        *map(_gap, gaps),
+        *(finding_for(problem, story) for problem in problems),
+        *_coverage(check, chapters, story),
+        *notes,
+        *_nothing_checked(check, story, models),
+    ]
+    if fail_on_warning:
+        findings = [f.model_copy(update={"severity": "error"}) if f.severity == "warning" else f for f in findings]
+    return Result(
+        command="continuity",
+        passed=all(finding.severity != "error" for finding in findings),
+        settings={
+            "story": story.path,
+            "story_digest": story_digest(story),
+            "chapters": [chapter.number for chapter in chapters],
+            "facts": check.facts,
+            "claims": sum(_claims(check)),
+            "chapters_unread": check.foreign,
+            "nli": models.nli,
+            "chat": models.chat is not None,
+            "fail_on_warning": fail_on_warning,
+        },
+        results=_figures(check, story),
+        findings=findings,
+    )
+
+
+def check_new_chapter(story: Story, earlier: Sequence[Chapter], chapter: Chapter) -> Result:
+    """The result of `write`. Earlier chapters give facts, and their own claims and errors do not count."""
+    whole = check_prose(story, [*earlier, chapter])
+    problems = [each for each in whole.problems if each.quote.chapter == chapter.number]
+    check = replace(
+        whole, problems=problems, claims=Counter(whole.claims) - Counter(check_prose(story, earlier).claims)
+    )
+    findings = [finding_for(problem, story) for problem in problems]
+    if chapter.number in check.foreign:
+        message = "The continuity rules know only English, so they did not check this chapter."
+        findings.append(_remark("language-unknown", "warning", message))
+    elif not (problems or any(_claims(check))):
+        message = "The continuity rules found no claim in this chapter that they could check against a fact."
+        findings.append(_remark("chapter-unchecked", "note", message))
+    return Result(
+        command="write",
+        passed=all(finding.severity != "error" for finding in findings),
+        settings={
+            "story": story.path,
+            "story_digest": story_digest(story),
+            "chapter": chapter.number,
+            "facts": check.facts,
+            "claims": sum(_claims(check)),
+        },
+        results=_figures(check, story),
+        findings=findings,
+    )
+
+
+def finding_for(problem: Problem, story: Story) -> Finding:
+    """The problem with both sides quoted. One that the story waives is a note."""
+    quote, against = problem.quote, problem.against
+    message = f'"{_short(quote.text)}"'
+    message += f' goes against "{_short(against.text)}" ({_place(against)}). ' if against else ": "
+    evidence: dict[str, Any] = {"quote": quote.text, "chapter": quote.chapter, "confidence": problem.confidence}
+    evidence["against"] = against and asdict(against)
+    if waiver := waiver_for(story, problem):
+        evidence |= {"waived": True, "reason": waiver.reason}
+    return Finding(
+        subject=ALL,
+        rule=problem.rule,
+        severity="note" if waiver else problem.severity,
+        message=message + (f"Waived: {waiver.reason}" if waiver else problem.message),
+        path=quote.path,
+        line=quote.line,
+        evidence=evidence,
+    )
+
+
+def _from_models(
+    story: Story, chapters: list[Chapter], models: Models, foreign: list[int]
+) -> tuple[list[Problem], list[Finding]]:
+    problems, notes = [], []
+    if models.nli:
+        from readerloop.checks.models import nli_warnings
+
+        english = [chapter for chapter in chapters if chapter.number not in foreign]
+        problems += nli_warnings(story, english, model=models.nli_model, cache=models.cache)
+    if models.chat:
+        from readerloop.checks.models import chat_warnings
+
+        found, dropped = chat_warnings(story, chapters, models.chat, cache=models.cache)
+        problems += found
+        if dropped:
+            message = f"Dropped {dropped} of the chat model's findings, whose quotes are not in the text."
+            notes.append(_remark("quote-not-found", "note", message))
+    return problems, notes
+
+
+def _figures(check: ProseCheck, story: Story) -> list[Figure]:
+    broken = Counter(each.rate for each in check.problems if not waiver_for(story, each))
+    claims = _claims(check)
+    rates = [broken[rate] / n if n else math.nan for rate, n in zip(RATES, claims, strict=True)]
+    contradictions, unsupported, retcons, statuses = rates
+    score = story_consistency(contradictions, unsupported, retcons, statuses, weights=[float(n > 0) for n in claims])
+    rows = [("story_consistency", float(score), sum(claims)), *zip(RATES, rates, claims, strict=True)]
+    return [
+        Figure(subject=ALL, metric=metric, value=value if n else None, n=n, reason=None if n else _UNCHECKED)
+        for metric, value, n in rows
+    ]
+
+
+def _claims(check: ProseCheck) -> list[int]:
+    """For each rate. With no fact to hold them against, none was checked."""
+    return [check.claims.get(rate, 0) if check.facts else 0 for rate in RATES]
+
+
+def _gap(gap: str) -> Finding:
+    if gap.endswith("missing"):
+        return _remark("chapters-missing", "warning", f"{gap.capitalize()}.")
+    return _remark("file-left-out", "warning", f"{gap}. Rename or convert it.")
+
+
+def _unusable_waivers(story: Story) -> Iterator[Finding]:
+    for index, waiver in enumerate(story.waivers):
+        if fold(waiver.rule) not in WAIVABLE:
+            message = f'The waiver of "{waiver.match}" has no effect: {unknown_name("rule", waiver.rule, WAIVABLE)}'
+            finding = _remark("waiver-unusable", "warning", message, story.path)
+            yield finding.model_copy(update={"line": story.line_of("waivers", index)})
+
+
+def _coverage(check: ProseCheck, chapters: list[Chapter], story: Story) -> Iterator[Finding]:
+    for chapter in chapters:
+        if chapter.number in check.foreign:
+            message = f"Chapter {chapter.number} is not in English, the only language that the rules know."
+            yield _remark("language-unknown", "warning", f"{message} They did not check it.", chapter.path)
+    if unread := check.unread_canon:
+        message = f"The rules took no fact from {len(unread)} of the canon's sentences."
+        finding = _remark("canon-unread", "note", f"{message} --nli or a chat model can check those.", story.path)
+        yield finding.model_copy(update={"evidence": {"entries": [each.text for each in unread]}})
+
+
+def _nothing_checked(check: ProseCheck, story: Story, models: Models) -> Iterator[Finding]:
+    by_model = (models.nli or models.chat) and (check.facts or story.canon)
+    if any(_claims(check)) or by_model or any(problem.severity == "error" for problem in check.problems):
+        return
+    if check.facts:
+        message = "The chapters make no claim that the rules could check. Are these the story's chapters?"
+        yield _remark("nothing-checked", "error", message)
+    else:
+        message = "There was no fact to check against. Give `characters` their attributes, relations and status."
+        yield _remark("nothing-checked", "error", message, story.path)
+
+
+def _remark(rule: str, severity: Severity, message: str, path: str | None = None) -> Finding:
+    return Finding(subject=ALL, rule=rule, severity=severity, message=message, path=path)
+
+
+def _place(quote: Quote) -> str:
+    file = ":".join(str(part) for part in (quote.path, quote.line) if part) if quote.path else ""
+    return ", ".join(filter(None, [f"chapter {quote.chapter}" if quote.chapter else "", file])) or "the story"
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= _QUOTED else f"{text[:_QUOTED]}..."

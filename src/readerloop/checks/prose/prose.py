@@ -1,0 +1,72 @@
+"""The rules, run over chapters or over the descriptions in a plan."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
+from weakref import WeakKeyDictionary
+
+from readerloop.checks.prose.cast import WORD
+from readerloop.checks.prose.knowledge import Knowledge, knowledge_of
+from readerloop.checks.prose.records import Chapter, Problem, ProseCheck
+from readerloop.checks.prose.screen import Screen
+from readerloop.checks.prose.sentences import is_english
+from readerloop.story import Story
+
+_SCREENS: WeakKeyDictionary[Knowledge, Screen] = WeakKeyDictionary()
+
+
+def check_prose(story: Story, chapters: Sequence[Chapter]) -> ProseCheck:
+    """Hold each chapter against the story file and the chapters before it.
+
+    >>> story = Story(characters=[{"name": "Mara", "status": "dead", "since": 3}])
+    >>> [each.rule for each in check_prose(story, [Chapter(6, "Mara opened the door.")]).problems]
+    ['acts-against-status']
+    """
+    from readerloop.checks.prose.reader import Reader
+
+    knowledge = knowledge_of(story)
+    reader, foreign = Reader(knowledge), []
+    for chapter in sorted(chapters, key=lambda chapter: chapter.number):
+        if is_english(chapter.text):
+            reader.read(chapter)
+        else:
+            foreign.append(chapter.number)
+    judge = reader.judge
+    facts = knowledge.fact_count + len(judge.learned)
+    return ProseCheck(judge.problems, judge.claims, facts, list(knowledge.unread), foreign)
+
+
+def check_passages(story: Story, passages: Sequence[tuple[int, str]]) -> list[tuple[int, Problem]]:
+    """The errors in a plan's descriptions, given as chapter and text, each with the index of its passage.
+
+    The passages of a chapter are read as the paragraphs of one text.
+    """
+    knowledge = knowledge_of(story)
+    if not knowledge.fact_count:
+        return []
+    scenes: dict[int, list[int]] = {}
+    for index, (chapter, _) in enumerate(passages):
+        scenes.setdefault(chapter, []).append(index)
+    if knowledge not in _SCREENS:
+        _SCREENS[knowledge] = Screen(knowledge)
+    joined = ((chapter, "\n\n".join(passages[index][1] for index in indices)) for chapter, indices in scenes.items())
+    if not _SCREENS[knowledge].may_break(joined):
+        return []
+    from readerloop.checks.prose.reader import Reader  # slow to import, and most plans never need it
+
+    reader, found = Reader(knowledge, errors_only=True), []
+    for chapter, indices in sorted(scenes.items()):
+        texts = [passages[index][1].replace("\r", "") for index in indices]
+        if knowledge.cast.longest.keys().isdisjoint(_words(text := "\n\n".join(texts))):
+            continue
+        reader.read(Chapter(chapter, text))
+        for problem in reader.judge.problems:
+            if problem.severity == "error":
+                starts = list(accumulate((each.count("\n") + 2 for each in texts[:-1]), initial=1))
+                found.append((indices[bisect_right(starts, problem.quote.line or 1) - 1], problem))
+        reader.judge.problems.clear()
+    return found
+
+
+def _words(text: str) -> list[str]:
+    return WORD.findall(text.lower().replace("’", "'").replace("_", " "))

@@ -1,0 +1,72 @@
+"""Claims that someone dies, lives or has a power."""
+
+import re
+from collections.abc import Iterator
+
+from readerloop.checks.prose.claims import ADVERBS, ASIDE, CLOSE, WHO, Claim, compiled, is_asserted
+from readerloop.checks.prose.mentions import Marked
+
+UNMISTAKABLE = 0.9
+"""The confidence from which a death in prose becomes a fact."""
+
+_CUE = re.compile(
+    r"\b(?:die[sd]|dead|deceased|kill|slain|slew|murder|perish|passed|last|destroy|drowned|execut|late|alive|death"
+    r"|to life|resurrected|revived)"
+)
+_FIGURE = r"(?:a little|inside|laughing|down|away|of (?:shame|embarrassment|boredom|laughter)|a thousand)"
+_DIED = (
+    rf"{WHO}(?: (?:is|was) (?:an? |@\d+'s )(?:[\w-]+,? ){{1,4}}who|{ASIDE}(?:,? who)?|(?<=, @\d),)(?: had"
+    rf"| has)?{ADVERBS} "
+    rf"(?:(?:die[sd]|perishe[sd]|passed away|breathe[sd] @\d+'s last)\b(?! {_FIGURE})"
+    r"|(?:is|was|lay|lies|fell|falls|dropped|been)(?: now| already| quite| long)? (?:dead|deceased)"
+    rf"(?:{CLOSE}| (?=before|by|when|and|at|on the|for \w+ (?:years|months)))"
+    r"|(?:is|was|been) (?:killed|slain|murdered|executed|shot dead|(?P<thing>destroyed))\b)"
+)
+_KILLED = rf"(?<!nearly )(?<!almost )\b(?:killed|kills|slew|murdered|(?P<thing>destroy(?:ed|s))) {WHO}"
+_LATE = [
+    rf"(?:\bthe|'s) (?:late|dead|deceased) (?:\w+,? )?{WHO}",
+    rf"\bdeath of (?:@\d+'s \w+,? )?{WHO}",
+    rf"{WHO} (?:is|was) @\d+'s (?:late|dead|deceased) ",
+]
+_ALIVE = (
+    rf"{WHO}{ADVERBS} (?:(?:is|was)(?: still| very much)? alive(?! in)"
+    r"|(?:had |has )?(?:never died|not died|faked @\d+'s (?:own )?death)"
+    r"|(?:returns|returned|comes back|came back|rises|rose) (?:from the dead|to life)"
+    r"|(?:is|was) (?:resurrected|revived))"
+)
+_HEDGED = r"\b(?:nearly|almost|\w+(?:ent|ed|ing|ab)ly)\b"  # apparently, reportedly, presumably
+_UNSURE = r"\b(?:seem\w*|until|before) @|\bor so\b"
+_POWER = re.compile(
+    r"@(\d+) (?:(?:can|could|ha[sd] the (?:power|ability) to) (?:now |suddenly )?"
+    r"(fly|teleport|read minds|turn invisible|see the future|raise the dead|breathe fire|stop time"
+    r"|(?:control|summon|conjure) (?:fire|water|storms|the weather))"
+    r"|(teleport)(?:s|ed)|ha[sd] the (?:power|gift) of (\w+))\b"
+)
+
+
+def statuses_in(sentence: Marked) -> Iterator[Claim]:
+    if _CUE.search(sentence.text):
+        for found, value, confidence in _statuses(sentence):
+            if is_asserted(sentence.text, found.start()):
+                yield Claim("status", sentence.mentions[int(found["who"])], "status", value, confidence=confidence)
+
+
+def powers_in(sentence: Marked) -> Iterator[Claim]:
+    for found in _POWER.finditer(sentence.text):
+        if is_asserted(sentence.text, found.start()):
+            yield Claim("attribute", sentence.mentions[int(found[1])], "power", found[2] or found[3] or found[4])
+
+
+def _statuses(sentence: Marked) -> Iterator[tuple[re.Match[str], str, float]]:
+    text, mentions = sentence.text, sentence.mentions
+    for found in compiled(_DIED).finditer(text):
+        if not compiled(_HEDGED).search(found[0]):
+            is_sure = not mentions[int(found["who"])].pronoun and not compiled(_UNSURE).search(text)
+            yield found, "destroyed" if found["thing"] else "dead", UNMISTAKABLE if is_sure else 0.7
+    for found in compiled(_KILLED).finditer(text):
+        is_figure = re.search(r"^it | it \w+ @\d+ to ", text)  # it killed Tom to say so
+        if not mentions[int(found["who"])].pronoun and not is_figure:
+            yield (found, "destroyed", 0.7) if found["thing"] else (found, "dead", UNMISTAKABLE)
+    yield from ((found, "dead", 0.7) for pattern in _LATE for found in compiled(pattern).finditer(text))
+    if not re.search(r"\b(?:when|while|time|then)\b", text):
+        yield from ((found, "alive", 0.9) for found in compiled(_ALIVE).finditer(text))

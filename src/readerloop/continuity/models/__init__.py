@@ -1,6 +1,0 @@
-"""Warnings from models, for review. They never fail a check, and each quotes both sides."""
-
-from readerloop.continuity.models.chat import chat_warnings
-from readerloop.continuity.models.nli import nli_warnings
-
-__all__ = ["chat_warnings", "nli_warnings"]

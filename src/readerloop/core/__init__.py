@@ -1,0 +1,1 @@
+"""What every part stands on: records, errors, files, text and the chat client."""

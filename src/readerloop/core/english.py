@@ -1,0 +1,49 @@
+"""Closed lists of English words, which every part that reads prose shares."""
+
+import re
+
+_ENGLISH = """
+about above after again against all also and any are because been before being below between both but can cannot
+could did does doing down during each few for from further had has have having her here hers herself him himself his
+how into its itself just may might more most must myself never nor not off once only onto other our ours ourselves
+out over own same shall she should some such than that the their theirs them themselves then there these they this
+those through too under until upon very was were what when where which while who whom whose why will with within
+without would you your yours yourself
+"""
+
+_FRENCH = """
+afin ainsi alors après aussi aux avaient avait avant avec avoir ceci cela celle celles celui ces cet cette ceux
+chaque chez comme contre dans depuis des donc dont elle elles entre est étaient était être eux ils jamais les leur
+leurs lorsque lui mais même mes moi mon nos notre nous ont par parce pas pendant plus pour puis quand que quel
+quelle qui quoi sans ses soi sont sous sur tes toi tous tout toute toutes très une vers vos votre vous
+"""
+
+STOP_WORDS = frozenset((_ENGLISH + _FRENCH).split())
+"""Short on purpose: the large published lists drop words like `keys`. A change here changes `theme_fidelity`."""
+
+_ONES = "one two three four five six seven eight nine"
+_TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_WORDS = dict(zip(f"{_ONES} {_TEENS} {_TENS}".split(), [*range(1, 20), *range(20, 100, 10)], strict=True))
+_ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
+
+NUMERAL = (
+    rf"(?:(?:{_TENS.replace(' ', '|')})(?:[-_ ](?:{_ONES.replace(' ', '|')}))?|{_TEENS.replace(' ', '|')}"
+    rf"|{_ONES.replace(' ', '|')}|(?=[ivxlc])c{{0,3}}(?:x[cl]|l?x{{0,3}})(?:i[xv]|v?i{{0,3}})(?<=[ivxlc]))"
+)
+"""A pattern, to be matched without regard to case."""
+
+
+def value_of(numeral: str) -> int:
+    """The value of digits, or of what `NUMERAL` matched.
+
+    >>> value_of("007"), value_of("Forty-two"), value_of("XIV")
+    (7, 42, 14)
+    """
+    if numeral.isdecimal():
+        return int(numeral)
+    words = re.split("[-_ ]", numeral.lower())
+    if words[0] in _WORDS:
+        return sum(_WORDS[word] for word in words)
+    values = [_ROMAN[letter] for letter in words[0]]
+    return sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True))
