@@ -29,11 +29,12 @@ _EVENT_PROPERTIES = re.compile(
 )
 _USER_PROPERTIES = re.compile(r"(user|person)(properties|props|attributes)?|(context)?traits|(properties)?set(once)?")
 
-_BOOKS = [
-    word + part
-    for word in ("book", "story", "novel", "fiction", "serial", "work", "series")
-    for part in ("id", "uuid", "key", "slug", "", "title", "name")
-]
+BOOK_WORDS = (
+    "book", "story", "novel", "fiction", "serial", "work", "series", "comic", "manga", "manhwa", "webtoon", "webcomic",
+    "webnovel", "ebook", "audiobook", "fanfic", "fic", "tale",
+)  # fmt: skip
+_BOOKS = [word + part for word in BOOK_WORDS for part in ("id", "uuid", "key", "slug", "", "title", "name")]
+_CONTENTS = [word + part for word in ("content", "publication") for part in ("id", "slug", "title", "name")]
 _SYNONYMS = {"event": ["eventname", "eventtype"], "book": [*_BOOKS, "titleid", "isbn"]}
 _EXPORTED = {
     "reader": ["personid", "distinctid", "userid", "readerid"],
@@ -43,7 +44,7 @@ _EXPORTED = {
     "event_id": ["insertid", "messageid", "uuid"],
 }
 """What analytics tools call them, the best first. Taken only in a log that names its events."""
-_GUESSES = {"event": ["action", "activity", "type", "kind"], "book": ["title", "slug"]}
+_GUESSES = {"event": ["action", "activity", "type", "kind"], "book": [*_CONTENTS, "title", "slug"]}
 """Taken only if the values bear it out."""
 _HINTS = {
     "reader": "user userid uid customerid memberid visitorid distinctid",
@@ -60,7 +61,7 @@ _OTHER_NAMES = {
     *" ".join(_HINTS.values()).split(),
 }
 
-Basis = Literal["option", "name", "guess"]
+Basis = Literal["option", "name", "guess", "values"]
 
 
 @dataclass(frozen=True)
@@ -128,6 +129,11 @@ class ColumnMap:
         spellings = {squashed(name), _leaf(name)}
         return bool(spellings & _OTHER_NAMES or spellings & self._named or self._ours(self._bare(name)))
 
+    def is_of_event(self, name: str) -> bool:
+        """Whether it is one of an event's own properties, whose values may tell what its name does not."""
+        bare = self._bare(name)
+        return bare != name and "." not in bare and not _is_of_user(name)
+
     def must_be_object(self, name: str) -> bool:
         return self._ours(self._bare(name)) in OBJECTS
 
@@ -138,7 +144,7 @@ class ColumnMap:
             return True
         return bool(_EVENT_PROPERTIES.fullmatch(plain) or _USER_PROPERTIES.fullmatch(plain))
 
-    def match(self, names: list[str], unread: list[str], account: Account) -> list[Column]:
+    def match(self, names: list[str], unread: list[str]) -> list[Column]:
         """The columns to read. `unread` are the nested properties of which only the name was kept."""
         columns = self._asked_for(names, unread)
         taken = {column.place for column in columns}
@@ -165,7 +171,7 @@ class ColumnMap:
                 columns.append(_column(ours, names, place, "guess" if is_guess else "name"))
                 closed.add(columns[-1].ours)
         columns = [column for column in columns if column.ours not in OBJECTS]
-        _report(columns, names, unread, account)
+        _check_needed(columns, names, unread)
         return columns
 
     def _ours(self, name: str) -> str | None:
@@ -236,29 +242,42 @@ def _check_single(columns: list[Column]) -> None:
             raise InputError(cause, mend="Remove or rename one, or choose with --column")
 
 
-def _report(columns: list[Column], names: list[str], unread: list[str], account: Account) -> None:
-    read = {column.ours: column.theirs for column in columns}
+def unread_places(columns: list[Column], names: list[str], unread: list[str]) -> list[int]:
     parents = {name.rpartition(".")[0] for name in names + unread}
     used = {column.place for column in columns}
-    ignored = [name for place, name in enumerate(names) if place not in used and name not in parents and name] + unread
-    hints = _hints(ignored, [name for name in KNOWN if name not in read and name not in _IN_MS])
+    return [place for place, name in enumerate(names) if place not in used and name not in parents and name]
+
+
+def _ignored(columns: list[Column], names: list[str], unread: list[str]) -> list[str]:
+    return [names[place] for place in unread_places(columns, names, unread)] + unread
+
+
+def _check_needed(columns: list[Column], names: list[str], unread: list[str]) -> None:
+    read = {column.ours for column in columns}
     for needed in (["reader", "anonymous_id"], ["chapter", "time"]):
         if not any(name in read for name in needed):
+            hints = _hints(_ignored(columns, names, unread), read)
             options = [hints[name] for name in needed if name in hints] or [option(needed[0], "NAME")]
             missing = "reader" if "reader" in needed else "chapter or time"
             cause = f"there is no column {missing} among {listed(names + unread) or 'its columns'}"
             raise InputError(cause, mend=f"Name it, as in {options[0]}")
+
+
+def report(columns: list[Column], names: list[str], unread: list[str], account: Account) -> None:
+    read = {column.ours: column.theirs for column in columns}
+    ignored = _ignored(columns, names, unread)
     account.facts |= {"columns": read, "ignored": ignored}
     renamed = [c for c in columns if c.basis == "name" and _as_ours(c.theirs) is None]
     if renamed:
         account.note("log-columns", f"Read {', '.join(f'{shown(c.theirs)} as {c.ours}' for c in renamed[:20])}.")
     if ignored:
         account.note("log-ignored", f"Ignored these columns: {listed(ignored)}.")
-    for ours, hint in hints.items():
+    for ours, hint in _hints(ignored, set(read)).items():
         account.note("log-column-hint", f"An ignored column looks like {ours}. If it is, add {hint}.")
 
 
-def _hints(ignored: list[str], missing: list[str]) -> dict[str, str]:
+def _hints(ignored: list[str], read: set[str]) -> dict[str, str]:
+    missing = [name for name in KNOWN if name not in read and name not in _IN_MS]
     hints: dict[str, str] = {}
     for name in ignored:
         usual = [ours for ours in missing if _leaf(name) in _HINTS.get(ours, "").split()]

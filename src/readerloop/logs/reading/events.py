@@ -3,12 +3,13 @@
 import re
 import shlex
 from collections.abc import Sequence
+from typing import Literal
 
 import polars as pl
 
 from readerloop.core.errors import InputError, shown, unknown_name
 from readerloop.logs.reading.account import Account, counted
-from readerloop.logs.reading.columns import Column, option, squashed
+from readerloop.logs.reading.columns import Column, option, snake, squashed
 from readerloop.logs.reading.ids import inherit
 from readerloop.logs.reading.table import ROW, distinct
 
@@ -24,6 +25,55 @@ def _event_name(words: str) -> re.Pattern[str]:
 _VIEW = re.compile("(chapter|episode)?(views?|viewed|read|open|opened)(chapter|episode)?")
 _COMMENT = _event_name("comments?|commented")
 _REACTION = _event_name("comments?|commented|rate|rated|rating|like|liked|share|shared|bookmark|bookmarked|vote|voted")
+_VIEW_WORD = re.compile(r"(^|_)((page|screen)?view(ed|s)?|read|open(ed)?|start(ed)?|visit(ed)?|impression)(_|$)")
+_OTHER_WORD = re.compile(
+    r"(^|_)(comment(ed|s)?|repl(y|ied)|rat(ed?|ing)|liked?|shared?|bookmark(ed)?|voted?|react(ed|ion)?|review(ed)?"
+    r"|click(ed)?|scroll(ed)?|purchased?|unlock(ed)?|finish(ed)?|completed?|closed?)(_|$)"
+)
+_MOST_EVENTS = 100
+_MOST_WORDS = 3
+_NEARLY_ALL = 0.8
+
+
+def has_known(names: Sequence[str]) -> bool:
+    return any(_VIEW.fullmatch(name) or _REACTION.fullmatch(name) for name in map(squashed, names))
+
+
+def has_any(names: Sequence[str], asked: Sequence[str]) -> bool:
+    return not set(map(squashed, names)).isdisjoint(map(squashed, asked))
+
+
+def judge_column(
+    rows: pl.DataFrame, values: pl.Series, asked: Sequence[str], *, is_suspect: bool
+) -> Literal["events", "doubtful", "other"]:
+    """What an unread column holds. Unless its name `is_suspect`, only plain names of events count."""
+    names = distinct(values).cast(pl.String).to_list()
+    if has_any(names, asked):
+        return "events"
+    if len(names) > _MOST_EVENTS:
+        return "other"
+    plain = [name for name in names if _REACTION.fullmatch(squashed(name))]
+    is_plain = bool(plain) and any(_VIEW.fullmatch(squashed(name)) for name in names)
+    short = [name for name in names if snake(name).count("_") < _MOST_WORDS]
+    views, others = ([name for name in short if word.search(snake(name))] for word in (_VIEW_WORD, _OTHER_WORD))
+    comments = [name for name in others if "comment" in name.lower()]
+    if not (is_plain or (is_suspect and (comments or (len(names) > 1 and (views or others))))):
+        return "other"
+    if "chapter" not in rows or not rows["chapter"].count():
+        is_likely = comments or (views and others) or any(_VIEW.fullmatch(squashed(name)) for name in names)
+        return "events" if is_plain else "doubtful" if is_likely else "other"
+    extra = _extra_rows(rows, values)
+    if is_plain:  # with one row for each chapter, it may as well say what became of a view
+        return "events" if extra.filter(pl.col("name").is_in(plain))["share"].gt(0.5).any() else "doubtful"
+    return "doubtful" if (comments and views) or (extra["share"] >= _NEARLY_ALL).any() else "other"
+
+
+def _extra_rows(rows: pl.DataFrame, values: pl.Series) -> pl.DataFrame:
+    """For each name, the share of its rows that have no chapter, or one that the reader has under another name too."""
+    keys = [name for name in ("reader", "anonymous_id", "book", "scenario", "chapter") if name in rows]
+    is_extra = (pl.col("name").n_unique().over(keys) > 1) | pl.col("chapter").is_null()
+    shares = rows.select(*keys, name=values).with_columns(share=is_extra).group_by("name").agg(pl.mean("share"))
+    return shares.with_columns(pl.col("name").cast(pl.String))
 
 
 def about_chapters(rows: pl.DataFrame, unit: str, account: Account) -> pl.DataFrame:
@@ -55,7 +105,7 @@ def mark_views(rows: pl.DataFrame, column: Column | None, asked: Sequence[str], 
     events = _names(rows)
     names = sorted(distinct(events).cast(pl.String))
     reactions = [name for name in names if _REACTION.fullmatch(squashed(name))]
-    if column.basis == "guess" and not (asked or reactions or any(_VIEW.fullmatch(squashed(name)) for name in names)):
+    if column.basis == "guess" and not (asked or has_known(names)):
         account.ignore("event")
         return rows.drop("event")
     views = _named(asked, names) if asked else _evident(names, reactions, column, events)

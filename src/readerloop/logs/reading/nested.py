@@ -21,6 +21,7 @@ from readerloop.logs.reading.account import Account
 from readerloop.logs.reading.columns import ColumnMap
 from readerloop.logs.reading.lines import first_lines, lines
 from readerloop.logs.reading.table import BATCH, ROW, SAMPLE, Cells, Scan, Table, check_width
+from readerloop.logs.reading.unlisted import describes_the_reader
 
 _PADDING = " \t\n\ufeff\x1a\x1e"
 _REMARKS = ("#", "//", "```")
@@ -29,6 +30,7 @@ _OPENING = r'\{\s*["\'}]|\[\s*[{\]]'
 _DEPTH = 4
 _EVENTS_AT_ONCE = 2000
 _NAMES_LISTED = 200
+_UNLISTED_KEPT = 40
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -50,6 +52,7 @@ class _Flattener:
     def __init__(self, wanted: ColumnMap) -> None:
         self._wanted = wanted
         self._keys: dict[str, dict[str, tuple[str, bool]]] = {}
+        self._unlisted = 0
 
     def columns(self, name: str, values: Sequence[Any]) -> dict[str, pl.Series]:
         found: dict[str, list[Any]] = {}
@@ -59,7 +62,7 @@ class _Flattener:
             for key, inner in _properties(parent, value).items():
                 if key not in keys:
                     path = _sound(f"{parent}.{key}")
-                    keys[key] = path, self._wanted.may_read(path)
+                    keys[key] = path, self._keeps(path)
                 path, is_kept = keys[key]
                 if isinstance(inner, dict | list):
                     if depth < _DEPTH:
@@ -75,6 +78,13 @@ class _Flattener:
             if isinstance(value, dict | list):
                 walk(name, value, row, 1)
         return {path: _texts(cells) for path, cells in found.items()}
+
+    def _keeps(self, path: str) -> bool:
+        if self._wanted.may_read(path):
+            return True
+        is_kept = self._unlisted < _UNLISTED_KEPT and self._wanted.is_of_event(path) and not describes_the_reader(path)
+        self._unlisted += is_kept
+        return is_kept
 
     @property
     def unread(self) -> list[str]:
@@ -187,7 +197,7 @@ def with_properties(table: Table, wanted: ColumnMap, first_rows: Scan | None = N
     extra = pl.LazyFrame({str(place): cells for place, cells in enumerate(added.values(), width)})
 
     def scan(places: Sequence[int]) -> pl.LazyFrame:
-        own = table.scan([place for place in places if place < width])
+        own = table.scan([place for place in places if place < width] or [0])  # with no column, SQLite gives no rows
         return pl.concat([own, extra], how="horizontal").select(ROW, *map(str, places))
 
     unread = table.unread + flattener.unread

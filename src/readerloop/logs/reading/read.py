@@ -8,9 +8,9 @@ import polars as pl
 
 from readerloop.core.errors import InputError, shown
 from readerloop.logs.log import Log
-from readerloop.logs.reading import books, events, ids, merging, streams
+from readerloop.logs.reading import books, events, ids, merging, streams, unlisted
 from readerloop.logs.reading.account import Account, counted
-from readerloop.logs.reading.columns import TEXTS, Column, ColumnMap, listed
+from readerloop.logs.reading.columns import TEXTS, Column, ColumnMap, listed, option, report
 from readerloop.logs.reading.loading import load
 from readerloop.logs.reading.sources import open_table
 from readerloop.logs.reading.table import ROW, Cells, Table, distinct, remade
@@ -42,8 +42,8 @@ def read_log(
 
 
 def _log(table: Table, wanted: ColumnMap, view_events: Sequence[str], account: Account) -> Log:
-    columns = wanted.match(table.names, table.unread, account)
-    rows = streams.join_accents(_events(table, {column.ours: column for column in columns}, view_events, account))
+    rows, columns, rest = _events(table, wanted, view_events, account)
+    rows = streams.join_accents(rows)
     rows = merging.without_resent(rows, account)
     others = None
     if events.IS_VIEW in rows:
@@ -55,6 +55,8 @@ def _log(table: Table, wanted: ColumnMap, view_events: Sequence[str], account: A
     as_above = merging.repeats(rows)
     if "book" not in wanted.asked:
         books.check_repeats(rows, as_above, table, columns)
+        books.check_unread(rows, rest, columns)
+    del rest
     rows = merging.merge(rows, as_above, table, account)
     if others is not None:
         rows = merging.attach(rows, others, account)
@@ -74,9 +76,16 @@ def _final(values: pl.Series) -> pl.Series:
     return values.cast(pl.Float32) if values.name == "words" else values
 
 
-def _events(table: Table, columns: dict[str, Column], view_events: Sequence[str], account: Account) -> pl.DataFrame:
-    """The rows about chapters, with each column in our type and unit."""
-    rows, mark = load(table, list(columns.values()))
+def _events(
+    table: Table, wanted: ColumnMap, view_events: Sequence[str], account: Account
+) -> tuple[pl.DataFrame, list[Column], unlisted.Unread]:
+    """The rows about chapters, with each column in our type and unit, and the columns that were and were not read."""
+    read = wanted.match(table.names, table.unread)
+    rows, mark = load(table, read)
+    rest = unlisted.unread(table, read)
+    rows, read = unlisted.with_unlisted(rows, read, rest, wanted, view_events, account)
+    report(read, table.names, table.unread, account)
+    columns = {column.ours: column for column in read}
     rows = _without_blank_rows(rows, account)
     account.facts["rows_read"] = len(rows)
     columns.setdefault("reader", columns.get("anonymous_id") or columns["reader"])
@@ -94,7 +103,7 @@ def _events(table: Table, columns: dict[str, Column], view_events: Sequence[str]
     rows = events.about_chapters(rows, table.unit, account)
     for name in rows.columns:
         if name == "time":
-            rows = rows.with_columns(time=times(cells(name), account))
+            rows = rows.with_columns(time=_times(columns[name], cells(name), account))
         elif name not in (ROW, "chapter", *TEXTS, "event_id", "comment"):
             rows = rows.with_columns(measured(columns[name], cells(name), mark, account).alias(name))
         elif name in ("reader", "book", "scenario", "item"):
@@ -111,7 +120,16 @@ def _events(table: Table, columns: dict[str, Column], view_events: Sequence[str]
     if blank:
         account.note("log-ignored", f"These columns have no value: {listed(blank)}.")
     rows = rows.drop(blank, strict=False)
-    return books.separate_books(rows, columns["book"], account) if "book" in rows else rows
+    return books.separate_books(rows, columns["book"], account) if "book" in rows else rows, read, rest
+
+
+def _times(column: Column, cells: Cells, account: Account) -> pl.Series:
+    try:
+        return times(cells, account)
+    except InputError as error:
+        if column.basis == "values":
+            error.mend = f"{error.mend}. If it is not the time of the row's event, use {option('time', '')}"
+        raise
 
 
 def _without_blank_rows(rows: pl.DataFrame, account: Account) -> pl.DataFrame:

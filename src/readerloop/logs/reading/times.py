@@ -58,6 +58,19 @@ def parse_time(text: str) -> float:
     return float(value)
 
 
+def look_like_times(text: pl.Series, *, any_number: bool) -> bool:
+    """Whether most of these cells are dates or epochs, be they ones that can be read or ones that are refused."""
+    is_date = text.str.contains(r"^\d{1,4}[-/年]\d\d?[-/月]\d|^\d\d?\.\d\d?\.\d{4}|^\d{4}\.\d\d\.\d")
+    is_date |= text.str.contains(_MONTH_NAME) & text.str.contains(r"^\W*\w*\W*\w*\W*\d+\D+\d\d")
+    is_date |= text.str.contains(r"^20\d\d(0\d|1[0-2])[0-3]\d(\d{4}|\d{6})?$")
+    values = text.cast(pl.Float64, strict=False)
+    if any_number:
+        is_date |= values.is_not_null()
+    for per_second in _UNITS.values():
+        is_date |= (values / per_second).is_between(_YEAR_2000, _YEAR_2100).fill_null(False)
+    return is_date.sum() > 0.9 * len(text)
+
+
 def iso_time(text: pl.Expr, form: str) -> pl.Expr:
     return text.str.to_datetime(form, time_unit="us", strict=False, cache=False)
 
