@@ -16,7 +16,7 @@ import readerloop
 from readerloop.cli import app
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(bash|python)\n(.*?)^```", re.S | re.M)
 
 
@@ -61,7 +61,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_command_reference_names_every_option():
-    text = (ROOT / "docs" / "commands.md").read_text()
+    text = (ROOT / "docs" / "reference" / "commands.md").read_text()
     for name, command in typer.main.get_command(app).commands.items():
         usage = re.search(rf"^readerloop {name}\b.*(\n .*)*", text, re.M)[0]
         usage = usage.replace("MODEL", re.search(r"`MODEL`.* is (.*)", text)[1])

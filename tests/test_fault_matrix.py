@@ -1,4 +1,4 @@
-"""The tables of docs/faults.md are what is measured, and each planted fault is caught by the metric meant for it."""
+"""The tables of docs/reference/faults.md are what is measured, and each fault is caught by the metric meant for it."""
 
 import json
 import re
@@ -10,7 +10,7 @@ from readerloop.bench.run import run_bench
 from readerloop.methods.faults import FAULTS
 from readerloop.starter import example_story
 
-PAGE = (Path(__file__).parent.parent / "docs" / "faults.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parent.parent / "docs" / "reference" / "faults.md").read_text(encoding="utf-8")
 AUDITED = {
     "Arrival": "feedback_arrival",
     "Rollback": "rollback_success",

@@ -6,12 +6,12 @@ from readerloop.metrics.catalog import DECLARATIONS
 from readerloop.report.glossary import metric_entry, metric_list, metrics_page
 from readerloop.report.screen import Screen
 
-PAGE = Path(__file__).parents[2] / "docs" / "metrics.md"
+PAGE = Path(__file__).parents[2] / "docs" / "reference" / "metrics.md"
 
 
 def test_the_docs_page_is_current():
     current = PAGE.read_text(encoding="utf-8") == metrics_page()
-    assert current, "docs/metrics.md is stale. Run: python -m readerloop.report.glossary docs/metrics.md"
+    assert current, "docs/reference/metrics.md is stale. Run: python -m readerloop.report.glossary docs/reference/metrics.md"
 
 
 def test_the_example_on_the_docs_page_runs():

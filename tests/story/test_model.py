@@ -12,7 +12,7 @@ from readerloop import InputError, Story, load_story
 from readerloop.story import Axis, Canon, CanonEntry, Thread
 from readerloop.story.reading import KEYS
 
-MANUAL = (Path(__file__).parents[2] / "docs/story-file.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/reference/story-file.md").read_text(encoding="utf-8")
 EXAMPLE = re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)[0]
 
 

@@ -1,6 +1,6 @@
 """The metrics' declarations in words: for `readerloop explain`, and as a page of the docs.
 
-`python -m readerloop.report.glossary docs/metrics.md` writes the page.
+`python -m readerloop.report.glossary docs/reference/metrics.md` writes the page.
 """
 
 import sys
@@ -27,7 +27,7 @@ _UNCHANGED_BY = {
     "scale": "multiplying every input by one positive number",
 }
 _INTRODUCTION = """\
-<!-- Generated from the declarations: python -m readerloop.report.glossary docs/metrics.md -->
+<!-- Generated from the declarations: python -m readerloop.report.glossary docs/reference/metrics.md -->
 
 # Metrics
 
@@ -86,7 +86,7 @@ def metric_entry(name: str, screen: Screen) -> str:
 
 
 def metrics_page() -> str:
-    """The whole of docs/metrics.md."""
+    """The whole of docs/reference/metrics.md."""
     blocks = [[_INTRODUCTION]]
     for section in _SECTIONS:
         index = [f"| [`{name}`](#{name}) | {found.meaning} |" for name, found in section.declarations.items()]

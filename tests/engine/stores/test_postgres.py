@@ -152,7 +152,7 @@ def test_the_documented_backup_restores(postgres, opened, connect, schema):
     for url in (source, target):
         connect(url).execute(f"CREATE SCHEMA IF NOT EXISTS {schema}")
     opened(source + option).append("ana", ONE)
-    page = (Path(__file__).parents[3] / "docs" / "stores.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[3] / "docs" / "guides" / "stores.md").read_text(encoding="utf-8")
     pattern = re.search(r"pg_dump -t '(.*?)'", page)[1]
     dump = subprocess.check_output([postgres.programs / "pg_dump", "-t", pattern, source])
     subprocess.run([postgres.programs / "psql", "-qX", "-v", "ON_ERROR_STOP=1", target], input=dump, check=True)
