@@ -9,7 +9,7 @@ from functools import partial
 from random import Random
 
 from readerloop import Feedback, Story
-from readerloop.audit.run import run_audit
+from readerloop.audit.run import audit_method
 from readerloop.methods.loading import Method
 from readerloop.starter.method import holds
 
@@ -66,7 +66,7 @@ KINDS: dict[str, Callable[[Random, bool, Story], Listener]] = {
 
 
 def errors(kind: str, leaks: bool, seed: int) -> set[str]:
-    result = run_audit(Method(kind, partial(KINDS[kind], Random(seed), leaks)), STORY, seed=seed)
+    result = audit_method(Method(kind, partial(KINDS[kind], Random(seed), leaks)), STORY, seed=seed)
     return {finding.rule for finding in result.findings if finding.severity == "error"}
 
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from readerloop.core.results import Result
     from readerloop.engine import Engine
     from readerloop.story import Story, load_story
+    from readerloop.verbs import check_chapters, run_audit, run_bench, score_log
 
 __all__ = [
     "Behavior",
@@ -31,9 +32,13 @@ __all__ = [
     "ServerError",
     "StateDiff",
     "Story",
+    "check_chapters",
     "check_plan",
     "load_story",
     "metrics",
+    "run_audit",
+    "run_bench",
+    "score_log",
 ]
 
 _HOMES = {
@@ -50,8 +55,12 @@ _HOMES = {
     "ServerError": "core.errors",
     "StateDiff": "core.records",
     "Story": "story",
+    "check_chapters": "verbs",
     "check_plan": "checks.plan",
     "load_story": "story",
+    "run_audit": "verbs",
+    "run_bench": "verbs",
+    "score_log": "verbs",
 }
 
 

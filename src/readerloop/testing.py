@@ -4,15 +4,13 @@ import os
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from readerloop.audit.run import MAX_CALLS, run_audit
+from readerloop.audit.run import MAX_CALLS
 from readerloop.checks.plan import check_plan
-from readerloop.core.errors import InputError, shown
 from readerloop.core.results import Result
-from readerloop.methods.loading import Method, load_method
 from readerloop.report.screen import Screen
 from readerloop.report.terminal import as_text
-from readerloop.starter import example_story
-from readerloop.story import Story, load_story
+from readerloop.story import Story
+from readerloop.verbs import run_audit
 
 __all__ = ["assert_audit", "assert_plan"]
 
@@ -35,7 +33,7 @@ def assert_audit(
     """
     __tracebackhide__ = True
     options: dict[str, Any] = {"seed": seed, "max_calls": max_calls, "timeout": timeout, "concurrency": concurrency}
-    return _passed(run_audit(_method(method), _story(story), **options))
+    return _passed(run_audit(method, story, **options))
 
 
 def assert_plan(
@@ -57,20 +55,3 @@ def _passed(result: Result) -> Result:
         rules = dict.fromkeys(finding.rule for finding in result.findings if finding.severity == "error")
         raise AssertionError(f"{result.command} failed: {', '.join(rules)}\n\n{as_text(result, Screen(100))}")
     return result
-
-
-def _method(method: Callable[[Story], object] | str) -> Method:
-    if isinstance(method, str):
-        return load_method(method)
-    if not callable(method):
-        mend = "Pass its class, or a function that builds one from a story, since every replay needs a fresh instance"
-        raise InputError(f"the method is {shown(method)}", mend=mend)
-    return Method(getattr(method, "__name__", type(method).__name__), method)
-
-
-def _story(story: _StorySource | None) -> Story:
-    if story is None:
-        return example_story()
-    if isinstance(story, Story):
-        return story
-    return load_story(story) if isinstance(story, str | os.PathLike) else Story.from_dict(story)

@@ -7,7 +7,7 @@ import pytest
 
 from readerloop import Feedback, InputError, Story
 from readerloop.audit import TrustOutcome, replay_trust
-from readerloop.audit.run import run_audit
+from readerloop.audit.run import audit_method
 from readerloop.methods.loading import BUILT_INS, Method, load_method
 from readerloop.starter import example_story
 from readerloop.starter.method import MyMethod, holds
@@ -20,7 +20,7 @@ LEAK = {"contamination_leakage"}
 
 
 def audit(kind, story=STORY, **options):
-    return run_audit(Method("mine", kind), story, **options)
+    return audit_method(Method("mine", kind), story, **options)
 
 
 def errors(result):
@@ -291,7 +291,7 @@ def seeded(kind, generator, story):
 
 @pytest.mark.parametrize("name", BUILT_INS)
 def test_the_built_in_methods_are_clean(name):
-    result = run_audit(BUILT_INS[name], example_story(), seed=1)
+    result = audit_method(BUILT_INS[name], example_story(), seed=1)
     assert errors(result) == ({"feedback_arrival"} if name == "no_update" else set())
 
 
@@ -463,7 +463,7 @@ def test_limits_that_were_not_tested_are_noted():
 def test_resuming_counts_reused_calls_and_refuses_changed_code(tmp_path):
     source, said = tmp_path / "mine.py", []
     source.write_text("from readerloop.starter.method import MyMethod\nclass Mine(MyMethod): pass\n")
-    run = partial(run_audit, story=STORY, out=tmp_path, max_calls=700, announce=said.append)
+    run = partial(audit_method, story=STORY, out=tmp_path, max_calls=700, announce=said.append)
     calls = run(load_method(f"{source}:Mine")).settings["calls"]
     run(load_method(f"{source}:Mine"), resume=True)
     assert said[-1].startswith(f"{calls - 1} of {calls} calls were reused")
@@ -476,7 +476,7 @@ def test_resuming_refuses_a_change_to_the_app_that_the_adapter_wraps(tmp_path):
     adapter = "import limits\nfrom readerloop.starter.method import MyMethod\nclass Mine(MyMethod): pass"
     (tmp_path / "adapter.py").write_text(adapter)
     (tmp_path / "limits.py").write_text("LIMIT = 1")
-    run = partial(run_audit, story=STORY, out=tmp_path, max_calls=700)
+    run = partial(audit_method, story=STORY, out=tmp_path, max_calls=700)
     run(load_method(f"{tmp_path}/adapter.py:Mine"))
     (tmp_path / "limits.py").write_text("LIMIT = 2")
     with pytest.raises(InputError, match="source has changed"):

@@ -11,7 +11,9 @@ PAGE = Path(__file__).parents[2] / "docs" / "reference" / "metrics.md"
 
 def test_the_docs_page_is_current():
     current = PAGE.read_text(encoding="utf-8") == metrics_page()
-    assert current, "docs/reference/metrics.md is stale. Run: python -m readerloop.report.glossary docs/reference/metrics.md"
+    assert current, (
+        "docs/reference/metrics.md is stale. Run: python -m readerloop.report.glossary docs/reference/metrics.md"
+    )
 
 
 def test_the_example_on_the_docs_page_runs():

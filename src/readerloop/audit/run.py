@@ -34,7 +34,7 @@ _WITH_SWEEPS = 0.85
 _STAND_INS = ("town", "road")
 
 
-def run_audit(
+def audit_method(
     method: Method,
     story: Story,
     *,

@@ -70,6 +70,8 @@ class Experiment:
     """On another machine, the names by which to load the methods that were sent there."""
     current: Path | None = None
     """What stands for the current folder there."""
+    given: Mapping[str, Method] = field(default_factory=dict)
+    """The methods that were passed as classes, which no other process could load."""
 
     def __post_init__(self) -> None:
         for name, (least, most) in _LIMITS.items():
@@ -77,7 +79,7 @@ class Experiment:
                 raise InputError(f"--{name} is {value}", mend=f"Use a number from {least} to {most:,}")
 
     def load(self, name: str) -> Method:
-        method = replace(load_method(self.located.get(name, name), self.current), name=name)
+        method = replace(self.given.get(name) or load_method(self.located.get(name, name), self.current), name=name)
         return method if self.timeout is None else replace(method, timeout=self.timeout)
 
     def calls(self) -> int:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, redirect_stdout
+from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,7 +18,7 @@ from readerloop.bench.workers import summaries
 from readerloop.core.errors import InputError
 from readerloop.core.results import Result
 from readerloop.methods.calls import MethodError
-from readerloop.methods.loading import BUILT_INS, load_method
+from readerloop.methods.loading import BUILT_INS, Method, as_method
 from readerloop.sim.scenarios import SCENARIOS, find_scenario
 from readerloop.sim.world import DEFAULT_WORLD, load_world
 from readerloop.story import Story
@@ -31,7 +32,7 @@ Runner = Callable[[list[Shard], Collection[str]], Iterator[tuple[Shard, Summary]
 
 def run_bench(
     story: Story,
-    methods: Sequence[str] = (),
+    methods: Sequence[Callable[[Story], object] | str] = (),
     *,
     scenarios: Sequence[str] = (),
     world: str = DEFAULT_WORLD,
@@ -54,7 +55,11 @@ def run_bench(
     progress: Progress = lambda done, total: None,
 ) -> Result:
     """No methods means all the built-in ones, and no scenarios all of them. The two controls always run."""
-    named = [name for name in dict.fromkeys(methods or BUILT_INS) if name != ORACLE and (methods or name != NO_UPDATE)]
+    names, given = _named(methods)
+    if given and (workers > 1 or scheduler or resume):
+        cause = "a method that is passed as a class runs in this process, in one go"
+        raise InputError(cause, mend='Name it as "file.py:Class" to use workers, a scheduler or resume')
+    named = [name for name in dict.fromkeys(names or BUILT_INS) if name != ORACLE and (methods or name != NO_UPDATE)]
     requirements = [Requirement.parse(text, metric_names()) for text in require]
     if requirements and not named:
         raise InputError("--require has no method to test, since it never tests a control", mend="Name a method")
@@ -78,16 +83,17 @@ def run_bench(
         concurrency,
         timeout,
         bool(export_log),
+        given=given,
     )
     with redirect_stdout(sys.stderr):
-        called = [method for method in map(load_method, named) if not method.arrays]
+        called = [method for method in map(experiment.load, named) if not method.arrays]
     if called and max_calls is not None and experiment.calls() > max_calls:
         cause = f"the run may take {experiment.calls():,} calls of each method, and --max-calls is {max_calls:,}"
         raise InputError(cause, mend="Lower --readers, --chapters or --sample, or name fewer scenarios")
     for method in called:
         announce(f"{method.name} will be called up to about {experiment.calls():,} times.")
 
-    checkpoint = Checkpoint(folder, experiment) if folder else None
+    checkpoint = Checkpoint(folder, experiment) if folder and not given else None
     runner = _runner(experiment, workers, scheduler, at_a_url=any(method.remote for method in called))
     with _exporting(export_log) as export:
         merged, failures = _gather(experiment, runner, checkpoint, resume, progress, export)
@@ -109,6 +115,20 @@ def run_bench(
     if checkpoint and not failures:  # only now, so that a full disk loses no progress
         checkpoint.discard()
     return result
+
+
+def _named(methods: Sequence[Callable[[Story], object] | str]) -> tuple[list[str], dict[str, Method]]:
+    """Every method's name, and those that are classes. A class whose name is taken gets a number."""
+    taken = {ORACLE, *BUILT_INS, *(each for each in methods if isinstance(each, str))}
+    names, given = [], {}
+    for each in methods:
+        if not isinstance(each, str):
+            method = as_method(each)
+            numbered = chain([method.name], (f"{method.name} {number}" for number in count(2)))
+            each = next(name for name in numbered if name not in taken and name not in given)
+            given[each] = method
+        names.append(each)
+    return names, given
 
 
 def _runner(experiment: Experiment, workers: int, scheduler: str | None, *, at_a_url: bool) -> Runner:

@@ -11,7 +11,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
 
-import readerloop
 from readerloop.bench.experiment import Experiment, Shard
 from readerloop.bench.shard import run_shard
 from readerloop.bench.summary import Summary
@@ -74,7 +73,7 @@ class Shipment:
 @cache
 def source_digest() -> str:
     """Tells apart two copies of readerloop, whatever their version numbers."""
-    files = Path(readerloop.__file__).parent.rglob("*")
+    files = Path(__file__).parents[1].rglob("*")
     sources = sorted((path.as_posix(), path) for path in files if path.suffix in (".py", ".tsv"))
     return sha256(b"".join(path.read_bytes().replace(b"\r\n", b"\n") for _, path in sources)).hexdigest()
 

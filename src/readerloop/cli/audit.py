@@ -1,7 +1,6 @@
 """`readerloop audit`."""
 
 import sys
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
@@ -28,32 +27,23 @@ def audit(
     form: FormatOption = Format.TEXT,
 ) -> None:
     """Find scars, leaks and lost feedback in a method, by replay."""
-    from readerloop.audit.run import METHOD_FAILED, run_audit
-    from readerloop.core.files.outputs import claim_run
-    from readerloop.methods.loading import load_method
-    from readerloop.report.run_folder import save_run
-    from readerloop.starter import example_story
-    from readerloop.story import load_story
+    from readerloop.audit.run import METHOD_FAILED
+    from readerloop.verbs import run_audit
 
-    if out:
-        claim_run(out, "audit", force=force, inputs=[story])
-    with redirect_stdout(sys.stderr):
-        loaded = load_method(method)
     with progress_bar("Replaying") as progress:
         result = run_audit(
-            loaded,
-            example_story() if story is None else load_story(story),
+            method,
+            story,
             seed=seed,
             max_calls=max_calls,
             timeout=timeout,
             concurrency=concurrency,
             out=out,
             resume=resume,
+            force=force,
             announce=lambda message: print(message, file=sys.stderr),
             progress=progress,
         )
-    if out:
-        save_run(result, out)
     failures = [finding for finding in result.findings if finding.rule == METHOD_FAILED]
     for failure in failures:
         complain(f"{failure.path}:{failure.line}: {failure.message}" if failure.line else failure.message)

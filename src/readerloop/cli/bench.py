@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from readerloop.cli.output import ForceOption, Format, FormatOption, complain, finish, progress_bar
-from readerloop.core.errors import InputError
 from readerloop.core.text import printable
 
 
@@ -59,42 +58,29 @@ def bench(
 ) -> None:
     """Measure the causal uplift of methods on simulated readers."""
     from readerloop.bench.advice import METHOD_FAILED
-    from readerloop.bench.resamples import Resamples
-    from readerloop.bench.run import run_bench
     from readerloop.bench.workers import default_workers
-    from readerloop.core.files.outputs import claim_log, claim_run
-    from readerloop.report.run_folder import save_run
-    from readerloop.starter import example_story
-    from readerloop.story import load_story
+    from readerloop.verbs import run_bench
 
-    if scheduler is not None and workers is not None:
-        raise InputError("--workers and --scheduler are both given", mend="Use one: a cluster has its own workers")
-    resamples: Resamples = {}
-    if out:
-        claim_run(out, "bench", force=force, inputs=[story, world])
-    if export_log:
-        claim_log(export_log, force=force, inputs=[story, world])
     with progress_bar("Simulating readers") as progress:
         result = run_bench(
-            example_story() if story is None else load_story(story),
             methods or (),
-            scenarios=scenario or (),
+            story,
+            scenario=scenario or (),
             world=world,
             readers=readers,
             chapters=chapters,
             seed=seed,
-            require=require or (),
-            workers=default_workers() if workers is None else workers,
+            workers=default_workers() if workers is None and scheduler is None else workers,
             scheduler=scheduler,
-            resamples=resamples if out else None,
             sample=sample,
             concurrency=concurrency,
             timeout=timeout,
             max_calls=max_calls,
-            folder=out,
+            require=require or (),
+            out=out,
             resume=resume,
             export_log=export_log,
-            save=lambda result: save_run(result, out, resamples) if out else None,
+            force=force,
             announce=lambda message: print(printable(message), file=sys.stderr),
             progress=progress,
         )

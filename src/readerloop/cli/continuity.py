@@ -1,14 +1,13 @@
 """`readerloop continuity`."""
 
-import os
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from readerloop.cli.model_options import ModelOptions, with_model_options
+from readerloop.cli.model_options import with_model_options
 from readerloop.cli.output import ForceOption, Format, FormatOption, OutOption, finish
+from readerloop.core.chat.options import ModelOptions
 
 
 @with_model_options
@@ -30,21 +29,18 @@ def continuity(
 
     With --base-url and --model, a chat model adds warnings.
     """
-    from readerloop.checks.prose.gate import Models, check_files
-    from readerloop.core.chat import Chat
-    from readerloop.core.files.outputs import claim_run
-    from readerloop.report.run_folder import save_run
-    from readerloop.story import load_story
+    from readerloop.verbs import check_chapters
 
-    keywords = model.chat_keywords()
-    if out:
-        claim_run(out, "continuity", force=force, inputs=[story, *chapters])
-    loaded = load_story(story)
-    cache = cache or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "readerloop"
-    with ExitStack() as stack:
-        chat = stack.enter_context(Chat(**keywords)) if keywords else None
-        models = Models(nli or bool(nli_model), nli_model, chat, None if no_cache else cache)
-        result = check_files(loaded, chapters, models, fail_on_warning=fail_on_warning)
-    if out:
-        save_run(result, out)
+    result = check_chapters(
+        chapters,
+        story,
+        nli=nli,
+        nli_model=nli_model,
+        cache=cache,
+        no_cache=no_cache,
+        fail_on_warning=fail_on_warning,
+        out=out,
+        force=force,
+        **vars(model),
+    )
     finish(result, form)

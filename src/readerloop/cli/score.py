@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 from readerloop.cli.output import ForceOption, Format, FormatOption, OutOption, finish
-from readerloop.core.errors import needs_extra
 
 ViewEventOption = Annotated[
     list[str] | None, typer.Option(metavar="NAME", help="An event that is a view of a chapter. Repeatable.")
@@ -33,18 +32,18 @@ def score(
     form: FormatOption = Format.TEXT,
 ) -> None:
     """Measure return, retention, fidelity and uplift in a log of real readers."""
-    from readerloop.core.files.outputs import claim_run
-    from readerloop.report.run_folder import save_run
+    from readerloop.verbs import score_log
 
-    with needs_extra("logs", "readerloop score"):
-        from readerloop.logs.reading import read_log
-        from readerloop.logs.score.run import requirements, score_log
-
-    required = requirements(require or ())
-    if out:
-        claim_run(out, "score", force=force, inputs=[log])
-    views = read_log(log, column or (), table=table, view_events=view_event or ())
-    result = score_log(views, control=control, gold=gold, chapters=chapters, require=required)
-    if out:
-        save_run(result, out)
+    result = score_log(
+        log,
+        column=column or (),
+        table=table,
+        view_event=view_event or (),
+        control=control,
+        gold=gold,
+        chapters=chapters,
+        require=require or (),
+        out=out,
+        force=force,
+    )
     finish(result, form)

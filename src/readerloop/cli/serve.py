@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from readerloop.cli.model_options import ModelOptions, with_model_options
+from readerloop.cli.model_options import with_model_options
+from readerloop.core.chat.options import ModelOptions
 from readerloop.core.errors import InputError, needs_extra
 
 DEFAULT_STORE = "sqlite:///readers.db"

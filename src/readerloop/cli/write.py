@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
-from readerloop.cli.model_options import ModelOptions, with_model_options
+from readerloop.cli.model_options import with_model_options
 from readerloop.cli.output import GATE_FAILED, Format, FormatOption, finish
+from readerloop.core.chat.options import ModelOptions
 from readerloop.core.errors import InputError
 from readerloop.core.text import printable
 

@@ -14,7 +14,7 @@ from types import ModuleType
 from typing import cast
 
 from readerloop.blocks import Layout
-from readerloop.core.errors import InputError, unknown_name
+from readerloop.core.errors import InputError, shown, unknown_name
 from readerloop.core.files.decoding import SAVE_AS_UTF8, opened
 from readerloop.engine import Engine
 from readerloop.methods.baselines import LastFeedback, MovingAverage, NoUpdate
@@ -70,6 +70,16 @@ BASELINES = {
     )
 }
 BUILT_INS = BASELINES | {"engine": Method("engine", Engine, EngineCohort)}
+
+
+def as_method(method: Callable[[Story], object] | str) -> Method:
+    """A name that `load_method` knows, a class, or a function from a story to an instance."""
+    if isinstance(method, str):
+        return load_method(method)
+    if not callable(method):
+        mend = "Pass its class, or a function that builds one from a story, since a run needs fresh instances"
+        raise InputError(f"the method is {shown(method)}", mend=mend)
+    return Method(getattr(method, "__name__", type(method).__name__), method)
 
 
 def load_method(name: str, current: Path | None = None) -> Method:

@@ -9,8 +9,6 @@ from functools import cache
 from pathlib import Path
 from types import ModuleType
 
-import readerloop
-
 _set_aside: dict[Path, dict[str, ModuleType]] = {}
 """By folder, the modules that have given up their names to those of another."""
 
@@ -72,4 +70,4 @@ def _is_installed(path: Path) -> bool:
 @cache
 def _installed_folders() -> list[Path]:
     packages = [each for each in (*site.getsitepackages(), site.getusersitepackages()) if each.endswith("-packages")]
-    return [Path(each).resolve() for each in (*readerloop.__path__, sysconfig.get_path("stdlib"), *packages)]
+    return [Path(each).resolve() for each in (Path(__file__).parents[1], sysconfig.get_path("stdlib"), *packages)]

@@ -1,0 +1,229 @@
+"""The judging verbs as functions. Each takes its command's options as keywords, and the commands call these.
+
+A gate that fails gives a `Result` that has not `passed`; bad input raises `InputError`. An option that may be repeated
+takes a list, or one value. `announce` is given what a command says on standard error, and `progress` the work done and
+the total. Each function imports its own part, so that a command pays only for the libraries that it needs.
+"""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import ExitStack, redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from readerloop.core.errors import InputError, needs_extra, shown
+from readerloop.core.files.outputs import claim_log, claim_run
+from readerloop.core.results import Result
+from readerloop.report.run_folder import save_run
+
+if TYPE_CHECKING:
+    from readerloop.bench.resamples import Resamples
+    from readerloop.story import Story
+
+    StorySource = Story | Mapping[str, Any] | os.PathLike[str] | str
+    MethodSource = Callable[[Story], object] | str
+
+PathSource = os.PathLike[str] | str
+
+
+def _silent(*what: object) -> None:
+    pass
+
+
+def run_audit(
+    method: "MethodSource",
+    story: "StorySource | None" = None,
+    *,
+    seed: int = 0,
+    max_calls: int = 3000,
+    timeout: float | None = None,
+    concurrency: int = 1,
+    out: PathSource | None = None,
+    resume: bool = False,
+    force: bool = False,
+    announce: Callable[[str], None] = _silent,
+    progress: Callable[[int, int], None] = _silent,
+) -> Result:
+    """`readerloop audit`. `method` is a class, a function from a story to an instance, or a name as in the command."""
+    from readerloop.audit.run import audit_method
+    from readerloop.methods.loading import as_method
+
+    folder = _claimed(out, "audit", force, [story])
+    with redirect_stdout(sys.stderr):
+        loaded = as_method(method)
+    result = audit_method(
+        loaded,
+        _story(story),
+        seed=seed,
+        max_calls=max_calls,
+        timeout=timeout,
+        concurrency=concurrency,
+        out=folder,
+        resume=resume,
+        announce=announce,
+        progress=progress,
+    )
+    return _saved(result, folder)
+
+
+def run_bench(
+    methods: "Iterable[MethodSource] | MethodSource" = (),
+    story: "StorySource | None" = None,
+    *,
+    scenario: Sequence[str] = (),
+    world: PathSource = "distance",
+    readers: int | None = None,
+    chapters: int | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    sample: int | None = None,
+    concurrency: int = 1,
+    timeout: float | None = None,
+    max_calls: int | None = None,
+    require: Sequence[str] = (),
+    out: PathSource | None = None,
+    resume: bool = False,
+    export_log: PathSource | None = None,
+    force: bool = False,
+    announce: Callable[[str], None] = _silent,
+    progress: Callable[[int, int], None] = _silent,
+) -> Result:
+    """`readerloop bench`. No methods means all the built-in ones.
+
+    It runs in this process unless `workers` is given, since a script that starts workers needs a `__main__` guard.
+    """
+    from readerloop.bench import run
+
+    if scheduler is not None and workers is not None:
+        raise InputError("--workers and --scheduler are both given", mend="Use one: a cluster has its own workers")
+    folder = _claimed(out, "bench", force, [story, world])
+    if export_log:
+        claim_log(Path(export_log), force=force, inputs=_files([story, world]))
+    resamples: Resamples = {}
+    return run.run_bench(
+        _story(story),
+        _listed(methods),
+        scenarios=_listed(scenario),
+        world=os.fspath(world),
+        readers=readers,
+        chapters=chapters,
+        seed=seed,
+        require=_listed(require),
+        workers=1 if workers is None else workers,
+        scheduler=scheduler,
+        resamples=resamples if folder else None,
+        sample=sample,
+        concurrency=concurrency,
+        timeout=timeout,
+        max_calls=max_calls,
+        folder=folder,
+        resume=resume,
+        export_log=Path(export_log) if export_log else None,
+        save=lambda result: save_run(result, folder, resamples) if folder else None,
+        announce=announce,
+        progress=progress,
+    )
+
+
+def score_log(
+    path: PathSource,
+    *,
+    column: Mapping[str, str] | Sequence[str] = (),
+    table: str | None = None,
+    view_event: Sequence[str] = (),
+    control: str | None = None,
+    gold: str | None = None,
+    chapters: int | None = None,
+    require: Sequence[str] = (),
+    out: PathSource | None = None,
+    force: bool = False,
+) -> Result:
+    """`readerloop score`. `column` maps our name for a column to yours."""
+    with needs_extra("logs", "readerloop score"):
+        from readerloop.logs.reading import read_log
+        from readerloop.logs.score import run
+
+    if chapters is not None and chapters < 1:
+        raise InputError(f"--chapters is {shown(chapters)}", mend="Use 1 or more")
+    required = run.requirements(_listed(require))
+    folder = _claimed(out, "score", force, [path])
+    columns = [f"{ours}={theirs}" for ours, theirs in column.items()] if isinstance(column, Mapping) else column
+    views = read_log(_path(path), _listed(columns), table=table, view_events=_listed(view_event))
+    return _saved(run.score_log(views, control=control, gold=gold, chapters=chapters, require=required), folder)
+
+
+def check_chapters(
+    paths: Iterable[PathSource] | PathSource,
+    story: "StorySource",
+    *,
+    nli: bool = False,
+    nli_model: str | None = None,
+    cache: PathSource | None = None,
+    no_cache: bool = False,
+    fail_on_warning: bool = False,
+    out: PathSource | None = None,
+    force: bool = False,
+    base_url: str | None = None,
+    model: str | None = None,
+    max_tokens: int | None = None,
+    token_field: str | None = None,
+    body: Mapping[str, Any] | Sequence[str] = (),
+    timeout: float | None = None,
+) -> Result:
+    """`readerloop continuity`. `paths` are files or folders, and `body` holds fields to add to each model request."""
+    from readerloop.checks.prose.gate import Models, check_files
+    from readerloop.core.chat import Chat
+    from readerloop.core.chat.options import ModelOptions
+
+    fields = body if isinstance(body, Mapping) else _listed(body)
+    keywords = ModelOptions(base_url, model, max_tokens, token_field, fields, timeout).chat_keywords()
+    sources = [_path(each) for each in _listed(paths)]
+    folder = _claimed(out, "continuity", force, [story, *sources])
+    loaded = _story(story)
+    answers = Path(cache or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "readerloop")
+    with ExitStack() as stack:
+        chat = stack.enter_context(Chat(**keywords)) if keywords else None
+        models = Models(nli or bool(nli_model), nli_model, chat, None if no_cache else answers)
+        return _saved(check_files(loaded, sources, models, fail_on_warning=fail_on_warning), folder)
+
+
+def _story(story: "StorySource | None") -> "Story":
+    from readerloop.starter import example_story
+    from readerloop.story import Story, load_story
+
+    if story is None:
+        return example_story()
+    if isinstance(story, Story):
+        return story
+    return load_story(story) if isinstance(story, str | os.PathLike) else Story.from_dict(story)
+
+
+def _listed(value: Any) -> list[Any]:
+    if value is None:
+        return []
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+
+
+def _path(value: object) -> str:
+    if not isinstance(value, str | os.PathLike):
+        raise InputError(f"{shown(value)} is not a path", mend="Pass the name of a file")
+    return os.fsdecode(value)
+
+
+def _files(inputs: Iterable[object]) -> list[str]:
+    return [_path(each) for each in inputs if isinstance(each, str | os.PathLike)]
+
+
+def _claimed(out: PathSource | None, command: str, force: bool, inputs: Iterable[object]) -> Path | None:
+    if not out:
+        return None
+    claim_run(Path(out), command, force=force, inputs=_files(inputs))
+    return Path(out)
+
+
+def _saved(result: Result, folder: Path | None) -> Result:
+    if folder:
+        save_run(result, folder)
+    return result
