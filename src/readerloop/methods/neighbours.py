@@ -70,4 +70,4 @@ def _is_installed(path: Path) -> bool:
 @cache
 def _installed_folders() -> list[Path]:
     packages = [each for each in (*site.getsitepackages(), site.getusersitepackages()) if each.endswith("-packages")]
-    return [Path(each).resolve() for each in (Path(__file__).parents[1], sysconfig.get_path("stdlib"), *packages)]
+    return [Path(each).resolve() for each in (str(Path(__file__).parents[1]), sysconfig.get_path("stdlib"), *packages)]
