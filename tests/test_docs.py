@@ -1,6 +1,7 @@
 """The docs' examples run, their links lead somewhere, and they name every option.
 
 A `bash` or `python` block is run, in a project made by `init`. An `sh` block needs a server or a download.
+A `text` block quotes the output of the command before it, with `...` for what it leaves out.
 """
 
 import os
@@ -16,8 +17,8 @@ import readerloop
 from readerloop.cli import app
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-BLOCK = re.compile(r"^```(bash|python)\n(.*?)^```", re.S | re.M)
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
+BLOCK = re.compile(r"^```(bash|python|text)\n(.*?)^```", re.S | re.M)
 
 
 def run(command, folder):
@@ -41,6 +42,9 @@ def test_the_examples_run(page, tmp_path):
                 done = run(["bash", "-c", line], tmp_path)
                 assert done.returncode == ("# exits 1" in line), line + done.stdout + done.stderr
                 tmp_path /= "".join(re.findall(r"&& cd (\w+)", line))
+        elif language == "text":
+            for quoted in re.split(r"\.\.\.|\n", block):
+                assert " ".join(quoted.split()) in " ".join(done.stdout.split())
         elif named := re.match(r"# (\w+\.py)\n", block):
             (tmp_path / named[1]).write_text(block)
         else:
@@ -58,6 +62,11 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+
+
+def test_the_readme_links_to_every_page():
+    linked = re.findall(r"\]\(([^)#]+)", (ROOT / "README.md").read_text())
+    assert set(PAGES) - {ROOT / target for target in linked} == {ROOT / "README.md"}
 
 
 def test_the_command_reference_names_every_option():
