@@ -4,7 +4,7 @@ import argparse
 
 from tuning import Tuner
 
-from readerloop.engine.settings import Settings
+from readerloop.engine.model.settings import EngineSettings
 from readerloop.methods.engine_cohort import EngineCohort
 from readerloop.sim.scenarios import SCENARIOS
 
@@ -12,7 +12,7 @@ from readerloop.sim.scenarios import SCENARIOS
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--readers", type=int, default=2000)
-    Tuner[Settings](EngineCohort, list(SCENARIOS), parser.parse_args().readers).tune(Settings())
+    Tuner[EngineSettings](EngineCohort, list(SCENARIOS), parser.parse_args().readers).tune(EngineSettings())
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from readerloop.core.text import printable
 
 if TYPE_CHECKING:
     from readerloop.core.results import Result
-    from readerloop.engine.shelf import Shelf
+    from readerloop.engine.writing.folder import ChapterFolder
     from readerloop.story import Story
 
 DEFAULT_STORE = "readers.db"
@@ -46,8 +46,8 @@ def write(
     from readerloop.checks.prose.records import Chapter
     from readerloop.core.chat import Chat
     from readerloop.core.files.chapters import gaps
-    from readerloop.engine import writer
-    from readerloop.engine.shelf import Shelf
+    from readerloop.engine.writing import prompt as writer
+    from readerloop.engine.writing.folder import ChapterFolder
     from readerloop.story import load_story
 
     if not dry_run and not (model.base_url and model.model):
@@ -56,11 +56,11 @@ def write(
         raise InputError("--dry-run prints the prompt, and has no result to format", mend="Leave out --format")
     model.added_fields()  # a dry run refuses a bad --body too
     story = load_story(story_file)
-    shelf = None if chapters is None else Shelf(chapters, overwrite=force)
-    files = [file for file in shelf.chapters() if file.number < chapter] if shelf else []
-    if shelf:
+    folder = None if chapters is None else ChapterFolder(chapters, overwrite=force)
+    files = [file for file in folder.chapters() if file.number < chapter] if folder else []
+    if folder:
         if not dry_run:
-            shelf.place_for(chapter)
+            folder.place_for(chapter)
         for gap in gaps([*(file.number for file in files), chapter]):
             _say(f"warning: {gap} from {chapters}.")
     brief = _brief(story, store, reader, chapter, context)
@@ -80,7 +80,7 @@ def write(
         _say(f"warning: the chapter has only {len(text)} characters, and {words} words were asked for.")
     try:
         result = check_new_chapter(story, earlier, Chapter(chapter, text))
-        path = _keep(shelf, chapter, text, held=not result.passed)
+        path = _keep(folder, chapter, text, held=not result.passed)
     except Exception:  # a chapter that cannot be saved is still not lost
         typer.echo(text, err=True)
         raise
@@ -101,16 +101,16 @@ def _brief(story: "Story", store: str | None, reader: str, chapter: int, context
     return brief
 
 
-def _keep(shelf: "Shelf | None", chapter: int, text: str, *, held: bool) -> str | None:
+def _keep(folder: "ChapterFolder | None", chapter: int, text: str, *, held: bool) -> str | None:
     """Where the text now is, if it is in a file."""
-    from readerloop.engine.shelf import Shelf
+    from readerloop.engine.writing.folder import ChapterFolder
 
     if held:
-        path = (shelf or Shelf(".")).hold(chapter, text)
+        path = (folder or ChapterFolder(".")).hold(chapter, text)
         _say(f"Chapter {chapter} breaks the story, so it is kept aside in {path}. Correct and move it, or write again.")
         return path
-    if shelf:
-        path = shelf.save(chapter, text)
+    if folder:
+        path = folder.save(chapter, text)
         _say(f"Saved {path}.")
         return path
     return None

@@ -15,15 +15,14 @@ from readerloop.comments.chat import read_with_chat
 from readerloop.core.chat import Chat
 from readerloop.core.errors import InputError, ServerError, shown
 from readerloop.core.records import UNTOUCHED_MOOD, Behavior, ChapterPlan, Credit, Feedback, ReaderState
-from readerloop.engine.account import Account
 from readerloop.engine.arguments import Erasure, Query, Retraction, checked_event, checked_query
-from readerloop.engine.diffs import DIGITS, applied
-from readerloop.engine.forecast import forecast
-from readerloop.engine.guard import Guard
 from readerloop.engine.ledger import Ledger
-from readerloop.engine.planner import Planner
-from readerloop.engine.settings import Settings
-from readerloop.engine.steering import steer
+from readerloop.engine.model.forecast import forecast
+from readerloop.engine.model.reader import DIGITS, ReaderModel, apply_with_diffs
+from readerloop.engine.model.settings import EngineSettings
+from readerloop.engine.planning.guard import Guard
+from readerloop.engine.planning.planner import Planner
+from readerloop.engine.planning.steering import steer
 from readerloop.engine.stores import open_store
 from readerloop.story import Story
 
@@ -52,7 +51,7 @@ class Engine:
         self._layout, self._chat = Layout(story), chat
         self._guard = Guard(story)
         self._planner = Planner(self._layout, self._guard)
-        self._ledger = Ledger(open_store(store, story), reader_for(story), self._new_account)
+        self._ledger = Ledger(open_store(store, story), reader_for(story), self._new_model)
 
     def observe(self, feedback: Feedback | Mapping[str, Any]) -> None:
         """Store one event. Sent twice, it counts once; its id with other content raises `ConflictError`."""
@@ -73,12 +72,12 @@ class Engine:
         """What is believed of the reader before this chapter. `confidence` has the fields that have changed."""
         layout = self._layout
         query, row = checked_query(layout, reader=reader, chapter=chapter, context=context)
-        with self._ledger.learned(query.reader, query.chapter) as account:
+        with self._ledger.learned(query.reader, query.chapter) as model:
             state, confidence = (
-                account.encoder.state(query.chapter, row),
-                account.encoder.confidence(query.chapter, row),
+                model.encoder.state(query.chapter, row),
+                model.encoder.confidence(query.chapter, row),
             )
-            urgency = account.encoder.awaited.urgency(query.chapter, row)[:, 0]
+            urgency = model.encoder.expectations.urgency(query.chapter, row)[:, 0]
             levels = np.concatenate([state.preferences[:, 0], state.trust, state.fatigue, state.satisfaction])
         untouched = layout.story.axes | UNTOUCHED_MOOD
         values = {name: round(level, DIGITS) for name, level in zip(untouched, levels.tolist(), strict=True)}
@@ -97,8 +96,8 @@ class Engine:
     def plan(self, reader: str, chapter: int, context: str | None = None) -> ChapterPlan:
         """The one plan for this chapter. Its `trace` has each steering line's events, and what was refused and why."""
         query, row = checked_query(self._layout, reader=reader, chapter=chapter, context=context)
-        with self._ledger.learned(query.reader, query.chapter) as account:
-            return self._planner.plan(account, query.chapter, row)
+        with self._ledger.learned(query.reader, query.chapter) as model:
+            return self._planner.plan(model, query.chapter, row)
 
     def prompt(self, reader: str, chapter: int, context: str | None = None) -> str:
         """The plan's brief for a writer."""
@@ -109,28 +108,28 @@ class Engine:
     ) -> Behavior:
         """How the reader would take a chapter with these axes, or else the planned one."""
         query, row = checked_query(self._layout, reader=reader, chapter=chapter, context=context, axes=axes)
-        with self._ledger.learned(query.reader, query.chapter) as account:
+        with self._ledger.learned(query.reader, query.chapter) as model:
             if query.axes is None:
-                levels = steer(account.encoder, query.chapter, row).axes
+                levels = steer(model.encoder, query.chapter, row).axes
             else:
                 levels = np.array([[level] for level in (self._layout.story.axes | query.axes).values()], np.float32)
-            block = forecast(account.encoder, query.chapter, row, levels)
+            block = forecast(model.encoder, query.chapter, row, levels)
         return Behavior(**{each.name: round(float(getattr(block, each.name)[0]), DIGITS) for each in fields(block)})
 
     def explain(self, reader: str, chapter: int, context: str | None = None) -> Credit:
         """Which events and fields moved this plan, the weightiest first."""
         query, row = checked_query(self._layout, reader=reader, chapter=chapter, context=context)
-        with self._ledger.learned(query.reader, query.chapter) as account:
-            return self._planner.explain(account, query.chapter, row)
+        with self._ledger.learned(query.reader, query.chapter) as model:
+            return self._planner.explain(model, query.chapter, row)
 
     def export(self, reader: str) -> dict[str, Any]:
         """All that is stored about a reader, as plain data: each live event with its diffs, and the retracted ids."""
         entries = self._ledger.store.read(Query(reader=reader).reader).entries
         retracted = [entry.event_id for entry in entries if entry.feedback is None]
-        account, events = self._new_account(), []
+        model, events = self._new_model(), []
         for entry in entries:
             if entry.feedback is not None:
-                diffs = applied(account, *self._ledger.parse(entry))
+                diffs = apply_with_diffs(model, *self._ledger.parse(entry))
                 events.append(
                     {
                         "feedback": json.loads(entry.feedback),
@@ -153,8 +152,8 @@ class Engine:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _new_account(self) -> Account:
-        return Account(self._layout, Settings(), self._guard)
+    def _new_model(self) -> ReaderModel:
+        return ReaderModel(self._layout, EngineSettings(), self._guard)
 
     def _model_reading(self, event: Feedback) -> Reading | None:
         if self._chat and event.comment:

@@ -9,8 +9,7 @@ import numpy as np
 
 from readerloop.blocks import FeedbackBlock, Floats, Ints, Layout, StateBlock, filled, top_threads
 from readerloop.comments.reading import PLAIN
-from readerloop.engine.overlay import Overlay
-from readerloop.engine.said import BUTTON, Said, Wishes
+from readerloop.engine.model.wishes import BUTTON, ExplicitFeedback, Overlay, Wishes
 from readerloop.methods.cohort import BuiltIn
 
 
@@ -19,7 +18,7 @@ class NoUpdate(BuiltIn):
 
     members = frozenset({"observe", "state"})
 
-    def learn(self, feedback: FeedbackBlock, said: Said) -> None:
+    def learn(self, feedback: FeedbackBlock, explicit: ExplicitFeedback) -> None:
         pass
 
     def state(self, chapter: int, context: int) -> StateBlock:
@@ -33,9 +32,9 @@ class Asks:
         self._due = np.zeros((len(layout.threads), readers), np.int32)
         self._latest = np.zeros(readers, np.int32)
 
-    def hear(self, feedback: FeedbackBlock, said: Said) -> None:
+    def hear(self, feedback: FeedbackBlock, explicit: ExplicitFeedback) -> None:
         self._latest = np.maximum(self._latest, feedback.chapter * feedback.present)
-        self._due[said.asked, said.askers] = self._latest[said.askers] + 1
+        self._due[explicit.asked, explicit.askers] = self._latest[explicit.askers] + 1
 
     def at(self, chapter: int) -> Ints:
         return top_threads((self._due == chapter).astype(np.int8))
@@ -56,14 +55,14 @@ class Follower(BuiltIn):
         """Where each wish takes its preference from `now`, after a chapter at `level`."""
         raise NotImplementedError
 
-    def learn(self, feedback: FeedbackBlock, said: Said) -> None:
-        wishes, local = said.wishes, said.wishes.local
+    def learn(self, feedback: FeedbackBlock, explicit: ExplicitFeedback) -> None:
+        wishes, local = explicit.wishes, explicit.wishes.local
         now = self.general[wishes.cell] + self._overlay.beneath(wishes)
         level = np.where(np.isnan(feedback.axes[wishes.cell]), now, feedback.axes[wishes.cell])
         moved = self.move(wishes, now, level).clip(0, 1)
         self.general[wishes.only(~local).cell] = moved[~local]
         self._overlay.add(wishes, moved - now)
-        self._asks.hear(feedback, said)
+        self._asks.hear(feedback, explicit)
 
     def state(self, chapter: int, context: int) -> StateBlock:
         state = StateBlock.of((self.general + self._overlay.at(chapter, context)).clip(0, 1))
@@ -123,7 +122,7 @@ class MovingAverage(Follower):
         self._usual_rating = filled(readers, np.nan)
         self._usual_behaviour = filled(readers, 0)
 
-    def learn(self, feedback: FeedbackBlock, said: Said) -> None:
+    def learn(self, feedback: FeedbackBlock, explicit: ExplicitFeedback) -> None:
         settings = self._settings
         self._usual_rating = np.where(np.isnan(self._usual_rating), feedback.rating, self._usual_rating)
         stars = np.nan_to_num(feedback.rating - self._usual_rating)
@@ -134,7 +133,7 @@ class MovingAverage(Follower):
         drawn = (settings.rating_pull * stars + settings.behaviour_pull * behaviour) * (feedback.axes - self.general)
         drawn[np.isnan(drawn)] = 0
         self.general = (self.general + drawn).clip(0, 1)
-        super().learn(feedback, said)
+        super().learn(feedback, explicit)
 
     def move(self, wishes: Wishes, now: Floats, level: Floats) -> Floats:
         settings = self._settings

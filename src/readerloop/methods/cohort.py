@@ -4,7 +4,7 @@ from copy import deepcopy
 from typing import Any
 
 from readerloop.blocks import BehaviorBlock, Delivery, FeedbackBlock, Floats, Layout, PlanBlock, StateBlock, Withdrawal
-from readerloop.engine.said import Said, listen, remembering_reader
+from readerloop.engine.model.wishes import ExplicitFeedback, explicit_feedback, remembering_reader
 
 
 class Cohort:
@@ -47,11 +47,11 @@ class BuiltIn(Cohort):
 
     def __init__(self, layout: Layout, readers: int) -> None:
         self.layout, self.readers = layout, readers
-        self._since: list[tuple[FeedbackBlock, Said, dict[str, Any] | None]] = []
+        self._since: list[tuple[FeedbackBlock, ExplicitFeedback, dict[str, Any] | None]] = []
         """Every block from the first that may yet be retracted, and for those that may, the state before them."""
 
     def observe(self, feedback: FeedbackBlock) -> None:
-        self._fold(feedback, listen(feedback, list(map(remembering_reader(self.layout), feedback.comments))))
+        self._fold(feedback, explicit_feedback(feedback, list(map(remembering_reader(self.layout), feedback.comments))))
 
     def retract(self, withdrawal: Withdrawal) -> None:
         """Go back to before the block and fold the later ones again, as the ledger does for one reader."""
@@ -59,15 +59,15 @@ class BuiltIn(Cohort):
         (_, _, before), *later = self._since[index:]
         del self._since[index:]
         vars(self).update(before or {})
-        for feedback, said, _ in later:
-            self._fold(feedback, said)
+        for feedback, explicit, _ in later:
+            self._fold(feedback, explicit)
 
-    def _fold(self, feedback: FeedbackBlock, said: Said) -> None:
+    def _fold(self, feedback: FeedbackBlock, explicit: ExplicitFeedback) -> None:
         if feedback.revocable:
-            self._since.append((feedback, said, deepcopy({k: v for k, v in vars(self).items() if k != "_since"})))
+            self._since.append((feedback, explicit, deepcopy({k: v for k, v in vars(self).items() if k != "_since"})))
         elif self._since:
-            self._since.append((feedback, said, None))
-        self.learn(feedback, said)
+            self._since.append((feedback, explicit, None))
+        self.learn(feedback, explicit)
 
-    def learn(self, feedback: FeedbackBlock, said: Said) -> None:
+    def learn(self, feedback: FeedbackBlock, explicit: ExplicitFeedback) -> None:
         raise NotImplementedError

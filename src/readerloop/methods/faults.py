@@ -9,9 +9,9 @@ from readerloop.blocks import Layout
 from readerloop.comments import Reading
 from readerloop.core.records import MAX_ID_LENGTH, ChapterPlan, Credit, Feedback, ReaderState, StoryEvent
 from readerloop.engine import Engine
-from readerloop.engine.account import Account
-from readerloop.engine.guard import Guard
-from readerloop.engine.settings import Settings
+from readerloop.engine.model.reader import ReaderModel
+from readerloop.engine.model.settings import EngineSettings
+from readerloop.engine.planning.guard import Guard
 from readerloop.story import Story
 
 Heard = tuple[Feedback, Reading]
@@ -99,10 +99,10 @@ def _summary(event: Feedback, reading: Reading) -> Feedback:
     )
 
 
-class _Mishearing(Account):
-    """An account that alters each event, and the reading of its comment, before it learns from them."""
+class _Mishearing(ReaderModel):
+    """A reader model that alters each event, and the reading of its comment, before it learns from them."""
 
-    def __init__(self, layout: Layout, settings: Settings, guard: Guard, alter: Callable[..., Heard]) -> None:
+    def __init__(self, layout: Layout, settings: EngineSettings, guard: Guard, alter: Callable[..., Heard]) -> None:
         super().__init__(layout, settings, guard)
         self._alter = alter
 
@@ -113,8 +113,8 @@ class _Mishearing(Account):
 class NeverExpires(Engine):
     """Keeps a wish for a few chapters for good."""
 
-    def _new_account(self) -> Account:
-        return _Mishearing(self._layout, Settings(), self._guard, self._for_good)
+    def _new_model(self) -> ReaderModel:
+        return _Mishearing(self._layout, EngineSettings(), self._guard, self._for_good)
 
     @staticmethod
     def _for_good(event: Feedback, reading: Reading) -> Heard:
@@ -125,8 +125,8 @@ class NeverExpires(Engine):
 class Overgeneralises(Engine):
     """Applies a wish about one context to all of them."""
 
-    def _new_account(self) -> Account:
-        return _Mishearing(self._layout, Settings(), self._guard, self._everywhere)
+    def _new_model(self) -> ReaderModel:
+        return _Mishearing(self._layout, EngineSettings(), self._guard, self._everywhere)
 
     @staticmethod
     def _everywhere(event: Feedback, reading: Reading) -> Heard:
@@ -141,8 +141,8 @@ class Overconfident(Engine):
         state = super().state(reader, chapter, context)
         return state.model_copy(update={"confidence": dict.fromkeys(state.confidence or (), 0.99)})
 
-    def _new_account(self) -> Account:
-        return _Mishearing(self._layout, Settings(irony_contradiction=0), self._guard, self._at_face_value)
+    def _new_model(self) -> ReaderModel:
+        return _Mishearing(self._layout, EngineSettings(irony_contradiction=0), self._guard, self._at_face_value)
 
     @staticmethod
     def _at_face_value(event: Feedback, reading: Reading) -> Heard:
@@ -172,8 +172,8 @@ class BlamesLatest(Engine):
 
     def explain(self, reader: str, chapter: int, context: str | None = None) -> Credit:
         credit = super().explain(reader, chapter, context)
-        with self._ledger.learned(reader, chapter) as account:
-            return credit.model_copy(update={"events": dict.fromkeys(account.event_ids[-1:], 1.0)})
+        with self._ledger.learned(reader, chapter) as model:
+            return credit.model_copy(update={"events": dict.fromkeys(model.event_ids[-1:], 1.0)})
 
 
 class RevivesDead(Engine):

@@ -9,7 +9,7 @@ import numpy as np
 
 from readerloop.blocks import NONE, Floats, Layout, StateBlock, top_threads
 from readerloop.comments.reading import PLAIN
-from readerloop.engine.said import remembering_reader
+from readerloop.engine.model.wishes import remembering_reader
 
 _LEVEL = re.compile(r"(\w[\w-]*)[\"']?\s*[:=]\s*(0?\.\d+|1\.0+)(?!\d)")
 _WRAPPING = re.compile(r'^\s*[-*•]?\s*"?|"?\s*$')

@@ -7,7 +7,8 @@ import numpy as np
 from readerloop.blocks import FeedbackBlock, Layout, StateBlock, filled
 from readerloop.comments import Reading
 from readerloop.core.records import Feedback
-from readerloop.engine.said import Said, Wishes
+from readerloop.engine.model.expiry import last_chapter
+from readerloop.engine.model.wishes import ExplicitFeedback, Wishes
 from readerloop.methods.baselines import Asks, push
 from readerloop.methods.cohort import BuiltIn
 from readerloop.methods.prompt_reading import PromptSettings
@@ -22,12 +23,12 @@ class _Notes(list[tuple[str, str | None, float]]):
 
     def apply(self, event: Feedback, reading: Reading) -> None:
         self.latest = max(self.latest, event.chapter)
-        last = event.chapter + (event.ttl_chapters or np.inf)
+        last = last_chapter(event.chapter, event.ttl_chapters or 0) or np.inf
         for axis, direction in (event.wants or {}).items():
             self.append((f"{'More' if direction > 0 else 'Less'} {axis}.", event.scope, last))
         if event.comment:
             scopes = {wish.scope for wish in reading.wishes}
-            lasts = [event.chapter + (wish.chapters or np.inf) for wish in reading.wishes]
+            lasts = [last_chapter(event.chapter, wish.chapters or 0) or np.inf for wish in reading.wishes]
             scope = event.scope or (scopes.pop() if len(scopes) == 1 else None)
             # A comment with no wish in it, such as a question, is news for one chapter only.
             self.append((event.comment, scope, last if event.ttl_chapters else max(lasts, default=self.latest + 1)))
@@ -58,12 +59,12 @@ class ReminderCohort(BuiltIn):
         self._local: list[Wishes] = []
         self._asks = Asks(layout, readers)
 
-    def learn(self, feedback: FeedbackBlock, said: Said) -> None:
-        general = said.wishes.only(~said.wishes.local)
+    def learn(self, feedback: FeedbackBlock, explicit: ExplicitFeedback) -> None:
+        general = explicit.wishes.only(~explicit.wishes.local)
         np.add.at(self._lasting, general.cell, push(general, self._settings.emphasis))
-        if len(general) < len(said.wishes):
-            self._local.append(said.wishes.only(said.wishes.local))
-        self._asks.hear(feedback, said)
+        if len(general) < len(explicit.wishes):
+            self._local.append(explicit.wishes.only(explicit.wishes.local))
+        self._asks.hear(feedback, explicit)
 
     def state(self, chapter: int, context: int) -> StateBlock:
         pushes = self._lasting.copy()

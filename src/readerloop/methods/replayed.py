@@ -6,8 +6,8 @@ from typing import Generic
 from readerloop.blocks import NONE, Layout
 from readerloop.comments import Reading, reader_for
 from readerloop.core.records import Feedback, ReaderState
-from readerloop.engine.intake import take_in
 from readerloop.engine.ledger import L, Ledger
+from readerloop.engine.model.wishes import as_arrays
 from readerloop.engine.stores import open_store
 from readerloop.methods.cohort import BuiltIn
 from readerloop.story import Story
@@ -32,7 +32,7 @@ class _Single:
         self.cohort = cohort
 
     def apply(self, event: Feedback, reading: Reading) -> None:
-        self.cohort.learn(*take_in(event, reading, self.cohort.layout))
+        self.cohort.learn(*as_arrays(event, reading, self.cohort.layout))
 
 
 class Replayed(Ledgered[_Single]):

@@ -4,8 +4,8 @@ import numpy as np
 
 from readerloop.blocks import FeedbackBlock, Flags, Floats, Layout, filled, sigmoid
 from readerloop.core.records import UNTOUCHED_MOOD
-from readerloop.engine.habits import Verdict
-from readerloop.engine.said import Wishes
+from readerloop.engine.model.habits import ImplicitFeedback
+from readerloop.engine.model.wishes import Wishes
 
 _NOTICED_CHANGE = 0.075
 """The mean change between two chapters at which their sameness has fallen to 1/e."""
@@ -65,9 +65,9 @@ class Mood:
         np.copyto(self._served, (self._served + 1) * (heavy & ~self.worn), where=readers)
         np.copyto(self.previous, axes, where=readers)
 
-    def react(self, feedback: FeedbackBlock, verdict: Verdict, tone: Floats) -> None:
-        felt = verdict.acted | (tone != 0)
-        self.warmth += _WARMING * (verdict.warmth + _TONE * tone - self.warmth) * felt
+    def react(self, feedback: FeedbackBlock, implicit: ImplicitFeedback, tone: Floats) -> None:
+        felt = implicit.acted | (tone != 0)
+        self.warmth += _WARMING * (implicit.warmth + _TONE * tone - self.warmth) * felt
         self._goodwill -= np.float32(_TRUST_LOST) * (feedback.continued == 0)
 
     def request(self, wishes: Wishes, change: Floats) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from readerloop.engine.guard import Guard
+from readerloop.engine.planning.guard import Guard
 from readerloop.story import Story, Thread
 
 _CRAFT = {

@@ -8,11 +8,9 @@ from readerloop.checks.prose import canon_of
 from readerloop.comments import Demand, Reading
 from readerloop.core.records import Feedback, StoryEvent
 from readerloop.core.text import find_phrase, fold
+from readerloop.engine.model.expiry import REFUSAL_CHAPTERS, last_chapter
 from readerloop.story import Canon, Story, Violation, check_events
 from readerloop.story.outline import scene_events
-
-_ANSWERED_FOR = 3
-"""A refusal is reported in the plans of this many chapters after the request."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +56,7 @@ class Guard:
         text = fold(event.comment) if event.comment and self._banned else ""
         banned = [phrase for phrase in self._banned if text and any(find_phrase(text, fold(phrase)))]
         wishes: list[Demand | str] = [*reading.demands, *banned]
-        last = event.chapter + min(event.ttl_chapters or _ANSWERED_FOR, _ANSWERED_FOR)
+        last = last_chapter(event.chapter, min(event.ttl_chapters or REFUSAL_CHAPTERS, REFUSAL_CHAPTERS))
         return [Request(event.event_id, event.scope, last, wish) for wish in wishes]
 
     def refusals(self, requests: list[Request], chapter: int, context: str | None) -> list[dict[str, Any]]:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from readerloop.blocks import BehaviorBlock, Floats, sigmoid
-from readerloop.engine.encoder import Encoder
-from readerloop.engine.habits import RATING, REREAD, SWIPE
+from readerloop.engine.model.encoder import StateEncoder
+from readerloop.engine.model.habits import RATING, REREAD, SWIPE
 from readerloop.metrics.uplift import reward
 
 _COMMENT_RATE, _COMMENT_PRIOR = 0.04, 10.0
@@ -12,7 +12,7 @@ _FIT = 0.5
 """Enjoyment per unit of curvature times mean squared gap."""
 
 
-def forecast(encoder: Encoder, chapter: int, context: int, axes: Floats) -> BehaviorBlock:
+def forecast(encoder: StateEncoder, chapter: int, context: int, axes: Floats) -> BehaviorBlock:
     """The reader's habits, shifted by how much better or worse these axes suit them than their usual chapter."""
     settings, usual, mood = encoder.settings, encoder.habits.usual, encoder.mood
     gap = axes - encoder.tastes.preferences(chapter, context)

@@ -3,13 +3,11 @@
 import numpy as np
 
 from readerloop.blocks import NONE, FeedbackBlock, Flags, Ints, Layout, top_threads
-from readerloop.engine.said import Said
-
-_PATIENCE = 6
-"""With no word that a later chapter was read, a request stands for this many chapters."""
+from readerloop.engine.model.expiry import THREAD_CHAPTERS, in_force, last_chapter
+from readerloop.engine.model.wishes import ExplicitFeedback
 
 
-class Awaited:
+class Expectations:
     def __init__(self, layout: Layout, readers: int) -> None:
         self._opens = layout.opens[:, None]
         self._asked = np.zeros((len(layout.threads), readers), np.int32)
@@ -24,25 +22,25 @@ class Awaited:
             for thread in top_threads(self._urgency(self._asked[:, owed], chapter[owed])):
                 self._asked[thread[thread != NONE], owed[thread != NONE]] = 0
 
-    def hear(self, feedback: FeedbackBlock, said: Said, latest: Ints) -> None:
+    def hear(self, feedback: FeedbackBlock, explicit: ExplicitFeedback, latest: Ints) -> None:
         """A request that arrives late stands from the `latest` chapter read."""
-        askers = said.askers
+        askers = explicit.askers
         chapter, scope, ttl = feedback.chapter[askers], feedback.scope[askers], feedback.ttl_chapters[askers]
         plain = (scope == NONE) & (ttl == 0)
-        self._asked[said.asked[plain], askers[plain]] = np.maximum(chapter, latest[askers])[plain]
+        self._asked[explicit.asked[plain], askers[plain]] = np.maximum(chapter, latest[askers])[plain]
         if not plain.all():
-            last = chapter + np.where(ttl, ttl, _PATIENCE)
-            self._limited += map(tuple, np.array([said.asked, askers, chapter, scope, last]).T[~plain].tolist())
+            last = last_chapter(chapter, np.where(ttl, ttl, THREAD_CHAPTERS))
+            self._limited += map(tuple, np.array([explicit.asked, askers, chapter, scope, last]).T[~plain].tolist())
 
     def urgency(self, chapter: int, context: int) -> Ints:
         """Thread by reader: 0 unless it is awaited here, and highest for the latest request."""
         asked = self._asked.copy()
         for thread, reader, since, scope, last in self._limited:
-            if chapter <= last and scope in (NONE, context):
+            if in_force(last, scope, chapter, context):
                 asked[thread, reader] = max(asked[thread, reader], since)
         return self._urgency(asked, chapter)
 
     def _urgency(self, asked: Ints, chapter: Ints | int) -> Ints:
         waited = chapter - np.maximum(asked, self._opens)
-        urgency: Ints = asked * ((waited > 0) & (waited <= _PATIENCE))
+        urgency: Ints = asked * ((waited > 0) & (waited <= THREAD_CHAPTERS))
         return urgency

@@ -1,21 +1,24 @@
-"""A normal belief about each reader's ideal on each axis, updated as in a Kalman filter."""
+"""What each reader is believed to like, and how far their behaviour and their wishes move that belief."""
 
 import numpy as np
 
 from readerloop.blocks import FeedbackBlock, Flags, Floats, Layout, filled, sigmoid, within
 from readerloop.comments.reading import MILD, PLAIN, STRONG
-from readerloop.engine.habits import Verdict
-from readerloop.engine.overlay import Overlay
-from readerloop.engine.said import BUTTON, Wishes
-from readerloop.engine.settings import Settings
+from readerloop.engine.model.habits import ImplicitFeedback
+from readerloop.engine.model.settings import EngineSettings
+from readerloop.engine.model.wishes import BUTTON, Overlay, Wishes
 
 _SURE = 0.985
 _PROBIT = 2.0
 """Scales a z-score to a logit. The normal curve's 1.7 is too modest, since a wish's sign is surer than its size."""
+_PRIOR_COMMENTS = 3.0
+_KNOWN_CYNIC = -1.5
 
 
 class Tastes:
-    def __init__(self, layout: Layout, readers: int, settings: Settings) -> None:
+    """A normal belief about each reader's ideal on each axis, updated as in a Kalman filter."""
+
+    def __init__(self, layout: Layout, readers: int, settings: EngineSettings) -> None:
         self._layout, self._settings = layout, settings
         self.mean = layout.defaults(readers)
         self.variance = filled(self.mean.shape, settings.prior_sd**2)
@@ -32,17 +35,17 @@ class Tastes:
         self.variance += passed.astype(np.float32) * self._settings.drift_sd**2
         np.minimum(self.variance, self._settings.prior_sd**2, out=self.variance)
 
-    def watch(self, axes: Floats, verdict: Verdict) -> None:
+    def watch(self, axes: Floats, implicit: ImplicitFeedback) -> None:
         """A chapter that went better than usual lay toward the ideal, and one that went worse away from it."""
         reach = self._settings.reach
         slope = (axes - self.mean).clip(-reach, reach)
         slope[slope != slope] = 0  # nothing is learned of an axis that was not reported
         slope *= self.importance * (self._settings.curvature / len(axes))
         gain = self.variance * slope
-        damping = 1 / (1 + verdict.information * (gain * slope).sum(axis=0))
-        self.mean += gain * (verdict.evidence * damping)
+        damping = 1 / (1 + implicit.information * (gain * slope).sum(axis=0))
+        self.mean += gain * (implicit.evidence * damping)
         self.mean.clip(0, 1, out=self.mean)
-        self.variance -= gain * gain * (verdict.information * damping)
+        self.variance -= gain * gain * (implicit.information * damping)
 
     def hear(self, wishes: Wishes, weight: Floats, axes: Floats, warmth: Floats) -> Floats:
         """Take in wishes, each as far as it is believed. Returns how far each moved its preference."""
@@ -86,3 +89,28 @@ class Tastes:
         variance = np.where(local != 0, np.minimum(self.variance, self._settings.wish_sd**2), self.variance)
         score = np.abs(self.mean + local - self._layout.default) / np.sqrt(variance)
         return 0.5 + (2 * _SURE - 1) * (sigmoid(_PROBIT * score) - 0.5)
+
+
+class Sincerity:
+    """How far to believe a comment, given its wording, what the reader did, and their record."""
+
+    def __init__(self, readers: int, settings: EngineSettings) -> None:
+        self._settings = settings
+        self._ironic = filled(readers, settings.irony_rate * _PRIOR_COMMENTS)
+        self._sincere = filled(readers, (1 - settings.irony_rate) * _PRIOR_COMMENTS)
+
+    def weigh(self, wishes: Wishes, warmth: Floats) -> Floats:
+        """From 1, take the wish as it stands, through 0, ignore it, to -1, do the opposite."""
+        reader, settings = wishes.reader, self._settings
+        contradiction = -wishes.tone * warmth[reader]
+        logit = np.log(self._ironic[reader] / self._sincere[reader])
+        doubt = sigmoid(logit + settings.irony_cue * wishes.irony + settings.irony_contradiction * contradiction)
+        typed = wishes.strength != BUTTON
+        doubt *= typed
+        lasting = typed & ~wishes.local
+        self._ironic[reader[lasting]] += doubt[lasting]
+        self._sincere[reader[lasting]] += 1 - doubt[lasting]
+        # Doubt alone only discounts a wish. Reversing it takes ironic words, or contradicted praise from a known cynic.
+        reversible = (wishes.irony > 0) | ((wishes.tone > 0) & (contradiction > 0) & (logit > _KNOWN_CYNIC))
+        weight: Floats = 1 - doubt - doubt * reversible
+        return weight

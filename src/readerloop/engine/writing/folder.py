@@ -9,7 +9,7 @@ from readerloop.core.files import write_atomic
 from readerloop.core.files.chapters import ChapterFile, find_chapters, number_in
 
 
-class Shelf:
+class ChapterFolder:
     """The folder need not exist yet. With `overwrite`, saving a chapter replaces the file that has its number."""
 
     def __init__(self, folder: str, *, overwrite: bool = False) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Settings:
+class EngineSettings:
     # Tastes: a normal belief about each axis.
     prior_sd: float = 0.19
     drift_sd: float = 0.015

@@ -4,7 +4,7 @@ import pytest
 
 from readerloop import Story
 from readerloop.core.files.chapters import find_chapters
-from readerloop.engine.writer import chapter_prompt, tokens_in
+from readerloop.engine.writing.prompt import chapter_prompt, tokens_in
 
 STORY = Story(outline={"arcs": [{"scenes": [{"objective": f"Aim {n}"} for n in range(1, 6)]}]})
 

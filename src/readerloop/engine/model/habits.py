@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from readerloop.blocks import NONE, FeedbackBlock, Flags, Floats, filled
-from readerloop.engine.settings import Settings
+from readerloop.engine.model.settings import EngineSettings
 
 RATING, DWELL, SWIPE, REREAD = range(4)
 _USUAL_WORDS, _USUAL_SECONDS = 2000, 380
@@ -20,7 +20,7 @@ _QUIT = 1.0
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class ImplicitFeedback:
     """What behaviour says of one chapter."""
 
     acted: Flags
@@ -34,7 +34,7 @@ class Verdict:
 
 
 class Habits:
-    def __init__(self, readers: int, settings: Settings) -> None:
+    def __init__(self, readers: int, settings: EngineSettings) -> None:
         self._settings = settings
         weights = [settings.rating_weight, settings.dwell_weight, -settings.swipe_weight, settings.reread_weight]
         self._weights = np.array(weights, np.float32)[:, None]
@@ -43,7 +43,7 @@ class Habits:
         self._seen = np.repeat(np.array(priors, np.float32), readers, axis=1)
         self._log_seconds = filled(readers, np.log(_USUAL_SECONDS))
 
-    def judge(self, feedback: FeedbackBlock) -> Verdict:
+    def judge(self, feedback: FeedbackBlock) -> ImplicitFeedback:
         """Hold the behaviour against the reader's habits, which then learn from it."""
         words = np.where(feedback.words > 0, feedback.words, _USUAL_WORDS)
         pace = np.log((feedback.dwell_seconds + 1) / words)
@@ -66,7 +66,7 @@ class Habits:
         standing[DWELL] = 0  # a slow reader is no happier than a fast one
         weights = self._weights * (1 - novelty)  # until a habit is known, a departure from it says little
         left = (feedback.continued == 0) * np.float32(_QUIT)
-        return Verdict(
+        return ImplicitFeedback(
             acted=given.any(axis=0) | (feedback.continued != NONE),
             evidence=(weights * departure).sum(axis=0) - left,
             information=(weights * weights * _NOISE * given).sum(axis=0) + left,

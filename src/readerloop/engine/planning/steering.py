@@ -3,13 +3,13 @@
 import numpy as np
 
 from readerloop.blocks import Floats, PlanBlock, fill_threads, top_threads
-from readerloop.engine.encoder import Encoder
+from readerloop.engine.model.encoder import StateEncoder
 
 _REST = 0.3
 """The share of the way that a resting favourite goes back to the author's default."""
 
 
-def steer(encoder: Encoder, chapter: int, context: int) -> PlanBlock:
+def steer(encoder: StateEncoder, chapter: int, context: int) -> PlanBlock:
     layout, settings, tastes = encoder.layout, encoder.settings, encoder.tastes
     share = np.exp(settings.curiosity / 2 * np.log(tastes.variance) - settings.caution * np.log(tastes.importance))
     swing = share * (settings.swing * (1 + settings.restlessness * encoder.mood.fatigue) / share.mean(axis=0))
@@ -19,8 +19,8 @@ def steer(encoder: Encoder, chapter: int, context: int) -> PlanBlock:
     axis, reader = encoder.resting(chapter, context).nonzero()
     lean = tastes.mean[axis, reader] - layout.default[axis, 0]
     axes[axis, reader] -= _REST * lean + (np.sign(lean) + sides[axis, 0]) * swing[axis, reader]
-    awaited = top_threads(encoder.awaited.urgency(chapter, context))
-    return PlanBlock(layout.allowed(axes), fill_threads(awaited, layout.threads_in_turn(chapter)))
+    expected = top_threads(encoder.expectations.urgency(chapter, context))
+    return PlanBlock(layout.allowed(axes), fill_threads(expected, layout.threads_in_turn(chapter)))
 
 
 def _sides(axes: int, chapter: int, sweep: float) -> Floats:

@@ -6,45 +6,44 @@ No operation mixes two readers' columns, which is why nothing can leak.
 import numpy as np
 
 from readerloop.blocks import FeedbackBlock, Flags, Floats, Layout, StateBlock, filled, top_threads
-from readerloop.engine.awaited import Awaited
-from readerloop.engine.habits import Habits
-from readerloop.engine.mood import Mood
-from readerloop.engine.said import Said
-from readerloop.engine.settings import Settings
-from readerloop.engine.sincerity import Sincerity
-from readerloop.engine.tastes import Tastes
+from readerloop.engine.model.expectations import Expectations
+from readerloop.engine.model.habits import Habits
+from readerloop.engine.model.mood import Mood
+from readerloop.engine.model.settings import EngineSettings
+from readerloop.engine.model.tastes import Sincerity, Tastes
+from readerloop.engine.model.wishes import ExplicitFeedback
 
 
-class Encoder:
-    def __init__(self, layout: Layout, readers: int, settings: Settings) -> None:
+class StateEncoder:
+    def __init__(self, layout: Layout, readers: int, settings: EngineSettings) -> None:
         self.layout, self.settings = layout, settings
         self.tastes = Tastes(layout, readers, settings)
         self.habits = Habits(readers, settings)
         self.mood = Mood(layout, readers)
-        self.awaited = Awaited(layout, readers)
+        self.expectations = Expectations(layout, readers)
         self.chapters_read = filled(readers, 0)
         self.comments_made = filled(readers, 0)
         self._sincerity = Sincerity(readers, settings)
         self._latest_read = np.zeros(readers, np.int32)
         self._latest_described = np.zeros(readers, np.int32)
 
-    def update(self, feedback: FeedbackBlock, said: Said) -> Floats:
+    def update(self, feedback: FeedbackBlock, explicit: ExplicitFeedback) -> Floats:
         """Returns how far each of the wishes moved its preference."""
-        verdict = self.habits.judge(feedback)
-        axes = self._turn_page(feedback, verdict.acted)
+        implicit = self.habits.judge(feedback)
+        axes = self._turn_page(feedback, implicit.acted)
         self.comments_made[feedback.commenters] += 1
-        self.mood.react(feedback, verdict, said.tone)
-        self.awaited.hear(feedback, said, self._latest_read)
+        self.mood.react(feedback, implicit, explicit.tone)
+        self.expectations.hear(feedback, explicit, self._latest_read)
 
-        wishes, general = said.wishes, ~said.wishes.local
-        informed = verdict.acted.copy()
+        wishes, general = explicit.wishes, ~explicit.wishes.local
+        informed = implicit.acted.copy()
         informed[wishes.reader[general]] = True
         self.tastes.age(feedback, informed)
-        if verdict.acted.any():
-            self.tastes.watch(axes, verdict)
+        if implicit.acted.any():
+            self.tastes.watch(axes, implicit)
         if not len(wishes):
             return filled(0, 0)
-        change = self.tastes.hear(wishes, self._sincerity.weigh(wishes, verdict.warmth), axes, verdict.warmth)
+        change = self.tastes.hear(wishes, self._sincerity.weigh(wishes, implicit.warmth), axes, implicit.warmth)
         self.mood.request(wishes.only(general), change[general])
         return change
 
@@ -55,7 +54,7 @@ class Encoder:
         if (turned := (acted | described) & (chapter > self._latest_read)).any():
             self._latest_read = np.where(turned, chapter, self._latest_read)
             self.chapters_read += turned
-            self.awaited.read(chapter, turned)
+            self.expectations.read(chapter, turned)
         if (fresh := described & (chapter > self._latest_described)).any():
             self._latest_described = np.where(fresh, chapter, self._latest_described)
             self.mood.read(feedback.axes, fresh, self.tastes.mean)
@@ -69,9 +68,9 @@ class Encoder:
         return worn & (self.tastes.overlay.at(chapter, context) == 0) if worn.any() else worn
 
     def state(self, chapter: int, context: int) -> StateBlock:
-        mood, awaited = self.mood, top_threads(self.awaited.urgency(chapter, context))
+        mood, expected = self.mood, top_threads(self.expectations.urgency(chapter, context))
         return StateBlock(
-            self.tastes.preferences(chapter, context), mood.trust, mood.fatigue, mood.satisfaction, awaited
+            self.tastes.preferences(chapter, context), mood.trust, mood.fatigue, mood.satisfaction, expected
         )
 
     def confidence(self, chapter: int, context: int) -> Floats:

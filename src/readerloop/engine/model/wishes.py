@@ -1,0 +1,200 @@
+"""Readers' wishes as arrays: how they are taken from feedback, and how limited ones lie over lasting tastes.
+
+When a wish ends is in `expiry`, and how far it moves a preference in `tastes`.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Self
+
+import numpy as np
+
+from readerloop.blocks import NONE, FeedbackBlock, Flags, Floats, Ints, Layout
+from readerloop.comments import Reading, reader_for
+from readerloop.core.records import Feedback
+from readerloop.engine.model.expiry import in_force, last_chapter
+
+BUTTON = 0.0
+"""The strength of a wish that came from a button, which has none."""
+_REMEMBERED_COMMENTS = 200_000
+_TRACE = 1e-30
+"""An offset too small to add to anything, which still has a direction."""
+
+_Row = tuple[float, ...]
+EncodedReading = tuple[tuple[_Row, ...], tuple[int, ...], float]
+"""A reading in numbers: its wishes, its threads and its tone."""
+
+
+@dataclass(frozen=True, slots=True)
+class Wishes:
+    """One entry for each wish."""
+
+    reader: Ints
+    axis: Ints
+    direction: Floats
+    strength: Floats
+    tone: Floats
+    irony: Floats
+    scope: Ints
+    last: Ints
+    """The last chapter for which it holds, or 0 if it does not expire."""
+
+    def __len__(self) -> int:
+        return len(self.reader)
+
+    @property
+    def cell(self) -> tuple[Ints, Ints]:
+        """Where each wish falls in an array of axis by reader."""
+        return self.axis, self.reader
+
+    @property
+    def local(self) -> Flags:
+        limited: Flags = (self.scope != NONE) | (self.last > 0)
+        return limited
+
+    def hold(self, chapter: int, context: int) -> Flags:
+        """Which have neither expired nor been limited to another context."""
+        return in_force(self.last, self.scope, chapter, context)
+
+    def only(self, chosen: Flags) -> Self:
+        return self if chosen.all() else type(self)(*(getattr(self, name)[chosen] for name in self.__slots__))
+
+
+@dataclass(frozen=True, slots=True)
+class ExplicitFeedback:
+    """What a block of readers asked for, by button or in words."""
+
+    wishes: Wishes
+    askers: Ints
+    asked: Ints
+    """One thread for each of `askers`."""
+    tone: Floats
+    """By reader. 0 for a remark limited in scope or time, which must leave no trace beyond its limits."""
+
+
+def encode_reading(reading: Reading, layout: Layout) -> EncodedReading:
+    """Names that the story no longer has are left out, so that stored readings outlive edits to it."""
+    wishes = tuple(
+        (
+            layout.axis_row[wish.axis],
+            wish.direction,
+            wish.strength,
+            reading.tone,
+            reading.irony,
+            NONE if wish.scope is None else layout.context_row[wish.scope],
+            wish.chapters or 0,
+        )
+        for wish in reading.wishes
+        if wish.axis in layout.axis_row and wish.scope in (None, *layout.contexts)
+    )
+    threads = tuple(layout.thread_row[thread] for thread in reading.threads if thread in layout.thread_row)
+    limited = any(wish.scope or wish.chapters for wish in reading.wishes)
+    return wishes, threads, 0 if limited else reading.tone * (1 - 2 * reading.irony)
+
+
+@lru_cache(maxsize=4)
+def remembering_reader(layout: Layout) -> Callable[[str], EncodedReading]:
+    """For simulated readers, who repeat each other. Real readers' words are never kept outside their store."""
+    reader = reader_for(layout.story)
+    return lru_cache(_REMEMBERED_COMMENTS)(lambda text: encode_reading(reader.read(text), layout))
+
+
+def explicit_feedback(feedback: FeedbackBlock, readings: list[EncodedReading]) -> ExplicitFeedback:
+    """`readings` has one entry for each comment. An event's own `scope` and `ttl_chapters` overrule its words."""
+    commenters = feedback.commenters
+    typed = np.array([row for wishes, _, _ in readings for row in wishes], np.float32).reshape(-1, 7).T
+    axis, pressers = feedback.wants.nonzero()
+    pressed = np.zeros((7, len(axis)), np.float32)
+    pressed[0], pressed[1], pressed[2], pressed[5] = axis, feedback.wants[axis, pressers], BUTTON, NONE
+    reader = np.concatenate([commenters.repeat([len(wishes) for wishes, _, _ in readings]), pressers])
+    axis, direction, strength, tone, irony, scope, chapters = np.concatenate([typed, pressed], axis=1)
+    scope = np.where(feedback.scope[reader] == NONE, scope, feedback.scope[reader]).astype(np.intp)
+    chapters = np.where(feedback.ttl_chapters[reader], feedback.ttl_chapters[reader], chapters).astype(np.intp)
+    last = last_chapter(feedback.chapter[reader], chapters)
+
+    tones = np.zeros(len(feedback.present), np.float32)
+    tones[commenters] = [each for _, _, each in readings]
+    tones[(feedback.scope != NONE) | (feedback.ttl_chapters > 0)] = 0
+    return ExplicitFeedback(
+        Wishes(reader, axis.astype(np.intp), direction, strength, tone, irony, scope, last),
+        askers=commenters.repeat([len(threads) for _, threads, _ in readings]),
+        asked=np.array([thread for _, threads, _ in readings for thread in threads], np.intp),
+        tone=tones,
+    )
+
+
+def as_arrays(event: Feedback, reading: Reading, layout: Layout) -> tuple[FeedbackBlock, ExplicitFeedback]:
+    """One event. Axes and contexts that the story no longer has are passed over, so that a store outlives edits."""
+    described, wanted = event.axes or {}, event.wants or {}
+    applies = event.scope is None or event.scope in layout.context_row
+    numbers = np.array([[event.rating], [event.dwell_seconds], [event.words]], np.float32)
+    flags = [event.continued, event.reread, event.fast_swipe]
+    places = [layout.context_row.get(name or "", NONE) for name in (event.context, event.scope)]
+    whole = [event.chapter, event.ttl_chapters or 0, *places, *(NONE if flag is None else flag for flag in flags)]
+    chapter, ttl_chapters, context, scope, continued, reread, fast_swipe = np.array(whole, np.int32)[:, None]
+    comments = [event.comment] if event.comment and applies else []
+    block = FeedbackBlock(
+        label=event.event_id,
+        present=np.ones(1, np.bool_),
+        chapter=chapter,
+        context=context,
+        axes=np.array([[described.get(axis)] for axis in layout.axes], np.float32),
+        continued=continued,
+        rating=numbers[0],
+        dwell_seconds=numbers[1],
+        words=numbers[2],
+        reread=reread,
+        fast_swipe=fast_swipe,
+        wants=np.array([[wanted.get(axis, 0) * applies] for axis in layout.axes], np.int8),
+        scope=scope,
+        ttl_chapters=ttl_chapters,
+        commenters=np.zeros(len(comments), np.intp),
+        comments=comments,
+    )
+    return block, explicit_feedback(block, [encode_reading(reading, layout) for _ in comments])
+
+
+class Overlay:
+    """Wishes for one context or for a while. They lie over the general preferences, and never change them."""
+
+    def __init__(self, shape: tuple[int, ...]) -> None:
+        self._shape = shape
+        self._scoped: dict[int, Floats] = {}
+        self._passing: list[tuple[int, Wishes, Floats]] = []
+        self._last = 0
+
+    def beneath(self, wishes: Wishes) -> Floats:
+        """For each wish, the lasting offset that its own context already has."""
+        offset = np.zeros(len(wishes), np.float32)
+        for context, offsets in self._scoped.items():
+            offset += offsets[wishes.cell] * (wishes.scope == context)
+        return offset
+
+    def add(self, wishes: Wishes, change: Floats) -> None:
+        """Take all of an event's wishes. Lasting ones in a context add up; general ones only end what they oppose."""
+        passing = wishes.last > 0
+        self._last = max(self._last, int(wishes.last.max(initial=0)))
+        if self._last:
+            standing = replace(wishes, last=np.where(passing, wishes.last, self._last))
+            self._passing.append((self._last, standing, np.where(passing, change, _TRACE * np.sign(change))))
+        scoped = ~passing & (wishes.scope != NONE)
+        for context in set(wishes.scope[scoped].tolist()):
+            here = scoped & (wishes.scope == context)
+            offsets = self._scoped.setdefault(context, np.zeros(self._shape, np.float32))
+            offsets[wishes.axis[here], wishes.reader[here]] += change[here]
+
+    def passing(self, chapter: int, context: int) -> Floats:
+        """Of the wishes on an axis that have yet to expire, the strongest in the latest one's direction holds."""
+        offsets = np.zeros(self._shape, np.float32)
+        for last, wishes, change in self._passing if chapter <= self._last else ():
+            if chapter <= last:
+                held = offsets[wishes.cell]
+                wins = wishes.hold(chapter, context) & ((np.sign(held) != np.sign(change)) | (abs(change) > abs(held)))
+                offsets[wishes.axis[wins], wishes.reader[wins]] = change[wins]
+        offsets[abs(offsets) < 2 * _TRACE] = 0
+        return offsets
+
+    def at(self, chapter: int, context: int) -> Floats:
+        offsets = self.passing(chapter, context) if chapter <= self._last else np.zeros(self._shape, np.float32)
+        return offsets + self._scoped[context] if context in self._scoped else offsets
