@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import average_precision_score, f1_score, ndcg_score, roc_auc_score
 
 from readerloop import InputError
-from readerloop.metrics.ranking import auc, auc_within, average_precision, ndcg, top_k_f1
+from readerloop.metrics.ranking import ClassScores, auc, auc_within, average_precision, ndcg, top_k_f1, wins_within
 
 
 @pytest.mark.parametrize("rate", [0.05, 0.5, 0.95])
@@ -77,3 +77,23 @@ def test_auc_within_counts_only_the_pairs_of_one_group(seed):
 @pytest.mark.parametrize("rows", [([], [], []), ([1, 1], [0.1, 0.2], [0, 0]), ([1, 0], [0.1, 0.2], [0, 1])])
 def test_auc_within_is_undefined_without_a_pair(rows):
     assert math.isnan(auc_within(*rows))
+
+
+@pytest.mark.parametrize("rate", [0, 0.2, 0.9, 1])
+def test_parts_that_are_joined_rank_as_the_whole(rate):
+    rng = np.random.default_rng(0)
+    outcome, score = rng.random(500) < rate, rng.random(500).round(1)
+    joined = ClassScores.joined([ClassScores.of(outcome[at::3], score[at::3]) for at in range(3)])
+    assert joined.auc() == pytest.approx(auc(outcome, score), nan_ok=True)
+    assert joined.average_precision() == pytest.approx(average_precision(outcome, score), nan_ok=True)
+
+
+@pytest.mark.parametrize("rate", [0, 0.2, 0.9, 1])
+def test_each_group_wins_the_pairs_that_counting_gives(rate):
+    rng = np.random.default_rng(0)
+    group, outcome, score = np.sort(rng.integers(0, 90, 500)), rng.random(500) < rate, rng.random(500).round(1)
+    of, won, pairs = map(np.concatenate, zip(*wins_within(group, outcome, score), strict=True))
+    paired = (group[:, None] == group) & outcome[:, None] & ~outcome
+    wins = paired * (np.sign(score[:, None] - score) + 1) / 2
+    assert np.bincount(of, won, 90).tolist() == np.bincount(group, wins.sum(axis=0), 90).tolist()
+    assert np.bincount(of, pairs, 90).tolist() == np.bincount(group, paired.sum(axis=0), 90).tolist()

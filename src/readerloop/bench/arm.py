@@ -7,10 +7,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from readerloop.bench.measured import Measured
 from readerloop.bench.reference import reference_plan
 from readerloop.blocks import Delivery, Floats, Ints, Layout, PlanBlock, StateBlock
 from readerloop.methods.cohort import Cohort
+from readerloop.metrics.intervals import Jackknifed
 from readerloop.sim.readers import Reaction, Readers
 
 Planner = Callable[[Readers], PlanBlock]
@@ -30,7 +30,7 @@ class Watch:
     def after(self, arm: "Arm", reaction: Reaction) -> None:
         """They have read it. The method has yet to hear of it."""
 
-    def measured(self, segment: Ints, segments: int) -> list[Measured]:
+    def measured(self, segment: Ints, segments: int) -> list[Jackknifed]:
         """When the arm has run, the figures that no sum gives."""
         return []
 

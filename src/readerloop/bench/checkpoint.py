@@ -10,13 +10,13 @@ from zipfile import BadZipFile
 import numpy as np
 
 from readerloop.bench.experiment import Experiment
-from readerloop.bench.measured import Measured
 from readerloop.bench.shipment import Shipment, source_digest
 from readerloop.bench.summary import READERS, Summary
 from readerloop.core.errors import InputError
 from readerloop.core.files import write_atomic
 from readerloop.core.files.outputs import PROGRESS_FOLDER
 from readerloop.core.results import Finding
+from readerloop.metrics.intervals import Jackknifed
 from readerloop.sim.scenarios import SCENARIOS
 
 FORMAT_VERSION = 1
@@ -60,7 +60,9 @@ class Checkpoint:
         summary = Summary(
             {(subject, quantity): each for (subject, quantity), each in zip(header["keys"], sums, strict=True)}
         )
-        summary.measured = {subject: [Measured(*each) for each in rows] for subject, rows in header["measured"].items()}
+        summary.measured = {
+            subject: [Jackknifed(*each) for each in rows] for subject, rows in header["measured"].items()
+        }
         summary.charts = header["charts"]
         summary.note(map(Finding.parse, header["findings"]))
         return summary, int(summary.sums[READERS][:, 0].sum())

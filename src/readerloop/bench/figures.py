@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from readerloop.bench.estimate import Estimate, pooled
 from readerloop.bench.experiment import ORACLE, Experiment
 from readerloop.bench.resamples import Resamples, can_pair
 from readerloop.bench.rows import Row, row
@@ -13,6 +12,7 @@ from readerloop.bench.sample import Sample
 from readerloop.bench.summary import CONTROL, READERS, Summary
 from readerloop.core.results import ALL, Figure
 from readerloop.methods.loading import BASELINES
+from readerloop.metrics.intervals import Estimate, pooled
 
 Table = dict[str, Row]
 """By subject."""

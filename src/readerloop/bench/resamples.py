@@ -13,11 +13,10 @@ from zipfile import ZipFile
 
 import numpy as np
 
-from readerloop.bench.estimate import Estimate
-from readerloop.bench.summary import RESAMPLES
 from readerloop.core.errors import InputError
 from readerloop.core.files import write_atomic
 from readerloop.core.results import ALL, Figure, Result
+from readerloop.metrics.intervals import RESAMPLES, Estimate
 
 FORMAT_VERSION = 1
 JACKKNIFED = frozenset(

@@ -6,13 +6,13 @@ import numpy as np
 
 from readerloop.bench.advice import NO_TRACE
 from readerloop.bench.credit import MOMENTS
-from readerloop.bench.estimate import Estimate, combined
 from readerloop.bench.experiment import ORACLE
 from readerloop.bench.sample import Sample
 from readerloop.bench.watch_state import BINS
 from readerloop.blocks import Floats
 from readerloop.checks.plan import PLAN_METRICS
 from readerloop.metrics import encoder, fidelity
+from readerloop.metrics.intervals import Estimate, combined
 from readerloop.story import RATES
 
 Row = dict[str, Estimate]

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from readerloop.bench.estimate import Estimate
 from readerloop.bench.experiment import ORACLE
-from readerloop.bench.summary import CONTROL, READERS, RESAMPLES, Summary
+from readerloop.bench.summary import CONTROL, READERS, Summary
 from readerloop.blocks import Floats
+from readerloop.metrics.intervals import RESAMPLES, Estimate
 from readerloop.metrics.uplift import normalised_uplift
 from readerloop.sim.draws import Draws
 

@@ -13,7 +13,6 @@ from readerloop.bench.advice import failed
 from readerloop.bench.arm import Arm, Chart, Watch, oracle
 from readerloop.bench.credit import credit_sums
 from readerloop.bench.experiment import NO_UPDATE, ORACLE, PROBED_READERS, Experiment, Shard
-from readerloop.bench.measured import Measured
 from readerloop.bench.selectivity import selectivity_sums
 from readerloop.bench.start import Start
 from readerloop.bench.story_checks import story_sums
@@ -28,6 +27,7 @@ from readerloop.core.results import Finding
 from readerloop.methods.calls import MethodError
 from readerloop.methods.cohort import Cohort
 from readerloop.methods.loading import Method
+from readerloop.metrics.intervals import Jackknifed
 
 if TYPE_CHECKING:
     from readerloop.bench.watch_log import LogWatch
@@ -59,7 +59,7 @@ class _ShardRun:
         self._experiment, self._shard, self._first = experiment, shard, shard.readers.start == 0
         self.start = Start.of(experiment, shard)
         self.values: dict[Key, Floats] = {}
-        self.measured: dict[str, list[Measured]] = {}
+        self.measured: dict[str, list[Jackknifed]] = {}
         self.findings: list[Finding] = []
         self.log: dict[str, bytes] = {}
         self.charts: dict[str, list[Chart]] = {}

@@ -12,13 +12,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from readerloop.bench.measured import Measured
 from readerloop.blocks import Floats, Ints
 from readerloop.core.results import Finding
 from readerloop.methods.calls import MethodError
+from readerloop.metrics.intervals import RESAMPLES, Jackknifed
 from readerloop.sim.draws import LEVELS, Draws
 
-RESAMPLES = 1000
 _UNITS = float(1 << 24)
 
 Key = tuple[str, str]
@@ -32,7 +31,7 @@ READERS: Key = (CONTROL, "readers")
 class Summary:
     sums: dict[Key, Floats] = field(default_factory=dict)
     """Segment by resample. Resample 0 is the sample itself."""
-    measured: dict[str, list[Measured]] = field(default_factory=dict)
+    measured: dict[str, list[Jackknifed]] = field(default_factory=dict)
     findings: dict[Key, Finding] = field(default_factory=dict)
     """The first for each subject and rule."""
     failures: dict[str, MethodError] = field(default_factory=dict)

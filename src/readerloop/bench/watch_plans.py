@@ -3,9 +3,9 @@
 import numpy as np
 
 from readerloop.bench.arm import Arm, Watch
-from readerloop.bench.measured import Measured, by_segment
 from readerloop.blocks import Flags, Floats, Ints, PlanBlock, count
 from readerloop.metrics import direct_generation_diversity
+from readerloop.metrics.intervals import Jackknifed, jackknife
 from readerloop.sim.readers import Reaction
 
 
@@ -22,10 +22,10 @@ class PlanWatch(Watch):
     def after(self, arm: Arm, reaction: Reaction) -> None:
         self.add({"matched": arm.read_last * reaction.matched})
 
-    def measured(self, segment: Ints, segments: int) -> list[Measured]:
+    def measured(self, segment: Ints, segments: int) -> list[Jackknifed]:
         """Of the last chapter's plans."""
 
         def diversity(readers: Flags) -> dict[str, float]:
             return {"direct_generation_diversity": direct_generation_diversity(self._axes[:, readers].T)}
 
-        return by_segment(diversity, segment, segments, np.ones(len(segment)), "one plan has no pair")
+        return jackknife(diversity, segment, segments, np.ones(len(segment)), "one plan has no pair")

@@ -7,11 +7,11 @@ from dataclasses import astuple
 import numpy as np
 
 from readerloop.bench.arm import Arm, Chart, Watch
-from readerloop.bench.measured import Measured, by_segment
 from readerloop.bench.watch_state import is_checkpoint
 from readerloop.blocks import BehaviorBlock, FeedbackBlock, Flags, Floats, Ints, PlanBlock
 from readerloop.methods.cohort import Cohort
 from readerloop.metrics.calibration import ece, norm_mae_log, reliability
+from readerloop.metrics.intervals import Jackknifed, jackknife
 from readerloop.metrics.ranking import auc, average_precision
 from readerloop.sim.readers import Reaction, Readers
 
@@ -96,7 +96,7 @@ class BehaviourWatch(Watch):
             if not np.isnan(chance).any()
         ]
 
-    def measured(self, segment: Ints, segments: int) -> list[Measured]:
+    def measured(self, segment: Ints, segments: int) -> list[Jackknifed]:
         predicted, happened = np.hstack(self._predicted), np.hstack(self._happened)
         reader = happened[4].astype(np.intp)
 
@@ -104,7 +104,7 @@ class BehaviourWatch(Watch):
             return _fidelity_parts(happened[:4, readers[reader]], predicted[:, readers[reader]])
 
         reason = "a prediction is missing, or no reader both did and did not quit or comment"
-        return by_segment(parts, segment, segments, np.bincount(reader, minlength=len(segment)), reason)
+        return jackknife(parts, segment, segments, np.bincount(reader, minlength=len(segment)), reason)
 
 
 def _fidelity_parts(happened: Floats, predicted: Floats) -> dict[str, float]:

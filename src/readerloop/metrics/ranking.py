@@ -5,7 +5,8 @@ which is where the usual way spends its time on millions of rows.
 """
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,44 +15,55 @@ from readerloop.metrics.arguments import aligned, amounts, flags, numbers
 from readerloop.metrics.sums import Array
 
 
+class ClassScores(NamedTuple):
+    """The scores of the positive rows and of the negative ones. Parts of a log are split once, and joined at will."""
+
+    positive: Array
+    negative: Array
+
+    @classmethod
+    def of(cls, outcome: Array, score: Array) -> Self:
+        """Unchecked, and in no order."""
+        return cls(score.compress(outcome), score.compress(~outcome))
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        """In the order that `auc` and `average_precision` need."""
+        return cls(*map(np.concatenate, zip(*parts, strict=True))).sort()
+
+    def sort(self) -> Self:
+        for scores in self:
+            scores.sort()
+        return self
+
+    def auc(self) -> float:
+        if not all(map(len, self)):
+            return math.nan
+        fewer, more = sorted(self, key=len)
+        starts, sizes = _ties(fewer)
+        values = fewer[starts]
+        below = np.searchsorted(more, values)
+        tied = more.take(below, mode="clip") == values
+        ties = np.searchsorted(more, values[tied], side="right") - below[tied]
+        share = (2 * int(below @ sizes) + int(ties @ sizes[tied])) / (2 * len(fewer) * len(more))
+        return share if fewer is self.positive else 1 - share
+
+    def average_precision(self) -> float:
+        if not len(self.positive):
+            return math.nan
+        starts, sizes = _ties(self.positive)
+        hits = len(self.positive) - starts
+        false_alarms = len(self.negative) - np.searchsorted(self.negative, self.positive[starts])
+        return float((sizes * (hits / (hits + false_alarms))).sum() / len(self.positive))
+
+
 def auc(outcome: ArrayLike, score: ArrayLike) -> float:
     """The chance that a positive row outscores a negative one, ties counting half. NaN without both classes.
 
     >>> auc([1, 1, 0, 0], [0.95, 0.55, 0.55, 0.15])
     0.875
     """
-    positive, negative = _sorted_classes(outcome, score)
-    if not (len(positive) and len(negative)):
-        return math.nan
-    if len(positive) <= len(negative):
-        return _share_above(positive, negative)
-    return 1 - _share_above(negative, positive)
-
-
-def auc_within(outcome: ArrayLike, score: ArrayLike, group: ArrayLike) -> float:
-    """AUC over the pairs of rows that share a group, which is a number. NaN unless some group has both classes.
-
-    >>> auc_within([1, 0, 1, 0], [0.9, 0.8, 0.2, 0.1], group=[7, 7, 3, 3])
-    1.0
-    """
-    _, won, pairs = pairs_within(outcome, score, group)
-    return float(won.sum() / pairs.sum()) if pairs.any() else math.nan
-
-
-def pairs_within(outcome: ArrayLike, score: ArrayLike, group: ArrayLike) -> tuple[Array, Array, Array]:
-    """For each negative row: its group, the positive rows there that outscore it (a tie is half), and all of them."""
-    truth, scores, groups = aligned(outcome=(flags, outcome), score=(numbers, score), group=(numbers, group))
-    names = np.unique(groups[~truth])
-    keys = np.empty(len(scores), np.int64)
-    keys[np.argsort(scores)] = _dense_ranks(np.sort(scores))
-    if len(names):  # one key orders by group and then by score; rows of a group without a negative fall below 0
-        place = np.searchsorted(names, groups)
-        keys += np.where(names.take(place, mode="clip") == groups, place, -1) * len(keys)
-    positive, negative = np.sort(keys[truth]), np.sort(keys[~truth])
-    place = negative // max(len(keys), 1)
-    first, end = (np.searchsorted(positive, (place + step) * len(keys)) for step in (0, 1))
-    beaten = np.searchsorted(positive, negative) + np.searchsorted(positive, negative, side="right")
-    return names[place], end - beaten / 2, end - first
+    return _sorted_classes(outcome, score).auc()
 
 
 def average_precision(outcome: ArrayLike, score: ArrayLike) -> float:
@@ -60,13 +72,51 @@ def average_precision(outcome: ArrayLike, score: ArrayLike) -> float:
     >>> average_precision([1, 0, 0, 0], [0.5, 0.5, 0.5, 0.5])
     0.25
     """
-    positive, negative = _sorted_classes(outcome, score)
-    if not len(positive):
-        return math.nan
-    starts, sizes = _ties(positive)
-    hits = len(positive) - starts
-    false_alarms = len(negative) - np.searchsorted(negative, positive[starts])
-    return float((sizes * (hits / (hits + false_alarms))).sum() / len(positive))
+    return _sorted_classes(outcome, score).average_precision()
+
+
+def auc_within(outcome: ArrayLike, score: ArrayLike, group: ArrayLike) -> float:
+    """AUC over the pairs of rows that share a group, which is a number. NaN unless some group has both classes.
+
+    >>> auc_within([1, 0, 1, 0], [0.9, 0.8, 0.2, 0.1], group=[7, 7, 3, 3])
+    1.0
+    """
+    truth, scores, groups = aligned(outcome=(flags, outcome), score=(numbers, score), group=(numbers, group))
+    order = np.argsort(groups, kind="stable")
+    pieces = list(wins_within(groups[order], truth[order], scores[order]))
+    compared = sum(int(pairs.sum()) for _, _, pairs in pieces)
+    return sum(float(won.sum()) for _, won, _ in pieces) / compared if compared else math.nan
+
+
+def wins_within(group: Array, outcome: Array, score: Array) -> Iterator[tuple[Array, Array, Array]]:
+    """For each negative row: its group, the positive rows there that outscore it (a tie is half), and all of them.
+
+    Unchecked, for rows in order of group, and in pieces. Most readers quit once at most, which needs no sort.
+    """
+    if not len(group):
+        return
+    starts, sizes = _ties(group)
+    negative = np.flatnonzero(~outcome)
+    owner = np.searchsorted(starts, negative, side="right") - 1
+    negatives, quit_at = np.bincount(owner, minlength=len(starts)), np.zeros(len(starts), score.dtype)
+    quit_at[owner] = score[negative]
+    bar, once = quit_at.repeat(sizes), negatives == 1
+    halves = np.add.reduceat(np.add(score > bar, score >= bar, dtype=np.intp), starts) - 1  # less the quit's own tie
+    yield group[starts[once]], halves[once] / 2, sizes[once] - 1
+    if (several := (negatives > 1).repeat(sizes)).any():
+        yield _wins_by_sorting(group[several], outcome[several], score[several])
+
+
+def _wins_by_sorting(group: Array, outcome: Array, score: Array) -> tuple[Array, Array, Array]:
+    rows, names = len(score), group[_ties(group)[0]]
+    keys = np.empty(rows, np.int64)
+    keys[np.argsort(score)] = _dense_ranks(np.sort(score))
+    keys += _dense_ranks(group) * rows  # one key orders by group and then by score
+    positive, negative = ClassScores.of(outcome, keys).sort()
+    place = negative // rows
+    first, end = (np.searchsorted(positive, (place + step) * rows) for step in (0, 1))
+    beaten = np.searchsorted(positive, negative) + np.searchsorted(positive, negative, side="right")
+    return names[place], end - beaten / 2, end - first
 
 
 def ndcg(relevance: ArrayLike, score: ArrayLike) -> float:
@@ -106,20 +156,8 @@ def top_k_f1(weights: Mapping[str, float], planted: Collection[str]) -> float:
     return float(2 * hits / (picked + len(wanted)))
 
 
-def _sorted_classes(outcome: ArrayLike, score: ArrayLike) -> tuple[Array, Array]:
-    truth, scores = aligned(outcome=(flags, outcome), score=(numbers, score))
-    positive, negative = scores.compress(truth), scores.compress(~truth)
-    positive.sort()
-    negative.sort()
-    return positive, negative
-
-
-def _share_above(these: Array, those: Array) -> float:
-    """The share of pairs from two sorted arrays in which the first is greater, ties counting half."""
-    below = np.searchsorted(those, these)
-    tied = those.take(below, mode="clip") == these
-    ties = np.searchsorted(those, these[tied], side="right") - below[tied]
-    return (2 * int(below.sum()) + int(ties.sum())) / (2 * len(these) * len(those))
+def _sorted_classes(outcome: ArrayLike, score: ArrayLike) -> ClassScores:
+    return ClassScores.of(*aligned(outcome=(flags, outcome), score=(numbers, score))).sort()
 
 
 def _dense_ranks(ascending: Array) -> Array:

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 import numpy as np
 import polars as pl
 
-from readerloop.bench.measured import by_segment
 from readerloop.blocks import Flags, Floats, Ints
 from readerloop.core.results import ALL, Figure
 from readerloop.logs.fit.encoder import PREDICTED
 from readerloop.metrics import fidelity
 from readerloop.metrics.calibration import brier, ece, norm_mae_log
+from readerloop.metrics.intervals import jackknife
 from readerloop.metrics.ranking import auc, auc_within, average_precision
 
 FITTED, BASE_RATE = "fitted", "base_rate"
@@ -50,7 +50,7 @@ def figures(
     def statistics(readers: Flags) -> dict[str, float]:
         return _statistics(happened, predictions, reader, readers[reader])
 
-    for each in by_segment(statistics, segment[first], len(segments), np.bincount(reader), ""):
+    for each in jackknife(statistics, segment[first], len(segments), np.bincount(reader), ""):
         name, is_known = ALL if each.segment is None else segments[each.segment], not math.isnan(each.value)
         has_interval = is_known and not math.isnan(each.error)
         yield Figure(

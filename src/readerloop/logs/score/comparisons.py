@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from readerloop.bench.estimate import Estimate
 from readerloop.blocks import Floats, Ints
 from readerloop.core.errors import InputError, shown, unknown_name
 from readerloop.core.results import ALL
 from readerloop.logs.score.population import CLUSTERS, Part, Population
+from readerloop.metrics.intervals import Estimate
 from readerloop.metrics.uplift import normalised_uplift
 
 METRICS = ("uplift", "ncfu", "ncfu_bounded", "regret_to_oracle")

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from readerloop.bench.estimate import Estimate
 from readerloop.blocks import Floats, Ints
 from readerloop.logs.log import AXIS
 from readerloop.logs.score.horizon import Horizon
 from readerloop.logs.score.population import Figures, Population, by_part, estimate
+from readerloop.metrics.intervals import Estimate
 
 MOST_VALUES = 1_000_000
 """A log with more axis values than this is measured on a random sample of its readers."""

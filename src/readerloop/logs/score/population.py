@@ -14,12 +14,11 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from readerloop.bench.estimate import Estimate
-from readerloop.bench.summary import RESAMPLES
 from readerloop.blocks import Floats, Ints
 from readerloop.core.errors import InputError
 from readerloop.core.results import ALL
 from readerloop.logs.log import Log
+from readerloop.metrics.intervals import RESAMPLES, Estimate
 from readerloop.metrics.sums import Array
 
 CLUSTERS = 400

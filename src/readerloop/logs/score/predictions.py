@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from readerloop.bench.estimate import Estimate, combined
 from readerloop.blocks import Floats, Ints
 from readerloop.logs.score.influence import LEVELS, auc_influence, kinds, precision_influence
 from readerloop.logs.score.population import STREAMS_AT_ONCE, Figures, Population, by_cell, estimate
-from readerloop.logs.score.ranks import Classes, auc, average_precision, wins_within
 from readerloop.metrics.calibration import bin_of
 from readerloop.metrics.fidelity import weighed
+from readerloop.metrics.intervals import Estimate, combined
+from readerloop.metrics.ranking import ClassScores, wins_within
 from readerloop.metrics.sums import EPSILON, Array, blocks
 
 PREDICTED_BY = {
@@ -92,17 +92,17 @@ class _Ranked(NamedTuple):
     cluster: Ints
     kind: Ints
     counts: Ints
-    classes: Classes
+    classes: ClassScores
 
     @classmethod
     def of(cls, cluster: Ints, happened: Array, predicted: Array, kind: Ints) -> "_Ranked":
-        return cls(cluster, kind, np.bincount(kind, minlength=2 * LEVELS), Classes.of(happened, predicted))
+        return cls(cluster, kind, np.bincount(kind, minlength=2 * LEVELS), ClassScores.of(happened, predicted))
 
 
 def _ranked(
     population: Population,
     rows: Pairs,
-    metric: Callable[[Classes], float],
+    metric: Callable[[ClassScores], float],
     influence: Callable[[Ints], Floats],
     reason: str,
 ) -> Iterator[Estimate]:
@@ -110,7 +110,7 @@ def _ranked(
     cells = [_Ranked.of(*each) for each in by_cell(population, *rows, kinds(rows.happened, rows.predicted))]
     for part in population.parts:
         own = [cells[at] for at in part.cells]
-        value, moved = metric(Classes.joined([cell.classes for cell in own])), np.zeros(population.clusters)
+        value, moved = metric(ClassScores.joined([cell.classes for cell in own])), np.zeros(population.clusters)
         if not np.isnan(value):
             slopes = influence(np.sum([cell.counts for cell in own], axis=0))
             for of, each in (block for cell in own for block in blocks(cell.cluster, cell.kind)):
@@ -119,11 +119,13 @@ def _ranked(
 
 
 def _auc(population: Population, rows: Pairs) -> Iterator[Estimate]:
-    return _ranked(population, rows, auc, auc_influence, "it needs rows that continued and rows that did not")
+    return _ranked(
+        population, rows, ClassScores.auc, auc_influence, "it needs rows that continued and rows that did not"
+    )
 
 
 def _precision(population: Population, rows: Pairs) -> Iterator[Estimate]:
-    return _ranked(population, rows, average_precision, precision_influence, "nobody commented")
+    return _ranked(population, rows, ClassScores.average_precision, precision_influence, "nobody commented")
 
 
 def _auc_within(population: Population, rows: Pairs) -> Iterator[Estimate]:

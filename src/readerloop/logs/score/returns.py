@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from readerloop.bench.estimate import Estimate
 from readerloop.blocks import Flags, Floats, Ints
 from readerloop.core.errors import shown
 from readerloop.core.results import ALL
@@ -20,6 +19,7 @@ from readerloop.logs.score.follow_up import Cohort
 from readerloop.logs.score.horizon import Horizon
 from readerloop.logs.score.population import Figures, Part, Population, estimate
 from readerloop.logs.score.survival import Mean, Survival, ratio
+from readerloop.metrics.intervals import Estimate
 from readerloop.metrics.uplift import reward
 
 _FEWEST_TRIALS = 10

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from readerloop.bench.estimate import Estimate
 from readerloop.bench.gates import Requirement
 from readerloop.core.errors import InputError
 from readerloop.core.results import ALL, Figure, Result
@@ -18,6 +17,7 @@ from readerloop.logs.score.population import Figures, Population
 from readerloop.logs.score.predictions import predictions
 from readerloop.logs.score.returns import returns
 from readerloop.logs.score.unmeasured import NAMES, why_not
+from readerloop.metrics.intervals import Estimate
 
 _THREADS = 2
 """Each holds copies of a few columns, so more would cost memory."""

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from math import hypot, isfinite
 
-from readerloop.bench.estimate import Estimate
 from readerloop.core.results import Figure
+from readerloop.metrics.intervals import Estimate
 
 NO_INTERVAL = "the runs' own figures have no interval"
 

@@ -1,25 +1,31 @@
-"""A figure with its bootstrap resamples, and the interval that they give."""
+"""95% intervals: the bootstrap for ratios of sums, Wilson's for shares of trials, and the jackknife for the rest."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from math import sqrt
+from math import nan, sqrt
 from statistics import NormalDist
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from readerloop.blocks import Floats
 from readerloop.core.results import Figure
+from readerloop.metrics.sums import Array
 
+RESAMPLES = 1000
 _TAIL = 0.025
 _FEWEST = 10
 """Fewer readers than this cannot show their own spread."""
+_GROUPS = 6
+_STUDENT = 1.31
+"""Student's t over the normal quantile at 97.5%, for five degrees of freedom."""
 
 
 @dataclass(frozen=True)
 class Estimate:
-    values: Floats
+    """A figure with its bootstrap resamples."""
+
+    values: Array
     """The sample's value, then each resample's. NaN where it is undefined."""
     n: int
     reason: str | None = None
@@ -72,7 +78,7 @@ class Estimate:
         return min(low, self.value), max(high, self.value), None
 
 
-def combined(formula: Callable[..., Floats], *parts: Estimate) -> Estimate:
+def combined(formula: Callable[..., Array], *parts: Estimate) -> Estimate:
     """A formula applied resample by resample. Count and reason are the first undefined part's, or else the first's."""
     telling = next((part for part in parts if np.isnan(part.value)), parts[0])
     return replace(telling, values=formula(*(part.values for part in parts)))
@@ -102,3 +108,34 @@ def _expanded_tail(n: int) -> float:
     z = normal.inv_cdf(1 - _TAIL)
     t = z + (z**3 + z) / (4 * (n - 1)) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * (n - 1) ** 2)
     return normal.cdf(-t * sqrt(n / (n - 1)))
+
+
+class Jackknifed(NamedTuple):
+    """A figure of one segment, or of all, with its standard error."""
+
+    metric: str
+    segment: int | None
+    value: float
+    error: float
+    n: int
+    readers: int
+    reason: str
+    """Why the value is NaN, should it be."""
+
+
+def jackknife(
+    statistics: Callable[[Array], dict[str, float]], segment: Array, segments: int, rows: Array, reason: str
+) -> list[Jackknifed]:
+    """`statistics` takes the readers to use, and `rows` says how much each adds to the count."""
+    measured, group = [], np.arange(len(segment)) % _GROUPS
+    for row in (None, *range(segments)):
+        members = np.ones(len(segment), np.bool_) if row is None else segment == row
+        if members.any():
+            partial = [statistics(rest) for left in range(_GROUPS) if (rest := members & (group != left)).any()]
+            for metric, value in statistics(members).items():
+                spread = float(np.std([each[metric] for each in partial])) if len(partial) == _GROUPS else nan
+                error = _STUDENT * spread * sqrt(_GROUPS - 1)
+                measured.append(
+                    Jackknifed(metric, row, value, error, int(rows[members].sum()), int(members.sum()), reason)
+                )
+    return measured

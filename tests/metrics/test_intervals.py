@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from readerloop.bench.estimate import Estimate, pooled
 from readerloop.bench.sample import Sample
 from readerloop.bench.summary import Summary
+from readerloop.metrics.intervals import Estimate, pooled
 from readerloop.sim.draws import Draws
 
 KEY = ("m", "x")
