@@ -6,6 +6,7 @@ reader's earlier gaps alone, never on what came next, so those who went on are l
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -28,6 +29,18 @@ _FEWEST_GAPS = 30
 _STRAY_TIMES = 1000
 """One row in so many may have a wrong clock without moving the log's end."""
 _CROWD, _STRAGGLERS, _FEW = 20, 0.05, 10
+_MOST_STRAYS = 0.25
+"""The share of streams that may have rows after logging stopped."""
+_QUIET, _FALL = 0.1, 5
+"""Once logging stops, for this share of the time that it ran, so many times fewer streams end than in its last gap."""
+_PLAIN = 4
+"""The z-score at which more readers stop than quitting explains."""
+
+
+class Ends(NamedTuple):
+    log: float
+    of_stream: Floats
+    """The log's, unless the logging of the stream's arm and scenario stopped at another time."""
 
 
 def last_chapter(furthest: Ints) -> int:
@@ -47,7 +60,7 @@ def has_sequel(rows: pl.DataFrame) -> Flags:
     goes_on = rows.select(GOES_ON).to_series().to_numpy()
     ends = np.flatnonzero(~goes_on)
     chapter, newest = rows["chapter"].to_numpy(), np.zeros(len(ends), np.int32)
-    for streams in _groups(rows, ends, ("scenario",)):
+    for streams in groups(rows, ends, ("scenario",)):
         newest[streams] = last_chapter(chapter[ends[streams]])
     return chapter < newest.repeat(np.diff(ends, prepend=-1))
 
@@ -55,7 +68,7 @@ def has_sequel(rows: pl.DataFrame) -> Flags:
 def unseen_chances(rows: pl.DataFrame, sequel: Flags, end: float | None = None) -> Floats | None:
     """For each row at risk, the chance that a reader who goes on has no next row yet; NaN for the others.
 
-    Each arm and scenario has its own gaps, and its own `end` unless one is given. None if the times show no gap.
+    Each arm and scenario has its own gaps. `end` is as in `log_ends`. None if the times show no gap.
     """
     time, goes_on = times_and_steps(rows)
     gap = np.abs(np.diff(time, append=time[-1])) * goes_on
@@ -64,20 +77,41 @@ def unseen_chances(rows: pl.DataFrame, sequel: Flags, end: float | None = None) 
     ends = np.flatnonzero(~goes_on)
     lengths, unseen = np.diff(ends, prepend=-1), np.full(len(rows), np.nan, np.float32)
     chapter = rows["chapter"].to_numpy()
-    longest, latest = gap.max(), time.max() if end is None else end
-    for streams in _groups(rows, ends, ("arm", "scenario")):
+    until = log_ends(rows, sequel, end)
+    longest = gap.max(where=time + gap <= until.log, initial=0) or gap.max()
+    for streams in groups(rows, ends, ("arm", "scenario")):
         place = places(lengths[streams])
         own = (ends - lengths + 1)[streams].repeat(lengths[streams]) + place
-        times, gaps = time[own], gap[own]
+        times, gaps, latest = time[own], gap[own], until.of_stream[streams[0]]
         if gaps.any():
             held = _held_back(times, chapter[own], goes_on[own])
-            waited = (_end(times) if end is None else end) - times
-            floor = gaps.sum() / goes_on[own].sum() / 20  # lets a gap of 0, as between dates, have a logarithm
+            waited = latest - times
+            floor = gaps.clip(max=longest).sum() / goes_on[own].sum() / 20  # lets a gap of 0 have a logarithm
             gaps, waited = (np.log2((each - held).clip(0) + floor, dtype=np.float32) for each in (gaps, waited))
             unseen[own] = _at_risk(_chances(gaps, waited, goes_on[own], place), sequel[own], place == 0)
         else:
             unseen[own] = np.where(sequel[own] & (latest - times > longest), 0, np.nan)
     return unseen
+
+
+def log_ends(rows: pl.DataFrame, sequel: Flags, end: float | None = None) -> Ends:
+    """When logging ended: where it plainly stopped, whatever stray rows follow, or else at `end` or the last rows.
+
+    An arm that only runs out of readers is followed to the end of the whole log, so they count as having quit.
+    """
+    (time, goes_on), chapter = times_and_steps(rows), rows["chapter"].to_numpy()
+    whole = _stop(time, chapter, goes_on, sequel)
+    if whole is None:
+        at = len(time) - 1 - len(time) // _STRAY_TIMES
+        whole = float(np.partition(time, at)[at]) if end is None else end
+    ends = np.flatnonzero(~goes_on)
+    lengths, of_stream = np.diff(ends, prepend=-1), np.full(len(ends), whole)
+    for streams in groups(rows, ends, ("arm", "scenario")):
+        if len(streams) < len(ends):
+            own = (ends - lengths + 1)[streams].repeat(lengths[streams]) + places(lengths[streams])
+            if (stop := _stop(time[own], chapter[own], goes_on[own], sequel[own])) is not None:
+                of_stream[streams] = stop
+    return Ends(whole, of_stream)
 
 
 def is_cut_short(rows: pl.DataFrame, sequel: Flags, unseen: Floats, *, quits_are_logged: bool) -> bool:
@@ -115,18 +149,44 @@ def times_and_steps(rows: pl.DataFrame) -> tuple[Floats, Flags]:
     return found["time"].to_numpy(), found["stream"].to_numpy()
 
 
-def _groups(rows: pl.DataFrame, ends: Ints, by: tuple[str, ...]) -> Iterator[Ints]:
+def groups(rows: pl.DataFrame, ends: Ints, by: tuple[str, ...]) -> Iterator[Ints]:
     """The streams of each group."""
     if names := [name for name in by if name in rows]:
-        groups = rows.select(pl.col(names).gather(ends)).with_row_index("streams").group_by(names).agg("streams")
-        yield from (each.to_numpy().astype(np.intp) for each in groups["streams"])
+        found = rows.select(pl.col(names).gather(ends)).with_row_index("streams").group_by(names).agg("streams")
+        yield from (each.to_numpy().astype(np.intp) for each in found["streams"])
     else:
         yield np.arange(len(ends))
 
 
-def _end(times: Floats) -> float:
-    at = len(times) - 1 - len(times) // _STRAY_TIMES
-    return float(np.partition(times, at)[at])
+def _stop(time: Floats, chapter: Ints, goes_on: Flags, sequel: Flags) -> float | None:
+    """The instant at which logging stopped in full flow, if it did.
+
+    Many streams end within a usual gap before it and few soon after, hardly anybody reads on across it, and far more
+    readers stop there than stopped at the same chapters before. A chapter that loses everybody is therefore no stop.
+    """
+    gaps = np.abs(np.diff(time))[goes_on[:-1]]
+    if not gaps.any():
+        return None
+    window = gaps.clip(max=np.quantile(gaps, 1 - SURE)).mean() or gaps.mean()  # a few wrong clocks do not move it
+    last_seen = np.sort(time[~goes_on])
+    instants = last_seen[int((1 - _MOST_STRAYS) * len(last_seen)) :]
+    quiet = np.maximum(window, _QUIET * (instants - last_seen[int(SURE * len(last_seen))]))
+    before, by_then, after = (np.searchsorted(last_seen, instants + each, side="right") for each in (-window, 0, quiet))
+    fall = by_then - before - _FALL * (after - by_then)
+    best = fall.argmax()
+    stop, is_earlier = instants[best], time <= instants[best] - window
+    is_recent = sequel & ~is_earlier & (time <= stop)
+    next_time = time[np.flatnonzero(is_recent & goes_on) + 1]
+    across, stopped = ((next_time > stop) & (next_time <= stop + quiet[best])).sum(), (is_recent & ~goes_on).sum()
+    if fall[best] <= 0 or across > _STRAGGLERS * stopped:
+        return None
+    place = chapter - chapter.min()
+    recent, earlier, quits = (
+        np.bincount(place[each], minlength=place.max() + 1) for each in (is_recent, is_earlier, is_earlier & ~goes_on)
+    )
+    rate = (quits + 1) / (earlier + 1)
+    variance = (recent * rate * (1 - rate)) @ (1 + recent / (earlier + 1))
+    return float(stop) if stopped > recent @ rate + _PLAIN * np.sqrt(variance + 1) else None
 
 
 def _held_back(time: Floats, chapter: Ints, goes_on: Flags) -> Floats:

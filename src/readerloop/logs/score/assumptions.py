@@ -1,6 +1,7 @@
 """What the figures had to assume about a log, in words."""
 
 from collections.abc import Iterator
+from datetime import UTC, datetime
 
 import numpy as np
 import polars as pl
@@ -8,7 +9,7 @@ import polars as pl
 from readerloop.blocks import Flags
 from readerloop.core.errors import shown
 from readerloop.core.results import ALL, Finding, Severity
-from readerloop.logs.censoring import GOES_ON
+from readerloop.logs.censoring import GOES_ON, has_sequel, log_ends
 from readerloop.logs.log import UNSEEN
 from readerloop.logs.pace import MOST_LOST
 from readerloop.logs.score.diversity import sampled_readers
@@ -16,11 +17,15 @@ from readerloop.logs.score.horizon import REACHED_BY, Horizon, widely_reached
 from readerloop.logs.score.population import Population
 from readerloop.logs.score.returns import TERMS
 
+_NEAR = 0.02
+"""Ends that differ by less than this share of the log's length are not worth a finding."""
+
 
 def assumptions(population: Population, horizon: Horizon) -> Iterator[Finding]:
     yield from _blanks(population)
     yield from _horizon(population, horizon)
     yield from _censoring(population, horizon)
+    yield from _ends(population)
     yield from _seldom_finished(population, horizon)
     yield from _scenario_mix(population)
     log = population.log
@@ -148,6 +153,32 @@ def _censoring(population: Population, horizon: Horizon) -> Iterator[Finding]:
             chapters=len(horizon.chapters[code]),
             logged=len(whole),
         )
+
+
+def _ends(population: Population) -> Iterator[Finding]:
+    rows = population.log.rows
+    if not population.log.has(UNSEEN):
+        return
+    ends = log_ends(rows, has_sequel(rows))
+    first, last = rows["time"].quantile(_NEAR, "lower") or 0, max(ends.log, ends.of_stream.max())
+    margin = _NEAR * (last - first)
+    if late := int((rows["time"] > last + margin).sum()):
+        message = f"The log is taken to end at {_instant(last)}. {late:,} stray rows come well after that"
+        yield _finding("stray-rows", f"{message}, and do not count towards the quit rate.", rows=late)
+    early = np.flatnonzero(ends.of_stream < last - margin)
+    group = population.scenario.codes * len(population.arm.names) + population.arm.codes
+    for stream in early[np.unique(group[early], return_index=True)[1]]:
+        who = f" of the arm {shown(population.arm.names[population.arm.codes[stream]])}" if "arm" in rows else ""
+        yield _finding(
+            "logging-stopped",
+            f"The logging{who}{_within(population, population.scenario.codes[stream])} stops at "
+            f"{_instant(ends.of_stream[stream])}, though the log goes on. Readers then under way are censored.",
+            "warning",
+        )
+
+
+def _instant(time: float) -> str:
+    return datetime.fromtimestamp(time, UTC).isoformat(" ", "seconds")
 
 
 def _within(population: Population, scenario: int) -> str:
