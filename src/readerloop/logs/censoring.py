@@ -6,12 +6,15 @@ reader's earlier gaps alone, never on what came next, so those who went on are l
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from readerloop.blocks import Flags, Floats, Ints
+from readerloop.logs.log import Log
+from readerloop.core.results import ALL, Finding
 
 GOES_ON = (pl.col("stream") == pl.col("stream").shift(-1)).fill_null(False)
 """Whether the next row is of the same stream."""
@@ -29,6 +32,8 @@ _FEWEST_GAPS = 30
 _STRAY_TIMES = 1000
 """One row in so many may have a wrong clock without moving the log's end."""
 _CROWD, _STRAGGLERS, _FEW = 20, 0.05, 10
+_NEGLIGIBLE = 0.01
+"""A share of readers too small to show what a column means."""
 _MOST_STRAYS = 0.25
 """The share of streams that may have rows after logging stopped."""
 _QUIET, _FALL = 0.1, 5
@@ -127,6 +132,39 @@ def is_cut_short(rows: pl.DataFrame, sequel: Flags, unseen: Floats, *, quits_are
             return True
     expected = recent.sum() * (stops[sure].mean() if sure.any() else _rate_before(time, stops, sequel))
     return bool(stopped > expected + 3 * np.sqrt(expected + 1))
+
+
+def without_empty_continued(log: Log) -> Log:
+    """A log without gaps in time, as if it had no `continued`, if that column says nothing that the rows do not.
+
+    It says more if a reader means to go on and has no next row, or the reverse, or if the newest chapter has both
+    values. A true in the newest chapter is kept, since no next row can have put it there.
+    """
+    rows = log.rows
+    if "continued" in log.derived or log.hides_quits:
+        return log
+    if log.has("time") and rows.select((GOES_ON & (pl.col("time").diff().shift(-1) != 0)).any()).item():
+        return log
+    sequel, goes_on = has_sequel(rows), rows.select(GOES_ON).to_series().to_numpy()
+    says_yes, says_no = (rows["continued"].eq_missing(each).to_numpy() for each in (True, False))
+    few, stops, finished = _NEGLIGIBLE * (~goes_on).sum(), int((sequel & ~goes_on).sum()), ~sequel & ~goes_on
+    differs = (sequel & np.where(goes_on, says_no, says_yes)).sum() > few
+    varies = min(says_yes[finished].sum(), says_no[finished].sum()) > _NEGLIGIBLE * finished.sum()
+    if stops <= few or differs or varies:
+        return log
+    message = (
+        f"The column continued only says whether a next row exists, so nothing tells whether {stops:,} readers quit "
+        "or had no time to go on. They count as having quit, so figures are those so far, and arms are not compared. "
+        "Give each row a time."
+    )
+    derived = log.derived | {"continued"}
+    return replace(
+        log,
+        rows=rows.with_columns(continued=pl.when(pl.Series(sequel)).then(GOES_ON).when("continued").then(True)),
+        derived=derived,
+        account=log.account | {"derived": sorted(derived), "quit_or_behind": stops},
+        findings=[*log.findings, Finding(subject=ALL, rule="log-quit-or-behind", severity="warning", message=message)],
+    )
 
 
 def places(lengths: Ints) -> Ints:

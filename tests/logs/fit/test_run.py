@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from benchmarks.score_censoring import trial
+from benchmarks.score_censoring import arm, trial
 from readerloop import InputError, Story
 from readerloop.bench.run import run_bench
 from readerloop.logs.fit.encoder import predicted
@@ -178,6 +178,18 @@ def test_the_retention_curve_is_that_of_readers_followed_to_their_end(as_log, ca
     curve = result.settings["charts"]["distributions"][0]
     for name in ("real", "simulated"):
         assert curve[name][9] == pytest.approx(0.95**9, abs=0.04)
+
+
+@pytest.mark.parametrize("left_out", [[], ["continued"]])
+def test_the_last_chapters_are_not_those_of_quick_readers_alone(as_log, monkeypatch, left_out):
+    monkeypatch.setattr("benchmarks.score_censoring.KEEN", 0.06)
+    rows = arm(np.random.default_rng(0), "a", 8000, "keen", 0, 2.5, 0.08).drop(left_out)
+    result = run_fit(as_log(rows), Story()).result
+    curve = result.settings["charts"]["distributions"][0]
+    steps = np.arange(len(curve["real"]))
+    for name in ("real", "simulated"):
+        assert curve[name] == pytest.approx((0.86**steps + 0.98**steps) / 2, abs=0.025)
+    assert "pace-matters" in {finding.rule for finding in result.findings}
 
 
 def test_segments_have_their_shares_among_readers_who_begin(as_log):

@@ -101,6 +101,22 @@ def test_without_times_or_outcomes_arms_are_not_compared(score):
     assert "time or continued" in uplift.reason
 
 
+@pytest.mark.parametrize("at_the_end", [False, True, None])
+@pytest.mark.parametrize("times", [[], [pl.lit(1_700_000_000).alias("time")]])
+def test_without_times_a_continued_that_repeats_the_rows_is_as_good_as_none(score, at_the_end, times):
+    rows = trial(0, "later", columns="next-row", readers=1000).drop("time").with_columns(times)
+    rows = rows.with_columns(continued=pl.when(pl.col("chapter") < 30).then("continued").otherwise(at_the_end))
+    result = score(rows, control="a")
+    assert "whether a next row exists" in result.figure("uplift", "b").reason
+    assert "log-quit-or-behind" in rules(result)
+    assert at_the_end or result.results == score(rows.drop("continued"), control="a").results
+
+
+def test_without_times_a_continued_that_is_asked_after_the_last_chapter_too_is_believed(score):
+    uplift = score(trial(0, "plain", columns="no-time", quitting=0.025), control="a").figure("uplift", "b")
+    assert covers(uplift, true_return(0.025, 30) - true_return(QUITTING, 30))
+
+
 def test_diversity_weighs_chapters_alike_in_an_arm_that_is_behind(score):
     rows = trial(0, "later")
     rows = rows.with_columns(axis_pace=rows["chapter"] * pl.Series(np.random.default_rng(0).random(len(rows))) / 30)

@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from readerloop.core.results import ALL, Figure, Finding, Result, Severity
+from readerloop.logs.censoring import without_empty_continued
 from readerloop.logs.fit.encoder import PREDICTED, predicted
 from readerloop.logs.fit.figures import BASE_RATE, FITTED, Columns, base_rates, figures
 from readerloop.logs.fit.likeness import distributions
@@ -16,6 +17,7 @@ from readerloop.logs.fit.unknowns import unknowns
 from readerloop.logs.fit.views import Views
 from readerloop.logs.fit.world import Fitted, fit_world
 from readerloop.logs.log import Log
+from readerloop.logs.pace import MOST_LOST
 from readerloop.metrics.calibration import reliability
 from readerloop.sim.world import World
 from readerloop.story import Story
@@ -32,6 +34,7 @@ class Fit:
 
 
 def run_fit(log: Log, story: Story, *, test_from: str | None = None, control: str | None = None) -> Fit:
+    log = without_empty_continued(log)
     parts = split(log, test_from)
     training, tests, tested = parts.training, parts.rows.filter("tested"), parts.rows["tested"].to_numpy()
     fitted = fit_world(training, story, log.path, control)
@@ -78,6 +81,12 @@ def _advice(parts: Split, fitted: Fitted, rows: list[Figure], likeness: list[dic
     if fitted.arm is not None:
         message = f"The world's readers are those of the arm {fitted.arm}, taken not to adapt. --control names another."
         yield finding("control", "note", message)
+    if fitted.paced:
+        message = (
+            "Slow readers quit or rate unlike quick ones. So the world is matched to readers seen from the first "
+            f"chapter, and only as far as {1 - MOST_LOST:.0%} of those who joined as early could get."
+        )
+        yield finding("pace-matters", "note", message)
     for each in likeness:
         gap = max(abs(real - made) for real, made in zip(each["real"], each["simulated"], strict=True))
         if gap > _UNLIKE:

@@ -12,6 +12,7 @@ from readerloop.core.errors import InputError, shown, unknown_name
 from readerloop.core.results import ALL
 from readerloop.logs.fit.calibration import calibrated
 from readerloop.logs.fit.encoder import trained
+from readerloop.logs.fit.follow_up import followed_rows
 from readerloop.logs.fit.moments import Moments
 from readerloop.logs.fit.simulation import Setting
 from readerloop.logs.fit.split import FEWEST_READERS, FEWEST_ROWS, STAYING
@@ -40,6 +41,8 @@ class Fitted:
     arm: str | None
     """Their arm, if they are only one of several."""
     taste_spread: bool
+    paced: bool
+    """Whether readers were censored by when they joined."""
 
 
 def fit_world(training: pl.DataFrame, story: Story, path: str, control: str | None = None) -> Fitted:
@@ -47,11 +50,13 @@ def fit_world(training: pl.DataFrame, story: Story, path: str, control: str | No
     rows = training if arm is None else training.filter(pl.col("arm") == arm)
     segments = _segments(rows)
     world = load_world().model_copy(update={"name": f"fitted to {Path(path).name}", "segments": segments})
-    views = Views.of(rows.with_columns(continued=STAYING) if STAYING in rows else rows, list(segments))
+    returning, steps = _are_returning(rows), rows.with_columns(continued=STAYING) if STAYING in rows else rows
+    followed = steps if returning else followed_rows(steps, path)
+    views = Views.of(followed, list(segments))
     known = {name: each for name, each in views.signals.items() if name == "continued" or _tells(name, each)}
     views = replace(views, signals=known)
     stretch = _stretches(views, path)
-    setting = Setting(story, len(stretch), _are_returning(rows), tuple(views.signals))
+    setting = Setting(story, len(stretch), returning, tuple(views.signals))
     real = Moments.of(views, len(segments), stretch)
     tasted = with_tastes(calibrated(world, real, setting, stretch, rounds=5), setting, views)
     world = calibrated(tasted.world, real, setting, stretch, rounds=6)
@@ -62,6 +67,7 @@ def fit_world(training: pl.DataFrame, story: Story, path: str, control: str | No
         views,
         arm,
         tasted.spread,
+        len(followed) < len(rows),
     )
 
 

@@ -17,7 +17,10 @@ from readerloop.metrics.intervals import Estimate
 from readerloop.metrics.uplift import normalised_uplift
 
 METRICS = ("uplift", "ncfu", "ncfu_bounded", "regret_to_oracle")
-_QUIT_OR_BEHIND = "nothing tells a reader who quit from one who is behind; it needs the column time or continued"
+_QUIT_OR_BEHIND = (
+    "nothing tells a reader who quit from one who is behind; it needs the column time or continued, "
+    "and continued must say more than whether a next row exists"
+)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from readerloop.bench.gates import Requirement
 from readerloop.core.errors import InputError
 from readerloop.core.results import ALL, Figure, Result
+from readerloop.logs.censoring import without_empty_continued
 from readerloop.logs.log import Log
 from readerloop.logs.score.assignment import assignment_findings
 from readerloop.logs.score.assumptions import assumptions
@@ -38,6 +39,7 @@ def score_log(
 ) -> Result:
     if log.rows.is_empty():
         raise InputError("it has no rows", path=log.path, mend="Give a log with one row for each view")
+    log = without_empty_continued(log)
     population, roles = Population(log), Roles(control, gold)
     roles.check(population)
     horizon = Horizon(population, chapters)
