@@ -13,8 +13,8 @@ import numpy as np
 import polars as pl
 
 from readerloop.blocks import Flags, Floats, Ints
-from readerloop.logs.log import Log
 from readerloop.core.results import ALL, Finding
+from readerloop.logs.log import Log
 
 GOES_ON = (pl.col("stream") == pl.col("stream").shift(-1)).fill_null(False)
 """Whether the next row is of the same stream."""
@@ -308,11 +308,13 @@ def _tail(gaps: Ints, followed: Ints, top: int) -> Floats:
     bins = np.flatnonzero((followed > 0) & (np.arange(_BINS) >= top - _FITTED_OCTAVES * _PER_OCTAVE))
     if not heaviest.any() or len(bins) < 3:
         return heaviest
-    terms, fitted = np.vander((bins - top) / _PER_OCTAVE, 3), gaps[bins] + 0.5
-    for _ in range(_ROUNDS):
-        working = np.log(fitted / followed[bins]) + gaps[bins] / fitted - 1
-        curve = np.linalg.lstsq(terms * np.sqrt(fitted)[:, None], working * np.sqrt(fitted))[0]
-        fitted = followed[bins] * np.exp((terms @ curve).clip(-20, 0))
-    bend, slope, level = curve
-    shares: Floats = np.minimum(heaviest, np.exp(np.polyval([min(bend, 0), slope, level], ahead).clip(max=0)))
+    for degree in (2, 1):  # no tail bends upwards, so one that seems to is fitted again as a line
+        terms, fitted = np.vander((bins - top) / _PER_OCTAVE, degree + 1), gaps[bins] + 0.5
+        for _ in range(_ROUNDS):
+            working = np.log(fitted / followed[bins]) + gaps[bins] / fitted - 1
+            curve = np.linalg.lstsq(terms * np.sqrt(fitted)[:, None], working * np.sqrt(fitted))[0]
+            fitted = followed[bins] * np.exp((terms @ curve).clip(-20, 0))
+        if curve[0] <= 0:
+            break
+    shares: Floats = np.minimum(heaviest, np.exp(np.polyval(curve, ahead).clip(max=0)))
     return shares

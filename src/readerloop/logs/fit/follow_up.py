@@ -4,10 +4,10 @@ import numpy as np
 import polars as pl
 
 from readerloop.blocks import Flags
+from readerloop.core.errors import InputError
 from readerloop.logs.censoring import groups, places, times_and_steps
 from readerloop.logs.fit.split import FEWEST_READERS
 from readerloop.logs.pace import is_telling, last_followed, pace_score
-from readerloop.core.errors import InputError
 
 
 def followed_rows(rows: pl.DataFrame, path: str) -> pl.DataFrame:
@@ -53,4 +53,5 @@ def _followed(rows: pl.DataFrame) -> Flags:
     for streams in arms:
         if len(began := streams[chapter[starts[streams]] == 0]):
             last[began] = last_followed(time[starts[began]], chapter[ends[began]], lost[began], chapters)
-    return chapter <= last.repeat(lengths)
+    is_followed: Flags = chapter <= last.repeat(lengths)
+    return is_followed
