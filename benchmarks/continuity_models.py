@@ -18,10 +18,9 @@ from tempfile import TemporaryDirectory
 from sklearn.metrics import roc_auc_score
 
 from readerloop.checks.models.cache import Cache
-from readerloop.checks.models.nli import warnings_from
-from readerloop.checks.models.scorer import DEFAULT_MODEL, Scorer
+from readerloop.checks.models.nli import DEFAULT_MODEL, Scorer, warnings_from
 from readerloop.checks.prose import check_prose
-from readerloop.checks.prose.records import Chapter, Problem
+from readerloop.checks.prose.records import Chapter, ProseProblem
 from readerloop.story import Story
 
 
@@ -33,7 +32,7 @@ class Case:
     chapters: list[Chapter]
     contradicts: bool
 
-    def counted(self, problems: list[Problem]) -> list[Problem]:
+    def counted(self, problems: list[ProseProblem]) -> list[ProseProblem]:
         return [problem for problem in problems if problem.quote.chapter == self.chapters[-1].number]
 
 
@@ -50,7 +49,7 @@ def passages(path: Path) -> list[Case]:
     return [Case(Story(canon=[each["canon"]]), [Chapter(1, each["passage"])], each["contradicts"]) for each in records]
 
 
-def row(name: str, cases: list[Case], found: list[list[Problem]]) -> str:
+def row(name: str, cases: list[Case], found: list[list[ProseProblem]]) -> str:
     labels = [case.contradicts for case in cases]
     scores = [max((problem.confidence for problem in problems), default=0.0) for problems in found]
     flagged = [label for label, problems in zip(labels, found, strict=True) if problems]

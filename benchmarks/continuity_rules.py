@@ -20,7 +20,7 @@ from typing import Any
 
 from readerloop import Story, load_story
 from readerloop.checks.prose import check_prose
-from readerloop.checks.prose.records import Chapter, Problem
+from readerloop.checks.prose.records import Chapter, ProseProblem
 
 HERE = Path(__file__).parent
 NOVELS = ("the-hound-of-the-baskervilles", "the-time-machine", "treasure-island")
@@ -50,7 +50,7 @@ def count_words(chapters: list[Chapter]) -> int:
     return sum(len(chapter.text.split()) for chapter in chapters)
 
 
-def errors_in(problems: list[Problem]) -> list[Problem]:
+def errors_in(problems: list[ProseProblem]) -> list[ProseProblem]:
     return [problem for problem in problems if problem.severity == "error"]
 
 

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Container
 
+from readerloop.core.english import NUMBERS
 from readerloop.core.text import fold
 
 DURATION = "\ue000"
 """Begins the token that stands for a duration. The number of chapters follows it."""
 
 A_WHILE = 3
-_NUMBERS = "one two three four five six seven eight nine ten eleven twelve"
 _COUNTS = {
-    **{word: count for count, word in enumerate(_NUMBERS.split(), 1)},
+    **{word: count for word, count in NUMBERS.items() if 1 <= count <= 12},
     **{"a": 1, "single": 1, "couple": 2, "few": A_WHILE, "several": 4, "dozen": 12, "fifteen": 15, "twenty": 20},
 }
 _COUNT = rf"(?:a )?(?P<count>[1-9]\d{{0,2}}|{'|'.join(_COUNTS)})(?: (?:or|to) (?P<most>\w+))?(?: of)?(?: more)?"

@@ -1,6 +1,13 @@
 """Closed lists of English words, which every part that reads prose shares."""
 
 import re
+from collections.abc import Iterable
+
+
+def either(options: Iterable[str]) -> str:
+    """A pattern for any of these, the longest first."""
+    return f"(?:{'|'.join(sorted(options, key=lambda option: (-len(option), option)))})"
+
 
 _ENGLISH = """
 about above after again against all also and any are because been before being below between both but can cannot
@@ -21,17 +28,44 @@ quelle qui quoi sans ses soi sont sous sur tes toi tous tout toute toutes très 
 STOP_WORDS = frozenset((_ENGLISH + _FRENCH).split())
 """Short on purpose: the large published lists drop words like `keys`. A change here changes `theme_fidelity`."""
 
+NEGATIONS = ("not", "no", "never", "without", "impossible")
+"""Those that deny the word after them. They are part of the formula of `canon_respect`."""
+DENIALS = (
+    *NEGATIONS,
+    "cannot",
+    "neither",
+    "nor",
+    "nobody",
+    "none",
+    "nothing",
+    "unable",
+    "refuse",
+    "refuses",
+    "refused",
+)
+"""Every word by which a sentence says that something is not so."""
+_NOT_OR_NOBODY = ("not", "never", "nobody", "no one")
+VERB_NEGATIONS = (*_NOT_OR_NOBODY, "cannot")
+"""Those that a later "without" turns round: "They will not leave without her"."""
+CLAUSE_NEGATIONS = (*_NOT_OR_NOBODY, "neither", "nor", "no longer")
+"""Those after which the rest of a clause asserts nothing."""
+
 _ONES = "one two three four five six seven eight nine"
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_WORDS = dict(zip(f"{_ONES} {_TEENS} {_TENS}".split(), [*range(1, 20), *range(20, 100, 10)], strict=True))
+NUMBERS = dict(zip(f"zero {_ONES} {_TEENS} {_TENS}".split(), [*range(20), *range(20, 100, 10)], strict=True))
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
 
+_ONE_TO_NINE = either(_ONES.split())
+_TWENTY_TO_NINETY = either(_TENS.split())
+_ONE_TO_NINETEEN = either(f"{_ONES} {_TEENS}".split())
+NUMBER = rf"(?:\d{{1,3}}|{_TWENTY_TO_NINETY}(?:[- ]{_ONE_TO_NINE})?|{_ONE_TO_NINETEEN}|zero)\b"
+"""A pattern for a count or an age in lower-case prose."""
 NUMERAL = (
-    rf"(?:(?:{_TENS.replace(' ', '|')})(?:[-_ ](?:{_ONES.replace(' ', '|')}))?|{_TEENS.replace(' ', '|')}"
-    rf"|{_ONES.replace(' ', '|')}|(?=[ivxlc])c{{0,3}}(?:x[cl]|l?x{{0,3}})(?:i[xv]|v?i{{0,3}})(?<=[ivxlc]))"
+    rf"(?:{_TWENTY_TO_NINETY}(?:[-_ ]{_ONE_TO_NINE})?|{_ONE_TO_NINETEEN}"
+    r"|(?=[ivxlc])c{0,3}(?:x[cl]|l?x{0,3})(?:i[xv]|v?i{0,3})(?<=[ivxlc]))"
 )
-"""A pattern, to be matched without regard to case."""
+"""A pattern for the number of a chapter, to be matched without regard to case."""
 
 
 def value_of(numeral: str) -> int:
@@ -43,7 +77,7 @@ def value_of(numeral: str) -> int:
     if numeral.isdecimal():
         return int(numeral)
     words = re.split("[-_ ]", numeral.lower())
-    if words[0] in _WORDS:
-        return sum(_WORDS[word] for word in words)
+    if words[0] in NUMBERS:
+        return sum(NUMBERS[word] for word in words)
     values = [_ROMAN[letter] for letter in words[0]]
     return sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True))

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from readerloop.checks.models import nli, nli_warnings
 from readerloop.checks.models.cache import FILE_NAME
+from readerloop.checks.models.nli import DEFAULT_MODEL
 from readerloop.checks.models.pairs import MAX_PAIRS, pairs_by_chapter
-from readerloop.checks.models.scorer import DEFAULT_MODEL
 from readerloop.checks.prose.records import Chapter
 from readerloop.core.errors import InputError
 from readerloop.story import Story, load_story

@@ -1,10 +1,9 @@
 import pytest
 
 from readerloop import Story, check_plan
-from readerloop.checks.models.established import given_by
-from readerloop.checks.prose import check_prose
+from readerloop.checks.models.premises import premises_of
+from readerloop.checks.prose import check_prose, waiver_for
 from readerloop.checks.prose.records import Chapter
-from readerloop.checks.prose.waivers import waiver_for
 
 MARA = {"name": "Mara", "attributes": {"eyes": "brown", "hair": "black", "age": 30}}
 TOBIAS = {"name": "Tobias", "status": "dead"}
@@ -97,7 +96,7 @@ def test_a_scene_is_read_as_one_text():
 
 def test_models_are_told_the_outlines_revisions():
     event = {"kind": "attribute", "entity": "Elin", "key": "eyes", "value": "blue", "revises": True}
-    given = given_by(Story(canon=["Elin has green eyes."], outline=outline(event)))
+    given = premises_of(Story(canon=["Elin has green eyes."], outline=outline(event)))
     assert [[each.quote.text for each in given if each.holds_in(n)] for n in (1, 3)] == [
         ["Elin has green eyes."],
         ["Elin has blue eyes."],

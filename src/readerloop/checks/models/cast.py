@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from readerloop.checks.prose.lexicon import NOT_NAMES, SEX, TITLES, either, words
+from readerloop.checks.prose.lexicon import NOT_NAMES, SEX, TITLES, words
+from readerloop.core.english import either
 from readerloop.story import Character
 from readerloop.story.vocabulary import term
 

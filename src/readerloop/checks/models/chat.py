@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from readerloop.checks.models.cache import Cache, key_of
-from readerloop.checks.models.established import given_by
-from readerloop.checks.models.topics import topics_of
+from readerloop.checks.models.premises import premises_of
+from readerloop.checks.models.statements import topics_of
 from readerloop.checks.prose import sentences_of
-from readerloop.checks.prose.records import Chapter, Problem, Quote
+from readerloop.checks.prose.records import Chapter, ProseProblem, Quote
 from readerloop.core.chat import Chat
 from readerloop.core.text import fold
 from readerloop.story import Story
@@ -45,12 +45,12 @@ _SCHEMA = {
 
 def chat_warnings(
     story: Story, chapters: Iterable[Chapter], chat: Chat, *, cache: Path | None = None
-) -> tuple[list[Problem], int]:
+) -> tuple[list[ProseProblem], int]:
     """The model's findings, and how many were dropped for a quote that is not in the texts. Raises `ChatError`."""
-    given, answers = given_by(story), Cache(cache)
+    given, answers = premises_of(story), Cache(cache)
     model = _identity(chat, answers) if cache else []
     earlier: list[Quote] = []
-    found: list[Problem | None] = []
+    found: list[ProseProblem | None] = []
     for chapter in sorted(chapters, key=lambda chapter: chapter.number):
         sentences = list(sentences_of(chapter))
         authored = [entry.quote for entry in given if entry.holds_in(chapter.number)]
@@ -121,14 +121,14 @@ def _is_finding(value: object) -> bool:
     return is_whole and isinstance(value, dict) and value["certainty"] in _CONFIDENCES
 
 
-def _warning(finding: dict[str, str], part: list[Quote], facts: list[Quote]) -> Problem | None:
+def _warning(finding: dict[str, str], part: list[Quote], facts: list[Quote]) -> ProseProblem | None:
     quote = _located(finding["quote"], part)
     against = next(filter(None, (_located(finding["against"], [fact]) for fact in facts)), None)
     if quote is None or against is None or _plain(quote.text) == _plain(against.text):
         return None
     reason = " ".join(finding["reason"].split()).rstrip(".")
     message = f"A chat model sees a conflict{': ' if reason else ''}{reason}. Change one of the two, or waive it."
-    return Problem("chat-conflict", "warning", None, message, quote, against, _CONFIDENCES[finding["certainty"]])
+    return ProseProblem("chat-conflict", "warning", None, message, quote, against, _CONFIDENCES[finding["certainty"]])
 
 
 def _located(words: str, sentences: list[Quote]) -> Quote | None:

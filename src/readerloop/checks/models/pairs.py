@@ -7,9 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from readerloop.checks.models.cast import Cast
-from readerloop.checks.models.clauses import clauses_of
-from readerloop.checks.models.established import Given, given_by
-from readerloop.checks.models.topics import stems_of, topics_of
+from readerloop.checks.models.premises import Premise, premises_of
+from readerloop.checks.models.statements import clauses_of, stems_of, topics_of
 from readerloop.checks.prose import sentences_of
 from readerloop.checks.prose.records import Chapter
 from readerloop.story import Story
@@ -37,28 +36,28 @@ class Statement:
     topics: frozenset[str]
     stems: frozenset[str]
     is_state: bool
-    source: Given
+    source: Premise
 
 
 @dataclass(frozen=True, slots=True)
-class Pair:
+class StatementPair:
     fact: Statement
     claim: Statement
     closeness: float
     """From 0 to 1: how surely the two speak of the same trait of the same character."""
 
 
-def pairs_by_chapter(story: Story, chapters: Iterable[Chapter]) -> Iterator[list[Pair]]:
+def pairs_by_chapter(story: Story, chapters: Iterable[Chapter]) -> Iterator[list[StatementPair]]:
     """Each chapter's closest pairs. They depend on no later chapter."""
     cast = Cast(story.characters)
-    given = given_by(story)
+    given = premises_of(story)
     authored: dict[str, list[Statement]] = defaultdict(list)
     for fact in _statements(cast, [(entry.quote.text, entry) for entry in given]):
         for name in fact.names:
             authored[name].append(fact)
     learned: dict[str, dict[str, Statement]] = defaultdict(dict)
     for chapter in sorted(chapters, key=lambda chapter: chapter.number):
-        told = [(each.narration, Given(each.quote, chapter.number)) for each in sentences_of(chapter) if each.real]
+        told = [(each.narration, Premise(each.quote, chapter.number)) for each in sentences_of(chapter) if each.real]
         claims = [claim for claim in _statements(cast, told) if not _UNASSERTED.search(claim.text)]
         facts = {
             name: [*_current(authored[name], chapter.number), *learned[name].values()]
@@ -73,7 +72,7 @@ def pairs_by_chapter(story: Story, chapters: Iterable[Chapter]) -> Iterator[list
                     del known[next(iter(known))]
 
 
-def _statements(cast: Cast, sentences: list[tuple[str, Given]]) -> Iterator[Statement]:
+def _statements(cast: Cast, sentences: list[tuple[str, Premise]]) -> Iterator[Statement]:
     texts = [" ".join(text.replace("’", "'").replace('""', "").split()) for text, _ in sentences]
     cast.learn(texts)
     for text, (_, source) in zip(texts, sentences, strict=True):
@@ -100,14 +99,14 @@ def _current(facts: list[Statement], chapter: int) -> list[Statement]:
     ]
 
 
-def _pairs(facts: dict[str, list[Statement]], claims: list[Statement]) -> Iterator[Pair]:
+def _pairs(facts: dict[str, list[Statement]], claims: list[Statement]) -> Iterator[StatementPair]:
     seen = set()
     for claim in claims:
         for fact in (fact for name in claim.names for fact in facts[name]):
             texts = (fact.text, claim.text)
             if fact.text != claim.text and texts not in seen and (closeness := _closeness(fact, claim)):
                 seen.add(texts)
-                yield Pair(fact, claim, closeness)
+                yield StatementPair(fact, claim, closeness)
 
 
 def _closeness(fact: Statement, claim: Statement) -> float:

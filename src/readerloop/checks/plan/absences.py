@@ -6,6 +6,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from readerloop.core.english import DENIALS, either
 from readerloop.core.text import fold, keywords
 from readerloop.story import Story
 from readerloop.story.vocabulary import DEAD, DESTROYED, term
@@ -21,7 +22,7 @@ _GONE = "|".join(
     ]
 )
 _THERE = "exists?|existed|alive|living|lives|here|there|aboard|present|returns?|returned|survived?|c[oa]mes? back"
-_NOT = r"(?:\b(?:not|no|never|cannot|without|neither|nor|nobody|none|nothing|impossible|unable|refuse[sd]?)\b|n't\b)"
+_NOT = rf"(?:\b{either(DENIALS)}\b|n't\b)"
 _TAKEN = (
     r"\b(?:lost|loses|lacks?|lacked|killed|kills|murdered|slew|destroyed|destroys|burned|burnt|broke|sank|sold|stole"
     r"|abandoned|banned|bans|forbids|forbade|outlawed|exiled|banished|gave away|gave up|out of|(?:death|loss) of"

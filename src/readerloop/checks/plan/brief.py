@@ -12,28 +12,21 @@ from readerloop.checks.plan.plan import Plan
 from readerloop.checks.plan.prose import ProseConsistency
 from readerloop.checks.plan.themes import ThemeCoverage, ThemeFidelity
 from readerloop.checks.plan.unread import unread_text
-from readerloop.checks.plan.waivers import Excuse
-from readerloop.core.errors import unknown_name
+from readerloop.checks.waivers import unknown_rules
 from readerloop.core.results import ALL, Finding
-from readerloop.core.text import fold
 from readerloop.story import Story
 from readerloop.story.digest import story_digest
-
-_WAIVABLE = (negations.RULE, WORD_RULE, TOPIC_RULE)
 
 
 class Brief:
     """`findings` are those about the story itself, which a run reports once."""
 
     def __init__(self, story: Story, *, literal: bool) -> None:
-        excuses: dict[str, list[Excuse]] = {rule: [] for rule in _WAIVABLE}
-        for waiver in [] if literal else story.waivers:
-            excuses.get(fold(waiver.rule), []).append(Excuse(fold(waiver.match), waiver.reason))
         self.story_digest = story_digest(story)
         limits = story.constraints
-        canon = negations.CanonRespect(story, excuses[negations.RULE], literal=literal)
-        words = Ban(WORD_RULE, limits.banned_words, excuses[WORD_RULE], literal=literal)
-        topics = Ban(TOPIC_RULE, limits.banned_topics, excuses[TOPIC_RULE], literal=literal)
+        canon = negations.CanonRespect(story, literal=literal)
+        words = Ban(WORD_RULE, limits.banned_words, story, literal=literal)
+        topics = Ban(TOPIC_RULE, limits.banned_topics, story, literal=literal)
         self.emotions = EmotionAlignment(story.emotion)
         self.rules: tuple[Callable[[Plan], Outcome], ...] = (
             unread_text,
@@ -65,17 +58,9 @@ def compiled(story: Story, *, literal: bool) -> Brief:
 
 
 def _unusable_waivers(story: Story) -> Iterator[Remark]:
-    if not story.waivers:
-        return
-    from readerloop.checks.prose.waivers import WAIVABLE
-
+    faults = {index: (f'there is no rule "{waiver.rule}"', error.mend) for index, waiver, error in unknown_rules(story)}
     for index, waiver in enumerate(story.waivers):
-        rule = fold(waiver.rule)
-        if rule not in WAIVABLE:
-            why, mend = f'there is no rule "{waiver.rule}"', unknown_name("rule", rule, WAIVABLE).mend
-        elif rule == negations.RULE and not negations.NEGATION.search(fold(waiver.match)):
-            why, mend = "it holds no negation", 'Give the whole match, such as "not alone"'
-        else:
-            continue
-        cause = f'The waiver of "{waiver.match}" has no effect: {why}'
-        yield Remark("waiver-unusable", "warning", ("waivers", index), cause, mend, {"quote": waiver.match})
+        if fault := faults.get(index) or negations.fault_of(waiver):
+            why, mend = fault
+            cause = f'The waiver of "{waiver.match}" has no effect: {why}'
+            yield Remark("waiver-unusable", "warning", ("waivers", index), cause, mend, {"quote": waiver.match})

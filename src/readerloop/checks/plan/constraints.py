@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from readerloop.checks.plan.outcome import Measure, Outcome, Remark
 from readerloop.checks.plan.plan import Passage, Plan
 from readerloop.checks.plan.unread import NO_TEXT
-from readerloop.checks.plan.waivers import Excuse, Match, distinct, waived
+from readerloop.checks.plan.waivers import Match, distinct, waived
+from readerloop.checks.waivers import waivers_of
 from readerloop.core.text import find_phrase, fold
-from readerloop.story import Constraints
+from readerloop.story import Constraints, Story
 
 WORD_RULE = "banned-word"
 TOPIC_RULE = "banned-topic"
@@ -16,10 +17,10 @@ TOPIC_RULE = "banned-topic"
 class Ban:
     """Phrases that some passages must not hold."""
 
-    def __init__(self, rule: str, phrases: Iterable[str], excuses: list[Excuse], *, literal: bool) -> None:
+    def __init__(self, rule: str, phrases: Iterable[str], story: Story, *, literal: bool) -> None:
         self.phrases = list(dict.fromkeys(filter(None, map(fold, phrases))))
         self._rule = rule
-        self._excuses = excuses
+        self._waivers = [] if literal else waivers_of(story, rule)
         self._literal = literal
 
     def breaches(self, passages: list[Passage]) -> list[Remark]:
@@ -31,7 +32,7 @@ class Ban:
             for passage in passages
             for start, end in find_phrase(passage.folded, phrase, whole=not self._literal)
         )
-        return [waived(self._remark(match), excuse) for match, excuse in distinct(matches, self._excuses)]
+        return [waived(self._remark(match), waiver) for match, waiver in distinct(matches, self._waivers)]
 
     def _remark(self, match: Match) -> Remark:
         banned = match.passage.folded[slice(*match.core)]

@@ -11,23 +11,25 @@ from readerloop.checks.plan.absences import absent_names, denied_words
 from readerloop.checks.plan.outcome import Measure, Outcome, Remark
 from readerloop.checks.plan.plan import Passage, Plan
 from readerloop.checks.plan.unread import NO_TEXT
-from readerloop.checks.plan.waivers import Excuse, Match, distinct, waived
+from readerloop.checks.plan.waivers import Match, distinct, waived
+from readerloop.checks.waivers import waivers_of
+from readerloop.core.english import NEGATIONS, VERB_NEGATIONS, either
 from readerloop.core.text import ENDINGS, fold, is_boundary, keywords, letters_at
-from readerloop.story import CanonEntry, Story
+from readerloop.story import CanonEntry, Story, Waiver
 
 RULE = "canon-negated"
-NEGATION = re.compile("(?:not|no|never|without|impossible) ")
+NEGATION = re.compile(f"{either(NEGATIONS)} ")
 _SHORTEST_KEYWORD = 4
 _LOOK_BACK = 80
-_NEGATED_ALREADY = re.compile(r"(?:\b(?:not|never|cannot|nobody|no one)|n't) (?:(?!and |but |or )\w+ ){1,4}$")
+_NEGATED_ALREADY = re.compile(rf"(?:\b{either(VERB_NEGATIONS)}|n't) (?:(?!and |but |or )\w+ ){{1,4}}$")
 """Before `without`: "They will not leave without Petra" affirms her."""
 _SUBJECT = re.compile(r"(?<![\w'])(?<!of )(\w+) (?:is|was|has|had|does|did) $")
 
 
 class CanonRespect:
-    def __init__(self, story: Story, excuses: list[Excuse], *, literal: bool) -> None:
+    def __init__(self, story: Story, *, literal: bool) -> None:
         self._entries = story.canon
-        self._excuses = excuses
+        self._waivers = [] if literal else waivers_of(story, RULE)
         self._literal = literal
         self._index: dict[str, list[int]] = {}
         self.remarks_on_story: list[Remark] = []
@@ -47,16 +49,15 @@ class CanonRespect:
             return Outcome({"canon_respect": Measure(1, 0, reason), "canon_violation_count": Measure(0, 0, reason)}, [])
         violated: set[int] = set()
         remarks: dict[object, Remark] = {}
-        negating = [passage for passage in plan.descriptions if _may_negate(passage.folded)]
-        matches = (match for passage in negating for match in self._matches(passage))
-        for match, excuse in distinct(matches, self._excuses):
+        matches = (match for passage in plan.descriptions for match in self._matches(passage))
+        for match, waiver in distinct(matches, self._waivers):
             keyword = match.passage.folded[slice(*match.core)].partition(" ")[2]
             for number in self._index[keyword]:
                 if self._about_another(match, self._entries[number]):
                     continue
-                remark = waived(self._remark(match, self._entries[number]), excuse)
-                remarks.setdefault((match.passage.keys, match.start, number, excuse), remark)
-                if excuse is None:
+                remark = waived(self._remark(match, self._entries[number]), waiver)
+                remarks.setdefault((match.passage.keys, match.start, number, waiver), remark)
+                if waiver is None:
                     violated.add(number)
         n, count = len(self._entries), len(violated)
         measures = {"canon_respect": Measure((n - count) / n, n), "canon_violation_count": Measure(count, n)}
@@ -95,6 +96,13 @@ class CanonRespect:
         return Remark(RULE, "error", match.passage.keys, cause, f"Reword it to agree with the canon{waive}", evidence)
 
 
+def fault_of(waiver: Waiver) -> tuple[str, str] | None:
+    """Why a waiver of this rule can excuse nothing, and the mend."""
+    if fold(waiver.rule) == RULE and not NEGATION.search(fold(waiver.match)):
+        return "it holds no negation", 'Give the whole match, such as "not alone"'
+    return None
+
+
 def _people(story: Story) -> dict[str, set[str]]:
     """Each word that names a person, with all the words for that person."""
     subjects = (re.match(r"([A-Z]\w+) (?:is|was)\b", entry.statement) for entry in story.canon)
@@ -108,11 +116,6 @@ def _people(story: Story) -> dict[str, set[str]]:
 def _cancelled(text: str, negation: int) -> bool:
     before = max(0, negation - _LOOK_BACK)
     return text.startswith("without", negation) and bool(_NEGATED_ALREADY.search(text, before, negation))
-
-
-def _may_negate(text: str) -> bool:
-    """The same as searching for `NEGATION`, and several times as fast."""
-    return "no " in text or "not " in text or "never " in text or "without " in text or "impossible " in text
 
 
 def _unsearchable(entry: CanonEntry, number: int) -> Remark:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from readerloop.checks.plan.outcome import Outcome, Remark
 from readerloop.checks.plan.plan import Plan
+from readerloop.checks.plan.waivers import waived
 from readerloop.story import Story
 
 
@@ -18,8 +19,7 @@ class ProseConsistency:
         return Outcome({}, list(self._remarks(story, plan)) if story and (story.characters or story.canon) else [])
 
     def _remarks(self, story: Story, plan: Plan) -> Iterator[Remark]:
-        from readerloop.checks.prose import check_passages  # only a story with facts pays for loading the rules
-        from readerloop.checks.prose.waivers import waiver_for
+        from readerloop.checks.prose import check_passages, waiver_for  # only a story with facts loads the rules
 
         passages = [(scene, passage) for scene, texts in enumerate(plan.scene_texts, 1) for passage in texts]
         for index, problem in check_passages(story, [(scene, passage.written) for scene, passage in passages]):
@@ -27,8 +27,5 @@ class ProseConsistency:
             fact = problem.against and problem.against.text
             evidence = {"quote": problem.quote.text, "chapter": scene, "fact": fact, "confidence": problem.confidence}
             cause = f'In scene {scene}, "{problem.quote.text}" goes against "{fact}"'
-            if waiver := None if self._literal else waiver_for(story, problem):
-                evidence |= {"waived": True, "reason": waiver.reason}
-                yield Remark(problem.rule, "note", passage.keys, cause, f"Waived: {waiver.reason}", evidence)
-            else:
-                yield Remark(problem.rule, problem.severity, passage.keys, cause, problem.message, evidence)
+            remark = Remark(problem.rule, problem.severity, passage.keys, cause, problem.message, evidence)
+            yield waived(remark, None if self._literal else waiver_for(story, problem))

@@ -1,4 +1,4 @@
-"""Matches that the brief has excused."""
+"""Text that a rule found in a plan, and the waiver that excuses it."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -6,13 +6,8 @@ from typing import NamedTuple
 
 from readerloop.checks.plan.outcome import Remark
 from readerloop.checks.plan.plan import Passage
-
-
-class Excuse(NamedTuple):
-    """One waiver, with its text folded."""
-
-    match: str
-    reason: str
+from readerloop.checks.waivers import covering, excuse
+from readerloop.story import Waiver
 
 
 class Match(NamedTuple):
@@ -31,30 +26,21 @@ class Match(NamedTuple):
     def quote(self) -> str:
         return self.passage.quote(self.start, self.end)
 
-    def excuse(self, excuses: Iterable[Excuse]) -> Excuse | None:
-        """The first waiver whose text stands here and spans the match. A longer text thus waives fewer places."""
-        start, end = self.core
-        for excuse in excuses:
-            length = len(excuse.match)
-            if self.passage.folded.find(excuse.match, max(0, end - length), start + length) >= 0:
-                return excuse
-        return None
 
-
-def distinct(matches: Iterable[Match], excuses: list[Excuse]) -> Iterator[tuple[Match, Excuse | None]]:
-    """Each match with its waiver, less those that would only repeat a finding about the same passage."""
+def distinct(matches: Iterable[Match], waivers: list[Waiver]) -> Iterator[tuple[Match, Waiver | None]]:
+    """Each match with its first waiver, less those that would only repeat a finding about the same passage."""
     seen = set()
     for match in matches:
-        excuse = match.excuse(excuses)
-        key = (match.passage.keys, match.text, match.core[1] - match.core[0], excuse)
+        waiver = next(covering(waivers, match.passage.folded, match.core), None)
+        key = (match.passage.keys, match.text, match.core[1] - match.core[0], waiver)
         if key not in seen:
             seen.add(key)
-            yield match, excuse
+            yield match, waiver
 
 
-def waived(remark: Remark, excuse: Excuse | None) -> Remark:
-    """The remark as it stands after its waiver, if it has one: a note that gives the reason."""
-    if excuse is None:
+def waived(remark: Remark, waiver: Waiver | None) -> Remark:
+    """The remark as it stands after its waiver, if it has one."""
+    if waiver is None:
         return remark
-    evidence = {**remark.evidence, "waived": True, "reason": excuse.reason}
-    return replace(remark, severity="note", mend=f"Waived: {excuse.reason}", evidence=evidence)
+    mend, excused = excuse(waiver)
+    return replace(remark, severity="note", mend=mend, evidence=remark.evidence | excused)

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from readerloop.checks.prose.claims import ADVERBS, ASIDE, CLOSE, WHO, WHOSE, Claim, is_asserted
-from readerloop.checks.prose.lexicon import FUNCTION, IRREGULAR, KIN, PREPOSITIONS, SPEECH, STILL, either, words
+from readerloop.checks.prose.lexicon import FUNCTION, IRREGULAR, KIN, PREPOSITIONS, SPEECH, STILL, words
 from readerloop.checks.prose.mentions import Marked
+from readerloop.core.english import either
 
 USED = "used"
 """The value of a claim that a thing is used. That of other acts is the verb and what follows it."""

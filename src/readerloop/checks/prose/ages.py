@@ -14,8 +14,8 @@ from readerloop.checks.prose.claims import (
     is_asserted,
     is_presupposed,
 )
-from readerloop.checks.prose.lexicon import NUMBER, NUMBERS, either
 from readerloop.checks.prose.mentions import Marked
+from readerloop.core.english import NUMBER, NUMBERS, either
 from readerloop.story.vocabulary import term
 
 AGE_GROUP = "age group"

@@ -1,4 +1,4 @@
-"""Who is in the story, and the forms that their names take in prose."""
+"""Who is in the story, the forms that their names take in prose, and the children, pets and ships named after them."""
 
 import re
 from collections import defaultdict
@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from unicodedata import normalize
 
-from readerloop.checks.prose.lexicon import BEASTS, FUNCTION, RANKS, SEX, TITLES
+from readerloop.checks.prose.lexicon import BEASTS, FUNCTION, RANKS, SEX, TITLES, words
+from readerloop.core.english import either
 from readerloop.story import Character
 from readerloop.story.vocabulary import DESTROYED, term
 
@@ -68,6 +69,11 @@ class Cast:
         form = self.forms.get(parts_of(name))
         return form.name if form else None
 
+    def named_in(self, text: str) -> set[str]:
+        parts = parts_of(text)
+        runs = (parts[at : at + n + 1] for at, word in enumerate(parts) for n in range(self.longest.get(word, 0)))
+        return {self.forms[run].name for run in runs if run in self.forms}
+
     def takes_no_article(self, name: str) -> bool:
         """Whether this is a person's plain name, so that "the Margaret" is a ship or an inn."""
         return (name in self.sex or name in self._dead) and name not in self._with_article and name not in self.things
@@ -102,3 +108,47 @@ def _short_forms(parts: tuple[str, ...]) -> list[tuple[tuple[str, ...], bool]]:
     if len(names) == 1:
         return [(names, titles != ("sir",)), *([(parts[1:], False)] if len(titles) > 1 else [])]
     return [(names, False), (names[:1], False), (names[-1:], True), ((names[0], names[-1]), False)]
+
+
+_PETS = words("""dog puppy pup hound terrier spaniel cat kitten horse mare stallion gelding pony mule donkey goat parrot
+    goldfish hamster rabbit hawk falcon boat ship schooner brig sloop""")
+_PET = either(_PETS)
+_NAMESAKE = (
+    r"\b(?:(?:named|christened|called) (?:the|their|her|his|my|our) (?:\w+ )?(?:baby|child|boy|girl|son|daughter"
+    rf"|{_PET})"
+    r"|(?:named|christened) (?:him|her|it)|namesake,?) ([A-Z]\w+)"
+    r"|\b([A-Z]\w+),? (?:who )?(?:was )?named (?:for|after)"
+)
+_CALLED = (
+    rf"\b{_PET},? (?:(?:\w+ ){{0,3}}(?:named|called|christened) )([A-Z]\w+)"
+    rf"|(?:^\w+|\b(?:the|his|her|my|our|their)|'s) (?:\w+ )?{_PET},? ([A-Z]\w+)(?=[,.])"
+    rf"|\b([A-Z]\w+), (?:the|his|her|my|our|their|\w+'s) (?:[\w']+ )?{_PET}[,.]"
+)
+_STYLES = words("lady lord princess prince count countess duke duchess baron reverend widow old young little poor")
+_OF_A_THING = re.compile(
+    r"\b(?:its|anchor\w*|moor(?:ed|ings)|aboard|harbou?r|sail(?:s|ed)?|decks?|hull|inn|tavern|ale)\b"
+)
+_WORD = re.compile("[a-z]+")
+
+
+def namesakes_in(text: str) -> list[str]:
+    """The names, in lower case, that the sentence gives to somebody new."""
+    if "name" not in text and "christened" not in text and "called" not in text:
+        return []
+    return [(found[1] or found[2]).lower() for found in re.finditer(_NAMESAKE, text)]
+
+
+def pets_in(text: str) -> list[str]:
+    """The names, in lower case, that the sentence shows to be those of animals or boats.
+
+    >>> pets_in("Wren whistled for her mare, Ysolde."), pets_in("Patting the mare, Ysolde smiled.")
+    (['ysolde'], [])
+    """
+    if _PETS.isdisjoint(_WORD.findall(text)):
+        return []
+    return [(found[1] or found[2] or found[3]).lower() for found in re.finditer(_CALLED, text)]
+
+
+def is_a_thing(name: list[str], text: str) -> bool:
+    """Whether a person's name after "the" is a thing's. "The Lady Margaret" may be the lady herself."""
+    return name[0] not in _STYLES or bool(_OF_A_THING.search(text))

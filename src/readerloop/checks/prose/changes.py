@@ -5,8 +5,9 @@ import re
 
 from readerloop.checks.prose.cast import parts_of
 from readerloop.checks.prose.claims import ADVERBS, WHO, compiled, is_asserted
-from readerloop.checks.prose.lexicon import FUNCTION, NUMBER, NUMBERS, either
+from readerloop.checks.prose.lexicon import FUNCTION
 from readerloop.checks.prose.mentions import Marked
+from readerloop.core.english import NUMBER, NUMBERS, either
 from readerloop.story import Fact
 
 _RETURN = (

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
-from readerloop.checks.prose.lexicon import FUNCTION, either
-from readerloop.checks.prose.mentions import Mention
+from readerloop.checks.prose.lexicon import FUNCTION
+from readerloop.checks.prose.mentions import PersonMention
+from readerloop.core.english import CLAUSE_NEGATIONS, either
 
 WHO = r"@(?P<who>\d+)(?![\d'])"
 WHOSE = r"@(?P<who>\d+)'s"
@@ -39,7 +40,7 @@ _HEARSAY = (
 )
 _DOUBT = re.compile(rf"\b(?:{_SUPPOSED}|{_UNSURE}|{_HEARSAY})\b|'d\b")
 _PRETENCE = re.compile(rf"\b(?:{_SUPPOSED}|claim\w*|lie[sd]|suppos\w+|so-called)\b")
-_NEGATION = re.compile(r"\b(?:not|never|neither|nor|no one|nobody|no longer)\b|n't\b")
+_NEGATION = re.compile(rf"\b{either(CLAUSE_NEGATIONS)}\b|n't\b")
 _NEW_CLAUSE = re.compile(r"[;:]|, (?:and|but|yet|so) |\bbut\b|\buntil\b|^(?:before|though|although) [^,]+, ")
 _PAST_NEGATION = re.compile(r"\b(?:when|while|because|as(?= $))\b")
 
@@ -49,10 +50,10 @@ class Claim:
     """For a relation, `other` is `who`'s `key`. An act with a `key` is that of `who`'s parent or spouse."""
 
     kind: Literal["acts", "status", "attribute", "relation"]
-    who: Mention
+    who: PersonMention
     key: str = ""
     value: str = ""
-    other: Mention | None = None
+    other: PersonMention | None = None
     confidence: float = 0.9
 
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from readerloop.checks.prose.lexicon import NUMBER
 from readerloop.checks.prose.records import SCENE_BREAK
+from readerloop.core.english import NUMBER
 
 _AGO = r"(?:years?|months?|weeks?|summers?|winters?|decades?|centur(?:y|ies)|long) (?:ago|earlier|before|previously)"
 _OCCASION = (

@@ -7,15 +7,14 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from readerloop.checks.prose import check_prose
-from readerloop.checks.prose.records import Chapter, Problem, ProseCheck, Quote
-from readerloop.checks.prose.waivers import WAIVABLE, waiver_for
+from readerloop.checks.prose import check_prose, waiver_for
+from readerloop.checks.prose.records import Chapter, ProseCheck, ProseProblem, Quote
+from readerloop.checks.waivers import excuse, unknown_rules
 from readerloop.core.chat import Chat
-from readerloop.core.errors import InputError, unknown_name
+from readerloop.core.errors import InputError
 from readerloop.core.files.chapters import find_chapters, manuscript_parts
 from readerloop.core.files.chapters import gaps as gaps_in
 from readerloop.core.results import ALL, Figure, Finding, Result, Severity
-from readerloop.core.text import fold
 from readerloop.metrics import story_consistency
 from readerloop.story import RATES, Story
 from readerloop.story.digest import story_digest
@@ -105,29 +104,29 @@ def check_new_chapter(story: Story, earlier: Sequence[Chapter], chapter: Chapter
     )
 
 
-def finding_for(problem: Problem, story: Story) -> Finding:
+def finding_for(problem: ProseProblem, story: Story) -> Finding:
     """The problem with both sides quoted. One that the story waives is a note."""
     quote, against = problem.quote, problem.against
     message = f'"{_short(quote.text)}"'
     message += f' goes against "{_short(against.text)}" ({_place(against)}). ' if against else ": "
     evidence: dict[str, Any] = {"quote": quote.text, "chapter": quote.chapter, "confidence": problem.confidence}
     evidence["against"] = against and asdict(against)
-    if waiver := waiver_for(story, problem):
-        evidence |= {"waived": True, "reason": waiver.reason}
+    waiver = waiver_for(story, problem)
+    mend, excused = excuse(waiver) if waiver else (problem.message, {})
     return Finding(
         subject=ALL,
         rule=problem.rule,
         severity="note" if waiver else problem.severity,
-        message=message + (f"Waived: {waiver.reason}" if waiver else problem.message),
+        message=message + mend,
         path=quote.path,
         line=quote.line,
-        evidence=evidence,
+        evidence=evidence | excused,
     )
 
 
 def _from_models(
     story: Story, chapters: list[Chapter], models: Models, foreign: list[int]
-) -> tuple[list[Problem], list[Finding]]:
+) -> tuple[list[ProseProblem], list[Finding]]:
     problems, notes = [], []
     if models.nli:
         from readerloop.checks.models import nli_warnings
@@ -170,11 +169,11 @@ def _gap(gap: str) -> Finding:
 
 
 def _unusable_waivers(story: Story) -> Iterator[Finding]:
-    for index, waiver in enumerate(story.waivers):
-        if fold(waiver.rule) not in WAIVABLE:
-            message = f'The waiver of "{waiver.match}" has no effect: {unknown_name("rule", waiver.rule, WAIVABLE)}'
-            finding = _remark("waiver-unusable", "warning", message, story.path)
-            yield finding.model_copy(update={"line": story.line_of("waivers", index)})
+    for index, waiver, error in unknown_rules(story):
+        finding = _remark(
+            "waiver-unusable", "warning", f'The waiver of "{waiver.match}" has no effect: {error}', story.path
+        )
+        yield finding.model_copy(update={"line": story.line_of("waivers", index)})
 
 
 def _coverage(check: ProseCheck, chapters: list[Chapter], story: Story) -> Iterator[Finding]:

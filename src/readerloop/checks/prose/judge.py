@@ -6,18 +6,16 @@ from collections import Counter
 from dataclasses import replace
 
 from readerloop.checks.prose.ages import span_of
+from readerloop.checks.prose.attributes import AGES, agrees, in_words, keys_like
 from readerloop.checks.prose.cast import parts_of
 from readerloop.checks.prose.changes import declares
+from readerloop.checks.prose.circumstances import FAMILY, NONE
 from readerloop.checks.prose.claims import Claim
-from readerloop.checks.prose.family import Family
-from readerloop.checks.prose.kin import STRANGER
+from readerloop.checks.prose.kinship import STRANGER, Family
 from readerloop.checks.prose.knowledge import Knowledge
 from readerloop.checks.prose.lexicon import BONDS, COLOURS, ELDER, FUNCTION, TITLES
-from readerloop.checks.prose.records import Problem, Quote
-from readerloop.checks.prose.standing import FAMILY, NONE
+from readerloop.checks.prose.records import ProseProblem, Quote
 from readerloop.checks.prose.statuses import UNMISTAKABLE
-from readerloop.checks.prose.values import AGES, agrees, keys_like
-from readerloop.checks.prose.wording import in_words
 from readerloop.story import RATES, Fact
 from readerloop.story.canon import FactKind
 from readerloop.story.events import CONTRADICTION, RETCON, RULES, STATUS, UNSUPPORTED
@@ -55,7 +53,7 @@ class Judge:
         """Names, each with a chapter for the rest of which that person may seem to be anyone."""
         self._died: set[str] = set()
         self.learned: dict[Fact, Quote] = {}
-        self.problems: list[Problem] = []
+        self.problems: list[ProseProblem] = []
         self.claims = dict.fromkeys(RATES, 0)
 
     def unsettle(self, name: str, key: str) -> None:
@@ -289,7 +287,7 @@ class Judge:
                 return False
         message = f"{cause}. {_MENDS.get(rule, mend)}"
         self.problems.append(
-            Problem(rule, severity, rate, message, self._quote, against, round(confidence, 2), subject)
+            ProseProblem(rule, severity, rate, message, self._quote, against, round(confidence, 2), subject)
         )
         return True
 

@@ -7,17 +7,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from readerloop.checks.prose.ages import number_in
+from readerloop.checks.prose.attributes import AGES, SYNONYMS, in_words
 from readerloop.checks.prose.cast import Cast, parts_of, sex_in
 from readerloop.checks.prose.claims import Claim
-from readerloop.checks.prose.kin import kinships_in
+from readerloop.checks.prose.kinship import kinships_in
 from readerloop.checks.prose.lexicon import BEASTS, BONDS, SEX, TITLES
 from readerloop.checks.prose.mentions import Marked, Resolver
 from readerloop.checks.prose.records import Quote
 from readerloop.checks.prose.sentences import statements_in
 from readerloop.checks.prose.statuses import powers_in, statuses_in
 from readerloop.checks.prose.traits import traits_in
-from readerloop.checks.prose.values import AGES, SYNONYMS
-from readerloop.checks.prose.wording import in_words
 from readerloop.story import Canon, Character, Fact, Story
 from readerloop.story.canon import Draft, fact_in
 from readerloop.story.events import is_revision

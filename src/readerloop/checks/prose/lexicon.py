@@ -1,17 +1,11 @@
 """The English words that the rules know, all in lower case."""
 
-from collections.abc import Iterable
 
 from readerloop.story.vocabulary import KINSHIP
 
 
 def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
-
-
-def either(options: Iterable[str]) -> str:
-    """A pattern for any of these, the longest first."""
-    return f"(?:{'|'.join(sorted(options, key=lambda option: (-len(option), option)))})"
 
 
 def _classes(**members: str) -> dict[str, frozenset[str]]:
@@ -132,12 +126,6 @@ COLOURS = {
         pink="pink purple",
     ),
 }
-
-_UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-    seventeen eighteen nineteen"""
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-NUMBERS = {word: n for n, word in enumerate(_UNITS.split())} | {w: n * 10 for n, w in enumerate(_TENS.split(), 2)}
-NUMBER = rf"(?:\d{{1,3}}|{either(_TENS.split())}(?:[- ]{either(_UNITS.split()[1:10])})?|{either(_UNITS.split())})\b"
 
 IRREGULAR = words("""ate awoke beat began bent bit blew bore bought broke brought burst came caught chose clung crept
     cut dealt drank drew drove dug fed felt flew flung fought found gave got heard held hid hit kept knelt laid leant

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from readerloop.checks.prose.cast import WORD, Cast
+from readerloop.checks.prose.cast import WORD, Cast, is_a_thing, namesakes_in, pets_in
 from readerloop.checks.prose.lexicon import (
     FUNCTION,
     KIN,
@@ -18,7 +18,6 @@ from readerloop.checks.prose.lexicon import (
     WORD_NAMES,
     words,
 )
-from readerloop.checks.prose.namesakes import is_a_thing, namesakes_in, pets_in
 
 _PRONOUNS = words("he him his himself she her herself i my me their")
 _NOT_A_NAME = re.compile(r".{3,}(?:ly|ing|ed|ness|tion)$|.*\d|.*-(?:eyed|haired|old)$")
@@ -52,7 +51,7 @@ _MEMORY = 12  # the most people whom a pronoun is held against
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class PersonMention:
     """`name` is `None` for someone who has none, such as "a stranger", and for a pronoun that is not clear."""
 
     name: str | None
@@ -66,14 +65,14 @@ class Marked:
     """A sentence in lower case, with `@0`, `@1` and so on for its mentions, and `@0's` for "her" as for "Mara's"."""
 
     text: str
-    mentions: list[Mention]
+    mentions: list[PersonMention]
 
 
 @dataclass(frozen=True, slots=True)
 class _Span:
     start: int
     end: int
-    mention: Mention
+    mention: PersonMention
     is_noun: bool = False
 
 
@@ -83,8 +82,8 @@ class Resolver:
     def __init__(self, cast: Cast, *, is_canon: bool = False) -> None:
         self._cast = cast
         self._is_canon = is_canon  # where a pronoun means the one whom the entry is about
-        self._recent: list[Mention] = []
-        self._subjects: list[Mention] = []
+        self._recent: list[PersonMention] = []
+        self._subjects: list[PersonMention] = []
         self._votes: Counter[tuple[str, str]] = Counter()
         self._idle = 0
         self._shared: set[str] = set()  # first names that a namesake has too
@@ -111,7 +110,7 @@ class Resolver:
         if not self._is_canon:
             self._pets.update(name for name in pets_in(text) if self._cast.find(name) not in self._cast.beasts)
         seen: list[_Span] = []
-        mentions: list[Mention] = []
+        mentions: list[PersonMention] = []
         pieces, position = [], 0
         for span in self._spans(text):
             mention, suffix = span.mention, ""
@@ -148,13 +147,13 @@ class Resolver:
             if own := _OWN.match(text, seen[0].end):
                 self._votes[first.name, "female" if re.search(r"\bher(?:self)?\b", own[0]) else "male"] += 1
 
-    def _resolve(self, span: _Span, seen: list[_Span], text: str) -> Mention:
+    def _resolve(self, span: _Span, seen: list[_Span], text: str) -> PersonMention:
         pronoun, sex = span.mention.pronoun, span.mention.sex
         if not sex:
             narrator = None if pronoun == "their" else self._narrator
-            return Mention(narrator, bool(narrator), None, pronoun)
+            return PersonMention(narrator, bool(narrator), None, pronoun)
         if not seen and (subject := self._subject_after(span, text)):
-            return Mention(subject, True, sex, pronoun)
+            return PersonMention(subject, True, sex, pronoun)
         here = [each.mention for each in seen if self._may_be(each.mention, sex)]
         before = [each for each in self._recent if self._may_be(each, sex)]
         is_other = seen and _COPULA.fullmatch(text, seen[-1].end, span.start) and _names_kin(text, span.end)
@@ -168,20 +167,20 @@ class Resolver:
             pool = here + before
         if len({each.name for each in pool}) != 1:
             return span.mention
-        return Mention(pool[0].name, pool[0].known, sex, pronoun)
+        return PersonMention(pool[0].name, pool[0].known, sex, pronoun)
 
     def _subject_after(self, span: _Span, text: str) -> str | None:
         """Who is meant in "With her long hair, Mara turned heads"."""
         found = _FRONTED.match(text) if text[: span.start] in ("With ", "Despite ") else None
         name = self._cast.find(found[1]) if found and span.mention.pronoun in ("his", "her") else None
-        return name if name and self._may_be(Mention(name), span.mention.sex or "") else None
+        return name if name and self._may_be(PersonMention(name), span.mention.sex or "") else None
 
-    def _may_be(self, mention: Mention, sex: str) -> bool:
+    def _may_be(self, mention: PersonMention, sex: str) -> bool:
         if mention.pronoun in _NO_ANTECEDENT or mention.name in self._cast.things:
             return False
         return (mention.sex or (mention.name and self.sex_of(mention.name)) or sex) == sex
 
-    def pair(self) -> list[Mention]:
+    def pair(self) -> list[PersonMention]:
         """The last two people whom sentences were about, for "their" in canon."""
         named = list({each.name: each for each in self._recent if each.name}.values())
         return named if len(named) == 2 and len(self._subjects) < 2 else self._subjects
@@ -193,25 +192,27 @@ class Resolver:
         while index < len(found):
             word, low, length = found[index], lowered[index], 1
             if low in _PRONOUNS:
-                yield _Span(word.start(), word.end(), Mention(None, False, SEX.get(low), low))
+                yield _Span(word.start(), word.end(), PersonMention(None, False, SEX.get(low), low))
             elif (word[0] != low or low in self._cast.longest) and (name := self._name(text, found, lowered, index)):
                 length, mention = name
                 start = found[index - 1].start() if index and lowered[index - 1] == "the" else word.start()
                 if start < word.start() and self._is_named_after(mention, lowered[index : index + length], text):
-                    yield _Span(start, found[index + length - 1].end(), Mention(None))
+                    yield _Span(start, found[index + length - 1].end(), PersonMention(None))
                 elif mention.known or start == word.start():
                     yield _Span(start, found[index + length - 1].end(), mention)
                 elif lowered[index + length - 1] in PEOPLE:
-                    yield _Span(start, found[index + length - 1].end(), Mention(None), is_noun=True)
+                    yield _Span(start, found[index + length - 1].end(), PersonMention(None), is_noun=True)
             elif low in PEOPLE:
-                yield _Span(word.start(), word.end(), Mention(None, False, SEX.get(low)), is_noun=True)
+                yield _Span(word.start(), word.end(), PersonMention(None, False, SEX.get(low)), is_noun=True)
             index += length
 
-    def _is_named_after(self, mention: Mention, parts: list[str], text: str) -> bool:
+    def _is_named_after(self, mention: PersonMention, parts: list[str], text: str) -> bool:
         is_a_word = parts[-1] in self.common or parts[-1] in PEOPLE or parts[-1] in TITLES
         return not is_a_word and self._cast.takes_no_article(mention.name or "") and is_a_thing(parts, text)
 
-    def _name(self, text: str, found: list[re.Match[str]], lowered: list[str], at: int) -> tuple[int, Mention] | None:
+    def _name(
+        self, text: str, found: list[re.Match[str]], lowered: list[str], at: int
+    ) -> tuple[int, PersonMention] | None:
         """The name that starts at this word, and how many words it has."""
         cast, end = self._cast, at + 1
         is_capital = found[at][0][0].isupper()
@@ -223,12 +224,12 @@ class Resolver:
             if is_first and is_word and _AS_A_WORD.match(text, found[at].end()):
                 return None
             if lowered[at] in self._shared or lowered[at] in self._pets:
-                return 1, Mention(None)
+                return 1, PersonMention(None)
         for length in range(min(cast.longest.get(lowered[at], 0), len(found) - at), end - at - 1, -1):
             form = cast.forms.get(tuple(lowered[at : at + length]))
             article = lowered[at - 1] if at else ""
             if form and ((is_capital and article not in ("a", "another")) or (not form.capital and article == "the")):
-                return length, Mention(form.name, True, self.sex_of(form.name))
+                return length, PersonMention(form.name, True, self.sex_of(form.name))
         if not is_capital or self._is_common(
             lowered[at], starts=at == 0 or '"' in text[found[at - 1].end() : found[at].start()]
         ):
@@ -242,7 +243,7 @@ class Resolver:
             starts and (word in self.common or word in PEOPLE or bool(_NOT_A_NAME.match(word)))
         )
 
-    def _stranger(self, parts: list[str], written: str) -> Mention:
+    def _stranger(self, parts: list[str], written: str) -> PersonMention:
         """A name that is not in the cast as it stands, but may be with a title less or a surname less."""
         cast = self._cast
         names = tuple(part for part in parts if part not in TITLES)
@@ -256,12 +257,12 @@ class Resolver:
             is_wife = parts[0] in ("mrs", "miss", "lady", "ms") and (form.surname or own == "male")
             is_relative = (is_wife and own != "female") or (parts[0] in ("young", "old") and form.surname)
             if parts[0] in ("young", "little") and not form.surname:  # perhaps a child who was given the name
-                return Mention(None)
+                return PersonMention(None)
             if parts[0] in RANKS and (ranks := cast.ranks[form.name]) and parts[0] not in ranks:  # an heir, or promoted
-                return Mention(None, False, sex)
+                return PersonMention(None, False, sex)
             if (sex or own) == (own or sex) and not is_relative:
-                return Mention(form.name, True, own or sex)
-        return Mention(written if names else None, False, sex)
+                return PersonMention(form.name, True, own or sex)
+        return PersonMention(written if names else None, False, sex)
 
 
 def _continues(text: str, last: re.Match[str], word: re.Match[str]) -> bool:

@@ -41,7 +41,7 @@ class Sentence:
 
 
 @dataclass(frozen=True, slots=True)
-class Problem:
+class ProseProblem:
     rule: str
     severity: Severity
     rate: str | None
@@ -58,7 +58,7 @@ class Problem:
 
 @dataclass(frozen=True, slots=True)
 class ProseCheck:
-    problems: list[Problem]
+    problems: list[ProseProblem]
     claims: dict[str, int]
     """For each of the four rates, how many claims were checked."""
     facts: int

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from itertools import chain
 
 from readerloop.checks.prose.ages import AGE_GROUP, GROUPS, ages_in
+from readerloop.checks.prose.circumstances import homes_in, lacks_in, signs_in
 from readerloop.checks.prose.claims import (
     ABOUT,
     ADJECTIVES,
@@ -18,10 +19,10 @@ from readerloop.checks.prose.claims import (
     compiled,
     is_asserted,
 )
-from readerloop.checks.prose.lexicon import BEASTS, JOBS, OPPOSITES, PEOPLE, SEX, SPECIES, either, words
+from readerloop.checks.prose.lexicon import BEASTS, JOBS, OPPOSITES, PEOPLE, SEX, SPECIES, words
 from readerloop.checks.prose.looks import colours_in
 from readerloop.checks.prose.mentions import Marked
-from readerloop.checks.prose.standing import homes_in, lacks_in, signs_in
+from readerloop.core.english import either
 
 _RUN = rf"(?P<run>{PLAIN}(?:(?:,? and(?: an?)?|,| but)? {PLAIN}){{0,8}})(?![\w'-])"  # tall, shy man and a clerk
 _DESCRIPTIONS = [  # each with words that it cannot match without

@@ -7,12 +7,14 @@ from weakref import WeakKeyDictionary
 
 from readerloop.checks.prose.cast import WORD
 from readerloop.checks.prose.knowledge import Knowledge, knowledge_of
-from readerloop.checks.prose.records import Chapter, Problem, ProseCheck
-from readerloop.checks.prose.screen import Screen
+from readerloop.checks.prose.prefilter import Prefilter
+from readerloop.checks.prose.records import Chapter, ProseCheck, ProseProblem
 from readerloop.checks.prose.sentences import is_english
-from readerloop.story import Story
+from readerloop.checks.waivers import covering, waivers_of
+from readerloop.core.text import fold
+from readerloop.story import Story, Waiver
 
-_SCREENS: WeakKeyDictionary[Knowledge, Screen] = WeakKeyDictionary()
+_PREFILTERS: WeakKeyDictionary[Knowledge, Prefilter] = WeakKeyDictionary()
 
 
 def check_prose(story: Story, chapters: Sequence[Chapter]) -> ProseCheck:
@@ -22,10 +24,10 @@ def check_prose(story: Story, chapters: Sequence[Chapter]) -> ProseCheck:
     >>> [each.rule for each in check_prose(story, [Chapter(6, "Mara opened the door.")]).problems]
     ['acts-against-status']
     """
-    from readerloop.checks.prose.reader import Reader
+    from readerloop.checks.prose.reading import ChapterReader
 
     knowledge = knowledge_of(story)
-    reader, foreign = Reader(knowledge), []
+    reader, foreign = ChapterReader(knowledge), []
     for chapter in sorted(chapters, key=lambda chapter: chapter.number):
         if is_english(chapter.text):
             reader.read(chapter)
@@ -36,7 +38,7 @@ def check_prose(story: Story, chapters: Sequence[Chapter]) -> ProseCheck:
     return ProseCheck(judge.problems, judge.claims, facts, list(knowledge.unread), foreign)
 
 
-def check_passages(story: Story, passages: Sequence[tuple[int, str]]) -> list[tuple[int, Problem]]:
+def check_passages(story: Story, passages: Sequence[tuple[int, str]]) -> list[tuple[int, ProseProblem]]:
     """The errors in a plan's descriptions, given as chapter and text, each with the index of its passage.
 
     The passages of a chapter are read as the paragraphs of one text.
@@ -47,14 +49,14 @@ def check_passages(story: Story, passages: Sequence[tuple[int, str]]) -> list[tu
     scenes: dict[int, list[int]] = {}
     for index, (chapter, _) in enumerate(passages):
         scenes.setdefault(chapter, []).append(index)
-    if knowledge not in _SCREENS:
-        _SCREENS[knowledge] = Screen(knowledge)
+    if knowledge not in _PREFILTERS:
+        _PREFILTERS[knowledge] = Prefilter(knowledge)
     joined = ((chapter, "\n\n".join(passages[index][1] for index in indices)) for chapter, indices in scenes.items())
-    if not _SCREENS[knowledge].may_break(joined):
+    if not _PREFILTERS[knowledge].may_break(joined):
         return []
-    from readerloop.checks.prose.reader import Reader  # slow to import, and most plans never need it
+    from readerloop.checks.prose.reading import ChapterReader  # slow to import, and most plans never need it
 
-    reader, found = Reader(knowledge, errors_only=True), []
+    reader, found = ChapterReader(knowledge, errors_only=True), []
     for chapter, indices in sorted(scenes.items()):
         texts = [passages[index][1].replace("\r", "") for index in indices]
         if knowledge.cast.longest.keys().isdisjoint(_words(text := "\n\n".join(texts))):
@@ -66,6 +68,17 @@ def check_passages(story: Story, passages: Sequence[tuple[int, str]]) -> list[tu
                 found.append((indices[bisect_right(starts, problem.quote.line or 1) - 1], problem))
         reader.judge.problems.clear()
     return found
+
+
+def waiver_for(story: Story, problem: ProseProblem) -> Waiver | None:
+    """The first waiver of the rule whose text stands in the quote, unless that text is about someone else in it."""
+    quote = problem.quote.text
+    for waiver in covering(waivers_of(story, problem.rule), fold(quote)):
+        cast = knowledge_of(story).cast
+        named = cast.named_in(waiver.match)
+        if not named or problem.subject not in cast.named_in(quote) - named:
+            return waiver
+    return None
 
 
 def _words(text: str) -> list[str]:

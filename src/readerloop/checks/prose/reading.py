@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from readerloop.checks.prose.changes import altered, years_in
+from readerloop.checks.prose.circumstances import homes_in
 from readerloop.checks.prose.claims import Claim
 from readerloop.checks.prose.frames import is_recollection
 from readerloop.checks.prose.judge import Judge
@@ -12,7 +13,6 @@ from readerloop.checks.prose.looks import altered_in, colours_in
 from readerloop.checks.prose.mentions import Marked, Resolver
 from readerloop.checks.prose.records import Chapter, Sentence
 from readerloop.checks.prose.sentences import paragraphs_of
-from readerloop.checks.prose.standing import homes_in
 from readerloop.checks.prose.statuses import powers_in, statuses_in
 from readerloop.checks.prose.traits import traits_in
 from readerloop.story.vocabulary import KINSHIP
@@ -37,7 +37,7 @@ _DISGUISE = re.compile(
 _CARRIED = 2  # how many sentences of one paragraph bear on the next
 
 
-class Reader:
+class ChapterReader:
     def __init__(self, knowledge: Knowledge, *, errors_only: bool = False) -> None:
         self._errors_only = errors_only
         self._own_keys = knowledge.own_keys

@@ -1,4 +1,4 @@
-"""Claims about how someone's life stands: the family that they have or lack, their home, and what they cannot do."""
+"""Claims about someone's circumstances: the family that they have or lack, their home, and what they cannot do."""
 
 import re
 from collections.abc import Collection, Iterator

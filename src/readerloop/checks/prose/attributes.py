@@ -1,11 +1,12 @@
-"""Whether two values of an attribute can both be true."""
+"""Whether two values of an attribute can both be true, and facts in plain English."""
 
 import re
 
-from readerloop.checks.prose import standing
+from readerloop.checks.prose import circumstances
 from readerloop.checks.prose.ages import AGE_GROUP, number_in, span_of
 from readerloop.checks.prose.cast import sex_in
 from readerloop.checks.prose.lexicon import COLOURS, FUNCTION, JOBS, OPPOSITES, REGIONS, SPECIES
+from readerloop.story import Fact
 from readerloop.story.vocabulary import term
 
 SYNONYMS = {
@@ -31,8 +32,8 @@ def agrees(key: str, known: str, claimed: str) -> bool | None:
     if key in AGES:
         old, new = span_of(known), span_of(claimed)
         return old and new and old[0] <= new[1] and new[0] <= old[1] + 1  # a birthday may have passed
-    if key in standing.KEYS:
-        return known == claimed if known == standing.NONE else None
+    if key in circumstances.KEYS:
+        return known == claimed if known == circumstances.NONE else None
     one, two = (
         set(re.findall(r"[\w-]+" if key in OPPOSITES else r"\w+", term(each))) - FUNCTION for each in (known, claimed)
     )
@@ -55,3 +56,46 @@ def agrees(key: str, known: str, claimed: str) -> bool | None:
 def _classes(found: set[str], table: dict[str, frozenset[str]]) -> set[str]:
     named = found - {"dark"} if len(found & table.keys()) > 1 else found  # "dark blue" is blue
     return {each for word in named for each in table.get(word, ())}
+
+
+_FORMS = {
+    **dict.fromkeys(("eyes", "hair"), "{name} has {value} {key}"),
+    **dict.fromkeys(("sex", "gender", "stature", "build", "manner", "nature", "means"), "{name} is {value}"),
+    **dict.fromkeys(("species", "job", "occupation", "profession", "role"), "{name} is {article} {value}"),
+    **dict.fromkeys(("birthplace", "born"), "{name} was born in {value}"),
+    **dict.fromkeys(("hand", "handedness"), "{name} is {value}-handed"),
+    "hometown": "{name} grew up in {value}",
+}
+_WITHOUT_AND_WITH = {
+    "siblings": ("is an only child", "has a brother or sister"),
+    "children": ("has no children", "has a child"),
+    "marriage": ("is unmarried", "is married"),
+    "sight": ("is blind", "sees"),
+    "speech": ("cannot speak", "speaks"),
+    "walking": ("cannot walk", "walks"),
+    "swimming": ("cannot swim", "swims"),
+    "reading": ("cannot read", "reads"),
+    "driving": ("cannot drive", "drives"),
+    "meat": ("eats no meat", "eats meat"),
+    "alcohol": ("drinks no alcohol", "drinks alcohol"),
+    "head hair": ("is bald", "has hair"),
+}
+
+
+def in_words(fact: Fact) -> str:
+    """The fact as a clause.
+
+    >>> in_words(Fact("Mara", "attribute", "eyes", "brown"))
+    'Mara has brown eyes'
+    """
+    name, key, value = fact.entity, term(fact.key), fact.value
+    if fact.kind == "status":
+        return f"{name} is {value}"
+    if fact.kind == "relation":
+        return f"{value} is {name}'s {key}"
+    if key in _WITHOUT_AND_WITH and value in ("none", "some"):
+        return f"{name} {_WITHOUT_AND_WITH[key][value == 'some']}"
+    if key == "age" and span_of(value) and "year" not in value:
+        return f"{name} is {value} years old"
+    article = "an" if value.lower().startswith(tuple("aeiou")) else "a"
+    return _FORMS.get(key, "{name}'s {key} is {value}").format(name=name, key=key, value=value, article=article)

@@ -1,17 +1,17 @@
-"""What the story file establishes, in words."""
+"""What the story file establishes, as sentences that a model can hold a chapter against."""
 
 from dataclasses import dataclass, replace
 
 from readerloop.checks.prose import sentences_of
+from readerloop.checks.prose.attributes import in_words
 from readerloop.checks.prose.knowledge import chapter_in, knowledge_of
 from readerloop.checks.prose.records import Chapter, Quote
-from readerloop.checks.prose.wording import in_words
 from readerloop.story import Story
 from readerloop.story.vocabulary import PASSING, term
 
 
 @dataclass(frozen=True, slots=True)
-class Given:
+class Premise:
     """A sentence that no chapter from `since` to `until` may contradict."""
 
     quote: Quote
@@ -22,7 +22,7 @@ class Given:
         return self.since <= chapter and (self.until is None or chapter <= self.until)
 
 
-def given_by(story: Story) -> list[Given]:
+def premises_of(story: Story) -> list[Premise]:
     """The sentences of canon, then the typed facts of the characters and the outline.
 
     What comes about in a chapter binds the next, and a sentence binds until one of its facts is revised.
@@ -39,8 +39,8 @@ def given_by(story: Story) -> list[Given]:
         if quote in ends:
             ends[quote] += [] if fact.until is None else [fact.until]
         elif term(fact.key) not in PASSING and term(fact.value) != "alive":
-            typed.append(Given(replace(quote, text=f"{in_words(fact)}."), _next(fact.since), fact.until))
-    return [*(Given(quote, _next(since), min(ends[quote], default=None)) for quote, since in sentences), *typed]
+            typed.append(Premise(replace(quote, text=f"{in_words(fact)}."), _next(fact.since), fact.until))
+    return [*(Premise(quote, _next(since), min(ends[quote], default=None)) for quote, since in sentences), *typed]
 
 
 def _next(since: int | None) -> int:

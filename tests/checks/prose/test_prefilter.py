@@ -2,8 +2,8 @@ import pytest
 
 from readerloop import Story
 from readerloop.checks.prose import check_passages, check_prose
-from readerloop.checks.prose.cues import Cues
 from readerloop.checks.prose.knowledge import knowledge_of
+from readerloop.checks.prose.prefilter import Cues
 from readerloop.checks.prose.records import Chapter
 
 STORY = Story(
