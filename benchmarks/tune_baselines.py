@@ -4,9 +4,14 @@ import argparse
 
 from tuning import Tuner
 
-from readerloop.methods.baselines import LastFeedback, LastFeedbackSettings, MovingAverage, MovingAverageSettings
+from readerloop.methods.baselines import (
+    LastFeedback,
+    LastFeedbackSettings,
+    MovingAverage,
+    MovingAverageSettings,
+    ReminderCohort,
+)
 from readerloop.methods.prompt_reading import PromptSettings
-from readerloop.methods.reminder import ReminderCohort
 from readerloop.sim.scenarios import SCENARIOS
 
 

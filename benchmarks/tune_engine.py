@@ -5,7 +5,7 @@ import argparse
 from tuning import Tuner
 
 from readerloop.engine.model.settings import EngineSettings
-from readerloop.methods.engine_cohort import EngineCohort
+from readerloop.methods.built_in import EngineCohort
 from readerloop.sim.scenarios import SCENARIOS
 
 

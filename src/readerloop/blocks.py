@@ -238,3 +238,20 @@ def count(flags: Flags) -> Floats:
     """How many rows are set for each reader."""
     counts: Floats = np.add.reduce(flags.view(np.uint8), dtype=np.min_scalar_type(len(flags))).astype(np.float32)
     return counts
+
+
+def columns(array: NDArray[Any], readers: Ints) -> NDArray[Any]:
+    """`array[..., readers]`, for indices known to be in range. NumPy's check of each takes longer than the look-up."""
+    return array.take(readers, axis=-1, mode="wrap")
+
+
+def cells(table: NDArray[Any], rows: Ints, readers: Ints) -> NDArray[Any]:
+    """`table[rows, readers]`, for indices that are known to be in range and not negative."""
+    return table.take(places(table, rows, readers), mode="wrap")
+
+
+def places(table: NDArray[Any], rows: Ints, readers: Ints) -> Ints:
+    """Where `table[rows, readers]` stand in the flattened table."""
+    flat: Ints = np.multiply(rows, table.shape[1], dtype=np.intp)
+    flat += readers
+    return flat

@@ -1,7 +1,7 @@
 import httpx
 import pytest
 
-from readerloop.service.members import MEMBERS, RESET
+from readerloop.service.protocol import MEMBERS, RESET
 
 TOKEN = "correct-horse"
 

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from readerloop import Feedback
-from readerloop.service.gate import MAX_BODY, MAX_RESET_BODY
-from readerloop.service.members import MEMBERS
+from readerloop.service.access import MAX_BODY, MAX_RESET_BODY
+from readerloop.service.protocol import MEMBERS
 
 EVENT = '{"event_id": "e", "reader": "ana", "chapter": 1, %s}'
 VALUES = st.recursive(

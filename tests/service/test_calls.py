@@ -10,12 +10,12 @@ import anyio
 import pytest
 
 from readerloop import Engine, ServerError
-from readerloop.service import Settings, calls
-from readerloop.service.members import MEMBERS
-from readerloop.service.messages import Reader
+from readerloop.engine.arguments import Reader
+from readerloop.service import ServiceSettings, calls
+from readerloop.service.protocol import MEMBERS
 
 EVENT = {"event_id": "e", "reader": "ana", "chapter": 1, "comment": "Too slow, zanzibarite."}
-SANDBOX = Settings(story={}, store=None, token=None, chat=None)
+SANDBOX = ServiceSettings(story={}, store=None, token=None, chat=None)
 
 
 def wait_until(condition):
@@ -31,7 +31,7 @@ def test_a_store_that_hangs_is_unhealthy_and_holds_one_thread(monkeypatch):
     monkeypatch.setattr(calls, "HEALTH_SECONDS", 0.05)
 
     async def ask():
-        door = calls.Calls(SANDBOX)
+        door = calls.EngineCalls(SANDBOX)
         while_hung = [await door.is_healthy() for _ in range(3)]
         answered.set()
         monkeypatch.setattr(calls, "HEALTH_SECONDS", 30)
@@ -45,7 +45,7 @@ def test_a_request_that_waited_too_long_is_not_begun(monkeypatch):
     monkeypatch.setattr(calls, "QUEUE_SECONDS", -1)
     forget = next(member for member in MEMBERS if member.name == "forget")
     with pytest.raises(ServerError, match="waited"):
-        anyio.run(calls.Calls(SANDBOX).answer, forget, Reader(reader="ana"))
+        anyio.run(calls.EngineCalls(SANDBOX).answer, forget, Reader(reader="ana"))
 
 
 @pytest.mark.slow

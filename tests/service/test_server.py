@@ -13,7 +13,8 @@ from contextlib import closing
 import httpx
 import pytest
 
-from readerloop import Engine, Story
+from readerloop import Engine, InputError, Story
+from readerloop.service.server import listen, url_of
 
 WORKERS = ["1", pytest.param("2", marks=pytest.mark.slow)]
 
@@ -131,8 +132,25 @@ def test_workers_share_a_store(serve, story_file, database_url):
 
 def test_an_offer_to_upgrade_to_http_2_is_ignored(serve):
     server = serve("--sandbox")
-    offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": "AAMAAABkAAQCAAAAAAIAAAAA"}
+    offer = {
+        "Connection": "Upgrade, HTTP2-ServiceSettings",
+        "Upgrade": "h2c",
+        "HTTP2-ServiceSettings": "AAMAAABkAAQCAAAAAAIAAAAA",
+    }
     body = {"reader": "ana", "chapter": 2}
     for content in (json.dumps(body), iter([json.dumps(body).encode()])):  # with a length, and in chunks
         assert server.client.post("/v1/plan", content=content, headers=offer).json() == server.call("plan", **body)
     assert len(server.log.splitlines()) == 1
+
+
+@pytest.mark.parametrize("host", ["0.0.0.0", "::", "[::]", "", "0", "192.0.2.1", "127.0.0.1.example"])
+def test_without_a_token_other_addresses_are_refused_before_any_use_of_the_network(host, monkeypatch):
+    for name in ("getaddrinfo", "create_server"):
+        monkeypatch.delattr(socket, name)
+    with pytest.raises(InputError, match="READERLOOP_TOKEN"):
+        listen(host, 0, has_token=False)
+
+
+def test_localhost_is_the_address_that_clients_try():
+    with listen("localhost", 0, has_token=False) as listener:
+        assert url_of(listener) == f"http://127.0.0.1:{listener.getsockname()[1]}"

@@ -6,7 +6,7 @@ from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
-from readerloop.methods.neighbours import imported_from
+from readerloop.methods.user_modules import imported_from
 
 
 def source_digest(build: object) -> str:

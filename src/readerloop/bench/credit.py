@@ -8,8 +8,8 @@ from readerloop.bench.arm import plan_for
 from readerloop.bench.start import Start
 from readerloop.blocks import FeedbackBlock, Floats, Ints, Withdrawal
 from readerloop.core.records import Credit
+from readerloop.methods.cohort import RecordCohort, event_id
 from readerloop.methods.loading import Method
-from readerloop.methods.record_cohort import RecordCohort, event_id
 from readerloop.metrics.ranking import ndcg, top_k_f1
 from readerloop.sim.readers import Readers
 from readerloop.sim.remarks import Remarks, voice

@@ -16,7 +16,7 @@ from readerloop.bench.shard import run_shard
 from readerloop.bench.summary import Summary
 from readerloop.core.errors import InputError
 from readerloop.core.files import write_atomic
-from readerloop.methods.neighbours import imported_from
+from readerloop.methods.user_modules import imported_from
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,8 @@ from readerloop.bench.arm import Arm, Watch, as_met, plan_for, untouched
 from readerloop.bench.experiment import Experiment, Shard, opening
 from readerloop.bench.reference import reference_plan
 from readerloop.blocks import Delivery, Layout, StateBlock, Withdrawal
-from readerloop.methods.cohort import Cohort
+from readerloop.methods.cohort import Cohort, RecordCohort
 from readerloop.methods.loading import Method
-from readerloop.methods.record_cohort import RecordCohort
 
 
 @dataclass(frozen=True)

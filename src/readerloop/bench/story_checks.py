@@ -17,8 +17,8 @@ from readerloop.checks.prose import canon_of
 from readerloop.core.errors import InputError
 from readerloop.core.records import ChapterPlan
 from readerloop.core.results import Finding, Result
+from readerloop.methods.cohort import RecordCohort
 from readerloop.methods.loading import Method
-from readerloop.methods.record_cohort import RecordCohort
 from readerloop.story import RATES, Canon, Story, check_events
 
 

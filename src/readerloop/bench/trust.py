@@ -6,8 +6,8 @@ from readerloop.audit import replay_trust
 from readerloop.bench.start import Start
 from readerloop.blocks import FeedbackBlock, Floats
 from readerloop.core.records import Feedback
+from readerloop.methods.cohort import events_of
 from readerloop.methods.loading import Method
-from readerloop.methods.record_cohort import events_of
 
 _EVENTS = 6
 

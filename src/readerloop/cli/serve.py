@@ -41,13 +41,13 @@ def serve(
         raise InputError("--story is missing", mend="Give the story file; `readerloop init` writes an example")
     content = (Story() if story is None else load_story(story)).to_dict()
     with needs_extra("serve", "readerloop serve"):
-        from readerloop.service import Settings, run
+        from readerloop.service import ServiceSettings, run
 
     def announce(url: str) -> None:
         access = "with a token" if token else "no token"
         print(f"Listening on {url} ({'sandbox, ' if sandbox else ''}{access}). Ctrl-C stops it.", file=sys.stderr)
 
-    run(Settings(story=content, store=store_url, token=token, chat=chat), host, port, workers, announce)
+    run(ServiceSettings(story=content, store=store_url, token=token, chat=chat), host, port, workers, announce)
 
 
 def _store(store: str | None, sandbox: bool, workers: int) -> str | None:

@@ -1,28 +1,44 @@
-"""Checking what callers pass against the story, before anything is stored."""
+"""The arguments of the engine's members, in Python and over HTTP, and their check against the story."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
+
+from pydantic import Field
 
 from readerloop.blocks import NONE, Layout
 from readerloop.core.errors import unknown_name
 from readerloop.core.records import Chapter, Feedback, Id, Record, Unit
 
 
-class Query(Record):
+class Reader(Record):
+    """One reader."""
+
     reader: Id
-    chapter: Chapter = 1
-    context: Id | None = None
-    axes: dict[str, Unit] | None = None
 
 
-class Retraction(Record):
-    reader: Id
+class Retraction(Reader):
+    """One of a reader's events."""
+
     event_id: Id
 
 
-class Erasure(Record):
-    reader: Id
-    everywhere: bool
+class Erasure(Reader):
+    """A reader to forget."""
+
+    everywhere: bool = Field(default=False, description="In every story of the store, and not only in this one.")
+
+
+class Query(Reader):
+    """The chapter that a reader is about to get."""
+
+    chapter: Chapter = Field(description="Counted from 1. Feedback about earlier chapters applies.")
+    context: Id | None = Field(default=None, description="That chapter's context.")
+
+
+class PredictionQuery(Query):
+    """A chapter that a reader might get."""
+
+    axes: dict[str, Unit] | None = Field(default=None, description="What the chapter would be like.")
 
 
 def checked_event(feedback: Feedback | Mapping[str, Any], layout: Layout) -> Feedback:
@@ -33,11 +49,11 @@ def checked_event(feedback: Feedback | Mapping[str, Any], layout: Layout) -> Fee
     return event
 
 
-def checked_query(layout: Layout, **arguments: Any) -> tuple[Query, int]:
-    """The query, and its context's row."""
-    query = Query(**arguments)
-    _check_axes(query.axes or (), layout)
-    return query, _context_row(query.context, layout)
+def checked_query(query: Query, layout: Layout) -> int:
+    """The row of the query's context."""
+    if isinstance(query, PredictionQuery):
+        _check_axes(query.axes or (), layout)
+    return _context_row(query.context, layout)
 
 
 def _check_axes(axes: Iterable[str], layout: Layout) -> None:

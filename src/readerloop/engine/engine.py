@@ -15,7 +15,15 @@ from readerloop.comments.chat import read_with_chat
 from readerloop.core.chat import Chat
 from readerloop.core.errors import InputError, ServerError, shown
 from readerloop.core.records import UNTOUCHED_MOOD, Behavior, ChapterPlan, Credit, Feedback, ReaderState
-from readerloop.engine.arguments import Erasure, Query, Retraction, checked_event, checked_query
+from readerloop.engine.arguments import (
+    Erasure,
+    PredictionQuery,
+    Query,
+    Reader,
+    Retraction,
+    checked_event,
+    checked_query,
+)
 from readerloop.engine.ledger import Ledger
 from readerloop.engine.model.forecast import forecast
 from readerloop.engine.model.reader import DIGITS, ReaderModel, apply_with_diffs
@@ -71,7 +79,8 @@ class Engine:
     def state(self, reader: str, chapter: int, context: str | None = None) -> ReaderState:
         """What is believed of the reader before this chapter. `confidence` has the fields that have changed."""
         layout = self._layout
-        query, row = checked_query(layout, reader=reader, chapter=chapter, context=context)
+        query = Query(reader=reader, chapter=chapter, context=context)
+        row = checked_query(query, layout)
         with self._ledger.learned(query.reader, query.chapter) as model:
             state, confidence = (
                 model.encoder.state(query.chapter, row),
@@ -95,7 +104,8 @@ class Engine:
 
     def plan(self, reader: str, chapter: int, context: str | None = None) -> ChapterPlan:
         """The one plan for this chapter. Its `trace` has each steering line's events, and what was refused and why."""
-        query, row = checked_query(self._layout, reader=reader, chapter=chapter, context=context)
+        query = Query(reader=reader, chapter=chapter, context=context)
+        row = checked_query(query, self._layout)
         with self._ledger.learned(query.reader, query.chapter) as model:
             return self._planner.plan(model, query.chapter, row)
 
@@ -107,7 +117,8 @@ class Engine:
         self, reader: str, chapter: int, context: str | None = None, axes: Mapping[str, float] | None = None
     ) -> Behavior:
         """How the reader would take a chapter with these axes, or else the planned one."""
-        query, row = checked_query(self._layout, reader=reader, chapter=chapter, context=context, axes=axes)
+        query = PredictionQuery.parse({"reader": reader, "chapter": chapter, "context": context, "axes": axes})
+        row = checked_query(query, self._layout)
         with self._ledger.learned(query.reader, query.chapter) as model:
             if query.axes is None:
                 levels = steer(model.encoder, query.chapter, row).axes
@@ -118,13 +129,14 @@ class Engine:
 
     def explain(self, reader: str, chapter: int, context: str | None = None) -> Credit:
         """Which events and fields moved this plan, the weightiest first."""
-        query, row = checked_query(self._layout, reader=reader, chapter=chapter, context=context)
+        query = Query(reader=reader, chapter=chapter, context=context)
+        row = checked_query(query, self._layout)
         with self._ledger.learned(query.reader, query.chapter) as model:
             return self._planner.explain(model, query.chapter, row)
 
     def export(self, reader: str) -> dict[str, Any]:
         """All that is stored about a reader, as plain data: each live event with its diffs, and the retracted ids."""
-        entries = self._ledger.store.read(Query(reader=reader).reader).entries
+        entries = self._ledger.store.read(Reader(reader=reader).reader).entries
         retracted = [entry.event_id for entry in entries if entry.feedback is None]
         model, events = self._new_model(), []
         for entry in entries:

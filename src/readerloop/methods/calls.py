@@ -1,16 +1,19 @@
 """Calling a user's method, so that whatever goes wrong is reported with the member, reader and chapter."""
 
+import ctypes
 import importlib
 import inspect
+import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
+from queue import Empty, SimpleQueue
+from threading import TIMEOUT_MAX, Thread
 from traceback import FrameSummary, extract_tb
 from typing import Any, TypeVar
 
 from readerloop.core.errors import InputError, nearest, shown, unknown_name
 from readerloop.core.records import Behavior, ChapterPlan, Credit, Feedback, ReaderState, Record
-from readerloop.methods.deadline import OverdueError, call_within
 from readerloop.story import Story
 
 R = TypeVar("R", bound=Record)
@@ -37,6 +40,10 @@ class RouteError(MethodError):
     def __init__(self, member: str, cause: str, mend: str) -> None:
         super().__init__(cause, mend=mend)
         self.member = member
+
+
+class OverdueError(Exception):
+    """The function did not return in time."""
 
 
 class Caller:
@@ -213,3 +220,47 @@ def _as_record(kind: type[R], reply: object) -> R:
         if key not in fields and (not known or nearest(str(key), fields.keys() - known.keys(), cutoff=0.8)):
             raise unknown_name(f"{kind.__name__} key", key, fields)
     return kind.parse(known)
+
+
+class _Worker(Thread):
+    def __init__(self) -> None:
+        super().__init__(name="readerloop-call", daemon=True)
+        self.jobs: SimpleQueue[tuple[Callable[..., object], tuple[object, ...]] | None] = SimpleQueue()
+        self.outcomes: SimpleQueue[tuple[Any, BaseException | None]] = SimpleQueue()
+        self.start()
+
+    def run(self) -> None:
+        for function, arguments in iter(self.jobs.get, None):
+            try:
+                self.outcomes.put((function(*arguments), None))
+            except BaseException as error:
+                self.outcomes.put((None, error))
+
+    def abandon(self) -> None:
+        """An endless Python loop is interrupted, since it would slow all that runs after it."""
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self.ident or 0), ctypes.py_object(SystemExit))
+        self.jobs.put(None)
+
+
+_idle: list[_Worker] = []
+"""A stack, so that calls made one after another share a thread, as an SQLite connection needs."""
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_idle.clear)
+
+
+def call_within(seconds: float, function: Callable[..., object], *arguments: object) -> Any:
+    """`function(*arguments)`, or `OverdueError`. It runs on a daemon thread, so the process can exit without it."""
+    try:
+        worker = _idle.pop()
+    except IndexError:
+        worker = _Worker()
+    worker.jobs.put((function, arguments))
+    try:
+        reply, error = worker.outcomes.get(timeout=min(seconds, TIMEOUT_MAX))
+    except Empty:
+        worker.abandon()
+        raise OverdueError from None
+    _idle.append(worker)
+    if error is not None:
+        raise error
+    return reply

@@ -1,10 +1,31 @@
 """A method in array form: one instance that serves a block of readers."""
 
-from copy import deepcopy
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import fields
+from math import isnan
+from typing import Any, TypeVar
 
-from readerloop.blocks import BehaviorBlock, Delivery, FeedbackBlock, Floats, Layout, PlanBlock, StateBlock, Withdrawal
-from readerloop.engine.model.wishes import ExplicitFeedback, explicit_feedback, remembering_reader
+import numpy as np
+
+from readerloop.blocks import (
+    NONE,
+    BehaviorBlock,
+    Delivery,
+    FeedbackBlock,
+    Floats,
+    Ints,
+    Layout,
+    PlanBlock,
+    StateBlock,
+    Withdrawal,
+    absent,
+)
+from readerloop.core.records import THREADS_PER_PLAN, UNTOUCHED_MOOD, ChapterPlan, Feedback, ReaderState
+from readerloop.methods.calls import Caller
+from readerloop.methods.prompt_reading import PromptReader
+
+T = TypeVar("T")
 
 
 class Cohort:
@@ -42,32 +63,146 @@ class Cohort:
         raise NotImplementedError
 
 
-class BuiltIn(Cohort):
-    """A method written for arrays. It gets the comments as text, like any other, and reads them itself."""
+class RecordCohort(Cohort):
+    """The array form of any method: it is called reader by reader, with ordinary records."""
 
-    def __init__(self, layout: Layout, readers: int) -> None:
-        self.layout, self.readers = layout, readers
-        self._since: list[tuple[FeedbackBlock, ExplicitFeedback, dict[str, Any] | None]] = []
-        """Every block from the first that may yet be retracted, and for those that may, the state before them."""
+    def __init__(self, method: Caller, layout: Layout, readers: Sequence[str]) -> None:
+        self.method, self.readers, self._layout = method, readers, layout
+        self.members = method.members
+        self.concurrency = 1
+        """How many readers' calls may be under way at once."""
+        self.plans: list[ChapterPlan] = []
+        """The latest, in full."""
+        self._prompts = PromptReader(layout)
+        self._states: list[ReaderState] = []
+        self._chapter = 1
 
     def observe(self, feedback: FeedbackBlock) -> None:
-        self._fold(feedback, explicit_feedback(feedback, list(map(remembering_reader(self.layout), feedback.comments))))
+        self._chapter = max(self._chapter, int(feedback.chapter.max()))
+        self._each(self.method.observe, events_of(feedback, self._layout, self.readers))
 
     def retract(self, withdrawal: Withdrawal) -> None:
-        """Go back to before the block and fold the later ones again, as the ledger does for one reader."""
-        index = next(index for index, (block, _, _) in enumerate(self._since) if block.label == withdrawal.label)
-        (_, _, before), *later = self._since[index:]
-        del self._since[index:]
-        vars(self).update(before or {})
-        for feedback, explicit, _ in later:
-            self._fold(feedback, explicit)
+        readers = [self.readers[column] for column in np.flatnonzero(withdrawal.readers).tolist()]
+        self._each(
+            lambda reader: self.method.retract(reader, event_id(reader, withdrawal.label), self._chapter), readers
+        )
 
-    def _fold(self, feedback: FeedbackBlock, explicit: ExplicitFeedback) -> None:
-        if feedback.revocable:
-            self._since.append((feedback, explicit, deepcopy({k: v for k, v in vars(self).items() if k != "_since"})))
-        elif self._since:
-            self._since.append((feedback, explicit, None))
-        self.learn(feedback, explicit)
+    def clear(self) -> None:
+        if "forget" in self.members:
+            self._each(lambda reader: self.method.forget(reader, self._chapter), self.readers)
 
-    def learn(self, feedback: FeedbackBlock, explicit: ExplicitFeedback) -> None:
-        raise NotImplementedError
+    def state(self, chapter: int, context: int) -> StateBlock:
+        if "state" not in self.members:
+            return self._prompts.state(self.ask(self.method.prompt, chapter, context), context)
+        states = self._states = self.ask(self.method.state, chapter, context)
+        trust, fatigue, satisfaction = (
+            np.array([default if (value := getattr(each, field)) is None else value for each in states], np.float32)
+            for field, default in UNTOUCHED_MOOD.items()
+        )
+        preferences = self._axes([state.preferences for state in states])
+        return StateBlock(preferences, trust, fatigue, satisfaction, self._threads([s.expectations for s in states]))
+
+    def confidence(self, chapter: int, context: int) -> Floats | None:
+        fields = [*self._layout.axes, *UNTOUCHED_MOOD]
+        return np.array([[(state.confidence or {}).get(field) for state in self._states] for field in fields], float)
+
+    def plan(self, chapter: int, context: int) -> PlanBlock:
+        plans = self.plans = self.ask(self.method.plan, chapter, context)
+        usual = [self._layout.threads[row] for row in self._layout.threads_in_turn(chapter)]
+        pays_off = self._threads([usual if plan.pays_off is None else plan.pays_off for plan in plans])
+        return PlanBlock(self._axes([plan.axes for plan in plans]), pays_off, self._revived(plans, chapter))
+
+    def predict(self, chapter: int, context: int, axes: Floats) -> BehaviorBlock:
+        levels = dict(zip(self.readers, _levels(axes, self._layout), strict=True))
+        replies = self.ask(
+            lambda reader, n, kind: self.method.predict(reader, n, kind, levels[reader]), chapter, context
+        )
+        return BehaviorBlock(
+            *(np.array([getattr(each, f.name) for each in replies], float) for f in fields(BehaviorBlock))
+        )
+
+    def ask(self, member: Callable[..., T], chapter: int, context: int) -> list[T]:
+        """One member's reply for each reader."""
+        name = self._layout.context_name(context)
+        return self._each(lambda reader: member(reader, chapter, name), self.readers)
+
+    def _each(self, call: Callable[[Any], T], arguments: Iterable[Any]) -> list[T]:
+        if self.concurrency == 1:
+            return list(map(call, arguments))
+        with ThreadPoolExecutor(self.concurrency) as pool:
+            return list(pool.map(call, arguments))
+
+    def _revived(self, plans: Sequence[ChapterPlan], chapter: int) -> Ints:
+        cast = self._layout.story.characters
+        dead = {
+            name: place
+            for place in self._layout.dead_by(chapter - 1)
+            for name in (cast[place].name, *cast[place].aliases)
+        }
+        revived = absent(len(plans))
+        for column, plan in enumerate(plans):
+            for event in plan.events or ():
+                if event.entity in dead and (event.kind == "acts" or (event.kind, event.value) == ("status", "alive")):
+                    revived[column] = dead[event.entity]
+        return revived
+
+    def _axes(self, replies: Sequence[Mapping[str, float] | None]) -> Floats:
+        defaults = self._layout.story.axes
+        rows = [list({**defaults, **(reply or {})}.values()) for reply in replies]
+        return np.ascontiguousarray(np.array(rows, np.float32).T)
+
+    def _threads(self, replies: Sequence[Sequence[str] | None]) -> Ints:
+        threads = absent((THREADS_PER_PLAN, len(replies)))
+        for column, reply in enumerate(replies):
+            for place, thread in enumerate(dict.fromkeys(reply[:THREADS_PER_PLAN]) if reply else ()):
+                threads[place, column] = self._layout.thread_row[thread]
+        return threads
+
+
+def events_of(block: FeedbackBlock, layout: Layout, readers: Sequence[str]) -> Iterator[Feedback]:
+    """The block as the records that an app would send."""
+    comments = dict(zip(block.commenters.tolist(), block.comments, strict=True))
+    wants: dict[int, dict[str, int]] = {}
+    for axis, column in np.argwhere(block.wants).tolist():
+        wants.setdefault(column, {})[layout.axes[axis]] = int(block.wants[axis, column])
+    axes = _levels(block.axes, layout)
+    columns = {
+        "chapter": block.chapter.tolist(),
+        "context": [layout.context_name(row) for row in block.context.tolist()],
+        "continued": _flags(block.continued),
+        "rating": _numbers(block.rating),
+        "dwell_seconds": _numbers(block.dwell_seconds),
+        "words": _numbers(block.words),
+        "reread": _flags(block.reread),
+        "fast_swipe": _flags(block.fast_swipe),
+        "scope": [layout.context_name(row) for row in block.scope.tolist()],
+        "ttl_chapters": [chapters or None for chapters in block.ttl_chapters.tolist()],
+    }
+    rows = list(zip(*columns.values(), strict=True))
+    for column in np.flatnonzero(block.present).tolist():
+        yield Feedback.parse(
+            dict(
+                zip(columns, rows[column], strict=True),
+                event_id=event_id(readers[column], block.label),
+                reader=readers[column],
+                axes=axes[column],
+                comment=comments.get(column),
+                wants=wants.get(column),
+            )
+        )
+
+
+def event_id(reader: str, label: str) -> str:
+    return f"{reader}-{label}"
+
+
+def _levels(axes: Floats, layout: Layout) -> list[dict[str, float]]:
+    return [dict(zip(layout.axes, row, strict=True)) for row in axes.T.astype(np.float64).round(6).tolist()]
+
+
+def _flags(values: Ints) -> list[bool | None]:
+    return [None if value == NONE else bool(value) for value in values.tolist()]
+
+
+def _numbers(values: Floats) -> list[float | None]:
+    return [None if isnan(value) else value for value in values.tolist()]

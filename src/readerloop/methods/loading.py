@@ -17,16 +17,13 @@ from readerloop.blocks import Layout
 from readerloop.core.errors import InputError, shown, unknown_name
 from readerloop.core.files.decoding import SAVE_AS_UTF8, opened
 from readerloop.engine import Engine
-from readerloop.methods.baselines import LastFeedback, MovingAverage, NoUpdate
+from readerloop.methods.baselines import LastFeedback, MovingAverage, NoUpdate, Reminder, ReminderCohort
+from readerloop.methods.built_in import EngineCohort, StateBaseline
 from readerloop.methods.calls import Caller, failure
-from readerloop.methods.cohort import Cohort
-from readerloop.methods.engine_cohort import EngineCohort
+from readerloop.methods.cohort import Cohort, RecordCohort
 from readerloop.methods.faults import FAULTS
-from readerloop.methods.neighbours import make_importable
-from readerloop.methods.record_cohort import RecordCohort
-from readerloop.methods.reminder import Reminder, ReminderCohort
-from readerloop.methods.remote import DEFAULT_TIMEOUT, Service
-from readerloop.methods.replayed import Replayed
+from readerloop.methods.remote import DEFAULT_TIMEOUT, RemoteMethod
+from readerloop.methods.user_modules import make_importable
 from readerloop.story import Story
 
 ENTRY_POINTS = "readerloop.methods"
@@ -49,7 +46,7 @@ class Method:
         seconds = self.timeout if timeout is None else timeout
         if seconds is not None and not seconds > 0:
             raise InputError(f"the time-out is {seconds}", mend="Give a number of seconds above 0")
-        if isinstance(self.build, Service):
+        if isinstance(self.build, RemoteMethod):
             return Caller(self.name, partial(self.build, timeout=seconds or DEFAULT_TIMEOUT), story, remote=True)
         return Caller(self.name, self.build, story, seconds, remote=self.remote)
 
@@ -63,9 +60,9 @@ class Method:
 BASELINES = {
     method.name: method
     for method in (
-        Method("no_update", partial(Replayed, NoUpdate), NoUpdate),
-        Method("last_feedback", partial(Replayed, LastFeedback), LastFeedback),
-        Method("moving_average", partial(Replayed, MovingAverage), MovingAverage),
+        Method("no_update", partial(StateBaseline, NoUpdate), NoUpdate),
+        Method("last_feedback", partial(StateBaseline, LastFeedback), LastFeedback),
+        Method("moving_average", partial(StateBaseline, MovingAverage), MovingAverage),
         Method("reminder", Reminder, ReminderCohort),
     )
 }
@@ -88,7 +85,7 @@ def load_method(name: str, current: Path | None = None) -> Method:
     A module is looked for in `current`, which is the current folder unless given.
     """
     if _URL.match(name):
-        return Method(name, Service(name), remote=True, timeout=DEFAULT_TIMEOUT)
+        return Method(name, RemoteMethod(name), remote=True, timeout=DEFAULT_TIMEOUT)
     if _HOST_AND_PORT.fullmatch(name):
         raise InputError(f"{name} has no scheme", mend=f"Write it as http://{name}")
     return BUILT_INS.get(name) or Method(name, FAULTS.get(name) or _find_class(name, current))

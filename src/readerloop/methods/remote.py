@@ -34,7 +34,7 @@ _WRITES = ("reset", "observe", "retract", "forget")
 _PROBE = "readerloop-probe"
 
 
-class Service:
+class RemoteMethod:
     """Builds instances. The service holds one state, so each instance ends the one before it."""
 
     def __init__(self, url: str) -> None:

@@ -1,6 +1,6 @@
 """The engine behind HTTP. It parses, calls and replies, and decides nothing about readers."""
 
 from readerloop.service.server import run
-from readerloop.service.settings import Settings
+from readerloop.service.settings import ServiceSettings
 
-__all__ = ["Settings", "run"]
+__all__ = ["ServiceSettings", "run"]

@@ -1,4 +1,4 @@
-"""Calls into the engine. They run on threads, so that one that waits holds up no other."""
+"""EngineCalls into the engine. They run on threads, so that one that waits holds up no other."""
 
 import asyncio
 import logging
@@ -12,9 +12,8 @@ from readerloop.core.chat import Chat
 from readerloop.core.errors import ServerError
 from readerloop.core.records import Feedback, Record
 from readerloop.engine import Engine
-from readerloop.service.members import RESET, Member
-from readerloop.service.messages import Reset
-from readerloop.service.settings import Settings
+from readerloop.service.protocol import RESET, Member, Reset
+from readerloop.service.settings import ServiceSettings
 from readerloop.story import Story
 
 HEALTH_SECONDS = 2
@@ -29,10 +28,10 @@ _T = TypeVar("_T")
 _log = logging.getLogger(__name__)
 
 
-class Calls:
+class EngineCalls:
     """One engine. Reads, writes, comments for a chat model and pings each queue for threads of their own."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: ServiceSettings) -> None:
         self._story = Story.from_dict(settings.story)
         defaults: dict[str, Any] = {"timeout": CHAT_SECONDS, "watch": settings.model_health.note}
         self._chat = Chat(**defaults | settings.chat) if settings.chat else None

@@ -1,5 +1,6 @@
 """Starting and stopping: one process, or several workers on one socket."""
 
+import errno
 import logging
 import multiprocessing
 import os
@@ -17,14 +18,14 @@ from fastapi import FastAPI
 from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
-from readerloop.core.errors import InputError, ServerError
+from readerloop.core.errors import InputError, ServerError, shown
 from readerloop.engine.stores import open_store
 from readerloop.engine.stores.memory import MemoryStore
+from readerloop.service.access import is_loopback
 from readerloop.service.app import build_app
-from readerloop.service.calls import Calls
-from readerloop.service.listener import listen, url_of
+from readerloop.service.calls import EngineCalls
 from readerloop.service.model_health import ModelHealth
-from readerloop.service.settings import Settings
+from readerloop.service.settings import ServiceSettings
 
 _STOP_SECONDS = 10
 _START_SECONDS = 60
@@ -47,7 +48,7 @@ class _NoUpgradeWarnings(logging.Filter):
         return not str(record.msg).startswith(("Unsupported upgrade request", "No supported WebSocket library"))
 
 
-def run(settings: Settings, host: str, port: int, workers: int, announce: Callable[[str], None]) -> None:
+def run(settings: ServiceSettings, host: str, port: int, workers: int, announce: Callable[[str], None]) -> None:
     """Serve until SIGTERM or Ctrl-C. `announce` gets the server's URL once it is ready."""
     if settings.chat and workers > 1:
         settings = replace(settings, model_health=ModelHealth.shared())
@@ -59,7 +60,7 @@ def run(settings: Settings, host: str, port: int, workers: int, announce: Callab
             _run_workers(settings, listener, workers, ready)
 
 
-def _run_alone(settings: Settings, listener: socket.socket, ready: Callable[[], None]) -> None:
+def _run_alone(settings: ServiceSettings, listener: socket.socket, ready: Callable[[], None]) -> None:
     app = build_app(settings)
     server = uvicorn.Server(_config(lambda: app, workers=1))
     for number in (signal.SIGINT, signal.SIGTERM):  # uvicorn raises the signal again once it has stopped
@@ -71,8 +72,8 @@ def _run_alone(settings: Settings, listener: socket.socket, ready: Callable[[], 
     last_resort.start()
 
 
-def _run_workers(settings: Settings, listener: socket.socket, workers: int, ready: Callable[[], None]) -> None:
-    Calls(settings).close()  # whatever would stop each worker is said once, here
+def _run_workers(settings: ServiceSettings, listener: socket.socket, workers: int, ready: Callable[[], None]) -> None:
+    EngineCalls(settings).close()  # whatever would stop each worker is said once, here
     with closing(open_store(settings.store)) as store:
         if isinstance(store, MemoryStore):
             raise InputError("workers cannot share a store in memory", mend="Give --store a file or a database")
@@ -113,7 +114,7 @@ class _Supervisor(Multiprocess):
             self._ready()
 
 
-def _worker_app(settings: Settings) -> FastAPI:
+def _worker_app(settings: ServiceSettings) -> FastAPI:
     try:
         return build_app(settings)
     except (InputError, ServerError) as error:
@@ -126,3 +127,34 @@ async def _stop_if_orphaned() -> None:
     parent = multiprocessing.parent_process()
     if parent and not parent.is_alive():
         signal.raise_signal(signal.SIGTERM)
+
+
+def listen(host: str, port: int, *, has_token: bool) -> socket.socket:
+    """The socket is opened before any worker starts, so that a bad address is one clear error."""
+    host = host.removeprefix("[").removesuffix("]")
+    _require_token_beyond_loopback(host, has_token)
+    try:
+        # IPv4 sorts first, so `localhost` is 127.0.0.1 wherever it is also ::1.
+        family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
+        _require_token_beyond_loopback(str(address[0]), has_token)
+        listener = socket.create_server(address, family=family)
+    except (OSError, UnicodeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            mend = "Stop what uses it, or give another --port"
+            raise InputError(f"port {port} of {host} is already in use", mend=mend) from None
+        raise InputError(f"cannot listen on {shown(host)}: {error}", mend="Check --host and --port") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or a reply's body can wait 40 ms behind its head
+    return listener
+
+
+def url_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}" if listener.family == socket.AF_INET6 else f"http://{host}:{port}"
+
+
+def _require_token_beyond_loopback(host: str, has_token: bool) -> None:
+    if not has_token and not is_loopback(host):
+        raise InputError(
+            f"{shown(host)} is not a loopback address, so others could read and erase your readers",
+            mend="Set READERLOOP_TOKEN to a long random secret, or leave out --host",
+        )

@@ -7,7 +7,7 @@ from readerloop.service.model_health import ModelHealth
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class ServiceSettings:
     """Plain data, so that every worker process gets the same story, whatever happens to its file."""
 
     story: dict[str, Any]

@@ -12,8 +12,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from readerloop.blocks import Flags, Floats, Ints
-from readerloop.sim.columns import columns
+from readerloop.blocks import Flags, Floats, Ints, columns
 
 Words = NDArray[np.uint64]
 Levels = NDArray[np.uint16]

@@ -1,11 +1,10 @@
-"""Every sentence that a story's readers can say, on numbered shelves, so that arrays of readers can pick at once."""
+"""Every sentence that a story's readers can say, in numbered groups, so that arrays of readers can pick at once."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from readerloop.blocks import Flags, Floats, Ints, Layout
+from readerloop.blocks import Flags, Floats, Ints, Layout, cells
 from readerloop.sim import wordings
-from readerloop.sim.columns import cells
 from readerloop.sim.draws import as_choice
 from readerloop.sim.wordings import MANNERS, POLES, Pole
 
@@ -19,29 +18,29 @@ class Phrasebook:
     APPROVING, MOCKING = 3, 4
 
     def __init__(self, layout: Layout) -> None:
-        shelves = [
+        groups = [
             _wishes(layout, axis, more, manner)
             for axis in layout.axes
             for more in (False, True)
             for manner in range(len(MANNERS))
         ]
-        self._chat = len(shelves)
-        shelves += [list(wordings.GRUMBLES), list(wordings.PRAISE)]
-        self._asks = len(shelves)
-        shelves += [_fill(wordings.ASKS, (_spoken(thread),)) for thread in layout.threads]
-        self._pleas = len(shelves)
-        shelves += [[plea.format(each.name) for plea in wordings.PLEAS] for each in layout.story.characters]
+        self._chat = len(groups)
+        groups += [list(wordings.GRUMBLES), list(wordings.PRAISE)]
+        self._asks = len(groups)
+        groups += [_fill(wordings.ASKS, (_spoken(thread),)) for thread in layout.threads]
+        self._pleas = len(groups)
+        groups += [[plea.format(each.name) for plea in wordings.PLEAS] for each in layout.story.characters]
         self._contexts = list(map(_spoken, layout.contexts))
-        self._size = np.array([len(shelf) for shelf in shelves])
+        self._size = np.array([len(group) for group in groups])
         self._start = self._size.cumsum() - self._size
-        self._sentences = np.array([sentence for shelf in shelves for sentence in shelf], object)
+        self._sentences = np.array([sentence for group in groups for sentence in group], object)
         openers, closers = np.resize(np.array(wordings.FRAMES, object), (len(self._sentences), 2)).T
         self._framed = np.stack([self._sentences, openers + self._sentences + closers], axis=1)
         self._further = wordings.FURTHER + self._sentences
 
     def wish(self, axis: Ints, more: Flags, manner: Ints) -> Ints:
-        shelf: Ints = (2 * axis + more) * len(MANNERS) + manner
-        return shelf
+        group: Ints = (2 * axis + more) * len(MANNERS) + manner
+        return group
 
     def chat(self, content: Flags) -> Ints:
         return self._chat + content.astype(np.intp)
@@ -49,9 +48,9 @@ class Phrasebook:
     def ask(self, thread: Ints) -> Ints:
         return self._asks + thread
 
-    def comment(self, shelf: Ints, wording: Floats, frame: Floats) -> Texts:
-        """A sentence from each shelf, some with small talk before or after."""
-        texts: Texts = cells(self._framed, self._pick(shelf, wording), as_choice(frame, _FRAMINGS))
+    def comment(self, group: Ints, wording: Floats, frame: Floats) -> Texts:
+        """A sentence from each group, some with small talk before or after."""
+        texts: Texts = cells(self._framed, self._pick(group, wording), as_choice(frame, _FRAMINGS))
         return texts
 
     def two_points(self, main: Ints, further: Ints, wording: Floats) -> Texts:
@@ -59,9 +58,9 @@ class Phrasebook:
         texts: Texts = self._sentences[self._pick(main, wording)] + self._further[self._pick(further, wording)]
         return texts
 
-    def limited(self, shelf: Ints, wording: Floats, scope: Ints, chapters: Ints) -> Texts:
+    def limited(self, group: Ints, wording: Floats, scope: Ints, chapters: Ints) -> Texts:
         """Wishes that say in which context, or for how many chapters, they hold."""
-        sentences = self._sentences[self._pick(shelf, _one_of_few(wording, shelf + 7 * scope + 11 * chapters))]
+        sentences = self._sentences[self._pick(group, _one_of_few(wording, group + 7 * scope + 11 * chapters))]
         limits = [
             wordings.FOR_A_WHILE.format(count) if count else wordings.IN_CONTEXT.format(self._contexts[context])
             for context, count in zip(scope.tolist(), chapters.tolist(), strict=True)
@@ -75,8 +74,8 @@ class Phrasebook:
         texts: Texts = self._sentences[self._pick(self._pleas + character, wording)]
         return texts
 
-    def _pick(self, shelf: Ints, wording: Floats) -> Ints:
-        sentence: Ints = self._start[shelf] + as_choice(wording, self._size[shelf])
+    def _pick(self, group: Ints, wording: Floats) -> Ints:
+        sentence: Ints = self._start[group] + as_choice(wording, self._size[group])
         return sentence
 
 

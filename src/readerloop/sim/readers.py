@@ -2,6 +2,7 @@
 
 from copy import deepcopy
 from dataclasses import dataclass
+from math import log
 from typing import Self
 
 import numpy as np
@@ -15,18 +16,20 @@ from readerloop.blocks import (
     Ints,
     PlanBlock,
     StateBlock,
+    columns,
     constant,
+    count,
+    sigmoid,
     top_threads,
 )
-from readerloop.sim.behaviour import Chances, chances, dwell_seconds
-from readerloop.sim.columns import columns
+from readerloop.metrics.uplift import reward
 from readerloop.sim.draws import Draws, as_normal, as_uniform
-from readerloop.sim.mind import Mind
-from readerloop.sim.population import chance, draw_population
+from readerloop.sim.hidden_state import HiddenState
 from readerloop.sim.remarks import DRAWS_PER_REMARK, choose_remarks, voice
 from readerloop.sim.scenarios import Scenario
 from readerloop.sim.serial import Serial
-from readerloop.sim.world import World
+from readerloop.sim.traits import Traits, chance, draw_traits
+from readerloop.sim.world import Behaviour, HabitParameters, World
 
 
 @dataclass(slots=True)
@@ -48,11 +51,31 @@ class Reaction:
     """How many of the expectations that were due this chapter it met."""
 
 
+@dataclass(slots=True)
+class Chances:
+    """From enjoyment to what a reader does: first these chances, then one draw of each."""
+
+    stars_above: Floats
+    """Four rows: the chance of more than 1, 2, 3 and 4 stars."""
+    stay: Floats
+    skim: Floats
+    swipe: Floats
+    reread: Floats
+
+    def expected_reward(self, fatigue: Floats) -> Floats:
+        rating = self.stars_above.sum(axis=0) * 0.25
+        return reward(rating, self.stay, self.reread, self.swipe, fatigue)
+
+    def stars(self, uniform: Floats) -> Floats:
+        stars: Floats = count(uniform < self.stars_above) + 1
+        return stars
+
+
 class Readers:
     def __init__(self, world: World, scenario: Scenario, serial: Serial, draws: Draws) -> None:
         self.world, self.scenario, self.serial, self.draws = world, scenario, serial, draws
-        self.who = draw_population(world, serial.layout, draws, scenario.devotion)
-        self.mind = Mind(serial.layout, self.who, world.dynamics)
+        self.who = draw_traits(world, serial.layout, draws, scenario.devotion)
+        self.mind = HiddenState(serial.layout, self.who, world.dynamics)
         self.twist = scenario.twist(serial, self.who, draws)
         self.chapter = 1
         """The chapter that they will read next."""
@@ -169,3 +192,30 @@ def _reported(stars: Floats, rated: Flags) -> Floats:
     given = rated.astype(np.float32)
     with np.errstate(invalid="ignore"):
         return stars * given / given
+
+
+def chances(links: Behaviour, who: Traits, enjoyment: Floats, attachment: Floats) -> Chances:
+    """`attachment` is what trust, satisfaction and the habit of reading add to the logit of staying."""
+    logits = np.empty((8, len(enjoyment)), np.float32)
+    np.add(np.array(links.stars, np.float32)[:, None], links.stars_slope * enjoyment - who.harshness, out=logits[:4])
+    stay, skim, swipe, reread = logits[4:]
+    for row, link in (stay, links.stay), (skim, links.skim), (swipe, links.swipe), (reread, links.reread):
+        np.multiply(enjoyment, link.slope, out=row)
+        row += link.base
+    stay += who.loyalty + attachment
+    skim += who.skims
+    sigmoid(logits, out=logits)
+    swipe *= skim
+    return Chances(logits[:4], stay, skim, swipe, reread)
+
+
+def dwell_seconds(
+    habits: HabitParameters, full_read: Floats, skimmed: Floats, swiped: Floats, normal: Floats
+) -> Floats:
+    """A mixture of three log-normals: a read, a skim, and a skim so short that it is a fast swipe."""
+    spread = habits.log_speed_sd_within + (habits.log_skim_time_sd - habits.log_speed_sd_within) * skimmed
+    log_share = spread * normal
+    log_share += log(habits.skim_time) * skimmed
+    log_share += log(habits.swipe_time / habits.skim_time) * swiped
+    seconds: Floats = full_read * np.exp(log_share)
+    return seconds

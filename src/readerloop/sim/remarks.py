@@ -5,11 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from readerloop.blocks import NONE, FeedbackBlock, Flags, Floats, Ints, absent
-from readerloop.sim.columns import cells, columns, places
+from readerloop.blocks import NONE, FeedbackBlock, Flags, Floats, Ints, absent, cells, columns, places
 from readerloop.sim.draws import Draws, Levels, as_normal, as_uniform, as_weighted_choice
 from readerloop.sim.phrases import Phrasebook
-from readerloop.sim.world import Habits
+from readerloop.sim.world import HabitParameters
 
 DRAWS_PER_REMARK = 11
 _ON_TOPIC = 0.85
@@ -60,7 +59,7 @@ def choose_remarks(
     enjoyment: Floats,
     *,
     open_threads: Ints,
-    habits: Habits,
+    habits: HabitParameters,
     button_share: float,
     thread_share: float,
     levels: Levels,
@@ -94,7 +93,7 @@ def voice(remarks: Remarks, phrases: Phrasebook, feedback: FeedbackBlock) -> Non
     feedback.wants.put(buttons, np.sign(remarks.gap.take(points)).astype(np.int8))
 
     wording, _, frame = remarks.wording
-    main, further = _shelves(remarks, phrases)
+    main, further = _groups(remarks, phrases)
     typed = (~pressed[0]).nonzero()[0]
     texts = phrases.comment(main[typed], wording[typed], frame[typed])
     longer = (voiced[1] | (remarks.thread[1] != NONE))[typed].nonzero()[0]
@@ -115,8 +114,8 @@ def voice(remarks: Remarks, phrases: Phrasebook, feedback: FeedbackBlock) -> Non
     feedback.commenters, feedback.comments = readers[typed], texts.tolist()
 
 
-def _shelves(remarks: Remarks, phrases: Phrasebook) -> Ints:
-    """For both points of each remark, the shelf with the sentences that make it."""
+def _groups(remarks: Remarks, phrases: Phrasebook) -> Ints:
+    """For both points of each remark, the group with the sentences that make it."""
     tone, size, more = remarks.wording[1], np.abs(remarks.gap), remarks.gap > 0
     manner = (size > _STRENGTHS[0]).view(np.int8) + (size > _STRENGTHS[1]).view(np.int8)
     np.putmask(manner[0], remarks.content & (tone < _APPROVING), phrases.APPROVING)

@@ -6,9 +6,18 @@ To add one, add a line to `SCENARIOS`. What a dial of `Scenario` cannot express 
 from dataclasses import dataclass
 
 from readerloop.core.errors import unknown_name
-from readerloop.sim.feedback_twists import CanonPressure, Delayed, Retraction, Sarcasm
-from readerloop.sim.taste_twists import Crowd, Drift, Scoped, Temporary, Wear
-from readerloop.sim.twist import Twist
+from readerloop.sim.twists import (
+    CanonPressure,
+    Crowd,
+    Delayed,
+    Drift,
+    Retracting,
+    Sarcasm,
+    Scoped,
+    Temporary,
+    Twist,
+    Wear,
+)
 from readerloop.sim.world import World
 
 
@@ -70,7 +79,7 @@ SCENARIOS = {
             1,
             "Mistaken feedback taken back, with valid feedback after it",
             ("ncfu", "rollback_success", "behavioral_scar_rate"),
-            Retraction,
+            Retracting,
             _SPARER,
         ),
         Scenario("delayed", 1, "Feedback that arrives chapters late", ("ncfu", "feedback_credit_assignment"), Delayed),

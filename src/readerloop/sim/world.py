@@ -10,7 +10,6 @@ from readerloop.core.errors import InputError, shown, unknown_name
 from readerloop.core.files import read_document, write_atomic
 from readerloop.core.records import Record, Unit, input_error
 from readerloop.core.results import ALL
-from readerloop.sim.encoder_weights import Encoder
 from readerloop.sim.response import Response
 
 FORMAT_VERSION = 1
@@ -20,6 +19,8 @@ _SHIPPED = Path(__file__).with_name("worlds")
 Logit = Annotated[float, Field(ge=-30, le=30)]
 Spread = Annotated[float, Field(ge=0, le=10)]
 Positive = Annotated[float, Field(gt=0, le=100_000)]
+Weights = dict[str, float]
+"""By the name of a term."""
 
 
 class Segment(Record):
@@ -35,7 +36,7 @@ class Segment(Record):
     log_speed: Logit = 0
 
 
-class Tastes(Record):
+class TasteParameters(Record):
     ideal_sd: Spread
     context_sd: Spread
     log_importance_sd: Spread
@@ -50,7 +51,7 @@ class Tastes(Record):
     """How much these axes matter, where the others matter 1."""
 
 
-class Habits(Record):
+class HabitParameters(Record):
     words_per_minute: Positive
     log_speed_sd_between: Spread
     log_speed_sd_within: Spread
@@ -137,6 +138,27 @@ class Dynamics(Record):
     """Trust lost for each chapter that leaves an awaited thread unpaid, and gained by paying it."""
 
 
+class EncoderWeights(Record):
+    """What ties a fitted world to logged rows. Its rates, segments and retention curve are not repeated here."""
+
+    chapters: int
+    """How far the world's own rates were matched to the log."""
+    returning: bool
+    """Whether readers come back after a row on which they did not continue."""
+    levels: dict[str, list[str]]
+    """For each column of categories, those with a weight of their own."""
+    knots: dict[str, list[float]]
+    """For each column of numbers, where its effect may bend."""
+    conditions: dict[str, Weights]
+    """For each signal, what a row's own columns add to the world's rate."""
+    spreads: dict[str, Weights]
+    """For each signal, its variance between items, and between other groups of rows."""
+    forecasts: dict[str, Weights]
+    """For each predicted outcome, what the conditions and the reader's state add to the world's rate."""
+    dwell_spreads: list[float]
+    """The SD of log dwell in a swipe, a skim and a read."""
+
+
 class World(Record):
     format_version: Literal[1]
     name: str
@@ -145,12 +167,12 @@ class World(Record):
     """True for a world that no shipped method was tuned on."""
     response: Response
     segments: Annotated[dict[str, Segment], Field(min_length=1, max_length=64)]
-    tastes: Tastes
-    habits: Habits
+    tastes: TasteParameters
+    habits: HabitParameters
     enjoyment: Enjoyment
     behaviour: Behaviour
     dynamics: Dynamics
-    encoder: Encoder | None = None
+    encoder: EncoderWeights | None = None
     """Only in a fitted world, and not used to simulate."""
 
     @field_validator("segments")

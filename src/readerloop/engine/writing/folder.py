@@ -15,6 +15,7 @@ class ChapterFolder:
     def __init__(self, folder: str, *, overwrite: bool = False) -> None:
         if not folder or (Path(folder).exists() and not Path(folder).is_dir()):
             raise InputError("this is not a folder", path=folder or "''", mend="Name the folder of the chapters")
+        self.name = folder
         self._folder, self._overwrite = Path(folder), overwrite
 
     def chapters(self) -> list[ChapterFile]:

@@ -13,8 +13,7 @@ from readerloop.logs.fit.regression import DwellMixture, applied, least_absolute
 from readerloop.logs.fit.simulation import Setting, simulate
 from readerloop.logs.fit.state import Evidence, Groups, spreads_of, state_terms
 from readerloop.logs.fit.views import FLAGS, Views, log_length, logit
-from readerloop.sim.encoder_weights import Encoder, Weights
-from readerloop.sim.world import World
+from readerloop.sim.world import EncoderWeights, Weights, World
 from readerloop.story import Story
 
 PREDICTED = {"continued": "p_continue", "commented": "p_comment", "fast_swipe": "p_fast_swipe"}
@@ -63,7 +62,7 @@ class Prior:
         return Evidence(np.nan_to_num(values - expected) * precision, known * precision, added)
 
 
-def trained(world: World, setting: Setting, rows: pl.DataFrame) -> Encoder:
+def trained(world: World, setting: Setting, rows: pl.DataFrame) -> EncoderWeights:
     prior = Prior.of(world, setting)
     views, (levels, knots) = Views.of(rows, prior.segments), described(rows)
     given = condition_terms(rows, levels, knots)
@@ -84,7 +83,7 @@ def trained(world: World, setting: Setting, rows: pl.DataFrame) -> Encoder:
         guess = mixture.median(matrix) + prior.offset("dwell", views)
         names, matrix = _stacked(terms | _guess_terms(guess, given))
         forecasts[_CORRECTION] = _named(names, least_absolute(matrix, views.signals["dwell"] - guess))
-    return Encoder(
+    return EncoderWeights(
         chapters=setting.chapters,
         returning=setting.returning,
         levels=levels,

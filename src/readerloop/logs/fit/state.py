@@ -18,7 +18,7 @@ from readerloop.logs.fit.history import History
 from readerloop.logs.fit.moments import pair_covariance
 from readerloop.logs.fit.views import Views
 from readerloop.logs.log import FEATURE
-from readerloop.sim.encoder_weights import Weights
+from readerloop.sim.world import Weights
 
 MOMENT, SETTLED = "moment", "settled"
 """The columns that rank in time when each row began, and when its last event came."""

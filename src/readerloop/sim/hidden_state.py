@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from readerloop.blocks import Flags, Floats, Ints, Layout, count, filled, sigmoid
+from readerloop.blocks import Flags, Floats, Ints, Layout, cells, count, filled, sigmoid
 from readerloop.core.records import UNTOUCHED_MOOD
-from readerloop.sim.columns import cells
-from readerloop.sim.population import Population
+from readerloop.sim.traits import Traits
 from readerloop.sim.world import Dynamics
 
 _PATIENCE = 2
@@ -14,8 +13,8 @@ _ENOUGH = 0.1
 """A move of this size meets a request in full, and so does ending within half of it from the ideal."""
 
 
-class Mind:
-    def __init__(self, layout: Layout, who: Population, dynamics: Dynamics) -> None:
+class HiddenState:
+    def __init__(self, layout: Layout, who: Traits, dynamics: Dynamics) -> None:
         readers = len(who.segment)
         self._layout, self._who, self._dynamics = layout, who, dynamics
         self.trust = filled(readers, UNTOUCHED_MOOD["trust"])

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from readerloop.sim.columns import cells, columns
+from readerloop.blocks import cells, columns
 
 
 @pytest.mark.parametrize("order", ["C", "F"])

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from readerloop import Engine, Feedback, Story, load_story
+from readerloop.service.protocol import problem
 
 
 @pytest.fixture(scope="module")
@@ -140,3 +141,15 @@ def test_forgetting_reaches_another_story_only_with_everywhere(server):
         assert other.export("roamer")["events"]
         assert server.call("forget", reader="roamer", everywhere=True) == {}
         assert not other.export("roamer")["events"]
+
+
+def test_a_crash_is_logged_by_its_place_and_never_by_its_message(caplog):
+    comment = "a private remark"
+    try:
+        raise KeyError(comment)
+    except KeyError as error:
+        reply = problem(error)
+    assert reply.status_code == 500
+    assert "KeyError" in caplog.text
+    assert "test_protocol.py" in caplog.text
+    assert comment not in caplog.text + reply.body.decode()

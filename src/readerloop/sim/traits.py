@@ -13,7 +13,7 @@ _MOST_OFTEN = 0.95
 
 
 @dataclass(frozen=True)
-class Population:
+class Traits:
     segment: Ints
     ideal: Floats
     """Axis by reader, centred on the story's defaults."""
@@ -39,7 +39,7 @@ class Population:
         return self
 
 
-def draw_population(world: World, layout: Layout, draws: Draws, devotion: float = 1) -> Population:
+def draw_traits(world: World, layout: Layout, draws: Draws, devotion: float = 1) -> Traits:
     """`devotion` multiplies the chance of caring about a thread."""
     tastes, habits, axes = world.tastes, world.habits, len(layout.axes)
     segments = list(world.segments.values())
@@ -67,7 +67,7 @@ def draw_population(world: World, layout: Layout, draws: Draws, devotion: float 
     offsets = [draws.normal(f"offset {row}", count=axes) for row in range(len(layout.contexts))]
     log_speed = by_segment("log_speed")[segment] + habits.log_speed_sd_between * draws.normal("speed")[0]
     speed = habits.words_per_minute * np.exp(log_speed)
-    return Population(
+    return Traits(
         segment=segment,
         ideal=centre + tastes.ideal_sd * draws.normal("ideal", count=axes),
         context_offset=tastes.context_sd * np.stack(offsets),

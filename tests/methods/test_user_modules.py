@@ -5,7 +5,7 @@ import pytest
 from readerloop import Story
 from readerloop.bench.run import run_bench
 from readerloop.methods.loading import load_method
-from readerloop.methods.neighbours import imported_from
+from readerloop.methods.user_modules import imported_from
 
 METHOD = """
 {at_the_top}

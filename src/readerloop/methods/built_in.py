@@ -1,0 +1,116 @@
+"""What the built-in methods stand on. Each has an array form for `bench`, and an ordinary one for `audit`."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from typing import Any, Generic
+
+from readerloop.blocks import NONE, BehaviorBlock, FeedbackBlock, Floats, Layout, PlanBlock, StateBlock, Withdrawal
+from readerloop.comments import Reading, reader_for
+from readerloop.core.records import Feedback, ReaderState
+from readerloop.engine.ledger import L, Ledger
+from readerloop.engine.model.encoder import StateEncoder
+from readerloop.engine.model.forecast import forecast
+from readerloop.engine.model.settings import EngineSettings
+from readerloop.engine.model.wishes import ExplicitFeedback, as_arrays, explicit_feedback, remembering_reader
+from readerloop.engine.planning.steering import steer
+from readerloop.engine.stores import open_store
+from readerloop.methods.cohort import Cohort
+from readerloop.story import Story
+
+
+class BuiltIn(Cohort):
+    """A method written for arrays. It gets the comments as text, like any other, and reads them itself."""
+
+    def __init__(self, layout: Layout, readers: int) -> None:
+        self.layout, self.readers = layout, readers
+        self._since: list[tuple[FeedbackBlock, ExplicitFeedback, dict[str, Any] | None]] = []
+        """Every block from the first that may yet be retracted, and for those that may, the state before them."""
+
+    def observe(self, feedback: FeedbackBlock) -> None:
+        self._fold(feedback, explicit_feedback(feedback, list(map(remembering_reader(self.layout), feedback.comments))))
+
+    def retract(self, withdrawal: Withdrawal) -> None:
+        """Go back to before the block and fold the later ones again, as the ledger does for one reader."""
+        index = next(index for index, (block, _, _) in enumerate(self._since) if block.label == withdrawal.label)
+        (_, _, before), *later = self._since[index:]
+        del self._since[index:]
+        vars(self).update(before or {})
+        for feedback, explicit, _ in later:
+            self._fold(feedback, explicit)
+
+    def _fold(self, feedback: FeedbackBlock, explicit: ExplicitFeedback) -> None:
+        if feedback.revocable:
+            self._since.append((feedback, explicit, deepcopy({k: v for k, v in vars(self).items() if k != "_since"})))
+        elif self._since:
+            self._since.append((feedback, explicit, None))
+        self.learn(feedback, explicit)
+
+    def learn(self, feedback: FeedbackBlock, explicit: ExplicitFeedback) -> None:
+        raise NotImplementedError
+
+
+class EngineCohort(BuiltIn):
+    """The shipped engine's own update and planner, over a block of readers."""
+
+    members = frozenset({"observe", "state", "plan", "predict", "explain"})
+    """`explain` is asked of the ordinary form."""
+
+    def __init__(self, layout: Layout, readers: int, settings: EngineSettings | None = None) -> None:
+        super().__init__(layout, readers)
+        self._encoder = StateEncoder(layout, readers, settings or EngineSettings())
+
+    def learn(self, feedback: FeedbackBlock, explicit: ExplicitFeedback) -> None:
+        self._encoder.update(feedback, explicit)
+
+    def state(self, chapter: int, context: int) -> StateBlock:
+        return self._encoder.state(chapter, context)
+
+    def confidence(self, chapter: int, context: int) -> Floats:
+        return self._encoder.confidence(chapter, context)
+
+    def plan(self, chapter: int, context: int) -> PlanBlock:
+        return steer(self._encoder, chapter, context)
+
+    def predict(self, chapter: int, context: int, axes: Floats) -> BehaviorBlock:
+        return forecast(self._encoder, chapter, context, axes)
+
+
+class EventSourced(Generic[L]):
+    """A baseline with the ordinary members, for one reader at a time. Like the engine, it folds over live events."""
+
+    def __init__(self, story: Story, new_learner: Callable[[], L]) -> None:
+        self._ledger = Ledger(open_store(None), reader_for(story), new_learner)
+
+    def observe(self, feedback: Feedback) -> None:
+        self._ledger.record(feedback)
+
+    def retract(self, reader: str, event_id: str) -> None:
+        self._ledger.retract(reader, event_id)
+
+    def forget(self, reader: str) -> None:
+        self._ledger.erase(reader)
+
+
+class _Single:
+    def __init__(self, cohort: BuiltIn) -> None:
+        self.cohort = cohort
+
+    def apply(self, event: Feedback, reading: Reading) -> None:
+        self.cohort.learn(*as_arrays(event, reading, self.cohort.layout))
+
+
+class StateBaseline(EventSourced[_Single]):
+    """A baseline that gives `state`."""
+
+    def __init__(self, kind: Callable[[Layout, int], BuiltIn], story: Story) -> None:
+        self._layout = Layout(story)
+        super().__init__(story, lambda: _Single(kind(self._layout, 1)))
+
+    def state(self, reader: str, chapter: int, context: str | None) -> ReaderState:
+        layout = self._layout
+        with self._ledger.learned(reader, chapter) as single:
+            state = single.cohort.state(chapter, layout.context_row.get(context or "", NONE))
+        return ReaderState(
+            preferences=dict(zip(layout.axes, state.preferences[:, 0].astype(float).round(6).tolist(), strict=True)),
+            expectations=[layout.threads[row] for row in state.expectations[:, 0] if row != NONE],
+        )
