@@ -23,6 +23,7 @@ SHAPES = {
     "later": (25, 1.0, 0.5),
     "slower": (0, 2.5, 0.5),
     "earlier": (-7, 1.0, 0.5),
+    "commenting": (0, 1.0, 0.5),
     "later+slower": (15, 2.0, 0.5),
     "earlier+slower": (-7, 2.5, 0.5),
     "later+smaller": (25, 1.0, 0.1),
@@ -47,20 +48,9 @@ COLUMNS = {
     "time-only": ("time",),
     "chapter-only": ("chapter",),
 }
-CASES = (
-    *(f"{shape}/regular/{columns}" for shape in ("later", "slower", "earlier") for columns in ("all", "no-continued")),
-    "later+slower/random/next-row",
-    "earlier+slower/personal/dates",
-    "later+smaller/random/no-continued",
-    "later/heavy/no-continued",
-    "later/binge/no-continued",
-    "later/weekly/no-continued",
-    "slower/pareto/no-continued",
-    "later/keen/all",
-    "slower/keen/no-continued",
-    "later/random/no-time",
-    "earlier/regular/time-only",
-)
+CASES = tuple(f"{shape}/regular/no-continued" for shape in ("plain", "later", "slower", "earlier", "commenting"))
+COMMENTING = {"a": 0.05, "b": 0.4}
+"""In the shape `commenting`, the share of views that a row with the event `comment` follows."""
 _GOOD = np.linspace(0.8, 0.4, CHAPTERS)
 """A chapter's stars are 1 plus four draws with this chance."""
 
@@ -117,7 +107,15 @@ def trial(
     delay, pace, share = SHAPES[shape]
     control = arm(rng, "a", round(readers * (1 - share)), gaps, 0, 1, QUITTING)
     other = arm(rng, "b", round(readers * share), gaps, delay, pace, quitting)
-    return pl.concat([control, other]).select("reader", "arm", "rating", *COLUMNS[columns])
+    views = pl.concat([control, other]).select("reader", "arm", "rating", *COLUMNS[columns])
+    return _with_comments(rng, views) if shape == "commenting" else views
+
+
+def _with_comments(rng: np.random.Generator, views: pl.DataFrame) -> pl.DataFrame:
+    """A comment comes ten minutes after its view."""
+    chosen = views.filter(rng.random(len(views)) < views["arm"].replace_strict(COMMENTING).to_numpy())
+    comments = chosen.select("reader", "arm", "^chapter$", pl.col("^time$") + 600, event=pl.lit("comment"))
+    return pl.concat([views.with_columns(event=pl.lit("view")), comments], how="diagonal")
 
 
 def true_return(quitting: float, chapters: int, gaps: str = "regular") -> float:

@@ -28,7 +28,11 @@ def covering(figures: list[Figure], truth: float) -> float:
 def main(splits: int, readers: int, folder: Path) -> None:
     for name, size, twins in (("", readers, False), ("", 60, False), (", each in both arms", readers, True)):
         figures = [uplift(trial(seed, size, twins=twins), folder) for seed in range(splits)]
-        print(f"A/A, {size:,} readers{name}: an uplift in {1 - covering(figures, 0):.1%} of {splits} splits")
+        measured = [figure for figure in figures if figure.value is not None]
+        print(
+            f"A/A, {size:,} readers{name}: an uplift in {1 - covering(measured, 0):.1%} of {len(measured)} splits, "
+            f"and null in {splits - len(measured)} more"
+        )
     for name, change in PLANTED.items():
         truth = true_uplift(400_000, 12, **change)
         logs = [trial(seed, readers, 12, False, **change) for seed in range(splits // 4)]

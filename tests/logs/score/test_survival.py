@@ -41,6 +41,8 @@ def test_the_curve_and_its_error_are_statsmodels_kaplan_meier(score, seed, late)
     "case",
     [
         *(f"{shape}/regular/{each}" for shape in ("later", "slower", "earlier") for each in ("all", "no-continued")),
+        "commenting/regular/no-continued",
+        "commenting/regular/time-only",
         "later+slower/random/next-row",
         "earlier+slower/personal/dates",
         "later+smaller/random/no-continued",
