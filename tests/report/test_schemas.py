@@ -10,7 +10,7 @@ from readerloop.core.files import read_document
 from readerloop.report import render
 from readerloop.report.schemas import schema_text
 from readerloop.story import parts
-from readerloop.story.reading import KEYS
+from readerloop.story.file import KEYS
 
 TESTS = Path(__file__).parents[1]
 STARTER = Path(starter.__file__).parent

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from readerloop import InputError, Story, load_story
 from readerloop.story import Axis, Canon, CanonEntry, Thread
-from readerloop.story.reading import KEYS
+from readerloop.story.file import KEYS
+from readerloop.story.model import story_digest
 
 MANUAL = (Path(__file__).parents[2] / "docs/reference/story-file.md").read_text(encoding="utf-8")
 EXAMPLE = re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)[0]
@@ -116,7 +117,7 @@ def test_only_likely_slips_are_warned_of(load):
         ("axes: pace, humor", "Put a list in brackets"),
         ("characters: [{name: Mara, aliases: 'Venn, the clerk'}]", "Put a list in brackets"),
         ("threads: [a, {id: a}]", "threads[1] repeats"),
-        ("waivers: [{rule: a, match: b}]", "has no reason"),
+        ("waivers: [{rule: a, match: b}]", "waivers[0].reason is missing. A waiver needs"),
         ("outline: {arcs: [{scenes: [x]}]}", "outline.arcs[0].scenes[0] is 'x'"),
         ("outline: {arcs: [{scenes: [{events: [{kind: act, entity: a}]}]}]}", "events[0] is not an event"),
         ("format_version: 2", "upgrade"),
@@ -160,3 +161,8 @@ def test_any_data_is_refused_or_round_trips(key, value):
 def test_a_story_is_loaded_from_a_path_only(path):
     with pytest.raises(InputError, match="Name a file"):
         load_story(path)
+
+
+def test_runs_of_the_first_release_still_compare_with_or_without_an_id():
+    story = Story(title="The Salt Ledger", themes=["debt"])
+    assert story_digest(story) == story_digest(story.replace(id="salt")) == "7fbeef8b3faffd27"

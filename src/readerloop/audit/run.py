@@ -22,7 +22,7 @@ from readerloop.core.results import Finding, Result, Severity
 from readerloop.methods.calls import ARGUMENTS
 from readerloop.methods.loading import Method
 from readerloop.story import Story
-from readerloop.story.digest import story_digest
+from readerloop.story.model import story_digest
 
 METHOD_FAILED = "method-failed"
 MAX_CALLS = 3000

@@ -15,7 +15,7 @@ from readerloop.sim.scenarios import Scenario
 from readerloop.sim.serial import Serial
 from readerloop.sim.world import World
 from readerloop.story import Story
-from readerloop.story.digest import story_digest
+from readerloop.story.model import story_digest
 
 ORACLE = "oracle"
 NO_UPDATE = "no_update"

@@ -1,17 +1,20 @@
 """A story: what may adapt, what must hold, and what is planned."""
 
+import json
 import os
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import asdict, dataclass, field
+from hashlib import sha256
 from typing import Any, Self
 
 from readerloop.core.errors import InputError, shown, unknown_name
 from readerloop.core.files import Document, read_document
+from readerloop.core.files.validation import spelled
 from readerloop.core.results import Finding
-from readerloop.story.cursor import KeyPath
+from readerloop.story.file import FORMAT_VERSION, KEYS, StoryReader
+from readerloop.story.outline import scenes_of
 from readerloop.story.parts import Axis, CanonEntry, Character, Constraints, Emotion, Thread, Waiver
-from readerloop.story.reading import FORMAT_VERSION, KEYS, read_fields
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -37,11 +40,10 @@ class Story:
     waivers: list[Waiver]
     warnings: list[Finding] = field(compare=False)
     _scenes: list[dict[str, Any]] = field(compare=False)
-    _document: Document = field(compare=False)
-    _moved: dict[KeyPath, KeyPath] = field(compare=False)
+    _reader: StoryReader = field(compare=False)
 
     def __init__(self, /, **keys: Any) -> None:
-        vars(self).update(read_fields(Document(keys)))
+        self._read(Document(keys))
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
@@ -51,8 +53,18 @@ class Story:
     @classmethod
     def _from_document(cls, document: Document) -> Self:
         story = cls.__new__(cls)
-        vars(story).update(read_fields(document))
+        story._read(document)
         return story
+
+    def _read(self, document: Document) -> None:
+        reader = StoryReader(document)
+        vars(self).update(
+            {key: getattr(reader.file, key) for key in KEYS if key != "axes"},
+            axis_specs=reader.file.axes,
+            warnings=reader.warnings,
+            _scenes=list(scenes_of(reader.file.outline or {}).values()),
+            _reader=reader,
+        )
 
     @property
     def axes(self) -> dict[str, float]:
@@ -62,7 +74,7 @@ class Story:
     @property
     def path(self) -> str | None:
         """The file that the story was read from, as typed."""
-        return self._document.path
+        return self._reader.document.path
 
     @property
     def scene_count(self) -> int:
@@ -75,10 +87,8 @@ class Story:
 
     def line_of(self, *keys: str | int) -> int | None:
         """The line of a part, such as `("canon", 2)` for `story.canon[2]`, whatever the shape of the file."""
-        for length in range(len(keys), 0, -1):
-            if keys[:length] in self._moved:
-                return self._document.line_of(*self._moved[keys[:length]], *keys[length:])
-        return self._document.line_of(*keys)
+        document = self._reader.document
+        return document.line_of(*spelled(document.data, self._reader.origin(keys)))
 
     def to_dict(self) -> dict[str, Any]:
         """The story as plain JSON data, which `from_dict` reads back."""
@@ -120,3 +130,12 @@ def load_story(path: str | os.PathLike[str]) -> Story:
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"the path is {shown(path)}", mend="Name a file, or pass data to Story.from_dict")
     return Story._from_document(read_document(path))
+
+
+def story_digest(story: Story) -> str:
+    """What tells two stories apart, wherever their files were.
+
+    The `id` only says where a store keeps the readers, so runs from before and after it was added still compare.
+    """
+    content = {key: value for key, value in story.to_dict().items() if key != "id"}
+    return sha256(json.dumps(content, default=str).encode()).hexdigest()[:16]

@@ -15,7 +15,7 @@ from readerloop.checks.plan.unread import unread_text
 from readerloop.checks.waivers import unknown_rules
 from readerloop.core.results import ALL, Finding
 from readerloop.story import Story
-from readerloop.story.digest import story_digest
+from readerloop.story.model import story_digest
 
 
 class Brief:

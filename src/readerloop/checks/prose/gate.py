@@ -17,7 +17,7 @@ from readerloop.core.files.chapters import gaps as gaps_in
 from readerloop.core.results import ALL, Figure, Finding, Result, Severity
 from readerloop.metrics import story_consistency
 from readerloop.story import RATES, Story
-from readerloop.story.digest import story_digest
+from readerloop.story.model import story_digest
 
 _QUOTED = 300
 _UNCHECKED = "no claim of this kind could be checked"

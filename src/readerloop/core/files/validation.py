@@ -60,7 +60,7 @@ def spelled(data: Any, keys: Iterable[Key]) -> KeyPath:
     for key in keys:
         if isinstance(key, int) and isinstance(data, list | tuple):
             found.append(key)
-            data = data[key]
+            data = data[key] if key < len(data) else None
         elif isinstance(key, str) and isinstance(data, Mapping):
             own = key if key in data else next((own for own in data if str(own).strip().lower() == key), key)
             found.append(str(own))
