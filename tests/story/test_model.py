@@ -120,7 +120,7 @@ def test_only_likely_slips_are_warned_of(load):
         ("waivers: [{rule: a, match: b}]", "waivers[0].reason is missing. A waiver needs"),
         ("outline: {arcs: [{scenes: [x]}]}", "outline.arcs[0].scenes[0] is 'x'"),
         ("outline: {arcs: [{scenes: [{events: [{kind: act, entity: a}]}]}]}", "events[0] is not an event"),
-        ("format_version: 2", "upgrade"),
+        ("format_version: 2\nthemes: {new: shape}", "upgrade"),
     ],
 )
 def test_errors_give_file_line_place_and_mend(load, text, message):

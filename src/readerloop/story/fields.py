@@ -1,4 +1,4 @@
-"""The types of a story file's values, for pydantic. They take a value as authors write it, and null counts as absent."""
+"""The types of a story file's values, for pydantic. They take what authors write, and null counts as absent."""
 
 import math
 import re

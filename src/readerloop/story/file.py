@@ -31,6 +31,12 @@ def _exact(value: object) -> object:
     return value
 
 
+class _Versioned(BaseModel):
+    """A base of its own, so that the version is checked before any key that a newer format may have changed."""
+
+    format_version: Annotated[Ordinal, AfterValidator(_known_version), WithJsonSchema({"const": FORMAT_VERSION})] = 1
+
+
 class WrappedCanon(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
@@ -49,10 +55,9 @@ class Intent(BaseModel):
     )
 
 
-class StoryFile(Intent):
+class StoryFile(Intent, _Versioned):
     """What may adapt, what must hold, and what is planned."""
 
-    format_version: Annotated[Ordinal, AfterValidator(_known_version), WithJsonSchema({"const": FORMAT_VERSION})] = 1
     id: Annotated[Name, BeforeValidator(_exact)] | None = Field(
         None, description="What a store keeps this story's readers under."
     )

@@ -56,7 +56,7 @@ def _event(event: Any) -> Any:
 
 
 _TYPED = {"type": "object", "anyOf": [{"required": ["kind"]}, {"required": ["entity"]}]}
-_Note = Annotated[object, WithJsonSchema({"not": _TYPED})]
+_Note = Annotated[object, WithJsonSchema({"not": {"anyOf": [_TYPED, {"type": "array"}]}})]
 _Event = Annotated[object, PlainValidator(_event, json_schema_input_type=StoryEvent | _Note)]
 
 
