@@ -1,6 +1,5 @@
 """The English words that the rules know, all in lower case."""
 
-
 from readerloop.story.vocabulary import KINSHIP
 
 
