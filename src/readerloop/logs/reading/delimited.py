@@ -16,7 +16,6 @@ from io import BufferedReader
 from itertools import islice
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 from readerloop.core.errors import InputError, shown
@@ -25,7 +24,6 @@ from readerloop.logs.reading.lines import CHUNK, MAX_LINE, lines
 from readerloop.logs.reading.table import MAX_COLUMNS, ROW, Table, check_width
 
 _SEPARATORS = ",\t;|"
-_QUOTE, _NEWLINE, _RETURN = b'"\n\r'
 _FOOTER_ROWS = 10
 _LONGEST_NAME = 100
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean|count)( ?[:(].*)?", re.IGNORECASE)
@@ -138,19 +136,15 @@ def _is_plain(chunk: bytes) -> bool:
 
 
 def _is_even(chunk: bytes, layout: Layout) -> bool:
-    if b'"' not in chunk:
-        row = layout.separator.encode() * (len(layout.names) - 1) + b"\n"
+    """Whether each row of this UTF-8 text has the header's number of cells, with quotes only around them."""
+    gaps = len(layout.names) - 1
+    if b'"' not in chunk:  # twice as quick as the pattern
+        row = layout.separator.encode() * gaps + b"\n"
         marks = chunk.translate(None, bytes(set(range(256)).difference(row)))
         return marks == row * (len(marks) // len(row))
-    data, separator, width = np.frombuffer(chunk, np.uint8), ord(layout.separator), len(layout.names)
-    ends = np.flatnonzero((data == separator) | (data == _NEWLINE))
-    quotes = np.flatnonzero(data == _QUOTE)
-    beside = np.concatenate([data[quotes[::2] - 1], data.take(quotes[1::2] + 1, mode="clip")])
-    if len(quotes) % 2 or not np.isin(beside, [separator, _NEWLINE, _RETURN, _QUOTE]).all():
-        return False
-    ends = ends[~np.logical_xor.accumulate(data == _QUOTE)[ends]]
-    is_last = data[ends] == _NEWLINE
-    return bool(len(ends) == width * np.count_nonzero(is_last) and is_last[width - 1 :: width].all())
+    separator = pl.escape_regex(layout.separator)
+    cell = rf'(?:[^"\n{separator}]*|(?:"[^"]*")+)'
+    return pl.Series([chunk.decode()]).str.contains(rf"^(?:{cell}(?:{separator}{cell}){{{gaps}}}\r?\n)*$").all()
 
 
 def _is_footer(cells: list[str]) -> bool:

@@ -10,11 +10,10 @@ import polars as pl
 from readerloop.core.errors import InputError, shown, unknown_name
 from readerloop.logs.reading.account import Account, counted
 from readerloop.logs.reading.columns import Column, option, snake, squashed
-from readerloop.logs.reading.ids import inherit
+from readerloop.logs.reading.ids import UNNAMED, inherit
 from readerloop.logs.reading.table import ROW, distinct
 
 IS_VIEW = "#is_view"
-_UNNAMED = "(blank)"
 
 
 def _event_name(words: str) -> re.Pattern[str]:
@@ -123,7 +122,7 @@ def mark_views(rows: pl.DataFrame, column: Column | None, asked: Sequence[str], 
 
 
 def _names(rows: pl.DataFrame) -> pl.Series:
-    return rows["event"].fill_null(_UNNAMED)
+    return rows["event"].fill_null(UNNAMED)
 
 
 def _named(asked: Sequence[str], names: list[str]) -> list[str]:

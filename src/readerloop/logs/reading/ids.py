@@ -1,10 +1,18 @@
-"""Who each row is about. An id that is missing or was rounded must not make several readers one."""
+"""Which reader, arm, scenario and segment each row is about.
+
+An id that is missing or was rounded must not make several readers one.
+"""
+
+import unicodedata
 
 import polars as pl
 
+from readerloop.core.errors import shown
 from readerloop.logs.reading.account import Account, counted
+from readerloop.logs.reading.columns import GROUPS
 from readerloop.logs.reading.table import Cells, distinct
 
+UNNAMED = "(blank)"
 NULLS = r"\\N|NULL|\(not set\)"
 MISSING_ID = (
     rf"{NULLS}|null|None|NaN|nan|<NA>|undefined|--?|0{{8}}(?:-0{{4}}){{3}}-0{{12}}"
@@ -59,3 +67,39 @@ def inherit(rows: pl.DataFrame, name: str, key: str) -> pl.DataFrame:
     only = rows.select(key, name).drop_nulls().unique().filter(pl.col(key).is_unique())
     given = rows.select(key).join(only, on=key, how="left", maintain_order="left")[name]
     return rows.with_columns(rows[name].fill_null(given))
+
+
+def join_accents(rows: pl.DataFrame) -> pl.DataFrame:
+    """An accent may be stored as a character of its own. Names that differ only so look the same, and are one."""
+    for column in (name for name in GROUPS if name in rows):
+        composed = {name: unicodedata.normalize("NFC", name) for name in distinct(rows[column])}
+        if len(set(composed.values())) < len(composed):
+            rows = rows.with_columns(rows[column].cast(pl.String).replace(composed).cast(rows[column].dtype))
+    return rows
+
+
+def fill_groups(rows: pl.DataFrame, account: Account) -> pl.DataFrame:
+    """A blank arm, scenario or segment is the reader's only one, or else a group of its own."""
+    for name in GROUPS:
+        if name in rows and (blank := rows[name].null_count()):
+            filled = inherit(rows, name, "reader")[name]
+            left = filled.null_count()
+            account.facts.setdefault("filled", {})[name] = {"from_reader": blank - left, "unnamed": left}
+            if blank > left:
+                account.note("log-filled", f"Gave {counted(blank - left, 'row')} with no {name} the reader's only one.")
+            if left:
+                account.warn("log-filled", f"Put {counted(left, 'row')} with no {name} under {UNNAMED!r}.")
+            rows = rows.with_columns(filled.fill_null(UNNAMED))
+    return rows
+
+
+def warn_of_similar_names(rows: pl.DataFrame, account: Account) -> None:
+    """`Control` and `control` stay two names, which is seldom meant."""
+    for column in (name for name in GROUPS if name in rows):
+        seen: dict[str, str] = {}
+        for name in sorted(distinct(rows[column])):
+            twin = seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
+            if twin != name:
+                message = f"The {column}s {shown(twin)} and {shown(name)} are kept apart."
+                account.warn("log-similar-names", f"{message} If they are one, spell them alike.")
+                break

@@ -43,13 +43,13 @@ def read_log(
 
 def _log(table: Table, wanted: ColumnMap, view_events: Sequence[str], account: Account) -> Log:
     rows, columns, rest = _events(table, wanted, view_events, account)
-    rows = streams.join_accents(rows)
+    rows = ids.join_accents(rows)
     rows = merging.without_resent(rows, account)
     others = None
     if events.IS_VIEW in rows:
         others, rows = (rows.filter(pl.col(events.IS_VIEW) == kind).drop(events.IS_VIEW) for kind in (False, True))
-    rows = streams.fill_groups(rows, account)
-    streams.warn_of_twins(rows, account)
+    rows = ids.fill_groups(rows, account)
+    ids.warn_of_similar_names(rows, account)
     rows = rows.with_columns(streams.stream_numbers(rows))
     rows = streams.sort(rows)
     as_above = merging.repeats(rows)

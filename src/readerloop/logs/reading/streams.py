@@ -1,60 +1,16 @@
 """Rows put into streams and in order, and what follows from that order."""
 
-import unicodedata
-
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from readerloop.core.errors import shown
 from readerloop.logs.censoring import GOES_ON, SURE, has_sequel, is_cut_short, unseen_chances
 from readerloop.logs.log import UNSEEN
 from readerloop.logs.reading.account import Account, counted
-from readerloop.logs.reading.columns import GROUPS
 from readerloop.logs.reading.table import ROW, distinct, remade
 
-UNNAMED = "(blank)"
 _STRAY_READERS = 0.01
 """A share of readers too small to change how a log is read."""
-
-
-def join_accents(rows: pl.DataFrame) -> pl.DataFrame:
-    """An accent may be stored as a character of its own. Names that differ only so look the same, and are one."""
-    for column in (name for name in GROUPS if name in rows):
-        composed = {name: unicodedata.normalize("NFC", name) for name in distinct(rows[column])}
-        if len(set(composed.values())) < len(composed):
-            rows = rows.with_columns(rows[column].cast(pl.String).replace(composed).cast(rows[column].dtype))
-    return rows
-
-
-def fill_groups(rows: pl.DataFrame, account: Account) -> pl.DataFrame:
-    """A blank arm, scenario or segment is the reader's only one, or else a group of its own."""
-    for name in GROUPS:
-        if name in rows and (blank := rows[name].null_count()):
-            given = pl.col(name).drop_nulls()
-            only = rows.group_by("reader").agg(given.first(), count=given.n_unique()).filter(count=1)
-            own = rows.select("reader").join(only, on="reader", how="left", maintain_order="left")[name]
-            filled = rows[name].fill_null(own)
-            left = filled.null_count()
-            account.facts.setdefault("filled", {})[name] = {"from_reader": blank - left, "unnamed": left}
-            if blank > left:
-                account.note("log-filled", f"Gave {counted(blank - left, 'row')} with no {name} the reader's only one.")
-            if left:
-                account.warn("log-filled", f"Put {counted(left, 'row')} with no {name} under {UNNAMED!r}.")
-            rows = rows.with_columns(filled.fill_null(UNNAMED))
-    return rows
-
-
-def warn_of_twins(rows: pl.DataFrame, account: Account) -> None:
-    """`Control` and `control` stay two names, which is seldom meant."""
-    for column in (name for name in GROUPS if name in rows):
-        seen: dict[str, str] = {}
-        for name in sorted(distinct(rows[column])):
-            twin = seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
-            if twin != name:
-                message = f"The {column}s {shown(twin)} and {shown(name)} are kept apart."
-                account.warn("log-similar-names", f"{message} If they are one, spell them alike.")
-                break
 
 
 def stream_numbers(rows: pl.DataFrame) -> pl.Series:
@@ -68,7 +24,7 @@ def stream_numbers(rows: pl.DataFrame) -> pl.Series:
 
 
 def _ranks(names: pl.Series) -> NDArray[np.uint32]:
-    """The place of each name in the alphabet, looked up by its category's code."""
+    """The place of each name in the alphabet, looked up by its category's code. `rank` takes ten times as long."""
     each = distinct(names)
     codes = each.to_physical().to_numpy()[each.cast(pl.String).arg_sort().to_numpy()]
     ranks = np.zeros(codes.max() + 1, np.uint32)

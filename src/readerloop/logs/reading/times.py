@@ -1,4 +1,7 @@
-"""Dates, times and epochs, as seconds since 1970 in UTC. What could be two different times is refused."""
+"""Dates, times and epochs, as seconds since 1970 in UTC. What could be two different times is refused.
+
+Polars parses each form, but is not left to choose it: it would take `04/05/2022` for 4 May on no evidence.
+"""
 
 import polars as pl
 
