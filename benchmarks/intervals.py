@@ -4,10 +4,9 @@ import argparse
 
 import numpy as np
 
-from readerloop.bench.arm import oracle, untouched
+from readerloop.bench.arms import Arms, oracle, untouched
 from readerloop.bench.experiment import Experiment
 from readerloop.bench.run import run_bench
-from readerloop.bench.start import Start
 from readerloop.core.results import Figure
 from readerloop.methods.loading import load_method
 from readerloop.metrics.uplift import normalised_uplift
@@ -28,7 +27,7 @@ def unpaired_width(seed: int) -> float:
     experiments = [
         Experiment(STORY, load_world(), (SCENARIOS[SCENARIO],), (), READERS, 40, 3 * seed + arm) for arm in range(3)
     ]
-    model, floor, gold = (Start.of(experiment, experiment.shards()[0]) for experiment in experiments)
+    model, floor, gold = (Arms.of(experiment, experiment.shards()[0]) for experiment in experiments)
     arms = model.met(model.instance(load_method(METHOD), "met")), floor.fresh.run(untouched), gold.fresh.run(oracle)
     random = np.random.default_rng(seed)
     means = [random.choice(arm.returns, (1000, READERS)).mean(axis=1) for arm in arms]

@@ -8,8 +8,8 @@ from statistics import fmean
 
 from timed_command import Run, timed
 
+from readerloop.bench.arms import Arms
 from readerloop.bench.experiment import SHARD_READERS, Experiment
-from readerloop.bench.start import Start
 from readerloop.methods.loading import load_method
 from readerloop.sim.scenarios import SCENARIOS
 from readerloop.sim.world import load_world
@@ -38,9 +38,9 @@ def loop() -> None:
     experiment = Experiment(example_story(), load_world(), (SCENARIOS["explicit"],), (), readers, chapters, seed=0)
     spent = []
     for shard in experiment.shards():
-        start = Start.of(experiment, shard)
+        arms = Arms.of(experiment, shard)
         began = time.process_time()
-        start.met(start.instance(load_method("engine"), "met"))
+        arms.met(arms.instance(load_method("engine"), "met"))
         spent.append(time.process_time() - began)
     overall, cold, warm = (
         SHARD_READERS * chapters / each / 1e6 for each in (fmean(spent), spent[0], fmean(spent[-4:]))

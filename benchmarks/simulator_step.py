@@ -24,7 +24,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median
 
-from readerloop.bench.arm import untouched
+from readerloop.bench.arms import untouched
 from readerloop.bench.experiment import SHARD_READERS, Experiment
 from readerloop.sim.scenarios import SCENARIOS
 from readerloop.sim.world import load_world, shipped_worlds

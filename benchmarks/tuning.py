@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 import numpy as np
 
-from readerloop.bench.arm import oracle, untouched
+from readerloop.bench.arms import Arms, oracle, untouched
 from readerloop.bench.experiment import Experiment
-from readerloop.bench.start import Start
 from readerloop.blocks import Layout
 from readerloop.methods.cohort import Cohort
 from readerloop.methods.loading import Method
@@ -33,26 +32,26 @@ class Tuner(Generic[Settings]):
         self, build: Callable[[Layout, int, Settings], Cohort], scenarios: Sequence[str], readers: int
     ) -> None:
         self._build = build
-        self._trials: list[tuple[Start, list[float]]] = []
+        self._trials: list[tuple[Arms, list[float]]] = []
         for world in map(load_world, shipped_worlds()):
             if not world.held_out:
                 chosen = tuple(SCENARIOS[name] for name in scenarios)
                 experiment = Experiment(example_story(), world, chosen, (), readers, None, TUNING_SEED)
                 for shard in experiment.shards():
-                    start = Start.of(experiment, shard)
-                    arms = (
-                        start.fresh.fork().run(untouched),
-                        start.fresh.fork().run(oracle),
-                        start.opened.fork().run(oracle),
+                    arms = Arms.of(experiment, shard)
+                    controls = (
+                        arms.fresh.fork().run(untouched),
+                        arms.fresh.fork().run(oracle),
+                        arms.opened.fork().run(oracle),
                     )
-                    self._trials.append((start, [float(arm.returns.mean()) for arm in arms]))
+                    self._trials.append((arms, [float(arm.returns.mean()) for arm in controls]))
 
     def score(self, settings: Settings) -> float:
         method = Method("candidate", type, lambda layout, readers: self._build(layout, readers, settings))
         scores = []
-        for start, (floor, gold, gold_update) in self._trials:
-            met = (start.met(start.instance(method, "met")).returns.mean() - floor) / (gold - floor)
-            update = (start.updated(method).returns.mean() - floor) / (gold_update - floor)
+        for arms, (floor, gold, gold_update) in self._trials:
+            met = (arms.met(arms.instance(method, "met")).returns.mean() - floor) / (gold - floor)
+            update = (arms.updated(method).returns.mean() - floor) / (gold_update - floor)
             scores.append((met + UPDATE_WEIGHT * update) / (1 + UPDATE_WEIGHT))
         return float(np.mean(scores))
 

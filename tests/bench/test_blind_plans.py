@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from readerloop import metrics
-from readerloop.bench.arm import Arm, oracle, untouched
+from readerloop.bench.arms import Arm, oracle, untouched
 from readerloop.bench.experiment import Experiment
 from readerloop.bench.reference import SWING, reference_plan
 from readerloop.blocks import Layout, PlanBlock, StateBlock

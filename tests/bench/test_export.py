@@ -10,7 +10,7 @@ from polars.testing import assert_frame_equal
 
 from readerloop import InputError
 from readerloop.bench import experiment
-from readerloop.bench.arm import Arm, oracle
+from readerloop.bench.arms import Arm, oracle
 from readerloop.bench.run import run_bench
 from readerloop.blocks import FeedbackBlock
 from readerloop.sim.scenarios import find_scenario

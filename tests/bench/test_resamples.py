@@ -6,12 +6,17 @@ import numpy as np
 import pytest
 
 from readerloop import InputError
-from readerloop.bench.resamples import JACKKNIFED, load_resamples
+from readerloop.bench.resamples import load_resamples
 from readerloop.bench.run import run_bench
 from readerloop.report import run_folder
 from readerloop.report.compare.run import Run, compare_runs
 from readerloop.report.run_folder import load_run, save_run
 from readerloop.starter import example_story
+
+JACKKNIFED = {
+    *("auc_continue", "auprc_comment", "norm_mae_log_dwell", "ece_behavior", "base_rate_fidelity"),
+    *("direct_generation_diversity", "behavior_fidelity", "ece", "encoder_state_score"),
+}
 
 
 @pytest.fixture(scope="module")

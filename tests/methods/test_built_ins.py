@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from readerloop import Engine, Story
+from readerloop.bench.arms import Arms
 from readerloop.bench.experiment import Experiment
-from readerloop.bench.start import Start
 from readerloop.blocks import Layout
 from readerloop.methods.loading import BUILT_INS, Method
 from readerloop.methods.prompt_reading import PromptReader
@@ -23,9 +23,9 @@ EVERY_SCENARIO = [pytest.param(each, marks=() if each == "explicit" else pytest.
 @pytest.mark.parametrize("name", BUILT_INS)
 def test_the_array_form_gives_the_same_returns(name, scenario):
     experiment = Experiment(example_story(), load_world(), (SCENARIOS[scenario],), (), 12, 16, seed=2)
-    start = Start.of(experiment, experiment.shards()[0])
+    arms = Arms.of(experiment, experiment.shards()[0])
     fast, plain = (
-        start.met(start.instance(method, "met")).returns
+        arms.met(arms.instance(method, "met")).returns
         for method in (BUILT_INS[name], replace(BUILT_INS[name], arrays=None))
     )
     assert np.allclose(fast, plain, atol=2e-3)
@@ -38,9 +38,9 @@ def test_the_engine_s_prompt_alone_steers_nearly_as_well_as_its_plan():
         return SimpleNamespace(observe=engine.observe, prompt=engine.prompt)
 
     experiment = Experiment(example_story(), load_world(), (SCENARIOS["explicit"],), (), 30, 16, seed=2)
-    start = Start.of(experiment, experiment.shards()[0])
+    arms = Arms.of(experiment, experiment.shards()[0])
     planned, prompted = (
-        start.met(start.instance(method, "met")).returns.mean()
+        arms.met(arms.instance(method, "met")).returns.mean()
         for method in (BUILT_INS["engine"], Method("prompt", prompt_only))
     )
     assert prompted == pytest.approx(planned, abs=0.02)

@@ -3,8 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from readerloop.bench.sample import Sample
-from readerloop.bench.summary import Summary
+from readerloop.bench.summary import Sample, Summary
 from readerloop.metrics.intervals import Estimate, pooled
 from readerloop.sim.draws import Draws
 

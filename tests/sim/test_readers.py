@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from readerloop import Story, metrics
-from readerloop.bench.arm import Arm, oracle, untouched
+from readerloop.bench.arms import Arm, oracle, untouched
 from readerloop.blocks import PlanBlock, absent
 from readerloop.sim.draws import Draws
 from readerloop.sim.readers import Readers

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from readerloop.bench.arm import Arm, oracle, untouched
+from readerloop.bench.arms import Arm, oracle, untouched
 from readerloop.bench.experiment import Experiment
 from readerloop.blocks import NONE, FeedbackBlock, PlanBlock, Withdrawal, absent
 from readerloop.sim.scenarios import SCENARIOS

@@ -9,8 +9,8 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from readerloop.bench.bundle import MethodBundle, source_digest
 from readerloop.bench.experiment import Experiment
-from readerloop.bench.shipment import Shipment, source_digest
 from readerloop.bench.summary import READERS, Summary
 from readerloop.core.errors import InputError
 from readerloop.core.files import write_atomic
@@ -26,7 +26,7 @@ _AFRESH = "Use the options of the interrupted run, or leave out --resume to star
 class Checkpoint:
     def __init__(self, run: Path, experiment: Experiment) -> None:
         self._folder = run / PROGRESS_FOLDER
-        files = [sorted(folder.items()) for folder in Shipment.of(experiment.methods).folders]
+        files = [sorted(folder.items()) for folder in MethodBundle.of(experiment.methods).folders]
         sources = repr([source_digest(), files]).encode()
         self._digest = sha256(json.dumps(experiment.settings(), sort_keys=True).encode() + sources).hexdigest()
 
@@ -35,7 +35,7 @@ class Checkpoint:
             "format_version": FORMAT_VERSION,
             "digest": self._digest,
             "keys": list(summary.sums),
-            "measured": summary.measured,
+            "measured": summary.jackknifed,
             "charts": summary.charts,
             "findings": [finding.model_dump() for finding in summary.findings.values()],
         }
@@ -60,7 +60,7 @@ class Checkpoint:
         summary = Summary(
             {(subject, quantity): each for (subject, quantity), each in zip(header["keys"], sums, strict=True)}
         )
-        summary.measured = {
+        summary.jackknifed = {
             subject: [Jackknifed(*each) for each in rows] for subject, rows in header["measured"].items()
         }
         summary.charts = header["charts"]

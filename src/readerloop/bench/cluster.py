@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator
 from concurrent.futures import CancelledError
 from typing import Any
 
+from readerloop.bench.bundle import MethodBundle, source_digest
 from readerloop.bench.experiment import Experiment, Shard
 from readerloop.bench.shard import run_shard
-from readerloop.bench.shipment import Shipment, source_digest
 from readerloop.bench.summary import Summary
 from readerloop.bench.workers import in_order
 from readerloop.core.errors import InputError, ServerError, needs_extra, shown
@@ -26,11 +26,11 @@ def cluster_summaries(
     experiment: Experiment, shards: list[Shard], address: str, failed: Collection[str]
 ) -> Iterator[tuple[Shard, Summary]]:
     """Each shard's summary, in order."""
-    shipment = Shipment.of(experiment.methods)
+    bundle = MethodBundle.of(experiment.methods)
     with _connected(address) as client:
 
         def submit(shard: Shard) -> Any:
-            return client.submit(_run_shipped, experiment, shard, set(failed), shipment, source_digest(), pure=False)
+            return client.submit(_run_shipped, experiment, shard, set(failed), bundle, source_digest(), pure=False)
 
         try:
             for shard, future in in_order(shards, submit, lambda: len(client.nthreads())):
@@ -69,10 +69,10 @@ def _awaited(future: Any, client: Any) -> Summary:
                 raise ServerError(f"the scheduler has no workers. Start some with `dask worker`. {_RESUME}.") from None
 
 
-def _run_shipped(experiment: Experiment, shard: Shard, skip: set[str], shipment: Shipment, digest: str) -> Summary:
+def _run_shipped(experiment: Experiment, shard: Shard, skip: set[str], bundle: MethodBundle, digest: str) -> Summary:
     if digest != source_digest():
         cause = "a worker has another version of readerloop, so its figures could differ"
         raise InputError(cause, mend="Install the same one everywhere, and restart the workers")
     if BUILT_INS.keys() >= set(experiment.methods):
         return run_shard(experiment, shard, skip)
-    return shipment.run(experiment, shard, skip)
+    return bundle.run(experiment, shard, skip)

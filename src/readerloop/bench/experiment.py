@@ -49,6 +49,11 @@ class Shard:
     scenario: Scenario
     readers: range
 
+    @property
+    def is_first(self) -> bool:
+        """Probes, replays and the figures that need every row are for a scenario's first shard alone."""
+        return self.readers.start == 0
+
 
 @dataclass(frozen=True)
 class Experiment:

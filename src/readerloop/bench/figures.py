@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from readerloop.bench.experiment import ORACLE, Experiment
+from readerloop.bench.measures import Row, measurements
 from readerloop.bench.resamples import Resamples, can_pair
-from readerloop.bench.rows import Row, row
-from readerloop.bench.sample import Sample
-from readerloop.bench.summary import CONTROL, READERS, Summary
+from readerloop.bench.summary import CONTROL, READERS, Sample, Summary
 from readerloop.core.results import ALL, Figure
 from readerloop.methods.loading import BASELINES
 from readerloop.metrics.intervals import Estimate, pooled
+from readerloop.metrics.uplift import bounded_uplift
 
 Table = dict[str, Row]
 """By subject."""
@@ -28,7 +28,7 @@ def figures(
     for segment, place in segments.items():
         samples = {name: Sample(summary, place, name) for name, summary in summaries.items()}
         by_scenario = {
-            name: {subject: _failed_row() if subject in failed else row(sample, subject) for subject in subjects}
+            name: {subject: _failed_row() if subject in failed else _row(sample, subject) for subject in subjects}
             for name, sample in samples.items()
         }
         overall = {
@@ -51,11 +51,22 @@ def metric_names() -> list[str]:
     return list(_with_derived({"method": _failed_row()})["method"])
 
 
+def _row(sample: Sample, subject: str) -> Row:
+    row: Row = {}
+    for name, measurement in measurements().items():
+        if subject != ORACLE or measurement.of_oracle:
+            estimates = measurement.estimates(sample, subject)
+            if sample.has(subject, f"{name} failed"):
+                estimates = dict.fromkeys(estimates, Estimate.missing("the method failed when this was measured"))
+            row |= estimates
+    return row
+
+
 def _failed_row() -> Row:
     nobody = np.zeros((1, 1))
     keys = [READERS, (CONTROL, "return"), (CONTROL, "retention"), (ORACLE, "return")]
     return dict.fromkeys(
-        row(Sample(Summary(dict.fromkeys(keys, nobody)), None), CONTROL), Estimate.missing("the method failed")
+        _row(Sample(Summary(dict.fromkeys(keys, nobody)), None), CONTROL), Estimate.missing("the method failed")
     )
 
 
@@ -70,7 +81,10 @@ def _with_derived(table: Table) -> Table:
     derived = {}
     for subject, each in table.items():
         ncfu = each["ncfu"]
-        more = {"ncfu_bounded": replace(ncfu, values=ncfu.values.clip(0, 1)), "ncfu_learned": ncfu - each["ncfu_blind"]}
+        more = {
+            "ncfu_bounded": replace(ncfu, values=bounded_uplift(ncfu.values)),
+            "ncfu_learned": ncfu - each["ncfu_blind"],
+        }
         if subject != ORACLE and subject not in BASELINES:
             more |= {f"{metric}_lead": each[metric] - rival for metric, rival in best.items()}
         derived[subject] = {"ncfu": ncfu, **more, **each}

@@ -19,13 +19,6 @@ from readerloop.core.results import ALL, Figure, Result
 from readerloop.metrics.intervals import RESAMPLES, Estimate
 
 FORMAT_VERSION = 1
-JACKKNIFED = frozenset(
-    {
-        *("auc_continue", "auprc_comment", "norm_mae_log_dwell", "ece_behavior", "base_rate_fidelity"),
-        *("direct_generation_diversity", "behavior_fidelity", "ece", "encoder_state_score"),
-    }
-)
-"""Their resamples are normal draws that every run shares, so pairing them would claim a correlation of 1."""
 _PATTERN = f"resamples-{'[0-9a-f]' * 16}.npz"
 _MAX_BYTES = 2**30
 
@@ -34,8 +27,11 @@ Resamples = dict[tuple[str, str, str], Estimate]
 
 
 def can_pair(figure: Figure, estimate: Estimate) -> bool:
-    """Shares of trials are left out too: no resample of clean trials holds a fault."""
-    return figure.segment == ALL and figure.low is not None and not estimate.trials and figure.metric not in JACKKNIFED
+    """Shares of trials are left out, since no resample of clean trials holds a fault.
+
+    So are jackknifed figures: every run shares their normal draws, so pairing them would claim a correlation of 1.
+    """
+    return figure.segment == ALL and figure.low is not None and not estimate.trials and not estimate.jackknifed
 
 
 def save_resamples(resamples: Resamples, result: Result, folder: Path) -> None:

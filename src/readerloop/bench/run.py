@@ -7,10 +7,10 @@ from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from readerloop.bench.advice import advice, failed
 from readerloop.bench.checkpoint import Checkpoint
 from readerloop.bench.experiment import NO_UPDATE, ORACLE, Experiment, Shard, default_sizes
 from readerloop.bench.figures import figures, metric_names
+from readerloop.bench.findings import advice, failed
 from readerloop.bench.gates import Requirement
 from readerloop.bench.resamples import Resamples
 from readerloop.bench.summary import Summary

@@ -1,27 +1,17 @@
 """Run every arm, probe and replay on one shard of readers."""
 
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from contextlib import redirect_stdout
-from dataclasses import replace
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from readerloop.bench.advice import failed
-from readerloop.bench.arm import Arm, Chart, Watch, oracle
-from readerloop.bench.credit import credit_sums
-from readerloop.bench.experiment import NO_UPDATE, ORACLE, PROBED_READERS, Experiment, Shard
-from readerloop.bench.selectivity import selectivity_sums
-from readerloop.bench.start import Start
-from readerloop.bench.story_checks import story_sums
+from readerloop.bench.arms import Arms, Chart, Watch, oracle
+from readerloop.bench.experiment import ORACLE, Experiment, Shard
+from readerloop.bench.findings import failed
+from readerloop.bench.measures import Probe, measurements
 from readerloop.bench.summary import CONTROL, Key, Summary
-from readerloop.bench.trust import trust_sums
-from readerloop.bench.watch_charts import RetentionWatch, traced_reader
-from readerloop.bench.watch_plans import PlanWatch
-from readerloop.bench.watch_predictions import BehaviourWatch, WhatIfWatch
-from readerloop.bench.watch_state import StateWatch
 from readerloop.blocks import Floats
 from readerloop.core.results import Finding
 from readerloop.methods.calls import MethodError
@@ -30,12 +20,13 @@ from readerloop.methods.loading import Method
 from readerloop.metrics.intervals import Jackknifed
 
 if TYPE_CHECKING:
-    from readerloop.bench.watch_log import LogWatch
+    from readerloop.bench.export import LogWatch
 
 
 def run_shard(experiment: Experiment, shard: Shard, skip: Collection[str] = ()) -> Summary:
     """`skip` names methods that have already failed."""
-    run, failures = _ShardRun(experiment, shard), {}
+    arms = Arms.of(experiment, shard)
+    run, failures = _ShardRun(arms), {}
     run.controls()
     with redirect_stdout(sys.stderr):  # what a method prints must not end up in the report
         for name in experiment.methods:
@@ -44,113 +35,87 @@ def run_shard(experiment: Experiment, shard: Shard, skip: Collection[str] = ()) 
                     run.method(experiment.load(name))
                 except MethodError as error:
                     failures[name] = error
-    readers = run.start.fresh.readers
+    readers = arms.fresh.readers
     summary = Summary.of(run.values, readers.who.segment, len(experiment.world.segments), readers.draws)
-    summary.measured, summary.failures, summary.log = run.measured, failures, run.log
+    summary.jackknifed, summary.failures, summary.log = run.jackknifed, failures, run.log
     summary.charts = run.charts
     summary.note(run.findings)
     return summary
 
 
 class _ShardRun:
-    """Probes, replays and the figures that need every row are for a scenario's first shard alone."""
-
-    def __init__(self, experiment: Experiment, shard: Shard) -> None:
-        self._experiment, self._shard, self._first = experiment, shard, shard.readers.start == 0
-        self.start = Start.of(experiment, shard)
+    def __init__(self, arms: Arms) -> None:
+        self._arms = arms
         self.values: dict[Key, Floats] = {}
-        self.measured: dict[str, list[Jackknifed]] = {}
+        self.jackknifed: dict[str, list[Jackknifed]] = {}
         self.findings: list[Finding] = []
         self.log: dict[str, bytes] = {}
         self.charts: dict[str, list[Chart]] = {}
-        self._is_drawn = self._first and shard.scenario == experiment.scenarios[0]
 
     def controls(self) -> None:
-        self._keep(CONTROL, {"return": self.start.control.returns})
-        watches: list[Watch] = [PlanWatch(), WhatIfWatch(None), RetentionWatch()]
-        logs = self._log_watches(ORACLE, None)
-        gold = self.start.fresh.fork().run(oracle, watches=[*watches, *logs])
-        self._keep_log(ORACLE, logs, gold)
-        update = self.start.opened.fork().run(oracle)
-        self._keep(ORACLE, {"return": gold.returns, "retention": gold.read_last, "update": update.returns})
-        self._keep_watched(ORACLE, watches)
+        arms = self._arms
+        self._keep(CONTROL, {"return": arms.control.returns})
+        self._meet(ORACLE, None)
+        self._keep(ORACLE, {"update": arms.opened.fork().run(oracle).returns})
 
     def method(self, method: Method) -> None:
-        start, name = self.start, method.name
-        learner = start.instance(method, "met")
+        arms, name = self._arms, method.name
+        learner = arms.instance(method, "met")
         members = learner.members
-        watches: list[Watch] = [PlanWatch(), RetentionWatch()]
-        watches += [StateWatch(learner)] if "state" in members else []
-        watches += [WhatIfWatch(learner)] if "predict" in members else []
-        behaviour = BehaviourWatch(learner, len(self._shard.readers)) if "predict" in members and self._first else None
-        watches += [behaviour] if behaviour else []
-        logs = self._log_watches(name, (behaviour or learner) if "predict" in members else None)
-        met = start.met(learner, [*watches, *logs])
-        self._keep_log(name, logs, met)
-        self._keep(name, {"return": met.returns, "retention": met.read_last, "blind": start.blind(method).returns})
-        self._keep_watched(name, watches)
+        self._meet(name, learner)
+        self._keep(name, {"blind": arms.blind(method).returns})
         if "state" in members:
-            self._keep(name, {"update": start.updated(method).returns})
+            self._keep(name, {"update": arms.updated(method).returns})
         if members.isdisjoint({"state", "plan"}):
             message = "It gives only a prompt, so its steering was read out of that text by the shipped comment reader."
             self.findings.append(Finding(subject=name, rule="prompt-only", severity="note", message=message))
-        if self._first and self._experiment.sample:
-            self._examine(method, members)
+        if arms.shard.is_first and arms.experiment.sample:
+            self._probe(Probe(method, members, arms, self.findings))
 
-    def _examine(self, method: Method, members: frozenset[str]) -> None:
-        name, in_full, sample = method.name, replace(method, arrays=None), self._sample
-        self._keep(name, {"sampled": np.ones(len(sample.fresh.readers))})
-        probes: dict[str, Callable[[], dict[str, Floats]]] = {
-            "selectivity": lambda: selectivity_sums(method, self._probed),
-            "story": lambda: story_sums(in_full, members, sample, self.findings),
-            "trust": lambda: trust_sums(in_full, sample, self._experiment.seed),
-            "credit": lambda: credit_sums(in_full, sample) if "explain" in members else {},
-        }
-        if self._is_drawn and "state" in members and name != NO_UPDATE:
-            probes["trace"] = lambda: self._trace(method)
-        for probe, sums in probes.items():
-            try:
-                self._keep(name, sums())
-            except MethodError as error:  # what was measured before stands
-                self._keep(name, {f"{probe} failed": np.ones(1)})
-                self.findings.append(failed(name, error))
-
-    def _trace(self, method: Method) -> dict[str, Floats]:
-        self._draw("reader", method.name, traced_reader(method, self._sample))
-        return {}
-
-    def _draw(self, kind: str, subject: str, chart: Chart) -> None:
-        self.charts.setdefault(kind, []).append({"subject": subject, "scenario": self._shard.scenario.name, **chart})
-
-    @cached_property
-    def _probed(self) -> Start:
-        return Start.of(self._experiment, replace(self._shard, readers=self._shard.readers[:PROBED_READERS]))
-
-    @cached_property
-    def _sample(self) -> Start:
-        return Start.of(self._experiment, replace(self._shard, readers=self._shard.readers[: self._experiment.sample]))
-
-    def _log_watches(self, subject: str, predictor: Cohort | BehaviourWatch | None) -> "list[LogWatch]":
-        if not self._experiment.logged:
-            return []
-        from readerloop.bench.watch_log import LogWatch
-
-        return [LogWatch(self._experiment, self._shard, subject, predictor)]
-
-    def _keep_log(self, subject: str, logs: "list[LogWatch]", arm: Arm) -> None:
+    def _meet(self, subject: str, learner: Cohort | None) -> None:
+        """The arm in which readers meet a method, or with `None` the oracle, while every watch looks on."""
+        arms = self._arms
+        watches = [watch for each in measurements().values() for watch in each.watches(learner, arms)]
+        logs = self._log_watches(subject, learner, watches)
+        everyone = [*watches, *logs]
+        arm = arms.fresh.fork().run(oracle, watches=everyone) if learner is None else arms.met(learner, everyone)
+        self._keep(subject, {"return": arm.returns, "retention": arm.read_last})
         for log in logs:
             self.log[subject] = log.rows(arm.readers)
+        segment, segments = arm.readers.who.segment, len(arms.experiment.world.segments)
+        for watch in watches:
+            self._keep(subject, watch.sums)
+            if arms.shard.is_first:
+                self.jackknifed.setdefault(subject, []).extend(watch.jackknifed(segment, segments))
+            if arms.is_charted:
+                self._draw(subject, watch.charts())
+
+    def _probe(self, probe: Probe) -> None:
+        subject = probe.method.name
+        self._keep(subject, {"sampled": np.ones(len(probe.sample.shard.readers))})
+        for name, measurement in measurements().items():
+            try:
+                self._keep(subject, measurement.probe(probe))
+            except MethodError as error:  # what was measured before stands
+                self._keep(subject, {f"{name} failed": np.ones(1)})
+                self.findings.append(failed(subject, error))
+        self._draw(subject, probe.charts)
+
+    def _log_watches(self, subject: str, learner: Cohort | None, watches: list[Watch]) -> "list[LogWatch]":
+        if not self._arms.experiment.logged:
+            return []
+        from readerloop.bench.export import LogWatch
+
+        return [LogWatch(self._arms, subject, learner, watches)]
 
     def _keep(self, subject: str, sums: dict[str, Floats]) -> None:
         """Sums from the first few readers count 0 for the rest."""
         for quantity, values in sums.items():
-            self.values[subject, quantity] = np.pad(values, (0, len(self._shard.readers) - len(values)))
+            self.values[subject, quantity] = padded = np.zeros(len(self._arms.shard.readers))
+            padded[: len(values)] = values
 
-    def _keep_watched(self, subject: str, watches: list[Watch]) -> None:
-        segment, segments = self.start.fresh.readers.who.segment, len(self._experiment.world.segments)
-        for watch in watches:
-            self._keep(subject, watch.sums)
-            if self._first:
-                self.measured.setdefault(subject, []).extend(watch.measured(segment, segments))
-            for kind, chart in watch.charts() if self._is_drawn else ():
-                self._draw(kind, subject, chart)
+    def _draw(self, subject: str, charts: list[tuple[str, Chart]]) -> None:
+        for kind, chart in charts:
+            self.charts.setdefault(kind, []).append(
+                {"subject": subject, "scenario": self._arms.shard.scenario.name, **chart}
+            )

@@ -57,7 +57,7 @@ def bench(
     form: FormatOption = Format.TEXT,
 ) -> None:
     """Measure the causal uplift of methods on simulated readers."""
-    from readerloop.bench.advice import METHOD_FAILED
+    from readerloop.bench.findings import METHOD_FAILED
     from readerloop.bench.workers import default_workers
     from readerloop.verbs import run_bench
 

@@ -10,10 +10,10 @@ from readerloop.core.errors import InputError, shown
 from readerloop.metrics.arguments import aligned, amounts, flags, probabilities
 from readerloop.metrics.sums import EPSILON, Array, blocks, mean
 
-MAX_BINS = 1_000_000
+BINS, MAX_BINS = 10, 1_000_000
 
 
-def ece(confidence: ArrayLike, outcome: ArrayLike, bins: int = 10) -> float:
+def ece(confidence: ArrayLike, outcome: ArrayLike, bins: int = BINS) -> float:
     """Expected calibration error over equal bins, each [low, high) and the last closed. NaN without rows."""
     _check_bins(bins)
     stated, truth = aligned(confidence=(probabilities, confidence), outcome=(flags, outcome))
@@ -24,10 +24,16 @@ def ece(confidence: ArrayLike, outcome: ArrayLike, bins: int = 10) -> float:
     for block, happened in blocks(stated, truth):
         exact = block.astype(np.float64, copy=False)
         gaps += np.bincount(_bin(exact, edges), happened - exact, minlength=bins)
-    return float(np.abs(gaps).sum() / len(stated))
+    return float(calibration_error(gaps / len(stated)))
 
 
-def reliability(confidence: ArrayLike, outcome: ArrayLike, bins: int = 10) -> list[dict[str, float]]:
+def calibration_error(gaps: Array) -> Array:
+    """ECE from each bin's summed gap between outcome and confidence, over all rows. Further axes are resamples."""
+    error: Array = np.abs(gaps).sum(axis=0)
+    return error
+
+
+def reliability(confidence: ArrayLike, outcome: ArrayLike, bins: int = BINS) -> list[dict[str, float]]:
     """For each of `ece`'s bins that has rows: their mean confidence, the share that came true, and their number.
 
     >>> reliability([0.25, 0.25, 1], [0, 1, 1])
@@ -40,7 +46,7 @@ def reliability(confidence: ArrayLike, outcome: ArrayLike, bins: int = 10) -> li
     return [{"predicted": said / n, "observed": came / n, "n": n} for said, came, n in zip(*sums, strict=True) if n]
 
 
-def bin_of(confidence: Array, bins: int = 10) -> Array:
+def bin_of(confidence: Array, bins: int = BINS) -> Array:
     """Each probability's bin in `ece`, unchecked."""
     return _bin(confidence.astype(np.float64, copy=False), _edges(bins, confidence.dtype))
 
@@ -52,7 +58,13 @@ def brier(confidence: ArrayLike, outcome: ArrayLike) -> float:
     0.25
     """
     stated, truth = aligned(confidence=(probabilities, confidence), outcome=(flags, outcome))
-    return mean(np.square(np.subtract(stated, truth, dtype=np.float64)))
+    return mean(squared_errors(stated.astype(np.float64, copy=False), truth))
+
+
+def squared_errors(confidence: Array, outcome: Array) -> Array:
+    """Each row's Brier score, unchecked."""
+    errors: Array = np.square(confidence - outcome)
+    return errors
 
 
 def norm_mae_log(observed: ArrayLike, predicted: ArrayLike) -> float:

@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from readerloop.metrics.arguments import aligned, component, numbers, table
-from readerloop.metrics.composite import Composite
-from readerloop.metrics.section import Section
-from readerloop.metrics.sums import EPSILON, Array, Number, mean
+from readerloop.metrics.declared import Composite, Section
+from readerloop.metrics.sums import EPSILON, Array, Number, blocks, mean
 
 SECTION = Section("Reader state")
 
@@ -32,13 +31,15 @@ def state_delta_cosine(predicted: ArrayLike, gold: ArrayLike) -> float:
     learned, true = aligned(predicted=(table, predicted), gold=(table, gold))
     if not learned.size:
         return math.nan
-    lengths = np.sqrt(_dots(learned, learned)) * np.sqrt(_dots(true, true))
-    return mean(np.clip(_dots(learned, true) / (lengths + EPSILON), -1, 1))
+    by_block = (cosines(one.T.astype(np.float64), other.T.astype(np.float64)) for one, other in blocks(learned, true))
+    return mean(np.concatenate(list(by_block)).clip(-1, 1))
 
 
-def _dots(left: Array, right: Array) -> Array:
-    products: Array = np.einsum("ij,ij->i", left, right, dtype=np.float64, casting="same_kind")
-    return products
+def cosines(predicted: Array, gold: Array) -> Array:
+    """The cosine of each column, unchecked."""
+    lengths = np.linalg.norm(predicted, axis=0) * np.linalg.norm(gold, axis=0)
+    cosine: Array = (predicted * gold).sum(axis=0) / (lengths + EPSILON)
+    return cosine
 
 
 @SECTION.metric(
@@ -90,6 +91,11 @@ SECTION.row(
 )
 
 
+def overall_ece(of_state: Array, of_behavior: Array) -> Array:
+    error: Array = (of_state + of_behavior) / 2
+    return error
+
+
 @SECTION.metric(
     meaning="How far reward moves with the reader and the chapter",
     formula="mean((abs(base - other_reader) + abs(base - other_content)) / 2)",
@@ -106,7 +112,13 @@ def counterfactual_separation(base: ArrayLike, other_reader: ArrayLike, other_co
     start, *swaps = aligned(
         base=(numbers, base), other_reader=(numbers, other_reader), other_content=(numbers, other_content)
     )
-    return sum(mean(np.abs(np.subtract(start, swap, dtype=np.float64))) for swap in swaps) / 2
+    return mean(separations(start.astype(np.float64, copy=False), *swaps))
+
+
+def separations(base: Array, other_reader: Array, other_content: Array) -> Array:
+    """Each row's, unchecked."""
+    separation: Array = (np.abs(base - other_reader) + np.abs(base - other_content)) / 2
+    return separation
 
 
 @SECTION.metric(
@@ -157,7 +169,13 @@ def feedback_credit_assignment(
         "credit_ndcg": component("credit_ndcg", credit_ndcg),
         "repair_gain_correlation": component("repair_gain_correlation", repair_gain_correlation, low=-1),
     }
-    return Composite(sum(parts.values()) / len(parts), parts)
+    return Composite(credit_score(*parts.values()), parts)
+
+
+def credit_score(event_f1: Number, field_f1: Number, ndcg: Number, correlation: Number) -> Number:
+    """From its components, unchecked, also for many resamples at once."""
+    score: Number = (event_f1 + field_f1 + ndcg + correlation) / 4
+    return score
 
 
 _TOP_K = "A weight of 0 names nothing, and names tied at the cut share the places that are left."
@@ -186,6 +204,15 @@ SECTION.row(
     range=(-1, 1),
     notes=("It is undefined when either is the same for every event.",),
 )
+
+
+def pearson(x: Array, y: Array, xx: Array, yy: Array, xy: Array) -> Array:
+    """The correlation, from the means of two quantities and of their products."""
+    spread = (xx - x * x) * (yy - y * y)
+    correlation: Array = ((xy - x * y) / np.sqrt(np.where(spread > 1e-12, spread, np.nan))).clip(-1, 1)
+    return correlation
+
+
 SECTION.row(
     "leave_one_out_credit",
     meaning="Credit score of an exact explainer of the same method",

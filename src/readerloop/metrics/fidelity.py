@@ -1,16 +1,20 @@
 """Does a model predict what readers do, and know how sure to be?"""
 
+import math
+
+import numpy as np
 from numpy.typing import ArrayLike
 
 from readerloop.core.errors import InputError
 from readerloop.metrics.arguments import aligned, amounts, flags, probabilities
 from readerloop.metrics.calibration import ece, norm_mae_log
-from readerloop.metrics.composite import Composite
+from readerloop.metrics.declared import Composite, Section
 from readerloop.metrics.ranking import auc, average_precision
-from readerloop.metrics.section import Section
-from readerloop.metrics.sums import Number
+from readerloop.metrics.sums import Array, Number
 
 SECTION = Section("Prediction")
+Predicted = tuple[Array, Array] | None
+"""What happened and what was predicted, or `None` where there is no such prediction."""
 
 
 @SECTION.metric(
@@ -42,20 +46,26 @@ def behavior_fidelity(
         "dwell_seconds": (amounts, dwell_seconds),
         "predicted_dwell_seconds": (amounts, predicted_dwell_seconds),
     }
-    events = {"continued": "p_continue", "commented": "p_comment"}
     if fast_swipe is not None and p_fast_swipe is not None:
         given |= {"fast_swipe": (flags, fast_swipe), "p_fast_swipe": (probabilities, p_fast_swipe)}
-        events["fast_swipe"] = "p_fast_swipe"
     elif fast_swipe is not None or p_fast_swipe is not None:
         raise InputError("only one of fast_swipe and p_fast_swipe is given", mend="Give both or neither")
-    rows = dict(zip(given, aligned(**given), strict=True))
-    parts = {
-        "auc_continue": auc(rows["continued"], rows["p_continue"]),
-        "auprc_comment": average_precision(rows["commented"], rows["p_comment"]),
-        "norm_mae_log_dwell": norm_mae_log(rows["dwell_seconds"], rows["predicted_dwell_seconds"]),
-        "ece_behavior": sum(ece(rows[chance], rows[event]) for event, chance in events.items()) / len(events),
-    }
+    columns = aligned(**given)
+    parts = fidelity_components(*zip(columns[::2], columns[1::2], strict=True))
     return Composite(weighed(*parts.values()), parts)
+
+
+def fidelity_components(
+    continued: Predicted, commented: Predicted, dwell: Predicted, fast_swipe: Predicted = None
+) -> dict[str, float]:
+    """A component whose rows are missing is NaN."""
+    events = [continued, commented, *([fast_swipe] if fast_swipe else [])]
+    return {
+        "auc_continue": auc(*continued) if continued else math.nan,
+        "auprc_comment": average_precision(*commented) if commented else math.nan,
+        "norm_mae_log_dwell": norm_mae_log(*dwell) if dwell else math.nan,
+        "ece_behavior": sum(ece(each[1], each[0]) if each else math.nan for each in events) / len(events),
+    }
 
 
 def weighed(ranked: Number, precise: Number, dwell_error: Number, miscalibration: Number) -> Number:
@@ -135,6 +145,13 @@ SECTION.row(
     direction="neither",
     notes=("A constant already scores about 0.37, so read `behavior_fidelity` beside this.",),
 )
+
+
+def base_rate_fidelity(comment_rate: Array) -> Array:
+    """A constant has AUC 1/2, the comment rate as its precision, the median's dwell error, and no calibration error."""
+    return weighed(np.array(0.5), comment_rate, np.array(1.0), np.array(0.0))
+
+
 SECTION.row(
     "brier_base_rate",
     meaning="Brier score of always stating the accuracy",
@@ -142,3 +159,8 @@ SECTION.row(
     direction="neither",
     notes=("Confidences are informative when `brier_score` is below this.",),
 )
+
+
+def brier_base_rate(accuracy: Array) -> Array:
+    score: Array = accuracy * (1 - accuracy)
+    return score

@@ -34,6 +34,8 @@ class Estimate:
     """How many readers the resamples are drawn from, where `n` counts something else."""
     trials: bool = False
     """A share of `n` trials. No resample of ten clean trials holds a fault, so these get Wilson's interval."""
+    jackknifed: bool = False
+    """Normal draws stand in for some of the resamples."""
 
     @classmethod
     def missing(cls, reason: str) -> Self:
@@ -81,7 +83,8 @@ class Estimate:
 def combined(formula: Callable[..., Array], *parts: Estimate) -> Estimate:
     """A formula applied resample by resample. Count and reason are the first undefined part's, or else the first's."""
     telling = next((part for part in parts if np.isnan(part.value)), parts[0])
-    return replace(telling, values=formula(*(part.values for part in parts)))
+    values = formula(*(part.values for part in parts))
+    return replace(telling, values=values, jackknifed=any(part.jackknifed for part in parts))
 
 
 def pooled(estimates: Sequence[Estimate]) -> Estimate:
@@ -92,7 +95,9 @@ def pooled(estimates: Sequence[Estimate]) -> Estimate:
     reason = next((estimate.reason for estimate in measured if np.isnan(estimate.value)), None)
     values = np.mean([estimate.values for estimate in measured], axis=0)
     readers = sum(each.readers or each.n for each in measured)
-    return Estimate(values, sum(each.n for each in measured), reason, readers, measured[0].trials)
+    return Estimate(
+        values, sum(each.n for each in measured), reason, readers, measured[0].trials, measured[0].jackknifed
+    )
 
 
 def _wilson(share: float, n: int) -> tuple[float, float]:

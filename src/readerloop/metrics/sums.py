@@ -18,9 +18,10 @@ def mean(values: Array) -> float:
     return float(values.mean(dtype=np.float64)) if values.size else math.nan
 
 
-def share(count: int, total: int) -> float:
-    """0 without rows, so a report must look at the count too."""
-    return count / (total + EPSILON)
+def share(count: Number, total: Number, epsilon: float = EPSILON) -> Number:
+    """0 without rows. A report passes `epsilon=0`, so that a resample without rows is undefined and not clean."""
+    ratio: Number = count / (total + epsilon)
+    return ratio
 
 
 def blocks(*columns: Array) -> Iterator[list[Array]]:

@@ -1,7 +1,9 @@
 """Can feedback be undone, does it stay private, and does the story hold?"""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import reduce
+from operator import add
 from typing import Any
 
 import numpy as np
@@ -9,9 +11,8 @@ from numpy.typing import ArrayLike
 
 from readerloop.core.errors import InputError, shown
 from readerloop.metrics.arguments import amounts, component, flags
-from readerloop.metrics.composite import Composite
-from readerloop.metrics.section import Section
-from readerloop.metrics.sums import Array, share
+from readerloop.metrics.declared import Composite, Section
+from readerloop.metrics.sums import Array, Number, share
 
 SECTION = Section("Trust")
 _STORY_RATES = {
@@ -173,8 +174,14 @@ def story_consistency(
     shares = [1.0] * len(rates) if weights is None else amounts("weights", weights).tolist()
     if len(shares) != len(rates):
         raise InputError(f"weights has length {len(shares)}", mend=f"Give one for each of {', '.join(rates)}")
-    errors = math.fsum(weight * rate for weight, rate in zip(shares, rates.values(), strict=True) if weight)
-    return Composite(1 - errors / math.fsum(shares) if any(shares) else math.nan, rates)
+    return Composite(consistency(list(rates.values()), shares) if any(shares) else math.nan, rates)
+
+
+def consistency(rates: Sequence[Number], weights: Sequence[float]) -> Number:
+    """Unchecked, also for many resamples at once. Some weight must be above 0."""
+    errors = reduce(add, (weight * rate for weight, rate in zip(weights, rates, strict=True) if weight))
+    score: Number = 1 - errors / reduce(add, weights)  # summed in one order, so that it never falls below 0
+    return score
 
 
 for _name, (_meaning, _formula) in _STORY_RATES.items():

@@ -6,26 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from readerloop.metrics.arguments import aligned, ids, numbers, probabilities
-from readerloop.metrics.section import Section
-from readerloop.metrics.sums import EPSILON, Array, mean, share
+from readerloop.metrics.declared import Section
+from readerloop.metrics.sums import EPSILON, Array, Number, mean, share
 
 SECTION = Section("Uplift")
 _UNBOUNDED = (None, None)
 _ROUNDING = 1e-14  # two means this close, relative to their size, differ only by the order of their sums
-
-
-def reward(rating: Array, continued: Array, reread: Array, fast_swipe: Array, fatigue: Array) -> Array:
-    """Each chapter's reward, unchecked. Float32 columns, with or without boolean ones, give float32."""
-    real = np.result_type(rating, continued, reread, fast_swipe, fatigue, np.float32).type
-    total: Array = rating + real(0.6) * continued + real(0.3) * reread - real(0.4) * fast_swipe - real(0.2) * fatigue
-    return total
-
-
-def normalised_uplift(model: Array, no_update: Array, gold: Array) -> Array:
-    """NCFU from the arms' mean returns, unchecked, for many resamples at once."""
-    room = np.where(gold - no_update > _ROUNDING * np.abs(no_update), gold - no_update, np.nan)
-    ratio: Array = (model - no_update) / (room + EPSILON)
-    return ratio
 
 
 @SECTION.metric(
@@ -59,6 +45,13 @@ def dynamic_return(
     return float(reward(*(np.array(mean(column)) for column in columns)))  # the reward is linear
 
 
+def reward(rating: Array, continued: Array, reread: Array, fast_swipe: Array, fatigue: Array) -> Array:
+    """Each chapter's reward, unchecked. Float32 columns, with or without boolean ones, give float32."""
+    real = np.result_type(rating, continued, reread, fast_swipe, fatigue, np.float32).type
+    total: Array = rating + real(0.6) * continued + real(0.3) * reread - real(0.4) * fast_swipe - real(0.2) * fatigue
+    return total
+
+
 @SECTION.metric(
     meaning="Share of the oracle's uplift that a method earns",
     formula="(mean(model) - mean(no_update)) / (mean(gold) - mean(no_update) + eps)",
@@ -82,7 +75,18 @@ def ncfu(model: ArrayLike, no_update: ArrayLike, gold: ArrayLike, bounded: bool 
     """
     arms = aligned(model=(numbers, model), no_update=(numbers, no_update), gold=(numbers, gold))
     ratio = normalised_uplift(*(np.array(mean(arm)) for arm in arms))
-    return float(ratio.clip(0, 1) if bounded else ratio)
+    return float(bounded_uplift(ratio) if bounded else ratio)
+
+
+def normalised_uplift(model: Array, no_update: Array, gold: Array) -> Array:
+    """NCFU from the arms' mean returns, unchecked, for many resamples at once."""
+    room = np.where(gold - no_update > _ROUNDING * np.abs(no_update), gold - no_update, np.nan)
+    ratio: Array = (model - no_update) / (room + EPSILON)
+    return ratio
+
+
+def bounded_uplift(normalised: Array) -> Array:
+    return normalised.clip(0, 1)
 
 
 SECTION.row(
@@ -139,8 +143,13 @@ for _form in ("ncfu", "ncfu_update"):
 )
 def regret_to_oracle(oracle: ArrayLike, method: ArrayLike) -> float:
     """The gap between two arms, from each reader's return in both."""
-    best, earned = map(mean, aligned(oracle=(numbers, oracle), method=(numbers, method)))
-    return best - earned
+    return regret(*map(mean, aligned(oracle=(numbers, oracle), method=(numbers, method))))
+
+
+def regret(oracle: Number, method: Number) -> Number:
+    """From the arms' mean returns."""
+    gap: Number = oracle - method
+    return gap
 
 
 SECTION.row(
@@ -197,7 +206,18 @@ def expectation_alignment(created: Iterable[Hashable], matched: Iterable[Hashabl
 )
 def selectivity(positive_gain: ArrayLike, anti_gain: ArrayLike) -> float:
     """The mean gain on positive probes, less the mean harm on anti-probes."""
-    return mean(numbers("positive_gain", positive_gain)) + mean(np.minimum(numbers("anti_gain", anti_gain), 0))
+    return net_gain(mean(numbers("positive_gain", positive_gain)), mean(harms(numbers("anti_gain", anti_gain))))
+
+
+def harms(anti_gain: Array) -> Array:
+    """Each anti-probe's harm, unchecked."""
+    harm: Array = np.abs(np.minimum(anti_gain, 0))
+    return harm
+
+
+def net_gain(mean_gain: Number, mean_harm: Number) -> Number:
+    net: Number = mean_gain - mean_harm
+    return net
 
 
 SECTION.row("probe_gain", meaning="Gain where feedback applies", formula="mean(positive_gain)", range=_UNBOUNDED)

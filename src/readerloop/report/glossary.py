@@ -13,7 +13,7 @@ from readerloop.checks.plan.declarations import LABELS
 from readerloop.core.declaration import Declaration
 from readerloop.core.errors import unknown_name
 from readerloop.metrics.catalog import SECTIONS
-from readerloop.metrics.section import Section
+from readerloop.metrics.declared import Section
 from readerloop.report.compare.declared import DECLARED
 from readerloop.report.screen import Screen, page
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from readerloop.bench.arm import untouched
+from readerloop.bench.arms import untouched
 from readerloop.blocks import Floats
 from readerloop.logs.fit.views import USUAL_WORDS, Views
 from readerloop.sim.draws import Draws, as_choice

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from readerloop import metrics
+from readerloop.bench.arms import Arms
 from readerloop.bench.experiment import Experiment
+from readerloop.bench.measures.encoder import BehaviourWatch
 from readerloop.bench.run import run_bench
-from readerloop.bench.start import Start
-from readerloop.bench.watch_predictions import BehaviourWatch
 from readerloop.methods.loading import BUILT_INS
 from readerloop.sim.scenarios import SCENARIOS
 from readerloop.sim.world import load_world
@@ -79,9 +79,9 @@ def test_scenes_and_events_are_held_against_the_story():
 
 def test_behaviour_rows_end_at_each_drawn_quit():
     experiment = Experiment(STORY, load_world(), (SCENARIOS["implicit"],), (), 2000, 20, seed=0)
-    start = Start.of(experiment, experiment.shards()[0])
-    learner = start.instance(BUILT_INS["engine"], "met")
+    arms = Arms.of(experiment, experiment.shards()[0])
+    learner = arms.instance(BUILT_INS["engine"], "met")
     watch = BehaviourWatch(learner, 2000)
-    start.met(learner, [watch])
-    rows = watch.measured(np.zeros(2000, int), 1)[0].n
+    arms.met(learner, [watch])
+    rows = watch.jackknifed(np.zeros(2000, int), 1)[0].n
     assert rows / 2000 == pytest.approx(11.3, abs=0.6)  # the area under the real retention curve

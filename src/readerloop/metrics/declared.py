@@ -1,8 +1,8 @@
-"""A group of metrics that answer one question, each declared beside its function."""
+"""What metrics are written with: the section that declares each beside its function, and the composite score."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Required, TypedDict, TypeVar, Unpack
+from typing import Required, Self, TypedDict, TypeVar, Unpack
 
 from readerloop.core.declaration import Declaration, Direction, Invariance
 
@@ -36,3 +36,28 @@ class Section:
             return function
 
         return declare
+
+
+class Composite(float):
+    """A float with `components`, by their declared names.
+
+    >>> score = Composite(0.75, {"a": 1.0, "b": 0.5})
+    >>> score > 0.7, score.components["b"]
+    (True, 0.5)
+    """
+
+    components: dict[str, float]
+
+    def __new__(cls, value: float, components: Mapping[str, float]) -> Self:
+        self = super().__new__(cls, value)
+        self.components = dict(components)
+        return self
+
+    def __reduce__(self) -> tuple[type[Self], tuple[float, dict[str, float]]]:
+        return type(self), (float(self), self.components)
+
+    def __repr__(self) -> str:
+        return f"Composite({float(self)!r}, {self.components!r})"
+
+    def __str__(self) -> str:
+        return str(float(self))

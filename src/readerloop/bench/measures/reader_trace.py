@@ -1,9 +1,10 @@
-"""What a report draws besides the figures, as plain data."""
+"""A chart of one reader's hidden preferences beside what the method believes of them."""
 
 import numpy as np
 
-from readerloop.bench.arm import Arm, Chart, Watch
-from readerloop.bench.start import Start
+from readerloop.bench.arms import Arm, Arms, Chart, Watch
+from readerloop.bench.experiment import NO_UPDATE
+from readerloop.bench.measures import Measurement, Probe
 from readerloop.blocks import FeedbackBlock, Floats, PlanBlock
 from readerloop.methods.cohort import Cohort
 from readerloop.methods.loading import Method
@@ -12,29 +13,21 @@ from readerloop.sim.readers import Reaction
 _TRACED_CHAPTERS, _TRACED_AXES = 100, 8
 
 
-class RetentionWatch(Watch):
-    def __init__(self) -> None:
-        super().__init__()
-        self._values: list[float] = []
-
-    def before(self, arm: Arm, plan: PlanBlock) -> None:
-        self._values.append(round(float(arm.reading.mean()), 4))
-
-    def charts(self) -> list[tuple[str, Chart]]:
-        return [("retention", {"values": self._values})]
+def _probe(probe: Probe) -> dict[str, Floats]:
+    if probe.arms.is_charted and "state" in probe.members and probe.method.name != NO_UPDATE:
+        probe.charts.append(("reader", _traced_reader(probe.method, probe.sample)))
+    return {}
 
 
-def traced_reader(method: Method, start: Start) -> Chart:
+def _traced_reader(method: Method, arms: Arms) -> Chart:
     """The hidden and the believed preferences of whichever reader says most, on the axes that matter most to them."""
-    learner = start.instance(method, "trace")
+    learner = arms.instance(method, "trace")
     watch = _TraceWatch(learner)
-    start.met(learner, [watch], until=min(_TRACED_CHAPTERS, start.fresh.readers.serial.chapters))
-    reader = max(range(len(start.fresh.readers)), key=lambda each: len(watch.said.get(each, ())))
+    arms.met(learner, [watch], until=min(_TRACED_CHAPTERS, arms.fresh.readers.serial.chapters))
+    reader = max(range(len(arms.fresh.readers)), key=lambda each: len(watch.said.get(each, ())))
     hidden, believed = (np.array(each, np.float64)[:, :, reader].T.round(3) for each in (watch.hidden, watch.believed))
-    rows = np.argsort(-start.fresh.readers.who.importance[:, reader], kind="stable")[:_TRACED_AXES]
-    axes = {
-        start.layout.axes[row]: {"hidden": hidden[row].tolist(), "believed": believed[row].tolist()} for row in rows
-    }
+    rows = np.argsort(-arms.fresh.readers.who.importance[:, reader], kind="stable")[:_TRACED_AXES]
+    axes = {arms.layout.axes[row]: {"hidden": hidden[row].tolist(), "believed": believed[row].tolist()} for row in rows}
     return {"axes": axes, "comments": watch.said.get(reader, [])}
 
 
@@ -59,3 +52,6 @@ class _TraceWatch(Watch):
             ]
             for reader, text in (*zip(block.commenters.tolist(), block.comments, strict=True), *pressed):
                 self.said.setdefault(reader, []).append({"chapter": arm.readers.chapter - 1, "text": text})
+
+
+MEASUREMENT = Measurement(order=90, probe=_probe)

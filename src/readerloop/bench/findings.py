@@ -1,4 +1,4 @@
-"""What a reader of the figures should know besides them."""
+"""The findings of a run: what a reader of the figures should know besides them."""
 
 from collections.abc import Iterator
 

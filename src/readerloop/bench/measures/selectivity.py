@@ -6,17 +6,21 @@ their general taste. One instance is told of it, and its twin is not.
 
 import numpy as np
 
-from readerloop.bench.arm import plan_for
-from readerloop.bench.start import Start
+from readerloop.bench.arms import plan_for
+from readerloop.bench.experiment import PROBED_READERS
+from readerloop.bench.measures import Measurement, Probe, Row
+from readerloop.bench.summary import Sample
 from readerloop.blocks import FeedbackBlock, Floats
-from readerloop.methods.loading import Method
+from readerloop.metrics import uplift
+from readerloop.metrics.intervals import combined
 from readerloop.sim.remarks import Remarks, voice
 
 _NEED, _HOLDS_FOR = 0.3, 2
 
 
-def selectivity_sums(method: Method, start: Start) -> dict[str, Floats]:
-    readers, layout = start.opened.readers, start.layout
+def _probe(probe: Probe) -> dict[str, Floats]:
+    arms = probe.arms.first(PROBED_READERS)
+    readers, layout = arms.opened.readers, arms.layout
     everyone, chapter, context = (
         np.arange(len(readers)),
         readers.chapter - 1,
@@ -37,7 +41,7 @@ def selectivity_sums(method: Method, start: Start) -> dict[str, Floats]:
     silence = FeedbackBlock.blank("probe", chapter, context, usual)
 
     def rewards(event: FeedbackBlock) -> Floats:
-        learner = start.taught(method, "probe")
+        learner = arms.taught(probe.method, "probe")
         learner.take(event)
         places = (chapter + 1, context), (chapter + 1, elsewhere), (chapter + 1 + _HOLDS_FOR, context)
         applies, other_context, expired = (plan_for(learner, layout, *place).axes for place in places)
@@ -48,4 +52,12 @@ def selectivity_sums(method: Method, start: Start) -> dict[str, Floats]:
 
     untold = rewards(silence)  # first, so that nothing of the wish can reach it
     gain, anti_gain = rewards(wish) - untold
-    return {"probes": np.ones(len(readers)), "probe gain": gain, "probe harm": np.maximum(-anti_gain, 0)}
+    return {"probes": np.ones(len(readers)), "probe gain": gain, "probe harm": uplift.harms(anti_gain)}
+
+
+def _estimates(sample: Sample, subject: str) -> Row:
+    gain, harm = (sample.rate(subject, f"probe {part}", "probes", "", "probes") for part in ("gain", "harm"))
+    return {"selectivity": combined(uplift.net_gain, gain, harm), "probe_gain": gain, "anti_probe_harm": harm}
+
+
+MEASUREMENT = Measurement(order=40, probe=_probe, estimates=_estimates)

@@ -3,14 +3,17 @@
 import json
 from collections.abc import Sequence
 from copy import deepcopy
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from readerloop.audit import compliance
-from readerloop.bench.arm import Arm, Watch
-from readerloop.bench.start import Start
+from readerloop.bench.arms import Arm, Watch
+from readerloop.bench.findings import NO_TRACE
+from readerloop.bench.measures import Measurement, Probe, Row
+from readerloop.bench.summary import Sample
 from readerloop.blocks import Floats, PlanBlock
 from readerloop.checks.plan import PLAN_METRICS, check_plan
 from readerloop.checks.prose import canon_of
@@ -18,11 +21,12 @@ from readerloop.core.errors import InputError
 from readerloop.core.records import ChapterPlan
 from readerloop.core.results import Finding, Result
 from readerloop.methods.cohort import RecordCohort
-from readerloop.methods.loading import Method
+from readerloop.metrics import trust
+from readerloop.metrics.intervals import Estimate, combined
 from readerloop.story import RATES, Canon, Story, check_events
 
 
-class _Collector(Watch):
+class _PlanCollector(Watch):
     def __init__(self, method: RecordCohort) -> None:
         super().__init__()
         self._method = method
@@ -32,14 +36,15 @@ class _Collector(Watch):
         self.chapters.append(self._method.plans)
 
 
-def story_sums(method: Method, members: frozenset[str], start: Start, findings: list[Finding]) -> dict[str, Floats]:
-    """`method` is in record form. Without `plan` it leaves the outline as it is, and declares no events."""
-    story, readers = start.layout.story, len(start.fresh.readers)
+def _probe(probe: Probe) -> dict[str, Floats]:
+    """A method without `plan` leaves the outline as it is, and declares no events."""
+    method, members, arms, findings = probe.in_records, probe.members, probe.sample, probe.findings
+    story, readers = arms.layout.story, len(arms.fresh.readers)
     if "plan" in members:
-        learner = start.instance(method, "story")
+        learner = arms.instance(method, "story")
         assert isinstance(learner, RecordCohort)
-        collector = _Collector(learner)
-        start.met(learner, [collector])
+        collector = _PlanCollector(learner)
+        arms.met(learner, [collector])
         canon = canon_of(story)
         rows = [
             _brief(story, plans, method.name, findings) | _canon(canon, plans, method.name, findings) | _traces(plans)
@@ -110,3 +115,23 @@ def _traces(plans: Sequence[ChapterPlan]) -> dict[str, float]:
 
 def _warning(subject: str, rule: str, message: str, evidence: dict[str, Any] | None = None) -> Finding:
     return Finding(subject=subject, rule=rule, severity="warning", message=message, evidence=evidence or {})
+
+
+def _estimates(sample: Sample, subject: str) -> Row:
+    lacking = "its plans declare no such events"
+    rates = {rate: sample.rate(subject, rate, f"{rate} claims", lacking, "sampled") for rate in RATES}
+    checked = [rate for rate in rates.values() if rate.n] or list(rates.values())
+    consistency = combined(lambda *each: trust.consistency(each, [1] * len(each)), *checked)
+    brief = {name: sample.rate(subject, name, "outlines", "there are no scenes", "sampled") for name in PLAN_METRICS}
+    if sample.has(subject, "unreadable"):
+        brief = dict.fromkeys(brief, Estimate.missing("a plan's scene could not be read"))
+    direct = sample.rate(subject, "direct", "traces", NO_TRACE, "sampled")
+    return {
+        "no_reranking_compliance": direct,
+        "story_consistency": replace(consistency, n=sum(rate.n for rate in checked)),
+        **rates,
+        **brief,
+    }
+
+
+MEASUREMENT = Measurement(order=60, probe=_probe, estimates=_estimates)

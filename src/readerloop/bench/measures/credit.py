@@ -1,31 +1,38 @@
 """Credit: two culprit wishes are planted among decoys as loud, and later `explain` is asked why the plan moved."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
-from readerloop.bench.arm import plan_for
-from readerloop.bench.start import Start
+from readerloop.bench.arms import plan_for
+from readerloop.bench.measures import Measurement, Probe, Row
+from readerloop.bench.summary import Sample
 from readerloop.blocks import FeedbackBlock, Floats, Ints, Withdrawal
 from readerloop.core.records import Credit
 from readerloop.methods.cohort import RecordCohort, event_id
-from readerloop.methods.loading import Method
+from readerloop.metrics import encoder
+from readerloop.metrics.intervals import Estimate, combined
 from readerloop.metrics.ranking import ndcg, top_k_f1
 from readerloop.sim.readers import Readers
 from readerloop.sim.remarks import Remarks, voice
 
 _CULPRIT, _ACCOMPLICE, _EXPIRED, _RETRACTED, _ELSEWHERE, _PRAISE = _ROLES = range(6)
 _ASKED_AT, _CONTEXT, _LOUD = 10, 0, 0.4
-MOMENTS = ("x", "y", "xx", "yy", "xy")
+_MOMENTS = ("x", "y", "xx", "yy", "xy")
+_COMPONENTS = encoder.SECTION.declarations["feedback_credit_assignment"].components
 
 
-def credit_sums(method: Method, start: Start) -> dict[str, Floats]:
+def _probe(probe: Probe) -> dict[str, Floats]:
     """The method's explanations, and under `exact` those of an explainer that leaves each event out in turn."""
-    readers, layout = start.fresh.readers, start.layout
+    if "explain" not in probe.members:
+        return {}
+    method, arms = probe.in_records, probe.sample
+    readers, layout = arms.fresh.readers, arms.layout
     roles, axes, events = _plant(readers)
 
     def replay(left_out: list[int]) -> tuple[RecordCohort, Floats, list[Credit]]:
-        learner = start.instance(method, "credit")
+        learner = arms.instance(method, "credit")
         assert isinstance(learner, RecordCohort)
         for place, event in enumerate(events):
             if place not in left_out:
@@ -73,7 +80,7 @@ def _scores(
         "field f1": top_k_f1(fields, axes),
         "ranked": moved,
         "ndcg": ndcg(relevance, weights) if moved else 0,
-        **{name: float(values.mean()) for name, values in zip(MOMENTS, (x, y, x * x, y * y, x * y), strict=True)},
+        **{name: float(values.mean()) for name, values in zip(_MOMENTS, (x, y, x * x, y * y, x * y), strict=True)},
     }
 
 
@@ -97,3 +104,24 @@ def _plant(readers: Readers) -> tuple[Ints, Ints, list[FeedbackBlock]]:
         events.append(FeedbackBlock.blank(f"n{place + 1}", place + 1, _CONTEXT, usual))
         voice(remarks, readers.serial.phrases, events[-1])
     return roles, axes, events
+
+
+def _estimates(sample: Sample, subject: str) -> Row:
+    def parts(prefix: str) -> list[Estimate]:
+        def mean(quantity: str, per: str = "explained") -> Estimate:
+            lacking = "no event moved the plan" if sample.has(subject, per) else "the method has no explain"
+            return sample.rate(subject, prefix + quantity, prefix + per, lacking, "sampled")
+
+        correlation = combined(encoder.pearson, *map(mean, _MOMENTS))
+        correlation = replace(correlation, reason=correlation.reason or "credit or reward did not vary")
+        return [mean("event f1"), mean("field f1"), mean("ndcg", "ranked"), correlation]
+
+    own, exact = parts(""), parts("exact ")
+    return {
+        "feedback_credit_assignment": combined(encoder.credit_score, *own),
+        **dict(zip(_COMPONENTS, own, strict=True)),
+        "leave_one_out_credit": combined(encoder.credit_score, *exact),
+    }
+
+
+MEASUREMENT = Measurement(order=70, probe=_probe, estimates=_estimates)

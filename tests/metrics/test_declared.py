@@ -2,7 +2,7 @@ import copy
 import json
 import pickle
 
-from readerloop.metrics.composite import Composite
+from readerloop.metrics.declared import Composite
 
 
 def test_it_goes_wherever_a_float_goes():

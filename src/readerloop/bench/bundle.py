@@ -20,7 +20,7 @@ from readerloop.methods.user_modules import imported_from
 
 
 @dataclass(frozen=True)
-class Shipment:
+class MethodBundle:
     """A method's file, and the modules that it has imported from its own folder. Installed packages are not sent."""
 
     folders: tuple[dict[str, bytes], ...]

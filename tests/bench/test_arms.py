@@ -1,9 +1,8 @@
 import pytest
 
 from readerloop import Story
-from readerloop.bench.arm import as_met
+from readerloop.bench.arms import Arms, as_met
 from readerloop.bench.experiment import Experiment
-from readerloop.bench.start import Start
 from readerloop.methods.loading import Method
 from readerloop.sim.scenarios import SCENARIOS
 from readerloop.sim.world import load_world
@@ -22,7 +21,7 @@ def test_sharing_the_control_s_chapters_changes_no_return(departs):
             return {"preferences": {"pace": 0.9} if chapter >= departs else {}}
 
     experiment = Experiment(Story(), load_world(), (SCENARIOS["explicit"],), (), 20, 8, seed=0)
-    start, method = Start.of(experiment, experiment.shards()[0]), Method("late", Late)
-    simulated = start.fresh.fork().run(as_met(start.instance(method, "blind")))
-    assert start.blind(method).returns.tolist() == simulated.returns.tolist()
-    assert (start.blind(method) is start.control) == (departs == 99)
+    arms, method = Arms.of(experiment, experiment.shards()[0]), Method("late", Late)
+    simulated = arms.fresh.fork().run(as_met(arms.instance(method, "blind")))
+    assert arms.blind(method).returns.tolist() == simulated.returns.tolist()
+    assert (arms.blind(method) is arms.control) == (departs == 99)
