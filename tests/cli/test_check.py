@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from readerloop.checks.plan import PLAN_METRICS
-from readerloop.checks.plan.negations import CanonRespect
+from readerloop.checks.plan.canon_respect import CanonRespect
 from readerloop.cli import app
 
 STORY = "themes: [debt]\ncanon: [Mara owns a compass]\nconstraints: {banned_words: [suddenly]}\n"

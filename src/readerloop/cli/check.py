@@ -35,8 +35,7 @@ def check(
     Scores themes, canon, emotions and constraints. A plan that negates the canon fails, whatever its score.
     """
     with _rare_collections():
-        from readerloop.checks.plan.gate import Gate
-        from readerloop.checks.plan.inputs import plans_in
+        from readerloop.checks.plan.gate import PlanGate, plans_in
         from readerloop.story import load_story
 
         if out:
@@ -44,7 +43,7 @@ def check(
             from readerloop.report.run_folder import save_run
 
             claim_run(out, "check", force=force, inputs=[story, *plans])
-        gate = Gate(load_story(story), literal, min_score, fail_on_warning)
+        gate = PlanGate(load_story(story), literal, min_score, fail_on_warning)
         result, failures = gate.check_all(plans_in(plans, gate.story))
         if out:
             save_run(result, out)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import readerloop.metrics as metrics
 from readerloop.checks.plan import PLAN_METRICS
-from readerloop.checks.plan.declarations import LABELS
+from readerloop.checks.plan.semantic_score import LABELS
 from readerloop.core.declaration import Declaration
 from readerloop.core.errors import unknown_name
 from readerloop.metrics.catalog import SECTIONS

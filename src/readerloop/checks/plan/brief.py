@@ -3,15 +3,15 @@
 import weakref
 from collections.abc import Callable, Iterator
 
-from readerloop.checks.plan import negations
-from readerloop.checks.plan.constraints import TOPIC_RULE, WORD_RULE, Ban, ConstraintSatisfaction
-from readerloop.checks.plan.emotions import EmotionAlignment
-from readerloop.checks.plan.events import EventConsistency
-from readerloop.checks.plan.outcome import Outcome, Remark
+from readerloop.checks.plan import canon_respect
+from readerloop.checks.plan.constraint_satisfaction import ConstraintSatisfaction
+from readerloop.checks.plan.continuity import EventConsistency, ProseConsistency
+from readerloop.checks.plan.emotion_alignment import EmotionAlignment
 from readerloop.checks.plan.plan import Plan
-from readerloop.checks.plan.prose import ProseConsistency
-from readerloop.checks.plan.themes import ThemeCoverage, ThemeFidelity
-from readerloop.checks.plan.unread import unread_text
+from readerloop.checks.plan.reading import unread_text
+from readerloop.checks.plan.rule import Remark, RuleResult
+from readerloop.checks.plan.theme_coverage import ThemeCoverage
+from readerloop.checks.plan.theme_fidelity import ThemeFidelity
 from readerloop.checks.waivers import unknown_rules
 from readerloop.core.results import ALL, Finding
 from readerloop.story import Story
@@ -23,17 +23,14 @@ class Brief:
 
     def __init__(self, story: Story, *, literal: bool) -> None:
         self.story_digest = story_digest(story)
-        limits = story.constraints
-        canon = negations.CanonRespect(story, literal=literal)
-        words = Ban(WORD_RULE, limits.banned_words, story, literal=literal)
-        topics = Ban(TOPIC_RULE, limits.banned_topics, story, literal=literal)
+        canon = canon_respect.CanonRespect(story, literal=literal)
         self.emotions = EmotionAlignment(story.emotion)
-        self.rules: tuple[Callable[[Plan], Outcome], ...] = (
+        self.rules: tuple[Callable[[Plan], RuleResult], ...] = (
             unread_text,
             canon,
             EventConsistency(story),
             ProseConsistency(story, literal=literal),
-            ConstraintSatisfaction(limits, words, topics),
+            ConstraintSatisfaction(story, literal=literal),
             ThemeCoverage(story.themes),
             self.emotions,
             ThemeFidelity(story.themes),
@@ -60,7 +57,7 @@ def compiled(story: Story, *, literal: bool) -> Brief:
 def _unusable_waivers(story: Story) -> Iterator[Remark]:
     faults = {index: (f'there is no rule "{waiver.rule}"', error.mend) for index, waiver, error in unknown_rules(story)}
     for index, waiver in enumerate(story.waivers):
-        if fault := faults.get(index) or negations.fault_of(waiver):
+        if fault := faults.get(index) or canon_respect.fault_of(waiver):
             why, mend = fault
             cause = f'The waiver of "{waiver.match}" has no effect: {why}'
             yield Remark("waiver-unusable", "warning", ("waivers", index), cause, mend, {"quote": waiver.match})

@@ -1,23 +1,24 @@
-"""From plans to one result: the figures, the findings and the verdict."""
+"""From plans, given in Python or in files, to one result: the figures, the findings and the verdict."""
 
-import math
 import os
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 from readerloop.checks.plan.brief import Brief, compiled
-from readerloop.checks.plan.declarations import GLOBAL_SHARE, PLAN_METRICS, WEIGHTS
-from readerloop.checks.plan.outcome import FLOAT_ERROR, Measure, Remark
 from readerloop.checks.plan.plan import Plan
 from readerloop.checks.plan.reading import read_plan
+from readerloop.checks.plan.rule import FLOAT_ERROR, Measure, Remark
+from readerloop.checks.plan.schema import as_written
+from readerloop.checks.plan.semantic_score import PLAN_METRICS, WEIGHTS, totals
 from readerloop.core.errors import InputError, shown
-from readerloop.core.files import Document, Unreadable
+from readerloop.core.files import Document, Unreadable, parse_documents, read_document, read_documents
 from readerloop.core.results import Figure, Finding, Result
-from readerloop.story import Story
+from readerloop.story import Story, load_story
 
 _Judged = tuple[list[Figure], list[Finding]]
 _Charts = list[dict[str, Any]]
+_IN_MEMORY = "plan"
 _PLANS_CHARTED = 6
 _NOTHING_CHECKED = Remark(
     "nothing-checked",
@@ -29,7 +30,7 @@ _NOTHING_CHECKED = Remark(
 
 
 @dataclass(frozen=True)
-class Gate:
+class PlanGate:
     story: Story
     literal: bool = False
     min_score: float | None = None
@@ -83,7 +84,7 @@ class Gate:
             outcome = rule(plan)
             measures |= outcome.measures
             remarks += outcome.remarks
-        measures |= _totals(measures)
+        measures |= totals(measures)
         remarks += [*self._under_minimum(measures), *_nothing_to_check(measures)]
         if not self._checked(plan, measures) and all(remark.severity != "error" for remark in remarks):
             remarks.append(_NOTHING_CHECKED)
@@ -95,7 +96,7 @@ class Gate:
             for name in PLAN_METRICS
             for value, n, reason in [measures[name]]
         ]
-        return figures, [remark.finding(subject, document.path, document.line_of(*remark.keys)) for remark in remarks]
+        return figures, [_placed(remark, document) for remark in remarks]
 
     def _checked(self, plan: Plan, measures: dict[str, Measure]) -> bool:
         """M2 is left out, since it counts the plan's own keywords."""
@@ -131,14 +132,9 @@ class Gate:
         )
 
 
-def _totals(measures: dict[str, Measure]) -> dict[str, Measure]:
-    score = math.fsum(weight * measures[name].value for name, weight in WEIGHTS.items())
-    n = sum(measures[name].n > 0 for name in WEIGHTS)
-    reason = None if n else "nothing that the brief asks for can be checked"
-    return {
-        "semantic_score": Measure(score, n, reason),
-        "global_contribution": Measure(GLOBAL_SHARE * score, n, reason),
-    }
+def _placed(remark: Remark, document: Document) -> Finding:
+    keys = as_written(document.data, remark.keys)
+    return replace(remark, keys=keys).finding(document.name, document.path, document.line_of(*keys))
 
 
 def _nothing_to_check(measures: dict[str, Measure]) -> Iterator[Remark]:
@@ -158,3 +154,74 @@ def _empty(document: Document) -> Remark:
 def _unjudged(subject: str, rule: str, error: InputError) -> _Judged:
     figures = [Figure(subject=subject, metric=name, value=None, n=0, reason=error.cause) for name in PLAN_METRICS]
     return figures, [Remark(rule, "error", (), error.cause, error.mend).finding(subject, error.path, error.line)]
+
+
+def check_plan(
+    plan: Mapping[str, Any] | os.PathLike[str] | str,
+    story: Story | Mapping[str, Any] | os.PathLike[str] | str,
+    *,
+    literal: bool = False,
+    min_score: float | None = None,
+    fail_on_warning: bool = False,
+) -> Result:
+    """Hold a plan against the brief in `story`. A plan or story that cannot be read raises `InputError`.
+
+    `plan` is a mapping, a path, or a model's reply: a string with a brace or a line break that names no file. To check
+    many plans, pass the same `Story` each time, and its brief is compiled only once.
+
+    >>> result = check_plan({"arcs": [{"progression": "She has no compass"}]}, {"canon": ["Mara owns a compass"]})
+    >>> result.passed, result.figure("canon_respect").value, result.findings[0].evidence["match"]
+    (False, 0.0, 'no compass')
+    """
+    if not isinstance(story, Story):
+        story = load_story(story) if isinstance(story, str | os.PathLike) else Story.from_dict(story)
+    return PlanGate(story, literal, min_score, fail_on_warning).check_one(_document(plan))
+
+
+def _document(plan: object) -> Document:
+    if isinstance(plan, str) and ("{" in plan or "\n" in plan) and not os.path.exists(plan):  # noqa: PTH110 (Path raises on long text)
+        return _reply(plan)
+    if isinstance(plan, str | os.PathLike):
+        return read_document(plan)
+    return Document(plan, name=_IN_MEMORY)
+
+
+def _reply(text: str) -> Document:
+    first, *others = parse_documents(text.lstrip("\ufeff").replace("\r\n", "\n"), _IN_MEMORY)
+    if isinstance(first, Unreadable):
+        raise first.error
+    if others:
+        raise InputError(f"the text holds {len(others) + 1} documents", mend="Check one plan at a time")
+    first.path = None
+    return first
+
+
+def plans_in(sources: Iterable[str], story: Story) -> Iterator[Document | Unreadable]:
+    """The documents in files, folders and standard input (`-`), less the story where a folder holds it."""
+    for source in sources:
+        documents = read_documents([source])
+        if story.path is not None and os.path.isdir(source):  # noqa: PTH112 (Path("") would be a folder)
+            story_file = os.path.realpath(story.path)
+            documents = (document for document in documents if os.path.realpath(document.name) != story_file)
+        for document in documents:
+            if isinstance(document, Document) and _is_list_of_plans(document.data):
+                yield from (_Item(document, index) for index in range(len(document.data)))
+            else:
+                yield document
+
+
+def _is_list_of_plans(data: object) -> bool:
+    """A list of arcs or of scenes is not one."""
+    return isinstance(data, list) and any(isinstance(item, dict) and "arcs" in item for item in data)
+
+
+class _Item(Document):
+    """One plan in a document that lists several."""
+
+    def __init__(self, whole: Document, index: int) -> None:
+        super().__init__(whole.data[index], whole.path, f"{whole.name}[{index}]")
+        self._whole = whole
+        self._index = index
+
+    def line_of(self, *keys: str | int) -> int | None:
+        return self._whole.line_of(self._index, *keys)

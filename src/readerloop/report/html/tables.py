@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 
-from readerloop.checks.plan.declarations import WEIGHTS
+from readerloop.checks.plan.semantic_score import WEIGHTS
 from readerloop.core.results import ALL, Figure
 from readerloop.report.compare.declared import better, outline
 from readerloop.report.compare.figures import clear_sign, measured

@@ -2,28 +2,89 @@
 
 The plan is scanned once for negations, and the word after each is looked up in an index of the canon. Time therefore
 grows with the plan plus the canon, not with their product.
+
+A plan that negates what canon says is not there agrees with it: "They sail without Mara" with "Mara is dead", and
+"She has no compass" with "Mara does not own a compass".
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from readerloop.checks.plan.absences import absent_names, denied_words
-from readerloop.checks.plan.outcome import Measure, Outcome, Remark
-from readerloop.checks.plan.plan import Passage, Plan
-from readerloop.checks.plan.unread import NO_TEXT
-from readerloop.checks.plan.waivers import Match, distinct, waived
+from readerloop.checks.plan.plan import Plan, PlanText
+from readerloop.checks.plan.rule import NO_TEXT, Match, Measure, Remark, RuleResult, component, distinct, waived
 from readerloop.checks.waivers import waivers_of
-from readerloop.core.english import NEGATIONS, VERB_NEGATIONS, either
+from readerloop.core.declaration import Declaration
+from readerloop.core.english import DENIALS, NEGATIONS, VERB_NEGATIONS, either
 from readerloop.core.text import ENDINGS, fold, is_boundary, keywords, letters_at
 from readerloop.story import CanonEntry, Story, Waiver
+from readerloop.story.vocabulary import DEAD, DESTROYED, term
+
+COMPONENT = component(
+    "M3",
+    0.25,
+    name="canon_respect",
+    meaning="How much of the canon the plan leaves unnegated",
+    formula="1 - violated entries / entries",
+    notes=(
+        "An entry is violated when a description holds not, no, never, without or impossible, a space, and one of "
+        "the entry's keywords longer than 3 characters.",
+        "1 with no canon. It finds explicit negations only.",
+    ),
+)
+VIOLATION_COUNT = Declaration(
+    name="canon_violation_count",
+    meaning="Canon entries that the plan negates",
+    formula="violated entries, each counted once",
+    range=(0, None),
+    direction="lower",
+    notes=("Above 0 the plan fails, whatever its score.",),
+)
 
 RULE = "canon-negated"
-NEGATION = re.compile(f"{either(NEGATIONS)} ")
+_NEGATION = re.compile(f"{either(NEGATIONS)} ")
 _SHORTEST_KEYWORD = 4
 _LOOK_BACK = 80
 _NEGATED_ALREADY = re.compile(rf"(?:\b{either(VERB_NEGATIONS)}|n't) (?:(?!and |but |or )\w+ ){{1,4}}$")
 """Before `without`: "They will not leave without Petra" affirms her."""
 _SUBJECT = re.compile(r"(?<![\w'])(?<!of )(\w+) (?:is|was|has|had|does|did) $")
+
+# What canon says is not there
+_GONE = "|".join(
+    [
+        *sorted(DEAD | DESTROYED),
+        "gone|missing|absent|away|lost|left|leaves|departed|fled|flees|vanished|vanishes|disappeared|disappears",
+        "drowned|drowns|perished|hanged|assassinated|exiled|banished|imprisoned|in exile|in prison|in jail",
+        "captured|kidnapped|abducted|marooned|stranded|deserted|abandoned|(?:stays|stayed|remains|remained) behind",
+        "stolen|sold|broken|shattered|burned|burnt|razed|ruined|collapsed|wrecked|sunk|sank|sinks|extinct",
+        "banned|forbidden|outlawed|abolished|impossible|run out|ran out|dried up|no more",
+    ]
+)
+_THERE = "exists?|existed|alive|living|lives|here|there|aboard|present|returns?|returned|survived?|c[oa]mes? back"
+_NOT = rf"(?:\b{either(DENIALS)}\b|n't\b)"
+_TAKEN = (
+    r"\b(?:lost|loses|lacks?|lacked|killed|kills|murdered|slew|destroyed|destroys|burned|burnt|broke|sank|sold|stole"
+    r"|abandoned|banned|bans|forbids|forbade|outlawed|exiled|banished|gave away|gave up|out of|(?:death|loss) of"
+    r"|the late|the dead)\b"
+)
+_PHRASE_END = r"\b(?:in|on|at|to|from|with|by|for|since|until|after|before|during|when|who|which|that|and|is|was)\b"
+_CIRCUMSTANCE = (
+    r"\b(?:and|now|already|again|forever|long|last|yesterday|there|here|down|away|up|overboard|under|near|beneath|off"
+    r"|into|as|through|across|over|without|somewhere|anymore|(?:[\w-]+ ){1,3}(?:ago|earlier|before)|\w+ly)\b"
+)
+_OBJECT = rf" (?!{_PHRASE_END}|{_CIRCUMSTANCE})\w"
+"""After "lost" or "sold", an object is what is gone, and the subject is not."""
+_LEFT_PLACE = (
+    r"(?:left|leaves|fled|flees|deserted|abandoned) (?:the |her |his |their )?"
+    r"(?:city|town|village|home|country|kingdom|island|ship|crew|camp|court|castle|company|party|group)\b"
+)
+
+_CLAUSE_END = re.compile(r"[.;:!?]|\b(?:but|because|although|though|while|so)\b")
+_DENIAL = re.compile(_NOT)
+_IS_GONE = re.compile(rf"\b(?:(?:{_GONE})\b(?!{_OBJECT})|{_LEFT_PLACE})|{_NOT}(?: \w+)? (?:{_THERE})\b")
+_DENIED = re.compile(rf"(?:{_NOT}|{_TAKEN})(?: to\b)?(?=(.*?)(?:,|{_PHRASE_END}|$))")
+_OWNER = re.compile(r"\w+'s\b")
+_LONGEST_CLAUSE = 400
+_PRESENT = {"", "alive", "active", "well", "present"}
 
 
 class CanonRespect:
@@ -33,7 +94,7 @@ class CanonRespect:
         self._literal = literal
         self._index: dict[str, list[int]] = {}
         self.remarks_on_story: list[Remark] = []
-        absent = set() if literal else absent_names(story)
+        absent = set() if literal else _absent_names(story)
         self._people = {} if literal else _people(story)
         for number, entry in enumerate(self._entries):
             words = _searched_for(fold(entry.statement), literal) - absent
@@ -44,12 +105,15 @@ class CanonRespect:
         self._lengths = sorted({len(word) for word in self._index})
         self._starts = {word[:_SHORTEST_KEYWORD] for word in self._index}
 
-    def __call__(self, plan: Plan) -> Outcome:
+    def __call__(self, plan: Plan) -> RuleResult:
         if reason := self._why_unchecked(plan):
-            return Outcome({"canon_respect": Measure(1, 0, reason), "canon_violation_count": Measure(0, 0, reason)}, [])
+            return RuleResult(
+                {"canon_respect": Measure(1, 0, reason), "canon_violation_count": Measure(0, 0, reason)}, []
+            )
         violated: set[int] = set()
         remarks: dict[object, Remark] = {}
-        matches = (match for passage in plan.descriptions for match in self._matches(passage))
+        negating = [passage for passage in plan.descriptions if _NEGATION.search(passage.folded)]
+        matches = (match for passage in negating for match in self._matches(passage))
         for match, waiver in distinct(matches, self._waivers):
             keyword = match.passage.folded[slice(*match.core)].partition(" ")[2]
             for number in self._index[keyword]:
@@ -61,16 +125,16 @@ class CanonRespect:
                     violated.add(number)
         n, count = len(self._entries), len(violated)
         measures = {"canon_respect": Measure((n - count) / n, n), "canon_violation_count": Measure(count, n)}
-        return Outcome(measures, list(remarks.values()))
+        return RuleResult(measures, list(remarks.values()))
 
     def _why_unchecked(self, plan: Plan) -> str | None:
         if not self._index:
             return "no canon entry has a keyword to search for" if self._entries else "the brief has no canon"
         return None if plan.descriptions else NO_TEXT
 
-    def _matches(self, passage: Passage) -> Iterator[Match]:
+    def _matches(self, passage: PlanText) -> Iterator[Match]:
         text = passage.folded
-        for negation in NEGATION.finditer(text):
+        for negation in _NEGATION.finditer(text):
             core, after = negation.span()
             if text[after : after + _SHORTEST_KEYWORD] not in self._starts:
                 continue
@@ -98,7 +162,7 @@ class CanonRespect:
 
 def fault_of(waiver: Waiver) -> tuple[str, str] | None:
     """Why a waiver of this rule can excuse nothing, and the mend."""
-    if fold(waiver.rule) == RULE and not NEGATION.search(fold(waiver.match)):
+    if fold(waiver.rule) == RULE and not _NEGATION.search(fold(waiver.match)):
         return "it holds no negation", 'Give the whole match, such as "not alone"'
     return None
 
@@ -145,5 +209,45 @@ def _searched_for(statement: str, literal: bool) -> set[str]:
     words = {word for word in keywords(statement) if len(word) >= _SHORTEST_KEYWORD}
     if literal:
         return words
-    denied = denied_words(statement)
+    denied = _denied_words(statement)
     return words - {word.removesuffix(ending) for word in denied for ending in ENDINGS}
+
+
+def _denied_words(statement: str) -> set[str]:
+    """The keywords that a folded sentence negates, or says are gone.
+
+    >>> sorted(_denied_words("the bridge was burned in winter")), sorted(_denied_words("mara does not own a compass"))
+    (['bridge'], ['compass'])
+    """
+    denied = [found[1] for clause in _clauses(statement) for found in _DENIED.finditer(clause)]
+    return _heads([*denied, *_gone(statement)])
+
+
+def _absent_names(story: Story) -> set[str]:
+    """The keywords that name someone dead or away. To be without them goes against no entry at all."""
+    names: set[str] = set()
+    for entry in story.canon:
+        capitalised = (fold(word) for word in re.findall(r"\w+", entry.statement) if word[0].isupper())
+        names |= _heads(_gone(fold(entry.statement))).intersection(capitalised)
+    for character in story.characters:
+        known_as = keywords(fold(" ".join([character.name, *character.aliases])))
+        if term(character.status or "") not in _PRESENT or keywords(fold(character.name)) <= names:
+            names |= known_as
+    return names
+
+
+def _gone(statement: str) -> Iterator[str]:
+    """The subject of each clause that says it is gone."""
+    for clause in _clauses(statement):
+        found = _IS_GONE.search(clause)
+        if found and not _DENIAL.search(clause, 0, found.start()):
+            yield clause[: found.start()]
+
+
+def _clauses(statement: str) -> list[str]:
+    return [clause[:_LONGEST_CLAUSE] for clause in _CLAUSE_END.split(statement)]
+
+
+def _heads(phrases: Iterable[str]) -> set[str]:
+    """Without owners: that Mara's father is dead says nothing of Mara."""
+    return {word for phrase in phrases for word in keywords(_OWNER.sub(" ", phrase))}

@@ -1,48 +1,35 @@
-"""M1 and M2: the brief's themes against the plan's arcs."""
+"""M2: how closely the arcs keep to the words of the brief's themes."""
 
 from collections.abc import Iterable
 
-from readerloop.checks.plan.outcome import Measure, Outcome, Remark, listed
 from readerloop.checks.plan.plan import Plan
+from readerloop.checks.plan.rule import Measure, Remark, RuleResult, component, listed
+from readerloop.core.declaration import Declaration
 from readerloop.core.text import fold, keywords
 
-
-class ThemeCoverage:
-    """M1: a theme is covered when it contains, or is contained in, some arc's theme."""
-
-    def __init__(self, themes: Iterable[str]) -> None:
-        self._themes = [(theme, folded) for theme in themes if (folded := fold(theme))]
-
-    def __call__(self, plan: Plan) -> Outcome:
-        if not self._themes:
-            return Outcome({"intent_theme_coverage": Measure(1, 0, "the brief has no themes")}, [])
-        arcs = {passage.folded for passage in plan.themes}
-        missed = [theme for theme, folded in self._themes if not any(folded in arc or arc in folded for arc in arcs)]
-        n = len(self._themes)
-        return Outcome({"intent_theme_coverage": Measure((n - len(missed)) / n, n)}, _missing(missed, plan))
-
-
-def _missing(themes: list[str], plan: Plan) -> list[Remark]:
-    if not themes:
-        return []
-    found = f"the arcs have {listed(p.quote() for p in plan.themes)}" if plan.themes else "no arc has a theme"
-    keys = plan.themes[0].keys if plan.themes else plan.arcs_keys
-    mend = "Name it in an arc's theme"
-    return [
-        Remark(
-            "theme-missing", "warning", keys, f'No arc takes up the theme "{theme}": {found}', mend, {"quote": theme}
-        )
-        for theme in themes
-    ]
+COMPONENT = component(
+    "M2",
+    0.15,
+    name="theme_fidelity",
+    meaning="How closely the arcs keep to the words of the brief's themes",
+    formula="Jaccard index of the keywords of the brief's themes and of all arc themes and progressions",
+    notes=("1 if both are empty.", "It punishes detail, so read it beside theme_recall."),
+)
+RECALL = Declaration(
+    name="theme_recall",
+    meaning="How many of the words of the brief's themes the arcs use",
+    formula="keywords of the brief's themes found in arc themes and progressions / keywords of the brief's themes",
+    notes=("It has no weight in semantic_score.", "1 with no keywords."),
+)
 
 
 class ThemeFidelity:
-    """M2, the Jaccard index of the brief's keywords and the arcs', and beside it the share of the brief's found."""
+    """The Jaccard index of the brief's keywords and the arcs', and beside it the share of the brief's found."""
 
     def __init__(self, themes: Iterable[str]) -> None:
         self._wanted = frozenset(word for theme in themes for word in keywords(fold(theme)))
 
-    def __call__(self, plan: Plan) -> Outcome:
+    def __call__(self, plan: Plan) -> RuleResult:
         wanted = self._wanted
         used = keywords(" ".join(passage.folded for passage in plan.themes + plan.progressions))
         shared, either = len(wanted & used), len(wanted | used)
@@ -52,7 +39,7 @@ class ThemeFidelity:
             reason = "the brief's themes have no keywords"
             fidelity, recall = Measure(0 if used else 1, 0, reason), Measure(1, 0, reason)
         remarks = [self._difference(used, plan)] if shared < either else []
-        return Outcome({"theme_fidelity": fidelity, "theme_recall": recall}, remarks)
+        return RuleResult({"theme_fidelity": fidelity, "theme_recall": recall}, remarks)
 
     def _difference(self, used: set[str], plan: Plan) -> Remark:
         """Only a note: any plan with detail has words that the brief lacks."""

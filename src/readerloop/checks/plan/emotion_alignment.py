@@ -2,11 +2,25 @@
 
 from typing import Any
 
-from readerloop.checks.plan.declarations import EMOTION_REACH, RESOLUTION_SHARE
-from readerloop.checks.plan.outcome import FLOAT_ERROR, Measure, Outcome, Remark
-from readerloop.checks.plan.plan import Passage, Plan, Point
+from readerloop.checks.plan.plan import EmotionPoint, Plan, PlanText
+from readerloop.checks.plan.rule import FLOAT_ERROR, Measure, Remark, RuleResult, component
 from readerloop.core.text import fold
 from readerloop.story import Emotion
+
+EMOTION_REACH = 0.15
+RESOLUTION_SHARE = 0.4
+COMPONENT = component(
+    "M4",
+    0.2,
+    name="emotion_trajectory_alignment",
+    meaning="How well the plan's emotions follow the brief's",
+    formula=f"{RESOLUTION_SHARE} if the final emotion is the brief's resolution, "
+    f"plus {1 - RESOLUTION_SHARE:g} * waypoints hit / waypoints",
+    notes=(
+        f"A waypoint is hit by any point with its emotion within {EMOTION_REACH}.",
+        "A part that the brief does not ask for is granted. 0 with no trajectory.",
+    ),
+)
 
 
 class EmotionAlignment:
@@ -14,11 +28,11 @@ class EmotionAlignment:
         self._resolution = fold(wanted.resolution_emotion or "")
         self._waypoints = [(waypoint.position, fold(waypoint.emotion)) for waypoint in wanted.waypoints]
 
-    def __call__(self, plan: Plan) -> Outcome:
+    def __call__(self, plan: Plan) -> RuleResult:
         n = bool(self._resolution) + len(self._waypoints)
         value, remarks = self._follow(plan.trajectory) if plan.trajectory else (0.0, [self._no_trajectory()])
         measure = Measure(value, n, None if n else "the brief asks for no emotions")
-        return Outcome({"emotion_trajectory_alignment": measure}, remarks)
+        return RuleResult({"emotion_trajectory_alignment": measure}, remarks)
 
     def chart(self, subject: str, plan: Plan) -> dict[str, Any]:
         """The plan's path and what the brief asks of it, as plain data for a report to draw."""
@@ -35,7 +49,7 @@ class EmotionAlignment:
             "resolution": {"position": 1.0, "emotion": self._resolution, "hit": resolved} if self._resolution else None,
         }
 
-    def _follow(self, points: list[Point]) -> tuple[float, list[Remark]]:
+    def _follow(self, points: list[EmotionPoint]) -> tuple[float, list[Remark]]:
         missed = [
             _missed_waypoint(position, emotion, points)
             for position, emotion in self._waypoints
@@ -60,18 +74,18 @@ class EmotionAlignment:
         )
 
 
-def _hits(points: list[Point], position: float, emotion: str) -> bool:
+def _hits(points: list[EmotionPoint], position: float, emotion: str) -> bool:
     return any(
         point.emotion.folded == emotion and abs(point.position - position) <= EMOTION_REACH + FLOAT_ERROR
         for point in points
     )
 
 
-def _final(points: list[Point]) -> Passage:
+def _final(points: list[EmotionPoint]) -> PlanText:
     return max(reversed(points), key=lambda point: point.position).emotion  # of equals, the last one written
 
 
-def _missed_waypoint(position: float, emotion: str, points: list[Point]) -> Remark:
+def _missed_waypoint(position: float, emotion: str, points: list[EmotionPoint]) -> Remark:
     """Points at the nearest point that has the emotion, or else at the nearest of all."""
     nearest = min(points, key=lambda point: (point.emotion.folded != emotion, abs(point.position - position)))
     quote = nearest.emotion.quote()

@@ -2,19 +2,26 @@
 
 from collections.abc import Iterable
 
-from readerloop.checks.plan.outcome import Measure, Outcome, Remark
-from readerloop.checks.plan.plan import Passage, Plan
-from readerloop.checks.plan.unread import NO_TEXT
-from readerloop.checks.plan.waivers import Match, distinct, waived
+from readerloop.checks.plan.plan import Plan, PlanText
+from readerloop.checks.plan.rule import NO_TEXT, Match, Measure, Remark, RuleResult, component, distinct, waived
 from readerloop.checks.waivers import waivers_of
 from readerloop.core.text import find_phrase, fold
-from readerloop.story import Constraints, Story
+from readerloop.story import Story
+
+COMPONENT = component(
+    "M5",
+    0.2,
+    name="constraint_satisfaction",
+    meaning="How many of the brief's constraints the plan keeps",
+    formula="constraints passed / constraints that can be verified",
+    notes=("The scene count, the banned words and the banned topics are one constraint each.", "1 with none."),
+)
 
 WORD_RULE = "banned-word"
 TOPIC_RULE = "banned-topic"
 
 
-class Ban:
+class _Ban:
     """Phrases that some passages must not hold."""
 
     def __init__(self, rule: str, phrases: Iterable[str], story: Story, *, literal: bool) -> None:
@@ -23,7 +30,7 @@ class Ban:
         self._waivers = [] if literal else waivers_of(story, rule)
         self._literal = literal
 
-    def breaches(self, passages: list[Passage]) -> list[Remark]:
+    def breaches(self, passages: list[PlanText]) -> list[Remark]:
         everything = "\n".join([passage.folded for passage in passages])
         matches = (
             Match(passage, start, end, (start, start + len(phrase)))
@@ -45,13 +52,14 @@ class Ban:
 
 
 class ConstraintSatisfaction:
-    def __init__(self, limits: Constraints, words: Ban, topics: Ban) -> None:
+    def __init__(self, story: Story, *, literal: bool) -> None:
+        limits = story.constraints
         self._least = limits.min_scenes
         self._most = limits.max_scenes
-        self._words = words
-        self._topics = topics
+        self._words = _Ban(WORD_RULE, limits.banned_words, story, literal=literal)
+        self._topics = _Ban(TOPIC_RULE, limits.banned_topics, story, literal=literal)
 
-    def __call__(self, plan: Plan) -> Outcome:
+    def __call__(self, plan: Plan) -> RuleResult:
         verified: list[list[Remark]] = []
         if self._least is not None or self._most is not None:
             verified.append(self._scene_count(plan))
@@ -65,7 +73,7 @@ class ConstraintSatisfaction:
         if n == 1 and self._words.phrases and not plan.descriptions:
             measure = Measure(1, 0, NO_TEXT)
         remarks = _miscount(plan) + [remark for remarks in verified for remark in remarks]
-        return Outcome({"constraint_satisfaction": measure}, remarks)
+        return RuleResult({"constraint_satisfaction": measure}, remarks)
 
     def _scene_count(self, plan: Plan) -> list[Remark]:
         count = plan.scenes if plan.stated_scenes is None else plan.stated_scenes
