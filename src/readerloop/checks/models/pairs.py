@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from readerloop.checks.models.cast import Cast
+from readerloop.checks.models.coreference import Coreference
 from readerloop.checks.models.premises import Premise, premises_of
 from readerloop.checks.models.statements import clauses_of, stems_of, topics_of
 from readerloop.checks.prose import sentences_of
@@ -49,16 +49,16 @@ class StatementPair:
 
 def pairs_by_chapter(story: Story, chapters: Iterable[Chapter]) -> Iterator[list[StatementPair]]:
     """Each chapter's closest pairs. They depend on no later chapter."""
-    cast = Cast(story.characters)
+    coreference = Coreference(story.characters)
     given = premises_of(story)
     authored: dict[str, list[Statement]] = defaultdict(list)
-    for fact in _statements(cast, [(entry.quote.text, entry) for entry in given]):
+    for fact in _statements(coreference, [(entry.quote.text, entry) for entry in given]):
         for name in fact.names:
             authored[name].append(fact)
     learned: dict[str, dict[str, Statement]] = defaultdict(dict)
     for chapter in sorted(chapters, key=lambda chapter: chapter.number):
         told = [(each.narration, Premise(each.quote, chapter.number)) for each in sentences_of(chapter) if each.real]
-        claims = [claim for claim in _statements(cast, told) if not _UNASSERTED.search(claim.text)]
+        claims = [claim for claim in _statements(coreference, told) if not _UNASSERTED.search(claim.text)]
         facts = {
             name: [*_current(authored[name], chapter.number), *learned[name].values()]
             for name in {name for claim in claims for name in claim.names}
@@ -72,13 +72,13 @@ def pairs_by_chapter(story: Story, chapters: Iterable[Chapter]) -> Iterator[list
                     del known[next(iter(known))]
 
 
-def _statements(cast: Cast, sentences: list[tuple[str, Premise]]) -> Iterator[Statement]:
+def _statements(coreference: Coreference, sentences: list[tuple[str, Premise]]) -> Iterator[Statement]:
     texts = [" ".join(text.replace("’", "'").replace('""', "").split()) for text, _ in sentences]
-    cast.learn(texts)
+    coreference.learn(texts)
     for text, (_, source) in zip(texts, sentences, strict=True):
-        named = cast.named(text)
-        for clause in clauses_of(named, cast.within(named)):
-            if names := cast.within(clause):
+        named = coreference.named(text)
+        for clause in clauses_of(named, coreference.within(named)):
+            if names := coreference.within(clause):
                 is_state = clause.startswith(names[0]) and bool(_STATE.match(clause))
                 yield Statement(clause, names, topics_of(clause), stems_of(clause, names), is_state, source)
 

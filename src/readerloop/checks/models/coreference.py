@@ -1,4 +1,8 @@
-"""Who is meant: one short name for each character, in place of their other names and their pronouns."""
+"""Who is meant: one short name for each character, in place of their other names and their pronouns.
+
+The rules' `prose.mentions` leaves a doubtful pronoun unresolved, since a rule gives errors. A model only warns, and
+cannot judge a statement with no name in it, so here the nearest person who fits is taken.
+"""
 
 import re
 from collections.abc import Iterable
@@ -25,12 +29,12 @@ _PRONOUN_REACH = 2
 """How many sentences about nobody may stand between a name and its pronoun."""
 
 
-class Cast:
+class Coreference:
     """The story's characters, and those whom its text shows acting. It learns as it reads, and never looks ahead.
 
-    >>> cast = Cast([])
-    >>> cast.learn(["Mara Venn is a pilot."])
-    >>> cast.named("Mara Venn is a pilot."), cast.named("Her eyes are grey.")
+    >>> coreference = Coreference([])
+    >>> coreference.learn(["Mara Venn is a pilot."])
+    >>> coreference.named("Mara Venn is a pilot."), coreference.named("Her eyes are grey.")
     ('Mara is a pilot.', "Mara's eyes are grey.")
     """
 
