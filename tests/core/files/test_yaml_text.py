@@ -1,7 +1,7 @@
 import io
 
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
@@ -21,8 +21,8 @@ def bomb(level):
 
 
 def test_words_dates_and_keys_stay_text():
-    data, _ = load_yaml("no: [no, on, 2024-01-02, 1:30, 007, '1', !!str 2]\n3: [true, ~, 1, .5]", "a")
-    assert data == {"no": ["no", "on", "2024-01-02", "1:30", "007", "1", "2"], "3": [True, None, 1, 0.5]}
+    data, _ = load_yaml("no: [no, on, 2024-01-02, 1:30, 007, '1', !!str 2, ! 3]\n3: [true, ~, 1, .5]", "a")
+    assert data == {"no": ["no", "on", "2024-01-02", "1:30", "007", "1", "2", "3"], "3": [True, None, 1, 0.5]}
 
 
 def test_own_keys_win_over_merged_ones_and_earlier_merges_over_later():
@@ -36,7 +36,7 @@ def test_own_keys_win_over_merged_ones_and_earlier_merges_over_later():
         ("a: 1\nb: 2\na: 3", "a:3: the key 'a' is given twice"),
         ("a: !!python/object/apply:builtins.len [[]]", "tag .* is not allowed"),
         ("a: &a [*a]", "recursive"),
-        ("a: *b", "no anchor"),
+        ("a: *b", "undefined alias .* starts with"),
         ("a: {<<: 1}", "merges only mappings"),
         ("[a]: 1", "used as a key"),
         ("a:\n\tb: 1", "a:2: .*tabs"),
@@ -66,26 +66,7 @@ def test_agrees_with_the_library_loader(value, flow):
     assert load_yaml(text.getvalue(), "a")[0] == yaml.load(text.getvalue())
 
 
-def outcome(text):
-    try:
-        return load_yaml(text, "a")
-    except InputError as error:
-        return str(error)
-
-
-PIECES = st.sampled_from([*"a:-\n []{},\"'#|>?!&*%\\é\t", "k: ", "- ", "\n  ", "|\n  ", "\\ud83d", "---", "\x85"])
-
-
-@settings(max_examples=300, deadline=None)
-@given(st.lists(PIECES, max_size=8).map("".join))
-@example("a: >#\n  b")
-@example("|\n \n  a")
-@example("&a: b")
-@example("-\n\n- a")
-@example("[a:, ?b]")
-def test_the_parser_in_c_changes_no_value_line_or_error(text):
-    pytest.importorskip("_ruamel_yaml")
-    quick = outcome(text)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("readerloop.core.files.yaml_text.__with_libyaml__", False)
-        assert quick == outcome(text)
+def test_a_comment_may_stand_anywhere():
+    data, place = load_yaml("axes:\n  pace:  # quick\n    0.5\n\n  humor: 1\n", "a")
+    assert data == {"axes": {"pace": 0.5, "humor": 1}}
+    assert place.inside["axes"].inside["humor"].line == 5

@@ -1,12 +1,19 @@
-"""YAML 1.2, built from the parser's events: no tag is run, and a bomb is refused before it grows."""
+"""YAML 1.2, from ruamel's tree of nodes: no tag is run, and a bomb is refused before it grows.
+
+The round-trip loader has the same nodes and lines, but fails on some places of comments. The parser in C is ten times
+as fast, but knows only YAML 1.1.
+"""
 
 import re
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
-from ruamel.yaml import YAML, __with_libyaml__, events
+from ruamel.yaml import YAML
+from ruamel.yaml.composer import MaxDepthExceededError
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
 from ruamel.yaml.reader import ReaderError
+from ruamel.yaml.resolver import VersionedResolver
+from ruamel.yaml.tag import Tag
 
 from readerloop.core.errors import InputError, shown
 from readerloop.core.files.document import MAX_DEPTH, Key, Place, too_deep
@@ -24,162 +31,122 @@ _INTEGER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,99})")  # 007 stays text: it is m
 _FLOAT = re.compile(r"[-+]?(?:(?:[0-9]++\.[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?|[0-9]++[eE][-+]?[0-9]++)")
 _NOT_FINITE = re.compile(r"[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)")
 _CORE = "tag:yaml.org,2002:"
-_HARMLESS_TAGS = {"!"} | {_CORE + name for name in ("str", "int", "float", "bool", "null", "map", "seq", "timestamp")}
+_TAGS = {"?"} | {_CORE + name for name in ("str", "int", "float", "bool", "null", "map", "seq", "timestamp")}
 _ODD = r"\u00a0\u2007\u202f\u3000"
 _ODD_SPACE = rf"(?m)^ *+[{_ODD}][ {_ODD}]*+(?:- |[\w-]++:\s)|^ *+(?:-|(?:- ++)?[a-z_]++:)[{_ODD}]"
 _ODD_AFTER_KEY = re.compile(rf":[{_ODD}]")
-_PARSERS_DIFFER = re.compile(r"[\t\r\x85\u2028\u2029\ufeff]|[|>][-+\d]*+(?:#|.*+\n *+\n)|(?<![\w.])[?%]|(?<!\w):\S")
 
 
-class _Node(NamedTuple):
-    data: Any
-    place: Place
-    size: int
-    height: int = 0
-    spelling: str | None = None  # of a scalar
+class _Unresolved(VersionedResolver):
+    """Leaves a value with no tag to `_scalar`, where ruamel would make a date of 2024-01-02 and a number of 007."""
+
+    def resolve(self, kind: Any, value: Any, implicit: Any) -> Tag:
+        return Tag(suffix="?")
 
 
 def load_yaml(text: str, path: str, first_line: int = 1) -> tuple[Any, Place]:
     """The one document in `text`, and the lines of its values. Keys are always text, and so are dates."""
     if not text.isascii() and (odd := re.search(_ODD_SPACE, text)):
         raise _odd_space(path, first_line + text.count("\n", 0, odd.start()))
+    yaml = YAML(typ="safe", pure=True)
+    yaml.Resolver = _Unresolved
+    yaml.max_depth = MAX_DEPTH + 1  # it counts the innermost value too
+    yaml.composer.warn_double_anchors = False
     try:
-        node = _quickly(text, path, first_line)
-        node = node or _Builder(YAML(typ="safe", pure=True).parse(text), path, first_line).document()
-    except InputError:
-        raise
+        root = yaml.compose(text)
     except (YAMLError, ValueError, OverflowError) as error:  # the last two for escapes beyond Unicode
         raise _syntax_error(error, text, path, first_line) from None
-    return node.data, node.place
+    if root is None:
+        return None, Place(first_line)
+    tree = _NodeTree(path, first_line)
+    tree.check(root, root)
+    return tree.value(root, 0)
 
 
-def _quickly(text: str, path: str, first_line: int) -> _Node | None:
-    """By the parser in C, if it is installed. It knows YAML 1.1, so all that is odd or broken is left to the other."""
-    if not __with_libyaml__ or _PARSERS_DIFFER.search(text):
-        return None
-    try:
-        return _Builder(map(_ordinary, YAML(typ="safe").parse(text)), path, first_line).document()
-    except (InputError, YAMLError, ValueError):
-        return None
+class _NodeTree:
+    """Makes plain data and places of nodes. An alias is the very node that has its anchor."""
 
-
-def _ordinary(event: Any) -> Any:
-    is_missing = isinstance(event, events.ScalarEvent) and not event.value and not event.style
-    if is_missing or getattr(event, "anchor", None) or getattr(event, "tag", None):
-        raise ValueError("the two parsers may read this differently")
-    return event
-
-
-class _Builder:
-    def __init__(self, stream: Iterator[Any], path: str, first_line: int) -> None:
-        self._events = stream
+    def __init__(self, path: str, first_line: int) -> None:
         self._path = path
         self._first_line = first_line
-        self._anchors: dict[str, _Node | None] = {}  # None while the anchored value is still being read
+        self._sizes: dict[Node, int | None] = {}  # None while the node is being measured
         self._aliased = 0
 
-    def document(self) -> _Node:
-        found = None
-        for event in self._events:
-            if isinstance(event, events.NodeEvent):
-                if found is not None:
-                    raise self._error("a second document starts here", event, "Give each document a file")
-                found = self._node(event, 0)
-        return found or _Node(None, Place(self._first_line), 0)
-
-    def _node(self, event: Any, depth: int) -> _Node:
-        if isinstance(event, events.AliasEvent):
-            return self._alias(event, depth)
-        if event.tag is not None and event.tag not in _HARMLESS_TAGS:
-            raise self._error(f"the tag {shown(event.tag)} is not allowed", event, "Remove it, or quote the text")
-        if event.anchor:
-            self._anchors[event.anchor] = None
-        if isinstance(event, events.ScalarEvent):
-            node = _Node(_scalar(event), Place(self._line(event)), _VALUE_SIZE + len(event.value), 0, event.value)
-        elif depth >= MAX_DEPTH:
-            raise too_deep(self._path, self._line(event))
-        elif isinstance(event, events.SequenceStartEvent):
-            items = dict(enumerate(self._children(depth)))
-            node = self._collection([item.data for item in items.values()], items, event)
+    def check(self, node: Node, parent: Node) -> int:
+        """Refuses tags, and aliases that have no end or add too much. Gives the size with aliases expanded."""
+        if node in self._sizes:
+            size = self._sizes[node]
+            if size is None:
+                raise self._error(f"the alias {shown(f'*{node.anchor}')} is recursive", parent, "It cannot hold itself")
+            self._aliased += size
+            if self._aliased > MAX_ALIASED:
+                raise self._error("the aliases expand to too much data", parent, "Use fewer aliases of aliases")
+            return size
+        if node.tag not in _TAGS:
+            raise self._error(f"the tag {shown(node.tag)} is not allowed", node, "Remove it, or quote the text")
+        self._sizes[node] = None
+        if isinstance(node, ScalarNode):
+            size = len(node.value)
         else:
-            members = self._members(depth)
-            node = self._collection({key: member.data for key, member in members.items()}, members, event)
-        if event.anchor:
-            self._anchors[event.anchor] = node
-        return node
+            children = [each for pair in node.value for each in pair] if isinstance(node, MappingNode) else node.value
+            size = sum(self.check(child, node) for child in children)
+        self._sizes[node] = _VALUE_SIZE + size
+        return _VALUE_SIZE + size
 
-    def _children(self, depth: int) -> Iterator[_Node]:
-        while not isinstance(event := next(self._events), events.CollectionEndEvent):
-            yield self._node(event, depth + 1)
+    def value(self, node: Node, depth: int) -> tuple[Any, Place]:
+        if isinstance(node, ScalarNode):
+            return _scalar(node), Place(self._line(node))
+        if depth >= MAX_DEPTH:
+            raise too_deep(self._path, self._line(node))
+        if isinstance(node, MappingNode):
+            members = self._members(node, depth + 1)
+            data: Any = {key: value for key, (value, _) in members.items()}
+        else:
+            members = {index: self.value(item, depth + 1) for index, item in enumerate(node.value)}
+            data = [value for value, _ in members.values()]
+        return data, Place(self._line(node), {key: place for key, (_, place) in members.items()})
 
-    def _members(self, depth: int) -> dict[str, _Node]:
-        own: dict[str, _Node] = {}
-        merged: dict[str, _Node] = {}
-        children = self._children(depth)
-        for key, value in zip(children, children, strict=True):
-            line = key.place.line
-            if key.spelling is None:
-                raise InputError("a list or mapping is used as a key", path=self._path, line=line, mend="Quote it")
-            if value.spelling == "" and value.data is None and _ODD_AFTER_KEY.search(key.spelling):  # inside { }
-                raise _odd_space(self._path, line)
-            if key.spelling in own:
-                raise duplicate_key(key.spelling, self._path, line)
-            if key.spelling == "<<":
-                merged = self._merged(value, line) | merged
-            elif value.spelling:
-                own[key.spelling] = value
-            else:  # a block, or nothing at all, is best found by its key
-                own[key.spelling] = value._replace(place=Place(line, value.place.inside))
+    def _members(self, mapping: Node, depth: int) -> dict[Key, tuple[Any, Place]]:
+        own: dict[Key, tuple[Any, Place]] = {}
+        merged: dict[Key, tuple[Any, Place]] = {}
+        for key, node in mapping.value:
+            if not isinstance(key, ScalarNode):
+                raise self._error("a list or mapping is used as a key", key, "Quote it")
+            if key.value in own:
+                raise duplicate_key(key.value, self._path, self._line(key))
+            if key.value == "<<":
+                merged = self._merged(key, node, depth) | merged
+                continue
+            value, place = self.value(node, depth)
+            if value is None and not node.value and _ODD_AFTER_KEY.search(key.value):  # inside { }
+                raise _odd_space(self._path, self._line(key))
+            is_written = isinstance(node, ScalarNode) and node.value  # a block, or nothing, is best found by its key
+            own[key.value] = value, place if is_written else Place(self._line(key), place.inside)
         return merged | own
 
-    def _merged(self, value: _Node, line: int) -> dict[str, _Node]:
-        is_list = isinstance(value.data, list)
-        sources = (
-            zip(value.data, (value.place.inside or {}).values(), strict=True)
-            if is_list
-            else [(value.data, value.place)]
-        )
-        members: dict[str, _Node] = {}
-        for data, place in sources:
-            if not isinstance(data, dict) or place.inside is None:
-                raise InputError("<< merges only mappings", path=self._path, line=line, mend="Point it at a mapping")
-            share = value.size // max(len(data), 1) // (len(value.data) if is_list else 1)
-            for key, item in data.items():
-                members.setdefault(key, _Node(item, place.inside[key], share, value.height - 1 - is_list))
+    def _merged(self, key: Node, node: Node, depth: int) -> dict[Key, tuple[Any, Place]]:
+        members: dict[Key, tuple[Any, Place]] = {}
+        for source in [node] if isinstance(node, MappingNode | ScalarNode) else node.value:
+            if not isinstance(source, MappingNode):
+                raise self._error("<< merges only mappings", key, "Point it at a mapping")
+            data, place = self.value(source, depth)
+            for name, inner in (place.inside or {}).items():
+                members.setdefault(name, (data[name], inner))
         return members
 
-    def _collection(self, data: Any, children: dict[Any, _Node], event: Any) -> _Node:
-        inside: dict[Key, Place] = {key: child.place for key, child in children.items()}
-        size = _VALUE_SIZE + sum(child.size for child in children.values())
-        height = 1 + max((child.height for child in children.values()), default=0)
-        return _Node(data, Place(self._line(event), inside), size, height)
+    def _line(self, node: Node) -> int:
+        return self._first_line + int(node.start_mark.line)
 
-    def _alias(self, event: Any, depth: int) -> _Node:
-        name = shown(f"*{event.anchor}")
-        if event.anchor not in self._anchors:
-            raise self._error(f"the alias {name} has no anchor", event, "Quote text that starts with *")
-        node = self._anchors[event.anchor]
-        if node is None:
-            raise self._error(f"the alias {name} is recursive", event, "A value cannot hold itself")
-        self._aliased += node.size
-        if self._aliased > MAX_ALIASED:
-            raise self._error("the aliases expand to too much data", event, "Use fewer aliases of aliases")
-        if depth + node.height > MAX_DEPTH:
-            raise too_deep(self._path, self._line(event))
-        return node
-
-    def _line(self, event: Any) -> int:
-        return self._first_line + int(event.start_mark.line)
-
-    def _error(self, cause: str, event: Any, mend: str) -> InputError:
-        return InputError(cause, path=self._path, line=self._line(event), mend=mend)
+    def _error(self, cause: str, node: Node, mend: str) -> InputError:
+        return InputError(cause, path=self._path, line=self._line(node), mend=mend)
 
 
-def _scalar(event: Any) -> Any:
-    text: str = event.value
-    if event.style == '"' and not text.isascii():  # escapes may spell a character as two halves
+def _scalar(node: ScalarNode) -> Any:
+    text: str = node.value
+    if node.style == '"' and not text.isascii():  # escapes may spell a character as two halves
         return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    if event.style or event.tag in ("!", _CORE + "str"):
+    written = node.start_mark.buffer[node.start_mark.pointer : node.end_mark.pointer]
+    if node.style or node.tag == _CORE + "str" or (node.tag == "?" and written.startswith("!")):  # a bare ! means text
         return text
     if text in _WORDS:
         return _WORDS[text]
@@ -207,10 +174,16 @@ def _syntax_error(error: Exception, text: str, path: str, first_line: int) -> In
     if not isinstance(error, MarkedYAMLError) or error.problem_mark is None:
         return InputError(f"broken YAML: {str(error)[:200]}", path=path, mend="Check its escapes and directives")
     problem, mark = str(error.problem)[:200], error.problem_mark
+    if isinstance(error, MaxDepthExceededError):
+        return too_deep(path, first_line + mark.line)
     if (odd := _odd_line(text, mark.line)) is not None:
         return _odd_space(path, first_line + odd)
     if "\\t" in problem:
         mend = "Indent with spaces, not tabs"
+    elif "undefined alias" in problem:
+        mend = "Add its anchor, or quote text that starts with *"
+    elif "another document" in problem:
+        mend = "Give each document a file"
     elif "mapping values are not allowed" in problem:
         mend = "Quote text that holds a colon, and check the indent"
     else:
