@@ -1,5 +1,7 @@
 """The typed canon: what is true of whom, in which chapters, and who says so."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -9,13 +11,15 @@ from readerloop.core.records import StoryEvent
 from readerloop.core.text import fold
 from readerloop.story.model import Story
 from readerloop.story.outline import scene_events
-from readerloop.story.parts import Character
-from readerloop.story.statements import Statements
+from readerloop.story.parts import CanonEntry, Character
 from readerloop.story.vocabulary import CONVERSE, DEAD, KINSHIP, is_gone, term
 
 FactKind = Literal["status", "attribute", "relation"]
 Slot = tuple[str, str, str]  # entity, kind and key, each in its compared form
 _TIE = "tie"  # the kind of the slots that hold how two entities are kin, whichever of them said so
+_UNSPACED = r"\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
+_WORDS = rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+"  # slow to compile, so left until a text needs it
+_NEGATION = re.compile(r"\b(?:not|no|never|cannot)\b|n't\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,11 +52,44 @@ class Fact:
         return f"{self.claim}{dated} ({self.source})"
 
 
+def _spaced(text: str) -> str:
+    """The words of `text`, each between spaces. In scripts without spaces, a character is a word."""
+    found = re.findall(r"\w+" if text.isascii() else _WORDS, text)
+    return f" {' '.join(found)} "
+
+
+class _SentenceIndex:
+    """An index from each word to the sentences that hold it, so that a look-up does not read all of canon."""
+
+    def __init__(self, entries: Iterable[CanonEntry]) -> None:
+        self._by_word: dict[str, list[tuple[str, int, bool]]] = defaultdict(list)
+        for entry in entries:
+            folded = fold(entry.statement)
+            sentence = (_spaced(folded), entry.since or 0, bool(_NEGATION.search(folded)))
+            for word in set(sentence[0].split()):
+                self._by_word[word].append(sentence)
+
+    def mention(self, name: str) -> bool:
+        """Whether any sentence has this folded name."""
+        return any(True for _ in self._holding([name]))
+
+    def affirm(self, phrases: list[str], chapter: int) -> bool:
+        """Whether one sentence that holds by `chapter` has all these folded phrases, and no negation."""
+        return any(since <= chapter and not negated for since, negated in self._holding(phrases))
+
+    def _holding(self, phrases: list[str]) -> Iterable[tuple[int, bool]]:
+        wanted = [_spaced(phrase) for phrase in phrases]
+        lists = (self._by_word.get(word, []) for phrase in wanted for word in phrase.split())
+        for text, since, negated in min(lists, key=len, default=[]):
+            if all(phrase in text for phrase in wanted):
+                yield since, negated
+
+
 @dataclass(slots=True)
 class _Ground:
     """What the story file gives. All the canons that grow from one story share it."""
 
-    statements: Statements
+    statements: _SentenceIndex
     names: dict[str, str] = field(default_factory=dict)  # folded name to name
     aliases: dict[str, set[str]] = field(default_factory=dict)  # folded alias to folded names
     spellings: dict[str, list[str]] = field(default_factory=dict)  # folded name to itself and its aliases
@@ -76,7 +113,7 @@ class Canon:
 
         `others` gives the names and aliases of those who are not among the story's characters.
         """
-        ground = _Ground(Statements(story.canon))
+        ground = _Ground(_SentenceIndex(story.canon))
         _learn_names(ground, [*story.characters, *others])
         draft = Draft(ground, {})
         facts = [fact for index in range(len(story.characters)) for fact in _facts_of(story, index)]

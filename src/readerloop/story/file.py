@@ -34,6 +34,8 @@ def _exact(value: object) -> object:
 class _Versioned(BaseModel):
     """A base of its own, so that the version is checked before any key that a newer format may have changed."""
 
+    model_config = ConfigDict(defer_build=True)
+
     format_version: Annotated[Ordinal, AfterValidator(_known_version), WithJsonSchema({"const": FORMAT_VERSION})] = 1
 
 

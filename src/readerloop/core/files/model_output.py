@@ -49,7 +49,7 @@ _GOES_ON = re.compile(r'\s*+(?:[\]}]|,\s*+["{])')
 _MAX_PASSAGES = 10_000
 
 
-class Passage(NamedTuple):
+class DataPassage(NamedTuple):
     """A stretch of a reply that holds data."""
 
     text: str
@@ -97,9 +97,9 @@ def _closing(opening: re.Match[str]) -> re.Pattern[str]:
     return re.compile(next(closes for opens, closes in _REASONING.items() if re.compile(opens).match(text, start)))
 
 
-def find_passage(text: str, path: str | None) -> Passage | None:
+def find_passage(text: str, path: str | None) -> DataPassage | None:
     """The answer in `text`: what is fenced comes before what is not. Two different answers are an error."""
-    passages: list[Passage] = []
+    passages: list[DataPassage] = []
     for passage in _passages(text, path):
         if passage is None:
             passages.clear()
@@ -119,7 +119,7 @@ def find_passage(text: str, path: str | None) -> Passage | None:
     return best
 
 
-def _passages(text: str, path: str | None) -> Iterator[Passage | None]:
+def _passages(text: str, path: str | None) -> Iterator[DataPassage | None]:
     """Each passage in turn, and `None` where all so far turn out to have been reasoning."""
     tag = _FIRST_TAG.search(text)
     position = tag.end() if tag and tag[1] else 0  # some servers drop the opening tag
@@ -133,7 +133,7 @@ def _passages(text: str, path: str | None) -> Iterator[Passage | None]:
             yield None
         elif mark["yaml"]:
             position = _end_of(_FENCE_END, mark, path, line)
-            yield Passage(text[mark.end() : position - 3], line + 1, is_yaml=True, rank=2)
+            yield DataPassage(text[mark.end() : position - 3], line + 1, is_yaml=True, rank=2)
         elif mark["fence"]:
             fenced = not fenced
         else:
@@ -141,7 +141,7 @@ def _passages(text: str, path: str | None) -> Iterator[Passage | None]:
             position = end or len(text)
             is_aside = mark["json"] == "[" and not _holds_data(text, start, position)
             rank = 3 if fenced else 0 if is_aside else 1
-            yield Passage(text[start:position], line, is_yaml=False, rank=rank, is_whole=end is not None)
+            yield DataPassage(text[start:position], line, is_yaml=False, rank=rank, is_whole=end is not None)
 
 
 def _holds_data(text: str, start: int, end: int) -> bool:
