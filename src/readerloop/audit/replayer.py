@@ -6,6 +6,7 @@ import pickle
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 from hashlib import sha256
 from typing import Any
 
@@ -18,6 +19,8 @@ from readerloop.methods.loading import Method
 from readerloop.story import Story
 
 _CONSULTED = ("predict", "explain")
+_SOURCE = "_reader"
+"""A story's file as it was parsed. It only gives line numbers, so copies of the story share it."""
 
 
 class OutOfCalls(Exception):  # noqa: N818 (it ends a step of the audit, and is no error)
@@ -27,9 +30,10 @@ class OutOfCalls(Exception):  # noqa: N818 (it ends a step of the audit, and is 
 class Replayer:
     def __init__(self, method: Method, story: Story, timeout: float | None = None) -> None:
         self._method, self._story, self._timeout = method, story, timeout
-        self._frozen_story = pickle.dumps(story)  # in memory only: it copies five times faster than deepcopy
+        parts = {key: value for key, value in vars(story).items() if key != _SOURCE}
+        self._frozen_story = pickle.dumps(parts)  # in memory only: it copies five times faster than deepcopy
         self._played: Counter[str] = Counter()
-        self.members = method.instance(pickle.loads(self._frozen_story), timeout).members
+        self.members = method.instance(self._fresh_story(), timeout).members
         self.journal = Journal()
         self.calls = 1
         """Building an instance counts as a call, and so do the calls of a replay that was saved."""
@@ -78,6 +82,11 @@ class Replayer:
         self.progress(self.calls)
         return [replay.answers for replay in replays]
 
+    def _fresh_story(self) -> Story:
+        story = copy(self._story)
+        vars(story).update(pickle.loads(self._frozen_story))
+        return story
+
     def _key(self, script: Script) -> str:
         digest = sha256(json.dumps([(step.label, step.record) for step in script]).encode()).hexdigest()[:20]
         self._played[digest] += 1
@@ -88,7 +97,7 @@ class Replayer:
             return self.journal.saved[key]
         if prefix is None:
             prefix = f"r{os.urandom(5).hex()}-" if self.disguise else ""
-        story = pickle.loads(self._frozen_story)
+        story = self._fresh_story()
         instance = self._method.instance(story, self._timeout)
         replay = Replay(answers={}, complies=[])
         for step in script:
@@ -140,7 +149,7 @@ def _reranked(script: Script, replay: Replay) -> dict[str, Any]:
 
 def _edits(story: Story, original: Story) -> Answer:
     before = vars(original)
-    edited = {key: value for key, value in vars(story).items() if key != "_document" and value != before.get(key)}
+    edited = {key: value for key, value in vars(story).items() if key != _SOURCE and value != before.get(key)}
     return dict(flatten(STORY, edited))
 
 
