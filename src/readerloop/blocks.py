@@ -3,6 +3,7 @@
 The reader is always the last index, so that one axis of a few thousand readers is one run of memory.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Self
@@ -23,11 +24,15 @@ NONE = -1
 
 
 def filled(shape: int | tuple[int, ...], value: float) -> Floats:
-    return np.full(shape, value, np.float32)
+    array = np.empty(shape, np.float32)
+    array.fill(value)  # half the time of `np.full` for a few readers
+    return array
 
 
 def absent(shape: int | tuple[int, ...]) -> Ints:
-    return np.full(shape, NONE, np.int16)
+    array = np.empty(shape, np.int16)
+    array.fill(NONE)
+    return array
 
 
 @lru_cache(maxsize=512)
@@ -53,7 +58,8 @@ class Layout:
         self.default: Floats = np.array([[spec.default] for spec in specs], np.float32)
         self.lowest: Floats = np.array([[spec.min] for spec in specs], np.float32)
         self.highest: Floats = np.array([[spec.max] for spec in specs], np.float32)
-        self.opens: Ints = np.array([thread.opens for thread in story.threads], np.int32)
+        self._opening_chapters = tuple(thread.opens for thread in story.threads)
+        self.opens: Ints = np.array(self._opening_chapters, np.int32)
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
         return self
@@ -76,14 +82,9 @@ class Layout:
         margin = np.minimum(swing, (self.highest - self.lowest) / 2)
         return within(axes, self.lowest + margin, self.highest - margin)
 
-    def threads_in_turn(self, chapter: int) -> list[int]:
+    def threads_in_turn(self, chapter: int) -> tuple[int, ...]:
         """The story's default pay-offs: the threads that opened last, then the other open ones in rotation."""
-        ages = [chapter - opens for opens in self.opens.tolist()]
-        fresh = [row for row, age in enumerate(ages) if age == 1]
-        left_over = [row for row, age in enumerate(ages) if age == 2][THREADS_PER_PLAN:]
-        older = [row for row, age in enumerate(ages) if age > 1]
-        turn = THREADS_PER_PLAN * chapter % max(len(older), 1)
-        return list(dict.fromkeys([*fresh, *left_over, *older[turn:], *older[:turn]]))[:THREADS_PER_PLAN]
+        return _in_turn(self._opening_chapters, chapter)
 
     def dead_by(self, chapter: int) -> list[int]:
         """The places in the cast of those who have died by the end of this chapter."""
@@ -95,6 +96,16 @@ class Layout:
 
     def context_name(self, row: int) -> str | None:
         return None if row == NONE else self.contexts[row]
+
+
+@lru_cache(maxsize=4096)
+def _in_turn(opening_chapters: tuple[int, ...], chapter: int) -> tuple[int, ...]:
+    ages = [chapter - opens for opens in opening_chapters]
+    fresh = [row for row, age in enumerate(ages) if age == 1]
+    left_over = [row for row, age in enumerate(ages) if age == 2][THREADS_PER_PLAN:]
+    older = [row for row, age in enumerate(ages) if age > 1]
+    turn = THREADS_PER_PLAN * chapter % max(len(older), 1)
+    return tuple(dict.fromkeys([*fresh, *left_over, *older[turn:], *older[:turn]]))[:THREADS_PER_PLAN]
 
 
 @dataclass(slots=True)
@@ -201,7 +212,7 @@ class BehaviorBlock:
 def top_threads(score: Floats | Ints) -> Ints:
     """For each reader, the two threads with the highest score above 0. The earlier thread wins a tie."""
     top = absent((THREADS_PER_PLAN, score.shape[1]))
-    readers = np.flatnonzero((score > 0).any(axis=0))
+    readers = np.logical_or.reduce(score > 0).nonzero()[0]
     if readers.size:
         left, columns = score[:, readers], np.arange(readers.size)
         for place in top:
@@ -211,7 +222,7 @@ def top_threads(score: Floats | Ints) -> Ints:
     return top
 
 
-def fill_threads(wanted: Ints, spare: list[int]) -> Ints:
+def fill_threads(wanted: Ints, spare: Sequence[int]) -> Ints:
     """`wanted`, with its empty places taken by the first of the `spare` threads that it does not hold."""
     best, next_best = [*spare, NONE, NONE][:THREADS_PER_PLAN]
     threads = wanted.copy()

@@ -75,10 +75,10 @@ class Arm:
         readers = self.readers
         while readers.chapter <= (readers.serial.chapters if until is None else until):
             plan = planner(readers)
-            plan = replace(plan, axes=readers.serial.layout.allowed(plan.axes))
+            plan = PlanBlock(readers.serial.layout.allowed(plan.axes), plan.pays_off, plan.revives)
             for watch in watches:
                 watch.before(self, plan)
-            reaction = readers.read(plan)
+            reaction = readers.read(plan, heard=bool(listener or watches))
             self.earned = self.earned + self.reading * reaction.reward
             self.read_last, self.reading = self.reading, self.reading * reaction.p_continue
             for watch in watches:
@@ -114,7 +114,7 @@ def plan_for(method: Cohort, layout: Layout, chapter: int, context: int, *, own:
         plan = reference_plan(layout, state, chapter)
         if state.stated is not None:
             plan.axes = np.where(np.isnan(state.stated), plan.axes, state.stated)
-    return replace(plan, axes=layout.allowed(plan.axes))
+    return PlanBlock(layout.allowed(plan.axes), plan.pays_off, plan.revives)
 
 
 def as_met(method: Cohort) -> Planner:

@@ -1,8 +1,10 @@
 """The reference planner, from a state to a plan. It is frozen: any change to its output is a new `VERSION`."""
 
+from functools import cache
+
 import numpy as np
 
-from readerloop.blocks import Layout, PlanBlock, StateBlock, fill_threads
+from readerloop.blocks import Floats, Layout, PlanBlock, StateBlock, fill_threads
 
 VERSION = 1
 SWING = 0.065
@@ -13,7 +15,11 @@ _REST = 0.3
 
 
 def reference_plan(layout: Layout, state: StateBlock, chapter: int) -> PlanBlock:
-    sides = np.where((np.arange(len(layout.axes)) + chapter) % 2, SWING, -SWING).astype(np.float32)
     rested = layout.default + (state.preferences - layout.default) * (1 - _REST * state.fatigue)
-    axes = layout.with_room(rested, SWING) + sides[:, None]
+    axes = layout.with_room(rested, SWING) + _sides(len(layout.axes), chapter % 2)
     return PlanBlock(axes, fill_threads(state.expectations, layout.threads_in_turn(chapter)))
+
+
+@cache
+def _sides(axes: int, parity: int) -> Floats:
+    return np.where((np.arange(axes)[:, None] + parity) % 2, SWING, -SWING).astype(np.float32)

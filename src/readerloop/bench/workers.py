@@ -1,5 +1,6 @@
 """Where shards run: in this process, or in a pool of local ones."""
 
+import gc
 import os
 import signal
 from collections import deque
@@ -35,7 +36,7 @@ def summaries(
             yield shard, run_shard(experiment, shard, failed)
         return
     others = active_children()
-    pool = ProcessPoolExecutor(min(workers, len(shards)), get_context("spawn"), _leave_interrupts_to_the_parent)
+    pool = ProcessPoolExecutor(min(workers, len(shards)), get_context("spawn"), _prepare_worker)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # for the workers, whose own threads would only compete
     try:
         for shard, future in in_order(
@@ -68,5 +69,6 @@ def in_order(
         yield queued.popleft()
 
 
-def _leave_interrupts_to_the_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _prepare_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # interrupts are left to the parent
+    gc.set_threshold(50_000)  # a shard makes millions of small objects, and hardly a cycle

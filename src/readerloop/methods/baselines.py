@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from readerloop.blocks import FeedbackBlock, Floats, Ints, Layout, StateBlock, filled, top_threads
+from readerloop.blocks import FeedbackBlock, Floats, Ints, Layout, StateBlock, Withdrawal, filled, top_threads
 from readerloop.comments import Reading
 from readerloop.comments.reading import PLAIN
 from readerloop.core.records import Feedback
@@ -23,6 +23,12 @@ class NoUpdate(BuiltIn):
     """Ignores all feedback."""
 
     members = frozenset({"observe", "state"})
+
+    def observe(self, feedback: FeedbackBlock) -> None:
+        pass
+
+    def retract(self, withdrawal: Withdrawal) -> None:
+        pass
 
     def learn(self, feedback: FeedbackBlock, explicit: ExplicitFeedback) -> None:
         pass
@@ -62,13 +68,15 @@ class Follower(BuiltIn):
         raise NotImplementedError
 
     def learn(self, feedback: FeedbackBlock, explicit: ExplicitFeedback) -> None:
+        self._asks.hear(feedback, explicit)
+        if not len(explicit.wishes):
+            return
         wishes, local = explicit.wishes, explicit.wishes.local
         now = self.general[wishes.cell] + self._overlay.beneath(wishes)
         level = np.where(np.isnan(feedback.axes[wishes.cell]), now, feedback.axes[wishes.cell])
         moved = self.move(wishes, now, level).clip(0, 1)
         self.general[wishes.only(~local).cell] = moved[~local]
         self._overlay.add(wishes, moved - now)
-        self._asks.hear(feedback, explicit)
 
     def state(self, chapter: int, context: int) -> StateBlock:
         state = StateBlock.of((self.general + self._overlay.at(chapter, context)).clip(0, 1))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from math import nan, sqrt
+from math import isnan, nan, sqrt
 from statistics import NormalDist
 from typing import NamedTuple, Self
 
@@ -51,7 +51,7 @@ class Estimate:
 
     def figure(self, subject: str, scenario: str, segment: str, metric: str) -> Figure:
         value, low, high, reason = None, None, None, self.reason
-        if not np.isnan(self.value):
+        if not isnan(self.value):
             value = self.value
             low, high, reason = self._interval()
         return Figure(
@@ -70,19 +70,19 @@ class Estimate:
         if self.trials:
             return *_wilson(self.value, self.n), None
         resamples = self.values[1:]
-        defined = resamples[~np.isnan(resamples)]
+        ascending = np.sort(resamples)
+        defined = ascending[: ascending.searchsorted(nan)]
         readers = min(self.n, self.readers or self.n)
         if readers < _FEWEST or len(defined) < (1 - _TAIL) * len(resamples):
             return None, None, "too few readers for an interval"
         tail = _expanded_tail(readers)
-        defined.sort()
-        low, high = np.interp([tail, 1 - tail], np.linspace(0, 1, len(defined)), defined).tolist()
+        low, high = np.interp([tail, 1 - tail], _ranks(len(defined)), defined).tolist()
         return min(low, self.value), max(high, self.value), None
 
 
 def combined(formula: Callable[..., Array], *parts: Estimate) -> Estimate:
     """A formula applied resample by resample. Count and reason are the first undefined part's, or else the first's."""
-    telling = next((part for part in parts if np.isnan(part.value)), parts[0])
+    telling = next((part for part in parts if isnan(part.value)), parts[0])
     values = formula(*(part.values for part in parts))
     return replace(telling, values=values, jackknifed=any(part.jackknifed for part in parts))
 
@@ -92,12 +92,17 @@ def pooled(estimates: Sequence[Estimate]) -> Estimate:
     measured = [estimate for estimate in estimates if estimate.n]
     if not measured:
         return estimates[0]
-    reason = next((estimate.reason for estimate in measured if np.isnan(estimate.value)), None)
+    reason = next((estimate.reason for estimate in measured if isnan(estimate.value)), None)
     values = np.mean([estimate.values for estimate in measured], axis=0)
     readers = sum(each.readers or each.n for each in measured)
     return Estimate(
         values, sum(each.n for each in measured), reason, readers, measured[0].trials, measured[0].jackknifed
     )
+
+
+@lru_cache(maxsize=64)
+def _ranks(count: int) -> Array:
+    return np.linspace(0, 1, count)
 
 
 def _wilson(share: float, n: int) -> tuple[float, float]:

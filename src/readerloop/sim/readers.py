@@ -25,7 +25,7 @@ from readerloop.blocks import (
 from readerloop.metrics.uplift import reward
 from readerloop.sim.draws import Draws, as_normal, as_uniform
 from readerloop.sim.hidden_state import HiddenState
-from readerloop.sim.remarks import DRAWS_PER_REMARK, choose_remarks, voice
+from readerloop.sim.remarks import DRAWS_PER_REMARK, Remarks, choose_remarks, voice
 from readerloop.sim.scenarios import Scenario
 from readerloop.sim.serial import Serial
 from readerloop.sim.traits import Traits, chance, draw_traits
@@ -100,7 +100,8 @@ class Readers:
         awaited = top_threads(mind.waiting.astype(np.int8) + mind.due)
         return StateBlock(self._ideal(), mind.trust, mind.fatigue, mind.satisfaction, awaited)
 
-    def read(self, plan: PlanBlock) -> Reaction:
+    def read(self, plan: PlanBlock, *, heard: bool = True) -> Reaction:
+        """Where nobody hears them, readers feel and ask the same, but their remarks are not put into words."""
         chapter, mind = self.chapter, self.mind
         ideal = self._ideal()
         treats, tedium = self.twist.experience(chapter, plan)
@@ -120,7 +121,9 @@ class Readers:
         feedback = self._observed(plan, skimmed, skim < odds.swipe, reread < odds.reread, dwell)
         feedback.rating = _reported(given, rates < self._p_rating)
         willing = self._p_remark * (mind.trust + 0.5).clip(0, 1)  # readers who feel ignored go quiet
-        self._speak(feedback, (speaks < willing).nonzero()[0], ideal, felt, enjoyment)
+        remarks = self._speak((speaks < willing).nonzero()[0], ideal, felt, enjoyment)
+        if heard:
+            voice(remarks, self.serial.phrases, feedback)
 
         self.chapter += 1
         deliveries, reward = self.twist.deliver(chapter, feedback), odds.expected_reward(mind.fatigue)
@@ -162,7 +165,7 @@ class Readers:
         )
         return feedback
 
-    def _speak(self, feedback: FeedbackBlock, speakers: Ints, ideal: Floats, felt: Floats, enjoyment: Floats) -> None:
+    def _speak(self, speakers: Ints, ideal: Floats, felt: Floats, enjoyment: Floats) -> Remarks:
         chapter = self.chapter
         remarks = choose_remarks(
             speakers,
@@ -177,7 +180,6 @@ class Readers:
             levels=self.draws.only(speakers).levels("remark", chapter, DRAWS_PER_REMARK + len(felt)),
         )
         self.twist.shape(chapter, remarks)
-        voice(remarks, self.serial.phrases, feedback)
         # Only a wish for good is judged by the chapters that follow it.
         wishing = (remarks.voiced[0] & (remarks.scope == NONE) & (remarks.ttl_chapters == 0)).nonzero()[0]
         axis, sign = remarks.axis[0][wishing], np.sign(remarks.gap[0][wishing])
@@ -185,6 +187,7 @@ class Readers:
         threads = remarks.thread.ravel()
         asking = (threads != NONE).nonzero()[0]  # in both rows, so an asker is found by wrapping round
         self.mind.expect(chapter, speakers.take(asking, mode="wrap"), threads[asking])
+        return remarks
 
 
 def _reported(stars: Floats, rated: Flags) -> Floats:

@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from readerloop.blocks import NONE, FeedbackBlock, Flags, Floats, Ints, Layout
+from readerloop.blocks import NONE, FeedbackBlock, Flags, Floats, Ints, Layout, constant
 from readerloop.comments import Reading, reader_for
 from readerloop.core.records import Feedback
 from readerloop.engine.model.expiry import in_force, last_chapter
@@ -58,7 +58,11 @@ class Wishes:
         return in_force(self.last, self.scope, chapter, context)
 
     def only(self, chosen: Flags) -> Self:
-        return self if chosen.all() else type(self)(*(getattr(self, name)[chosen] for name in self.__slots__))
+        return (
+            self
+            if np.count_nonzero(chosen) == len(chosen)
+            else type(self)(*(getattr(self, name)[chosen] for name in self.__slots__))
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,8 +107,10 @@ def remembering_reader(layout: Layout) -> Callable[[str], EncodedReading]:
 def explicit_feedback(feedback: FeedbackBlock, readings: list[EncodedReading]) -> ExplicitFeedback:
     """`readings` has one entry for each comment. An event's own `scope` and `ttl_chapters` overrule its words."""
     commenters = feedback.commenters
-    typed = np.array([row for wishes, _, _ in readings for row in wishes], np.float32).reshape(-1, 7).T
     axis, pressers = feedback.wants.nonzero()
+    if not (readings or len(pressers)):
+        return _silence(len(feedback.present))
+    typed = np.array([row for wishes, _, _ in readings for row in wishes], np.float32).reshape(-1, 7).T
     pressed = np.zeros((7, len(axis)), np.float32)
     pressed[0], pressed[1], pressed[2], pressed[5] = axis, feedback.wants[axis, pressers], BUTTON, NONE
     reader = np.concatenate([commenters.repeat([len(wishes) for wishes, _, _ in readings]), pressers])
@@ -122,6 +128,14 @@ def explicit_feedback(feedback: FeedbackBlock, readings: list[EncodedReading]) -
         asked=np.array([thread for _, threads, _ in readings for thread in threads], np.intp),
         tone=tones,
     )
+
+
+@lru_cache(maxsize=16)
+def _silence(readers: int) -> ExplicitFeedback:
+    """Most events say nothing, and all of those share this."""
+    rows, sizes = constant(0, 0, np.intp), constant(0, 0, np.float32)
+    nothing = Wishes(rows, rows, sizes, sizes, sizes, sizes, rows, rows)
+    return ExplicitFeedback(nothing, rows, rows, constant(readers, 0, np.float32))
 
 
 def as_arrays(event: Feedback, reading: Reading, layout: Layout) -> tuple[FeedbackBlock, ExplicitFeedback]:

@@ -1,5 +1,7 @@
 """From reader state to the numbers of one plan. There are no candidates: each reader's state gives exactly one."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from readerloop.blocks import Floats, PlanBlock, fill_threads, top_threads
@@ -23,6 +25,7 @@ def steer(encoder: StateEncoder, chapter: int, context: int) -> PlanBlock:
     return PlanBlock(layout.allowed(axes), fill_threads(expected, layout.threads_in_turn(chapter)))
 
 
+@lru_cache(maxsize=4096)
 def _sides(axes: int, chapter: int, sweep: float) -> Floats:
     """Which way each axis swings.
 
@@ -32,4 +35,5 @@ def _sides(axes: int, chapter: int, sweep: float) -> Floats:
     rates = np.arange(axes)[:, None]
     beats = np.floor(rates * (chapter - 0.5) / (sweep * axes) + 0.5)
     sides: Floats = (1 - 2 * ((chapter + beats + rates // 2) % 2)).astype(np.float32)
+    sides.flags.writeable = False
     return sides
