@@ -129,3 +129,19 @@ def test_without_descriptions_nothing_was_checked():
 def test_the_formula_of_m5_holds_without_descriptions():
     story = {"constraints": {"min_scenes": 2, "banned_words": ["suddenly"]}}
     assert checked({"summary": "x"}, story=story).figure("constraint_satisfaction").value == 0.5
+
+
+@pytest.mark.parametrize(
+    ("text", "field", "line"),
+    [
+        ("Arcs:\n  Scenes:\n    Beats: no compass\n", "Arcs.Scenes.Beats", 3),
+        ("arcs:\n-\n- progression:\n  - calm\n  - no compass\n", "arcs[1].progression[1]", 5),
+        ("Outline:\n  scenes:\n  - written: x\n    conflict: no compass\n", "Outline.scenes[0].conflict", 4),
+    ],
+)
+def test_findings_and_refusals_point_at_the_keys_as_written(text, field, line):
+    (finding,) = (each for each in check_plan(text, BRIEF).findings if each.severity == "error")
+    assert (finding.evidence["field"], finding.line) == (field, line)
+    with pytest.raises(InputError) as refusal:
+        check_plan(text.replace("no compass", "true"), BRIEF)
+    assert refusal.value.cause.startswith(field.removesuffix("[1]") + " is ")
