@@ -120,6 +120,8 @@ def test_only_likely_slips_are_warned_of(load):
         ("waivers: [{rule: a, match: b}]", "waivers[0].reason is missing. A waiver needs"),
         ("outline: {arcs: [{scenes: [x]}]}", "outline.arcs[0].scenes[0] is 'x'"),
         ("outline: {arcs: [{scenes: [{events: [{kind: act, entity: a}]}]}]}", "events[0] is not an event"),
+        ("Intent: {Themes: ['', a, [b]]}", "Intent.Themes[2] is ['b']"),
+        ("canon: {entries: {statement: a, Since: x}}", "canon.entries.Since is 'x'"),
         ("format_version: 2\nthemes: {new: shape}", "upgrade"),
     ],
 )
