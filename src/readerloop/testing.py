@@ -7,8 +7,9 @@ from typing import Any
 from readerloop.audit.run import MAX_CALLS
 from readerloop.checks.plan import check_plan
 from readerloop.core.results import Result
-from readerloop.report.screen import Screen
-from readerloop.report.terminal import as_text
+from readerloop.report.formats import text
+from readerloop.report.terminal import Terminal
+from readerloop.report.views import view_of
 from readerloop.story import Story
 from readerloop.verbs import run_audit
 
@@ -53,5 +54,6 @@ def _passed(result: Result) -> Result:
     __tracebackhide__ = True
     if not result.passed:
         rules = dict.fromkeys(finding.rule for finding in result.findings if finding.severity == "error")
-        raise AssertionError(f"{result.command} failed: {', '.join(rules)}\n\n{as_text(result, Screen(100))}")
+        report = text.write(view_of(result), False, Terminal(100))
+        raise AssertionError(f"{result.command} failed: {', '.join(rules)}\n\n{report}")
     return result

@@ -9,7 +9,7 @@ from readerloop import InputError
 from readerloop.bench.resamples import load_resamples
 from readerloop.bench.run import run_bench
 from readerloop.report import run_folder
-from readerloop.report.compare.run import Run, compare_runs
+from readerloop.report.compare.run import SavedRun, compare_runs
 from readerloop.report.run_folder import load_run, save_run
 from readerloop.starter import example_story
 
@@ -35,7 +35,7 @@ def runs(tmp_path_factory):
 
 
 def compared(*folders):
-    return compare_runs(*(Run(folder.name, load_run(folder), folder) for folder in folders))
+    return compare_runs(*(SavedRun(folder.name, load_run(folder), folder) for folder in folders))
 
 
 def test_two_runs_pair_as_two_methods_of_one_run_do(runs):

@@ -6,10 +6,12 @@ SAMPLES = Path(__file__).parents[1] / "bench" / "sample_methods.py"
 QUICK = ("--readers", "100", "--chapters", "8", "--scenario", "explicit", "--sample", "0")
 
 
-def test_the_leaderboard_says_that_it_is_simulated(cli):
-    done = cli("bench", *QUICK)
+def test_the_leaderboard_says_that_it_is_simulated(cli, tmp_path):
+    done = cli("bench", *QUICK, "--out", tmp_path / "run")
     assert (done.returncode, done.stderr) == (0, "")
-    assert all(word in done.stdout for word in ("SIMULATED", "oracle", "moving_average", "critic"))
+    assert all(word in done.stdout for word in ("on simulated readers", "oracle", "moving_average", "--details"))
+    assert len(done.stdout.splitlines()) <= 32
+    assert ("critic" in done.stdout, "critic" in cli("report", tmp_path / "run", "--details").stdout) == (False, True)
 
 
 def test_json_is_printed_and_saved_whatever_a_method_prints(cli, tmp_path):

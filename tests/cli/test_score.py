@@ -15,7 +15,7 @@ def log(tmp_path_factory):
 
 
 def test_the_report_shows_uplift_retention_and_what_was_not_measured(cli, log):
-    done = cli("score", *log, "--control", "a", "--require", "uplift.low>0")
+    done = cli("score", *log, "--control", "a", "--require", "uplift.low>0", "--details")
     assert (done.returncode, done.stderr) == (0, "")
     expected = ("a (control)", "Share who read chapter", "uplift by segment", "random assignment", "--gold", "PASSED")
     assert all(words in done.stdout for words in expected)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from readerloop.cli.output import ForceOption, Format, FormatOption, complain, finish, progress_bar
+from readerloop.cli.output import ForceOption, FormatOption, complain, finish, progress_bar
 
 
 def audit(
@@ -24,7 +24,7 @@ def audit(
     out: Annotated[Path | None, typer.Option(metavar="RUN", help="A folder for result.json and the replays.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Reuse the replays that are saved in RUN.")] = False,
     force: ForceOption = False,
-    form: FormatOption = Format.TEXT,
+    form: FormatOption = "text",
 ) -> None:
     """Find scars, leaks and lost feedback in a method, by replay."""
     from readerloop.audit.run import METHOD_FAILED
@@ -47,7 +47,7 @@ def audit(
     failures = [finding for finding in result.findings if finding.rule == METHOD_FAILED]
     for failure in failures:
         complain(f"{failure.path}:{failure.line}: {failure.message}" if failure.line else failure.message)
-    if form is Format.TEXT:
+    if form == "text":
         told = {"message": "The audit stopped early. The cause is on standard error."}
         findings = [each.model_copy(update=told) if each in failures else each for each in result.findings]
         result = result.model_copy(update={"findings": findings})

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from readerloop.cli.output import ForceOption, Format, FormatOption, complain, finish, progress_bar
+from readerloop.cli.output import DetailsOption, ForceOption, FormatOption, complain, finish, progress_bar
 from readerloop.core.text import printable
 
 
@@ -54,7 +54,8 @@ def bench(
         typer.Option(metavar="FILE", help="Save the simulated log: .csv, .tsv or .jsonl, each also .gz, or .parquet."),
     ] = None,
     force: ForceOption = False,
-    form: FormatOption = Format.TEXT,
+    details: DetailsOption = False,
+    form: FormatOption = "text",
 ) -> None:
     """Measure the causal uplift of methods on simulated readers."""
     from readerloop.bench.findings import METHOD_FAILED
@@ -87,4 +88,4 @@ def bench(
     failures = [finding for finding in result.findings if finding.rule == METHOD_FAILED]
     for failure in failures:
         complain(f"{failure.path}:{failure.line}: {failure.message}" if failure.path else failure.message)
-    finish(result, form)
+    finish(result, form, details)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from readerloop.cli.output import ForceOption, Format, FormatOption, OutOption, complain, finish
+from readerloop.cli.output import DetailsOption, ForceOption, FormatOption, OutOption, complain, finish
 from readerloop.core.errors import InputError
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
@@ -28,7 +28,8 @@ def check(
     ] = False,
     out: OutOption = None,
     force: ForceOption = False,
-    form: FormatOption = Format.TEXT,
+    details: DetailsOption = False,
+    form: FormatOption = "text",
 ) -> None:
     """Check plans against a story's brief.
 
@@ -48,12 +49,12 @@ def check(
         if out:
             save_run(result, out)
         _complain_of(failures, form)
-        finish(result, form)
+        finish(result, form, details)
 
 
-def _complain_of(failures: list[InputError], form: Format) -> None:
+def _complain_of(failures: list[InputError], form: str) -> None:
     """The text report gives each cause itself. The others go to a program, so their user is told here."""
-    if form is not Format.TEXT:
+    if form != "text":
         for failure in failures:
             complain(str(failure))
     elif failures:

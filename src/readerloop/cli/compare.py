@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from readerloop.cli.output import Format, FormatOption, finish
+from readerloop.cli.output import DetailsOption, FormatOption, finish
 
 
 def compare(
@@ -16,17 +16,11 @@ def compare(
         typer.Option(metavar="NAME", help="A metric to gate. Repeatable. For bench: ncfu, trust and story metrics."),
     ] = None,
     tolerance: Annotated[float, typer.Option(metavar="X", help="How much worse a figure may get, in its units.")] = 0.0,
-    form: FormatOption = Format.TEXT,
+    details: DetailsOption = False,
+    form: FormatOption = "text",
 ) -> None:
     """Show what changed between two runs, and fail on a regression."""
-    from readerloop.report.compare.run import Run, compare_runs
-    from readerloop.report.outcome import Outcome, outcome
-    from readerloop.report.run_folder import load_run, result_file
+    from readerloop.report.compare.run import SavedRun, compare_runs
 
-    def opened(path: Path) -> Run:
-        result = load_run(path)
-        return Run(
-            str(path), result, result_file(path).parent, finished=outcome(result) is not Outcome.COULD_NOT_FINISH
-        )
-
-    finish(compare_runs(opened(before), opened(after), metrics=metric or (), tolerance=tolerance), form)
+    result = compare_runs(SavedRun.open(before), SavedRun.open(after), metrics=metric or (), tolerance=tolerance)
+    finish(result, form, details)

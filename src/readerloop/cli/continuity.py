@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from readerloop.cli.model_options import with_model_options
-from readerloop.cli.output import ForceOption, Format, FormatOption, OutOption, finish
+from readerloop.cli.output import DetailsOption, ForceOption, FormatOption, OutOption, finish
 from readerloop.core.chat.options import ModelOptions
 
 
@@ -21,7 +21,8 @@ def continuity(
     fail_on_warning: Annotated[bool, Option("--fail-on-warning", help="Treat warnings as errors.")] = False,
     out: OutOption = None,
     force: ForceOption = False,
-    form: FormatOption = Format.TEXT,
+    details: DetailsOption = False,
+    form: FormatOption = "text",
     *,
     model: ModelOptions,
 ) -> None:
@@ -43,4 +44,4 @@ def continuity(
         force=force,
         **vars(model),
     )
-    finish(result, form)
+    finish(result, form, details)

@@ -11,7 +11,7 @@ def explain(
 ) -> None:
     """Say what a metric means and how it is computed."""
     from readerloop.report.glossary import metric_entry, metric_list
-    from readerloop.report.screen import Screen
+    from readerloop.report.terminal import Terminal
 
-    screen = Screen.detect()
-    sys.stdout.write(metric_list(screen) if metric is None else metric_entry(metric, screen))
+    terminal = Terminal.detect()
+    sys.stdout.write(metric_list(terminal) if metric is None else metric_entry(metric, terminal))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from readerloop.cli.output import ForceOption, Format, FormatOption, finish
+from readerloop.cli.output import ForceOption, FormatOption, finish
 from readerloop.cli.score import ViewEventOption
 from readerloop.core.errors import needs_extra
 
@@ -26,7 +26,7 @@ def fit(
         str | None, typer.Option(metavar="FILE", help="The story that bench will run. Default: the example story.")
     ] = None,
     force: ForceOption = False,
-    form: FormatOption = Format.TEXT,
+    form: FormatOption = "text",
 ) -> None:
     """Fit a simulated world to a log of real readers, and test it on later rows."""
     with needs_extra("logs", "fit"):

@@ -4,7 +4,6 @@ import errno
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from enum import StrEnum
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn
@@ -13,6 +12,8 @@ import typer
 
 from readerloop.core.errors import InputError, ServerError
 from readerloop.core.text import printable
+from readerloop.report.formats import FORMATS, writer
+from readerloop.report.views import view_of
 
 if TYPE_CHECKING:
     from readerloop.core.results import Result
@@ -20,16 +21,10 @@ if TYPE_CHECKING:
 GATE_FAILED = 1
 COULD_NOT_RUN = 2
 
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    MARKDOWN = "markdown"
-    JUNIT = "junit"
-    HTML = "html"
-
-
-FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the result.")]
+FormatOption = Annotated[
+    str, typer.Option("--format", metavar="|".join(FORMATS), parser=str.lower, help="How to print the result.")
+]
+DetailsOption = Annotated[bool, typer.Option("--details", help="Print all that a summary leaves out.")]
 OutOption = Annotated[Path | None, typer.Option("--out", metavar="RUN", help="A folder to save result.json in.")]
 ForceOption = Annotated[bool, typer.Option("--force", help="Replace an output file that this command did not make.")]
 
@@ -47,24 +42,18 @@ def cause_of(error: Exception) -> str:
 
 
 def with_format(verb: Callable[..., None]) -> Callable[..., None]:
-    """The verb, with its format loaded before it starts, and with a JUnit error should it give no result."""
+    """The verb, with its format loaded before it starts, and with that format's error should it give no result."""
 
     @wraps(verb)
     def run(**options: Any) -> None:
-        form = options.get("form")
-        if form is Format.HTML:
-            from readerloop.report import renderer
-
-            renderer(form.value)
+        form = writer(options["form"]) if "form" in options else None
         try:
             verb(**options)
         except typer.Exit:
             raise
         except Exception as error:
-            if form is Format.JUNIT:
-                from readerloop.report.junit import junit_error
-
-                sys.stdout.write(junit_error(verb.__name__, cause_of(error)))
+            if write_error := getattr(form, "write_error", None):
+                sys.stdout.write(write_error(verb.__name__, cause_of(error)))
             raise
 
     return run
@@ -82,11 +71,9 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def finish(result: "Result", form: Format) -> NoReturn:
+def finish(result: "Result", form: str, details: bool = False) -> NoReturn:
     """Print the result and exit by its verdict."""
-    from readerloop.report import render
-    from readerloop.report.outcome import outcome
-
-    sys.stdout.write(render(result, form.value))
+    view = view_of(result)
+    sys.stdout.write(writer(form).write(view, details))
     sys.stdout.flush()
-    raise typer.Exit(outcome(result).exit_code)
+    raise typer.Exit(view.outcome.exit_code)

@@ -5,12 +5,13 @@ from typing import Annotated
 
 import typer
 
-from readerloop.cli.output import Format, FormatOption, finish
+from readerloop.cli.output import DetailsOption, FormatOption, finish
 
 
 def report(
     run: Annotated[Path, typer.Argument(metavar="RUN", help="A folder that holds result.json, or that file.")],
-    form: FormatOption = Format.TEXT,
+    details: DetailsOption = False,
+    form: FormatOption = "text",
 ) -> None:
     """Print a saved run again, in any format.
 
@@ -18,4 +19,4 @@ def report(
     """
     from readerloop.report.run_folder import load_run
 
-    finish(load_run(run), form)
+    finish(load_run(run), form, details)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from readerloop.cli.output import ForceOption, Format, FormatOption, OutOption, finish
+from readerloop.cli.output import DetailsOption, ForceOption, FormatOption, OutOption, finish
 
 ViewEventOption = Annotated[
     list[str] | None, typer.Option(metavar="NAME", help="An event that is a view of a chapter. Repeatable.")
@@ -29,7 +29,8 @@ def score(
     ] = None,
     out: OutOption = None,
     force: ForceOption = False,
-    form: FormatOption = Format.TEXT,
+    details: DetailsOption = False,
+    form: FormatOption = "text",
 ) -> None:
     """Measure return, retention, fidelity and uplift in a log of real readers."""
     from readerloop.verbs import score_log
@@ -46,4 +47,4 @@ def score(
         out=out,
         force=force,
     )
-    finish(result, form)
+    finish(result, form, details)

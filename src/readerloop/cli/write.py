@@ -7,7 +7,7 @@ import typer
 from typer import Option
 
 from readerloop.cli.model_options import with_model_options
-from readerloop.cli.output import GATE_FAILED, Format, FormatOption, finish
+from readerloop.cli.output import GATE_FAILED, FormatOption, finish
 from readerloop.core.chat.options import ModelOptions
 from readerloop.core.errors import InputError
 from readerloop.core.text import printable
@@ -28,7 +28,7 @@ def write(
     force: Annotated[bool, Option("--force", help="Replace the chapter if it is already in --chapters.")] = False,
     words: Annotated[int, Option(metavar="N", min=1, help="The length to ask for.")] = 700,
     window: Annotated[int | None, Option(metavar="N", min=1, help="The server's context, in tokens.")] = None,
-    form: FormatOption = Format.TEXT,
+    form: FormatOption = "text",
     *,
     model: ModelOptions,
 ) -> None:
@@ -44,7 +44,7 @@ def write(
 
     if not dry_run and not (model.base_url and model.model):
         raise InputError("no model is named", mend="Give --base-url and --model, or --dry-run to see the prompt")
-    if dry_run and form is not Format.TEXT:
+    if dry_run and form != "text":
         raise InputError("--dry-run prints the prompt, and has no result to format", mend="Leave out --format")
     model.added_fields()  # a dry run refuses a bad --body too
     writer = ChapterWriter(
@@ -67,9 +67,9 @@ def write(
     _finish(result, form)
 
 
-def _finish(result: "Result", form: Format) -> None:
+def _finish(result: "Result", form: str) -> None:
     """As text, standard output holds a sound chapter or nothing, since it is often sent to a file."""
-    if form is not Format.TEXT:
+    if form != "text":
         finish(result, form)
     for finding in result.findings:
         place = f"line {finding.line}: " if finding.line else ""

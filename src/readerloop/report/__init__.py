@@ -1,25 +1,20 @@
-"""A result record drawn for people and for programs."""
+"""A result record drawn for people and for programs.
 
-from collections.abc import Callable
-from importlib import import_module
+A view (`views/VERB.py`) says what to show of one verb's result, in the parts of `parts.py`. A writer
+(`formats/NAME.py`) draws any view.
+"""
 
-from readerloop.core.errors import unknown_name
-from readerloop.core.results import Result
+from typing import TYPE_CHECKING
+
+from readerloop.report.formats import writer
+from readerloop.report.views import view_of
+
+if TYPE_CHECKING:
+    from readerloop.core.results import Result
 
 __all__ = ["render"]
 
-_MODULES = {"text": "terminal", "json": "json_record", "markdown": "markdown", "junit": "junit", "html": "html"}
 
-
-def render(result: Result, form: str) -> str:
-    """The whole report as `text` for the terminal, or as `json`, `markdown`, `junit` or `html`."""
-    return renderer(form)(result)
-
-
-def renderer(form: str) -> Callable[[Result], str]:
-    """Loads that one format. Raises `InputError` if it needs an extra that is not installed."""
-    if form not in _MODULES:
-        raise unknown_name("format", form, _MODULES)
-    module = import_module(f"{__name__}.{_MODULES[form]}")
-    draw: Callable[[Result], str] = getattr(module, f"as_{form}")
-    return draw
+def render(result: "Result", form: str, *, details: bool = False) -> str:
+    """The report in one of `formats.FORMATS`. With `details`, a format that gives a summary gives the rest too."""
+    return writer(form).write(view_of(result), details)

@@ -14,8 +14,8 @@ from readerloop.core.declaration import Declaration
 from readerloop.core.errors import unknown_name
 from readerloop.metrics.catalog import SECTIONS
 from readerloop.metrics.declared import Section
-from readerloop.report.compare.declared import DECLARED
-from readerloop.report.screen import Screen, page
+from readerloop.report.declared import DECLARED
+from readerloop.report.terminal import Terminal, page
 
 _SECTIONS = (*SECTIONS, Section("Plan check", PLAN_METRICS))
 _BY_LABEL = {label.lower(): name for name, label in LABELS.items()}
@@ -54,24 +54,24 @@ functions of lists or arrays:
 | Float32 arrays | Summed in float64 |"""
 
 
-def metric_list(screen: Screen) -> str:
+def metric_list(terminal: Terminal) -> str:
     """Every name with its meaning."""
     column = max(map(len, DECLARED)) + 2
     blocks = [
         [
-            screen.text(section.title, "bold"),
+            terminal.text(section.title, "bold"),
             *(
                 line
                 for name, declaration in section.declarations.items()
-                for line in screen.prose(declaration.meaning, lead=f"  {name:{column}}")
+                for line in terminal.prose(declaration.meaning, lead=f"  {name:{column}}")
             ),
         ]
         for section in _SECTIONS
     ]
-    return page(*blocks, screen.prose("`readerloop explain METRIC` gives one in full.", "dim"))
+    return page(*blocks, terminal.prose("`readerloop explain METRIC` gives one in full.", "dim"))
 
 
-def metric_entry(name: str, screen: Screen) -> str:
+def metric_entry(name: str, terminal: Terminal) -> str:
     """One metric in full, by name or as M1 to M5, in any letter case. A hyphen or space may stand for `_`."""
     key = name.strip().lower().replace("-", "_").replace(" ", "_")
     declaration = DECLARED.get(_BY_LABEL.get(key, key))
@@ -79,9 +79,9 @@ def metric_entry(name: str, screen: Screen) -> str:
         raise unknown_name("metric", name, DECLARED)
     facts = _facts(declaration).items()
     return page(
-        screen.prose(f"{declaration.name}: {declaration.meaning}", "bold"),
-        [line for label, fact in facts for line in screen.prose(fact.replace("`", ""), lead=f"  {label:14}")],
-        *(screen.prose(note) for note in declaration.notes),
+        terminal.prose(f"{declaration.name}: {declaration.meaning}", "bold"),
+        [line for label, fact in facts for line in terminal.prose(fact.replace("`", ""), lead=f"  {label:14}")],
+        *(terminal.prose(note) for note in declaration.notes),
     )
 
 

@@ -10,7 +10,7 @@ from readerloop.core.files import read_text, write_atomic
 from readerloop.core.files.document import MAX_DEPTH
 from readerloop.core.files.outputs import PROGRESS_FOLDER, RESULT_FILE
 from readerloop.core.results import Result
-from readerloop.report.json_record import as_json
+from readerloop.report.formats.json import as_json
 from readerloop.report.outcome import stoppages
 
 if TYPE_CHECKING:

@@ -152,7 +152,7 @@ def test_the_text_report_draws_both_distributions(fit):
     from readerloop.report import render
 
     text = render(fit.result, "text")
-    assert all(each in text for each in ("Fidelity by segment", "kept at chapter", "#####", "=====", "not-identified"))
+    assert all(each in text for each in ("fidelity by segment", "kept at chapter", "#####", "=====", "not-identified"))
 
 
 def test_a_late_comment_counts_only_from_when_it_came(as_log):

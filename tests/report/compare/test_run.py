@@ -6,7 +6,7 @@ import pytest
 
 from readerloop import InputError
 from readerloop.core.results import Figure, Result
-from readerloop.report.compare.run import Run, compare_runs
+from readerloop.report.compare.run import SavedRun, compare_runs
 
 SETTINGS = {
     "story": "Salt",
@@ -24,7 +24,7 @@ def figure(metric, value, margin=None, subject="mine", n=100, **fields):
 
 def run(*rows, command="bench", finished=True, **settings):
     result = Result(command=command, passed=True, settings=SETTINGS | settings, results=rows)
-    return Run("run", result, Path("nowhere"), finished)
+    return SavedRun("run", result, Path("nowhere"), finished)
 
 
 def rules(result, severity="error"):

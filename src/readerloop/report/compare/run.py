@@ -3,35 +3,43 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from readerloop.bench.resamples import Resamples, load_resamples
 from readerloop.core.errors import InputError, shown
 from readerloop.core.results import ALL, Figure, Finding, Result, Severity
-from readerloop.report.compare.differences import Change, paired, unchanged, unpaired
-from readerloop.report.compare.figures import measured
-from readerloop.report.compare.gate import Gate
-from readerloop.report.compare.likeness import cautions, refuse_unlike
-from readerloop.report.compare.new_errors import new_errors
-from readerloop.report.compare.roles import roles
+from readerloop.report.compare.comparability import cautions, refuse_unlike
+from readerloop.report.compare.regressions import FigureChange, RegressionGate, new_errors, paired, unchanged, unpaired
+from readerloop.report.figures import measured
+from readerloop.report.outcome import Outcome
+from readerloop.report.run_folder import load_run, result_file
+from readerloop.report.views import view_of
 
 Rows = dict[tuple[str, str, str], Figure]
 """One subject's, by scenario, segment and metric."""
 
 
 @dataclass(frozen=True)
-class Run:
+class SavedRun:
     name: str
     result: Result
     folder: Path
     """Where its resamples would be."""
     finished: bool = True
 
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        """From its folder, or its result.json."""
+        result = load_run(path)
+        finished = view_of(result).outcome is not Outcome.COULD_NOT_FINISH
+        return cls(str(path), result, result_file(path).parent, finished)
 
-def compare_runs(before: Run, after: Run, *, metrics: Sequence[str] = (), tolerance: float = 0.0) -> Result:
+
+def compare_runs(before: SavedRun, after: SavedRun, *, metrics: Sequence[str] = (), tolerance: float = 0.0) -> Result:
     """Rows are after minus before. Raises `InputError` for runs that are not alike, or that share nothing."""
     command = before.result.command
     refuse_unlike(before.result, after.result)
-    gate = Gate.of(command, metrics, tolerance)
+    gate = RegressionGate.of(command, metrics, tolerance)
     old, new = _by_subject(before.result), _by_subject(after.result)
     controls = _exempt(before.result, list(old))
     pairs = _pairs(list(old), list(new), controls)
@@ -86,13 +94,13 @@ def _by_subject(result: Result) -> dict[str, Rows]:
 
 def _exempt(result: Result, subjects: list[str]) -> list[str]:
     """Shown, but not gated. A log's `all` pools its control and gold arms, which are gated only if no other is left."""
-    names = list(roles(result))
+    names = list(view_of(result).roles())
     if result.command != "score" or not names:
         return names
     return [*names, ALL] if set(subjects) - {*names, ALL} else []
 
 
-def _has_gated(rows: Rows, gate: Gate) -> bool:
+def _has_gated(rows: Rows, gate: RegressionGate) -> bool:
     return any(row.scenario == row.segment == ALL and gate.covers(row) for row in rows.values())
 
 
@@ -109,7 +117,7 @@ def _pairs(old: list[str], new: list[str], controls: Sequence[str]) -> dict[str,
     return pairs
 
 
-def _resamples(before: Run, after: Run) -> tuple[tuple[Resamples, Resamples], str | None]:
+def _resamples(before: SavedRun, after: SavedRun) -> tuple[tuple[Resamples, Resamples], str | None]:
     """Both runs' resamples, or none and the reason."""
     if before.result.command != "bench":
         return ({}, {}), "only runs of bench keep their resamples"
@@ -125,7 +133,7 @@ def _resamples(before: Run, after: Run) -> tuple[tuple[Resamples, Resamples], st
     return (loaded[0], loaded[1]), None
 
 
-def _changes(subject: str, old: Rows, new: Rows, resamples: tuple[Resamples, Resamples]) -> Iterator[Change]:
+def _changes(subject: str, old: Rows, new: Rows, resamples: tuple[Resamples, Resamples]) -> Iterator[FigureChange]:
     same = old == new
     for key, before in old.items():
         after = new.get(key)
@@ -139,19 +147,19 @@ def _changes(subject: str, old: Rows, new: Rows, resamples: tuple[Resamples, Res
             for kept, row in zip(resamples, (before, after), strict=True)
         )
         if first and second:
-            yield Change(before, after, paired(subject, before, after, first, second))
+            yield FigureChange(before, after, paired(subject, before, after, first, second))
         else:
-            yield Change(before, after, unchanged(subject, after) if same else unpaired(subject, before, after))
+            yield FigureChange(before, after, unchanged(subject, after) if same else unpaired(subject, before, after))
 
 
-def _refuse_unmeasured(metrics: Sequence[str], changes: list[Change]) -> None:
+def _refuse_unmeasured(metrics: Sequence[str], changes: list[FigureChange]) -> None:
     known = {change.before.metric for change in changes if measured(change.before)}
     for metric in metrics:
         if metric not in known:
             raise InputError(f"the earlier run did not measure {metric}", mend="Give --metric one that it did")
 
 
-def _unfinished(before: Run, after: Run) -> Iterator[Finding]:
+def _unfinished(before: SavedRun, after: SavedRun) -> Iterator[Finding]:
     if not after.finished:
         yield _finding(ALL, "unfinished-run", "error", f"The later run, {after.name}, could not finish.")
     if not before.finished:
@@ -171,7 +179,7 @@ def _left_out(
                 yield _finding(subject, "not-compared", "warning", f"It is only in the {when} run.")
 
 
-def _values(overall: list[Change]) -> dict[str, dict[str, list[float | None]]]:
+def _values(overall: list[FigureChange]) -> dict[str, dict[str, list[float | None]]]:
     """Each overall figure before and after, by subject and metric."""
     values: dict[str, dict[str, list[float | None]]] = {}
     for each in overall:

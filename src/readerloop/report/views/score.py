@@ -1,0 +1,64 @@
+"""`score`: the arms of a log side by side, and how long each kept its readers."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from pydantic import Field
+
+from readerloop.report.figures import counted, counts, name
+from readerloop.report.parts import Cell, Column, Level, Table, TableRow, ViewSection
+from readerloop.report.ranking import RankingSettings, RankingView
+from readerloop.report.view import PlainVerdict
+
+_OWN = ("dynamic_return", "retention")
+
+
+class ScoreSettings(RankingSettings):
+    path: str = ""
+    rows: int | None = None
+    readers: int | None = None
+    horizon: dict[str, int] = Field(default_factory=dict)
+    control: str | None = None
+    gold: str | None = None
+
+
+class ScoreView(RankingView):
+    settings: ScoreSettings
+    ranked_by = ("uplift", *_OWN)
+
+    def example_requirement(self) -> str:
+        return "retention>=0.3" if self.settings.control is None else "uplift.low>0"
+
+    def roles(self) -> Mapping[str, str]:
+        arms = {"gold": self.settings.gold, "control": self.settings.control}
+        return {arm: role for role, arm in arms.items() if arm is not None}
+
+    def standings(self) -> PlainVerdict:
+        verdict = super().standings()
+        if self.settings.control is not None or len(self.subjects) < 2:
+            return verdict
+        return replace(verdict, sentences=[*verdict.sentences, "With no control named, this is no measure of uplift."])
+
+    def facts(self) -> list[str]:
+        settings = self.settings
+        facts = [*super().facts(), name(settings.path), *counts(row=settings.rows, reader=settings.readers)]
+        if lengths := sorted(set(settings.horizon.values())):
+            shortest = f"{lengths[0]:,} to " if len(lengths) > 1 else ""
+            facts.append(f"a horizon of {shortest}{counted(lengths[-1], 'chapter')}")
+        return list(filter(None, facts))
+
+    def layout(self) -> Iterator[ViewSection]:
+        yield self.leaderboard(self._arms())
+        yield from self.curves(self.heat_maps("behavior_fidelity"), level=Level.SUMMARY)
+        yield self.all_figures(Level.DETAILS)
+
+    def _arms(self) -> Table:
+        control, rows = self.settings.control, []
+        for arm in self.subjects:
+            earned, kept = (self.overall.get((arm, metric)) for metric in _OWN)
+            cells = [Cell(f"{earned.n:,}") if earned else Cell.of(None), self.cell(earned), self.cell(kept)]
+            if control is not None:
+                cells += Cell.with_interval(None if arm == control else self.overall.get((arm, "uplift")))
+            rows.append(TableRow(self.with_role(arm), cells))
+        compared = [] if control is None else [Column("uplift", "uplift"), Column("95% interval")]
+        return Table("arm", [Column("readers"), *(Column(each, each) for each in _OWN), *compared], rows)
