@@ -16,11 +16,10 @@ import numpy as np
 import polars as pl
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
-from readerloop.logs.fit.figures import Columns, figures
-from readerloop.logs.fit.history import History
+from readerloop.logs.fit.evaluation import Columns, figures
+from readerloop.logs.fit.features import MOMENT, History
 from readerloop.logs.fit.run import run_fit
 from readerloop.logs.fit.split import split
-from readerloop.logs.fit.state import MOMENT
 from readerloop.logs.reading import read_log
 from readerloop.starter import example_story
 

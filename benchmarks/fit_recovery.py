@@ -11,8 +11,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from readerloop.bench.run import run_bench
-from readerloop.logs.fit.likeness import distributions
-from readerloop.logs.fit.simulation import Setting, simulate
+from readerloop.logs.fit.diagnostics import distributions
+from readerloop.logs.fit.simulation import SimulationSetup, simulate
 from readerloop.logs.fit.views import FLAGS
 from readerloop.sim.world import World, load_world, save_world
 from readerloop.starter import example_story
@@ -37,7 +37,7 @@ def main() -> None:
         export = ["--world", true, "--scenario", "implicit", "--readers", str(READERS), "--export-log", log]
         for command in (["bench", "no_update", "--sample", "0", *export], ["fit", log, "--out", fitted]):
             subprocess.run([sys.executable, "-m", "readerloop", *command], check=True, capture_output=True)
-        setting = Setting(story, 40, returning=False, signals=(*FLAGS, "rating", "dwell"))
+        setting = SimulationSetup(story, 40, returning=False, signals=(*FLAGS, "rating", "dwell"))
         one, other = (simulate(load_world(each), setting, seed=2) for each in (true, fitted))
         print(f"{'':26}{'true':>8}{'fitted':>8}")
         for chart in distributions(one, other, setting.chapters):

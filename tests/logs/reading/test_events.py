@@ -106,8 +106,8 @@ def as_sqlite(events):
 def test_an_export_is_read_without_options_and_every_row_is_accounted_for(read, tool, saved):
     log = read(saved([tool(at, *event) for at, event in enumerate(EVENTS)]))
     assert log.rows.select("reader", "arm", "scenario", "chapter", "time", "commented", "rating").rows() == VIEWS
-    assert log.account["skipped"] == {"rows_without_chapter": 1, "unmatched_events": 1}
-    assert log.account["merged"] == {"other_events": 2}
+    assert log.provenance["skipped"] == {"rows_without_chapter": 1, "unmatched_events": 1}
+    assert log.provenance["merged"] == {"other_events": 2}
     assert not log.has("context")
 
 
@@ -140,7 +140,7 @@ def test_events_in_doubt_are_asked_about(read, refusal):
 
 def test_a_type_that_is_no_event_is_ignored(read):
     log = read("reader,chapter,type\na,1,free\na,2,paid\n")
-    assert (len(log.rows), log.account["ignored"]) == (2, ["type"])
+    assert (len(log.rows), log.provenance["ignored"]) == (2, ["type"])
 
 
 def test_a_row_with_no_chapter_gives_its_arm_and_nothing_else(read):

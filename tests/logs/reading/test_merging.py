@@ -35,21 +35,21 @@ def test_events_about_one_chapter_become_one_view(read):
         ("new", 40, 50, None, False),
         ("old", 5, 9, None, False),
     ]
-    assert log.account["merged"] == {"exact_duplicates": 1, "same_chapter": 1}
-    assert log.account["disagreements"] == {"rating": 1}
+    assert log.provenance["merged"] == {"exact_duplicates": 1, "same_chapter": 1}
+    assert log.provenance["disagreements"] == {"rating": 1}
 
 
 def test_a_resent_event_counts_once_and_a_reused_id_loses_no_row(read):
     log = read("event_id,reader,chapter\n1,a,1\n1,b,1\n1,a,1\n1,a,2\n,b,2\n,b,3\n")
     assert log.rows.select("reader", "chapter").rows() == [("a", 1), ("a", 2), ("b", 1), ("b", 2), ("b", 3)]
-    assert (log.account["merged"], log.account["reused_event_ids"]) == ({"exact_duplicates": 1}, 1)
+    assert (log.provenance["merged"], log.provenance["reused_event_ids"]) == ({"exact_duplicates": 1}, 1)
     assert read("event_id,reader,time\ne1,a,12\ne1,a,10\ne2,a,20\n").rows["time"].to_list() == [10, 20]
 
 
 def test_without_chapters_a_duplicate_must_match_in_ignored_columns_too(read):
     log = read("reader,time,video\na,1,x\na,1,y\na,1,x\n")
     assert len(log.rows) == 2
-    assert log.account["merged"] == {"exact_duplicates": 1}
+    assert log.provenance["merged"] == {"exact_duplicates": 1}
 
 
 def test_a_blank_arm_that_cannot_be_told_is_a_group_of_its_own(read):
@@ -65,7 +65,7 @@ def test_order_and_copies_make_no_difference(read):
     random.Random(0).shuffle(noisy)
     log = read("reader,chapter,words\n" + "".join(noisy))
     assert_frame_equal(log.rows, clean.rows)
-    assert log.account["rows_read"] - sum(log.account["merged"].values()) == len(rows)
+    assert log.provenance["rows_read"] - sum(log.provenance["merged"].values()) == len(rows)
 
 
 def test_names_that_differ_only_in_spelling_get_a_warning(read):

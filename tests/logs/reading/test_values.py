@@ -92,7 +92,7 @@ def test_the_option_refuses_what_is_not_one_time(text):
 def test_milliseconds_are_converted_with_a_note(read, name, options):
     log = read(column(name, 1500), *options)
     assert log.rows["dwell_seconds"].to_list() == [1.5]
-    assert log.account["converted"] == {"dwell_seconds": "milliseconds"}
+    assert log.provenance["converted"] == {"dwell_seconds": "milliseconds"}
 
 
 def test_implausible_seconds_are_refused_unless_the_name_gives_the_unit(read, refusal):
@@ -109,7 +109,7 @@ def test_a_feature_with_a_stray_word_is_text_with_a_warning(read):
 def test_ignored_and_blank_columns_are_told(read):
     log = read("reader,chapter,ratings,words,time,reread,axes,comment\na,1,4,,,,,\n")
     assert log.rows.columns == ["reader", "stream", "chapter", "continued"]
-    assert log.account["ignored"] == ["ratings", "axes"]
+    assert log.provenance["ignored"] == ["ratings", "axes"]
     assert any("--column rating=ratings" in f.message for f in log.findings)
 
 

@@ -4,8 +4,9 @@ import pytest
 
 from benchmarks.score_readers import trial
 from readerloop import metrics
+from readerloop.logs.score.predictions import LEVELS, auc_influence, kinds, precision_influence
 from readerloop.metrics.calibration import brier, reliability
-from readerloop.metrics.ranking import auc_within
+from readerloop.metrics.ranking import auc, auc_within, average_precision
 
 FIDELITY = ("continued", "p_continue", "commented", "p_comment", "dwell_seconds", "predicted_dwell_seconds")
 
@@ -69,3 +70,17 @@ def test_an_arm_without_predictions_is_told_so(score):
     for metric in ("base_rate_fidelity", "auc_within_reader"):
         assert result.figure(metric, "a").value is not None
         assert result.figure(metric, "b").reason == "no row here has both the prediction and its outcome"
+
+
+@pytest.mark.parametrize("rows", [20_000, 1_100_000])
+def test_a_rows_influence_is_what_repeating_it_does(rows):
+    rng = np.random.default_rng(0)
+    chance = rng.random(rows)
+    outcome = rng.random(rows) < chance
+    kind = kinds(outcome, chance)
+    again = np.flatnonzero(outcome == (chance > 0.6))[: rows // 200]
+    more = np.concatenate([np.arange(rows), again])
+    for metric, influence in ((auc, auc_influence), (average_precision, precision_influence)):
+        slopes = influence(np.bincount(kind, minlength=2 * LEVELS))
+        change = metric(outcome[more], chance[more]) - metric(outcome, chance)
+        assert slopes[kind[again]].sum() == pytest.approx(change, rel=0.03)

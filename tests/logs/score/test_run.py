@@ -4,8 +4,8 @@ import pytest
 
 from benchmarks.score_readers import trial
 from readerloop import InputError, metrics
-from readerloop.logs.score.assignment import chance_of_sizes
-from readerloop.logs.score.unmeasured import NAMES
+from readerloop.logs.score.diagnostics import chance_of_sizes
+from readerloop.logs.score.run import NAMES
 from readerloop.metrics.catalog import DECLARATIONS
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from readerloop.blocks import Floats, Ints
 from readerloop.logs.fit.moments import Moments
-from readerloop.logs.fit.simulation import SKIMMED, Setting, simulate
+from readerloop.logs.fit.simulation import SKIMMED, SimulationSetup, simulate
 from readerloop.logs.fit.views import logit
 from readerloop.sim.world import World
 
@@ -25,7 +25,7 @@ _FEWEST_EVENTS = 200
 Draft = dict[str, Any]
 
 
-def calibrated(world: World, real: Moments, setting: Setting, stretch: Ints, rounds: int) -> World:
+def calibrated(world: World, real: Moments, setting: SimulationSetup, stretch: Ints, rounds: int) -> World:
     for _ in range(rounds):
         made = Moments.of(simulate(world, setting), len(world.segments), stretch)
         draft = world.model_dump()

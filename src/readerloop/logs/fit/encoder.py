@@ -7,11 +7,19 @@ import numpy as np
 import polars as pl
 
 from readerloop.blocks import Floats, Ints, sigmoid
-from readerloop.logs.fit.conditions import Terms, bends, condition_terms, described
+from readerloop.logs.fit.features import (
+    Groups,
+    SignalEvidence,
+    Terms,
+    bends,
+    condition_terms,
+    described,
+    spreads_of,
+    state_terms,
+)
 from readerloop.logs.fit.moments import Moments
 from readerloop.logs.fit.regression import DwellMixture, applied, least_absolute, linear, logistic
-from readerloop.logs.fit.simulation import Setting, simulate
-from readerloop.logs.fit.state import Evidence, Groups, spreads_of, state_terms
+from readerloop.logs.fit.simulation import SimulationSetup, simulate
 from readerloop.logs.fit.views import FLAGS, Views, log_length, logit
 from readerloop.sim.world import EncoderWeights, Weights, World
 from readerloop.story import Story
@@ -34,7 +42,7 @@ class Prior:
     segments: list[str]
 
     @classmethod
-    def of(cls, world: World, setting: Setting) -> Self:
+    def of(cls, world: World, setting: SimulationSetup) -> Self:
         steps = np.resize(world.behaviour.stay.by_chapter, setting.chapters)
         stretch = np.cumsum(np.diff(steps, prepend=steps[0]) != 0)
         return cls(Moments.of(simulate(world, setting), len(world.segments), stretch), stretch, list(world.segments))
@@ -52,17 +60,17 @@ class Prior:
         scale = (mean * (1 - mean)) ** 2 if signal in FLAGS else 1
         return float(np.clip(self.moments.between[signal] / scale, *_SPREAD_RANGE))
 
-    def evidence(self, signal: str, views: Views, added: Floats) -> Evidence:
+    def evidence(self, signal: str, views: Views, added: Floats) -> SignalEvidence:
         values, expected = views.signals[signal], self.offset(signal, views) + added
         known = ~np.isnan(values)
         if signal in FLAGS:
             chance = sigmoid(expected)
-            return Evidence(np.nan_to_num(values - chance), known * chance * (1 - chance), added)
+            return SignalEvidence(np.nan_to_num(values - chance), known * chance * (1 - chance), added)
         precision = 1 / max(self.moments.within[signal], 0.01)
-        return Evidence(np.nan_to_num(values - expected) * precision, known * precision, added)
+        return SignalEvidence(np.nan_to_num(values - expected) * precision, known * precision, added)
 
 
-def trained(world: World, setting: Setting, rows: pl.DataFrame) -> EncoderWeights:
+def trained(world: World, setting: SimulationSetup, rows: pl.DataFrame) -> EncoderWeights:
     prior = Prior.of(world, setting)
     views, (levels, knots) = Views.of(rows, prior.segments), described(rows)
     given = condition_terms(rows, levels, knots)
@@ -99,7 +107,7 @@ def predicted(world: World, story: Story, rows: pl.DataFrame) -> dict[str, Float
     """For each row, under a log's names for them, the predictions that earlier rows allow."""
     assert world.encoder is not None
     encoder = world.encoder
-    prior = Prior.of(world, Setting(story, encoder.chapters, encoder.returning, list(encoder.conditions)))
+    prior = Prior.of(world, SimulationSetup(story, encoder.chapters, encoder.returning, list(encoder.conditions)))
     views, given = Views.of(rows, prior.segments), condition_terms(rows, encoder.levels, encoder.knots)
     groups, evidence = Groups(rows, views, list(encoder.levels)), _evidence(given, encoder.conditions, views, prior)
     habits = {name: prior.habit_variance(name) for name in evidence}
@@ -131,7 +139,7 @@ def _fitted(signal: str, matrix: Floats, views: Views, prior: Prior) -> Floats:
     return logistic(matrix, values, offset) if signal in FLAGS else linear(matrix, values - offset)
 
 
-def _evidence(given: Terms, conditions: dict[str, Weights], views: Views, prior: Prior) -> dict[str, Evidence]:
+def _evidence(given: Terms, conditions: dict[str, Weights], views: Views, prior: Prior) -> dict[str, SignalEvidence]:
     names, matrix = _stacked(given)
     return {
         signal: prior.evidence(signal, views, applied(matrix, _in_order(weights, names)))

@@ -22,7 +22,7 @@ SKIMMED = "skimmed"
 
 
 @dataclass(frozen=True)
-class Setting:
+class SimulationSetup:
     story: Story
     chapters: int
     returning: bool
@@ -31,7 +31,7 @@ class Setting:
     """Those that the real log has. The others are hidden, so that both are measured alike."""
 
 
-def simulate(world: World, setting: Setting, *, seed: int = 0, axes: dict[str, Floats] | None = None) -> Views:
+def simulate(world: World, setting: SimulationSetup, *, seed: int = 0, axes: dict[str, Floats] | None = None) -> Views:
     """With `axes`, each chapter is like one of their rows, drawn at random."""
     draws = Draws.of(seed, "fit", range(min(_MOST_READERS, _READER_CHAPTERS // setting.chapters)))
     readers = Readers(world, SCENARIOS["implicit"], Serial(setting.story, setting.chapters), draws)

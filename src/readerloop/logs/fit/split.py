@@ -8,10 +8,10 @@ import polars as pl
 
 from readerloop.core.errors import InputError, shown
 from readerloop.core.records import MAX_CHAPTER
-from readerloop.logs.censoring import GOES_ON, SURE, has_sequel, unseen_chances
-from readerloop.logs.fit.state import MOMENT, SETTLED
-from readerloop.logs.log import FEATURE, Log
+from readerloop.logs.fit.features import MOMENT, SETTLED
+from readerloop.logs.log import FEATURE, GOES_ON, Log
 from readerloop.logs.reading import parse_time
+from readerloop.logs.survival.censoring import SURE, has_sequel, unseen_chances
 
 MOST_ROWS = 1_000_000
 FEWEST_READERS, FEWEST_ROWS, FEWEST_TEST_ROWS = 50, 500, 50

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from readerloop.blocks import Floats, Ints
-from readerloop.logs.fit.simulation import Setting, simulate
-from readerloop.logs.fit.state import LIKING
+from readerloop.logs.fit.features import LIKING
+from readerloop.logs.fit.simulation import SimulationSetup, simulate
 from readerloop.logs.fit.views import Views
 from readerloop.sim.world import World
 
@@ -19,19 +19,19 @@ _SCALES = (0.1, 3.0)
 
 
 @dataclass(frozen=True)
-class Tasted:
+class TasteFit:
     world: World
     spread: bool
     """Whether the log could tell how far readers' tastes differ."""
 
 
-def with_tastes(world: World, setting: Setting, views: Views) -> Tasted:
+def with_tastes(world: World, setting: SimulationSetup, views: Views) -> TasteFit:
     views = views.where(~np.isnan(np.array(list(views.axes.values()))).any(axis=0)) if views.axes else views
     varied = {
         name: each for name, each in views.axes.items() if len(each) and _centred(each, views.stream).std() > _LEAST_SD
     }
     if not varied:
-        return Tasted(world, spread=False)
+        return TasteFit(world, spread=False)
     views = replace(views, axes=varied)
     world = world.model_copy(update={"tastes": world.tastes.model_copy(update={"ideals": _ideals(views)})})
     unknown = {name: float(each.mean()) for name, each in varied.items() if name not in setting.story.axes}
@@ -39,14 +39,14 @@ def with_tastes(world: World, setting: Setting, views: Views) -> Tasted:
     real, error = _disagreement(views)
     made, _ = _disagreement(simulate(world, replace(setting, story=story), axes=varied))
     if max(made.sum(), real.sum()) < _CLEAR * error or made.sum() <= 0:
-        return Tasted(world, spread=False)
+        return TasteFit(world, spread=False)
     scale = float(np.sqrt(max(real.sum(), 0) / made.sum()).clip(*_SCALES))
     enjoyment = world.enjoyment.model_copy(update={"miss": world.enjoyment.miss * scale})
     tastes = world.tastes
     if len(varied) > 1 and real.sum() > 2 * _CLEAR * error and _are_distinct(varied):
         ratios = np.sqrt(np.maximum(real, 0) / np.maximum(made, made.mean() / 10)) / scale
         tastes = tastes.model_copy(update={"weights": dict(zip(varied, ratios.clip(*_SCALES).tolist(), strict=True))})
-    return Tasted(world.model_copy(update={"enjoyment": enjoyment, "tastes": tastes}), spread=True)
+    return TasteFit(world.model_copy(update={"enjoyment": enjoyment, "tastes": tastes}), spread=True)
 
 
 def _liking(views: Views) -> Floats:

@@ -12,13 +12,13 @@ from readerloop.core.errors import InputError, shown, unknown_name
 from readerloop.core.results import ALL
 from readerloop.logs.fit.calibration import calibrated
 from readerloop.logs.fit.encoder import trained
-from readerloop.logs.fit.follow_up import followed_rows
 from readerloop.logs.fit.moments import Moments
-from readerloop.logs.fit.simulation import Setting
+from readerloop.logs.fit.simulation import SimulationSetup
 from readerloop.logs.fit.split import FEWEST_READERS, FEWEST_ROWS, STAYING
 from readerloop.logs.fit.tastes import with_tastes
 from readerloop.logs.fit.views import OTHER, Views
 from readerloop.logs.log import AXIS
+from readerloop.logs.survival.pace import followed_rows
 from readerloop.sim.world import Segment, World, load_world
 from readerloop.story import Story
 
@@ -33,9 +33,9 @@ _RETURNING = 0.2
 
 
 @dataclass(frozen=True)
-class Fitted:
+class FittedWorld:
     world: World
-    setting: Setting
+    setting: SimulationSetup
     views: Views
     """The rows that the world's readers were matched to."""
     arm: str | None
@@ -45,23 +45,23 @@ class Fitted:
     """Whether readers were censored by when they joined."""
 
 
-def fit_world(training: pl.DataFrame, story: Story, path: str, control: str | None = None) -> Fitted:
+def fit_world(training: pl.DataFrame, story: Story, path: str, control: str | None = None) -> FittedWorld:
     arm = _unadapted_arm(training, path, control)
     rows = training if arm is None else training.filter(pl.col("arm") == arm)
     segments = _segments(rows)
     world = load_world().model_copy(update={"name": f"fitted to {Path(path).name}", "segments": segments})
     returning, steps = _are_returning(rows), rows.with_columns(continued=STAYING) if STAYING in rows else rows
-    followed = steps if returning else followed_rows(steps, path)
+    followed = steps if returning else _followed(steps, path)
     views = Views.of(followed, list(segments))
     known = {name: each for name, each in views.signals.items() if name == "continued" or _tells(name, each)}
     views = replace(views, signals=known)
     stretch = _stretches(views, path)
-    setting = Setting(story, len(stretch), returning, tuple(views.signals))
+    setting = SimulationSetup(story, len(stretch), returning, tuple(views.signals))
     real = Moments.of(views, len(segments), stretch)
     tasted = with_tastes(calibrated(world, real, setting, stretch, rounds=5), setting, views)
     world = calibrated(tasted.world, real, setting, stretch, rounds=6)
     logged = tuple(Views.of(training, list(segments)).signals)
-    return Fitted(
+    return FittedWorld(
         world.model_copy(update={"encoder": trained(world, replace(setting, signals=logged), training)}),
         setting,
         views,
@@ -69,6 +69,18 @@ def fit_world(training: pl.DataFrame, story: Story, path: str, control: str | No
         tasted.spread,
         len(followed) < len(rows),
     )
+
+
+def _followed(rows: pl.DataFrame, path: str) -> pl.DataFrame:
+    """The rows that describe all readers, where the log's end would leave only the quick ones."""
+    kept = followed_rows(rows)
+    if "time" in rows and (readers := kept["stream"].n_unique()) < FEWEST_READERS:
+        cause = (
+            "slow readers quit or rate unlike quick ones, so only those seen from the first chapter can be fitted to."
+            f" The training rows have {readers} of them, and need {FEWEST_READERS}"
+        )
+        raise InputError(cause, path=path, mend="Give a log that begins earlier, or move --test-from")
+    return kept
 
 
 def _tells(name: str, values: Floats) -> bool:

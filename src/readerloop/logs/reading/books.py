@@ -5,11 +5,11 @@ import re
 import polars as pl
 
 from readerloop.core.errors import InputError, shown
-from readerloop.logs.reading.account import Account, counted
+from readerloop.logs.log import Provenance, counted
 from readerloop.logs.reading.columns import BOOK_WORDS, Column, listed, option, snake
 from readerloop.logs.reading.ids import inherit
-from readerloop.logs.reading.table import ROW, Table, distinct
-from readerloop.logs.reading.unlisted import Unread, describes_the_reader
+from readerloop.logs.reading.inference import UnreadColumns, describes_the_reader
+from readerloop.logs.reading.table import ROW, SourceTable, distinct
 
 _MOST_BOOKS = 100
 _TIES_SAMPLED = 10_000
@@ -26,13 +26,13 @@ _TITLE = (
 _ONE_BOOK = f"If the log is of one book, use {option('book', '')}"
 
 
-def separate_books(rows: pl.DataFrame, column: Column, account: Account) -> pl.DataFrame:
+def separate_books(rows: pl.DataFrame, column: Column, provenance: Provenance) -> pl.DataFrame:
     """`book` becomes the scenario, or a part of it where a scenario has several."""
     books = len(distinct(rows["book"]))
     if books < 2:
         return rows.drop("book")
     if column.basis != "option" and not _are_books(rows, column, books):
-        account.ignore("book")
+        provenance.ignore("book")
         return rows.drop("book")
     rows = inherit(rows, "book", "reader") if rows["book"].has_nulls() else rows
     if "scenario" not in rows:
@@ -42,8 +42,8 @@ def separate_books(rows: pl.DataFrame, column: Column, account: Account) -> pl.D
         rows = rows.with_columns(scenario=both).drop("book")
     else:
         return rows.drop("book")
-    account.facts["books"] = books
-    account.note("log-books", f"Kept the {books:,} books in {shown(column.theirs)} apart, as scenarios.")
+    provenance.facts["books"] = books
+    provenance.note("log-books", f"Kept the {books:,} books in {shown(column.theirs)} apart, as scenarios.")
     return rows
 
 
@@ -60,7 +60,7 @@ def _are_books(rows: pl.DataFrame, column: Column, books: int) -> bool:
     return True
 
 
-def check_repeats(rows: pl.DataFrame, as_above: pl.Series, table: Table, columns: list[Column]) -> None:
+def check_repeats(rows: pl.DataFrame, as_above: pl.Series, table: SourceTable, columns: list[Column]) -> None:
     """Refuses where readers have a chapter twice, and some other column nearly always tells the two rows apart."""
     read = {column.place for column in columns if column.ours != "item"}
     places = [place for place in range(len(table.names)) if place not in read]
@@ -84,7 +84,7 @@ def check_repeats(rows: pl.DataFrame, as_above: pl.Series, table: Table, columns
             raise InputError(cause, mend=f"{mend}. {_ONE_BOOK}")
 
 
-def check_unread(rows: pl.DataFrame, rest: Unread, columns: list[Column]) -> None:
+def check_unread(rows: pl.DataFrame, rest: UnreadColumns, columns: list[Column]) -> None:
     """Refuses where an unread column may hold books, though no reader has a chapter twice. `rows` are sorted views."""
     places = set(rest.places).difference(column.place for column in columns if column.ours != "item")
     suspects = [place for place in places if not describes_the_reader(rest.table.names[place])]

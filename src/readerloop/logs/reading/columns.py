@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from readerloop.core.errors import InputError, nearest, shown, unknown_name
-from readerloop.logs.log import AXIS, FEATURE, WANT
-from readerloop.logs.reading.account import Account
+from readerloop.logs.log import AXIS, FEATURE, WANT, Provenance
 
 GROUPS = ("arm", "scenario", "segment")
 TEXTS = ("reader", "anonymous_id", *GROUPS, "book", "event", "item", "context")
@@ -263,17 +262,17 @@ def _check_needed(columns: list[Column], names: list[str], unread: list[str]) ->
             raise InputError(cause, mend=f"Name it, as in {options[0]}")
 
 
-def report(columns: list[Column], names: list[str], unread: list[str], account: Account) -> None:
+def report(columns: list[Column], names: list[str], unread: list[str], provenance: Provenance) -> None:
     read = {column.ours: column.theirs for column in columns}
     ignored = _ignored(columns, names, unread)
-    account.facts |= {"columns": read, "ignored": ignored}
+    provenance.facts |= {"columns": read, "ignored": ignored}
     renamed = [c for c in columns if c.basis == "name" and _as_ours(c.theirs) is None]
     if renamed:
-        account.note("log-columns", f"Read {', '.join(f'{shown(c.theirs)} as {c.ours}' for c in renamed[:20])}.")
+        provenance.note("log-columns", f"Read {', '.join(f'{shown(c.theirs)} as {c.ours}' for c in renamed[:20])}.")
     if ignored:
-        account.note("log-ignored", f"Ignored these columns: {listed(ignored)}.")
+        provenance.note("log-ignored", f"Ignored these columns: {listed(ignored)}.")
     for ours, hint in _hints(ignored, set(read)).items():
-        account.note("log-column-hint", f"An ignored column looks like {ours}. If it is, add {hint}.")
+        provenance.note("log-column-hint", f"An ignored column looks like {ours}. If it is, add {hint}.")
 
 
 def _hints(ignored: list[str], read: set[str]) -> dict[str, str]:

@@ -8,7 +8,7 @@ from typing import Literal
 import polars as pl
 
 from readerloop.core.errors import InputError, shown, unknown_name
-from readerloop.logs.reading.account import Account, counted
+from readerloop.logs.log import Provenance, counted
 from readerloop.logs.reading.columns import Column, option, snake, squashed
 from readerloop.logs.reading.ids import UNNAMED, inherit
 from readerloop.logs.reading.table import ROW, distinct
@@ -75,7 +75,7 @@ def _extra_rows(rows: pl.DataFrame, values: pl.Series) -> pl.DataFrame:
     return shares.with_columns(pl.col("name").cast(pl.String))
 
 
-def about_chapters(rows: pl.DataFrame, unit: str, account: Account) -> pl.DataFrame:
+def about_chapters(rows: pl.DataFrame, unit: str, provenance: Provenance) -> pl.DataFrame:
     """Without the rows that have no chapter. The arm or segment that one of them gives a reader still counts."""
     blank = rows["chapter"].null_count() if "chapter" in rows else 0
     if blank or "event" in rows:
@@ -83,19 +83,21 @@ def about_chapters(rows: pl.DataFrame, unit: str, account: Account) -> pl.DataFr
             if name in rows and (before := rows[name].null_count()):
                 rows = inherit(rows, name, "reader")
                 if filled := before - rows[name].null_count():
-                    account.note("log-filled", f"Gave {counted(filled, 'row')} with no {name} the reader's only one.")
+                    provenance.note(
+                        "log-filled", f"Gave {counted(filled, 'row')} with no {name} the reader's only one."
+                    )
     if not blank:
         return rows
     skipped = rows.filter(pl.col("chapter").is_null())
     kinds = f": {_tally(_names(skipped))}" if "event" in rows else ""
-    account.facts["skipped"]["rows_without_chapter"] = blank
-    account.warn(
+    provenance.facts["skipped"]["rows_without_chapter"] = blank
+    provenance.warn(
         "log-skipped", f"Skipped {counted(blank, 'row')} with no chapter, first {unit} {skipped[ROW][0]}{kinds}."
     )
     return rows.drop_nulls("chapter")
 
 
-def mark_views(rows: pl.DataFrame, column: Column | None, asked: Sequence[str], account: Account) -> pl.DataFrame:
+def mark_views(rows: pl.DataFrame, column: Column | None, asked: Sequence[str], provenance: Provenance) -> pl.DataFrame:
     """`IS_VIEW` in place of `event`, if some rows are not views. A comment event sets `comment`."""
     if column is None or not rows["event"].count():
         if asked:
@@ -105,14 +107,14 @@ def mark_views(rows: pl.DataFrame, column: Column | None, asked: Sequence[str], 
     names = sorted(distinct(events).cast(pl.String))
     reactions = [name for name in names if _REACTION.fullmatch(squashed(name))]
     if column.basis == "guess" and not (asked or has_known(names)):
-        account.ignore("event")
+        provenance.ignore("event")
         return rows.drop("event")
     views = _named(asked, names) if asked else _evident(names, reactions, column, events)
-    account.facts["view_events"] = views
+    provenance.facts["view_events"] = views
     if len(views) == len(names):
         return rows.drop("event")
     is_view = events.is_in(views)
-    account.note(
+    provenance.note(
         "log-events", f"Counted as views: {_tally(events.filter(is_view))}. Not: {_tally(events.filter(~is_view))}."
     )
     if comments := [name for name in names if name not in views and _COMMENT.fullmatch(squashed(name))]:

@@ -8,9 +8,9 @@ import unicodedata
 import polars as pl
 
 from readerloop.core.errors import shown
-from readerloop.logs.reading.account import Account, counted
+from readerloop.logs.log import Provenance, counted
 from readerloop.logs.reading.columns import GROUPS
-from readerloop.logs.reading.table import Cells, distinct
+from readerloop.logs.reading.table import ColumnCells, distinct
 
 UNNAMED = "(blank)"
 NULLS = r"\\N|NULL|\(not set\)"
@@ -25,7 +25,7 @@ _BEYOND_CHANCE = 6
 _AS_TEXT = "Export the log again, and do not save it from a spreadsheet unless this column was imported as text"
 
 
-def check_ids(cells: Cells) -> None:
+def check_ids(cells: ColumnCells) -> None:
     ids = distinct(cells.values).cast(pl.String)
     _refuse(cells, ids.filter(ids.str.contains(f"^(?:{ROUNDED})$")), "in scientific notation")
     tails = (long := ids.filter(ids.str.contains(r"^[1-9]\d{15,}$"))).str.slice(_KEPT_DIGITS)
@@ -34,13 +34,13 @@ def check_ids(cells: Cells) -> None:
         _refuse(cells, long.clear() if is_counted else long, f"with zeros after {_KEPT_DIGITS} digits")
 
 
-def _refuse(cells: Cells, ids: pl.Series, how: str) -> None:
+def _refuse(cells: ColumnCells, ids: pl.Series, how: str) -> None:
     if len(ids):
         cause = f"a spreadsheet has saved this id {how}, so different ids may have become one"
         cells.refuse(cells.values.cast(pl.String).is_in(ids.implode()), cause, _AS_TEXT)
 
 
-def check_totals(readers: Cells, times: pl.Series | None) -> None:
+def check_totals(readers: ColumnCells, times: pl.Series | None) -> None:
     names = distinct(readers.values).cast(pl.String)
     if len(totals := names.filter(names.str.contains(r"(?i)^(grand |sub)?totals?:?$"))):
         is_total = readers.values.cast(pl.String).is_in(totals.implode())
@@ -48,7 +48,7 @@ def check_totals(readers: Cells, times: pl.Series | None) -> None:
         readers.refuse(is_total if times is None else is_total & times.is_null(), "it looks like a total", mend)
 
 
-def stitch(rows: pl.DataFrame, account: Account) -> pl.DataFrame:
+def stitch(rows: pl.DataFrame, provenance: Provenance) -> pl.DataFrame:
     """A row from before signing in belongs to the only reader with its `anonymous_id`, or else to that id."""
     if "anonymous_id" not in rows:
         return rows
@@ -58,7 +58,7 @@ def stitch(rows: pl.DataFrame, account: Account) -> pl.DataFrame:
         own = ("anonymous " + pl.col("anonymous_id").cast(pl.String)).cast(pl.Categorical)
         rows = inherit(rows, "reader", "anonymous_id").with_columns(pl.col("reader").fill_null(own))
         message = f"Told the reader of {counted(int(anonymous), 'row')} by anonymous_id"
-        account.note("log-filled", f"{message}: the one who signed in with it, or else a reader of its own.")
+        provenance.note("log-filled", f"{message}: the one who signed in with it, or else a reader of its own.")
     return rows.drop("anonymous_id")
 
 
@@ -78,22 +78,24 @@ def join_accents(rows: pl.DataFrame) -> pl.DataFrame:
     return rows
 
 
-def fill_groups(rows: pl.DataFrame, account: Account) -> pl.DataFrame:
+def fill_groups(rows: pl.DataFrame, provenance: Provenance) -> pl.DataFrame:
     """A blank arm, scenario or segment is the reader's only one, or else a group of its own."""
     for name in GROUPS:
         if name in rows and (blank := rows[name].null_count()):
             filled = inherit(rows, name, "reader")[name]
             left = filled.null_count()
-            account.facts.setdefault("filled", {})[name] = {"from_reader": blank - left, "unnamed": left}
+            provenance.facts.setdefault("filled", {})[name] = {"from_reader": blank - left, "unnamed": left}
             if blank > left:
-                account.note("log-filled", f"Gave {counted(blank - left, 'row')} with no {name} the reader's only one.")
+                provenance.note(
+                    "log-filled", f"Gave {counted(blank - left, 'row')} with no {name} the reader's only one."
+                )
             if left:
-                account.warn("log-filled", f"Put {counted(left, 'row')} with no {name} under {UNNAMED!r}.")
+                provenance.warn("log-filled", f"Put {counted(left, 'row')} with no {name} under {UNNAMED!r}.")
             rows = rows.with_columns(filled.fill_null(UNNAMED))
     return rows
 
 
-def warn_of_similar_names(rows: pl.DataFrame, account: Account) -> None:
+def warn_of_similar_names(rows: pl.DataFrame, provenance: Provenance) -> None:
     """`Control` and `control` stay two names, which is seldom meant."""
     for column in (name for name in GROUPS if name in rows):
         seen: dict[str, str] = {}
@@ -101,5 +103,5 @@ def warn_of_similar_names(rows: pl.DataFrame, account: Account) -> None:
             twin = seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
             if twin != name:
                 message = f"The {column}s {shown(twin)} and {shown(name)} are kept apart."
-                account.warn("log-similar-names", f"{message} If they are one, spell them alike.")
+                provenance.warn("log-similar-names", f"{message} If they are one, spell them alike.")
                 break

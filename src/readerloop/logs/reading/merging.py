@@ -4,16 +4,15 @@ from collections import Counter
 
 import polars as pl
 
-from readerloop.logs.log import WANT
-from readerloop.logs.reading.account import Account, counted
+from readerloop.logs.log import WANT, Provenance, counted
 from readerloop.logs.reading.columns import FLAGS, GROUPS
-from readerloop.logs.reading.table import ROW, Table
+from readerloop.logs.reading.table import ROW, SourceTable
 
 _VIEW = "#view"
 _ANY = (*FLAGS, "comment", "last_time")
 
 
-def without_resent(rows: pl.DataFrame, account: Account) -> pl.DataFrame:
+def without_resent(rows: pl.DataFrame, provenance: Provenance) -> pl.DataFrame:
     """An event that was sent again has the same id and content, at any time. An id alone drops no row."""
     if "event_id" not in rows:
         return rows
@@ -25,11 +24,11 @@ def without_resent(rows: pl.DataFrame, account: Account) -> pl.DataFrame:
             "time" if "time" in rows else ROW, ROW, nulls_last=True
         )
         resent = _copies(events.drop("time", strict=False))
-        _tell(account, "exact_duplicates", len(resent), "that repeated another with the same event_id")
+        _tell(provenance, "exact_duplicates", len(resent), "that repeated another with the same event_id")
         if reused := len(repeated) - len(resent):
-            account.facts["reused_event_ids"] = reused
+            provenance.facts["reused_event_ids"] = reused
             message = f"Kept {counted(reused, 'row')} with the event_id of another of the same reader"
-            account.note("log-merged", f"{message}, since their content differs.")
+            provenance.note("log-merged", f"{message}, since their content differs.")
         rows = rows.filter(~pl.col(ROW).is_in(resent.implode()))
     return rows
 
@@ -40,7 +39,7 @@ def repeats(rows: pl.DataFrame) -> pl.Series:
     return rows.select(pl.all_horizontal(pl.col(key).eq_missing(pl.col(key).shift()) for key in keys)).to_series()
 
 
-def merge(rows: pl.DataFrame, as_above: pl.Series, table: Table, account: Account) -> pl.DataFrame:
+def merge(rows: pl.DataFrame, as_above: pl.Series, table: SourceTable, provenance: Provenance) -> pl.DataFrame:
     """`rows` are sorted views, and stay so. `as_above` is their `repeats`."""
     if not as_above.any():
         return rows
@@ -49,34 +48,34 @@ def merge(rows: pl.DataFrame, as_above: pl.Series, table: Table, account: Accoun
         rows = rows.with_columns(last_time="time")
     events = rows.filter(tied).sort(ROW)
     copies = _copies(events, None if "chapter" in rows else table)
-    _tell(account, "exact_duplicates", len(copies), "that repeated another exactly")
+    _tell(provenance, "exact_duplicates", len(copies), "that repeated another exactly")
     is_new = ~pl.col(ROW).is_in(copies.implode())
     if "chapter" not in rows:
         return rows.filter(is_new)
     events = _by_time(events.filter(is_new))
-    views = _combined(events, ["stream", "chapter"], account)
-    _tell(account, "same_chapter", len(events) - len(views), "into an earlier one about the same reader and chapter")
+    views = _combined(events, ["stream", "chapter"], provenance)
+    _tell(provenance, "same_chapter", len(events) - len(views), "into an earlier one about the same reader and chapter")
     return _replaced(rows, views, tied, as_above)
 
 
-def attach(views: pl.DataFrame, others: pl.DataFrame, account: Account) -> pl.DataFrame:
+def attach(views: pl.DataFrame, others: pl.DataFrame, provenance: Provenance) -> pl.DataFrame:
     """Each of the `others`, which are not views, adds what it holds to the view that it is about."""
     if "time" in views:
         views = views if "last_time" in views else views.with_columns(last_time="time")
         others = others.with_columns(last_time="time")
     views = views.with_row_index(_VIEW)
     about = _about(views, others)
-    _tell(account, "other_events", len(about), "of other events into the views that they are about")
+    _tell(provenance, "other_events", len(about), "of other events into the views that they are about")
     if len(about) < len(others):
         first = others.join(about, on=ROW, how="anti")[ROW].min()
-        account.skip(
+        provenance.skip(
             "unmatched event", len(others) - len(about), f" with no one view to belong to, first row {first!s}"
         )
     events = _by_time(others.join(about, on=ROW)).drop("time", *GROUPS, strict=False)
     if "continued" in views:  # the view's own word stands, or an arm with more events would seem to go on more
         events = events.with_columns(pl.when(views["continued"].gather(events[_VIEW]).is_null()).then("continued"))
     has_events = pl.col(_VIEW).is_in(about[_VIEW].implode())
-    combined = _combined(pl.concat([views.filter(has_events), events], how="diagonal"), [_VIEW], account)
+    combined = _combined(pl.concat([views.filter(has_events), events], how="diagonal"), [_VIEW], provenance)
     return pl.concat([views.filter(~has_events), combined]).sort(_VIEW).drop(_VIEW)
 
 
@@ -99,13 +98,13 @@ def _by_time(events: pl.DataFrame) -> pl.DataFrame:
     return events.sort("time", ROW, nulls_last=True) if "time" in events else events.sort(ROW)
 
 
-def _tell(account: Account, kind: str, count: int, which: str) -> None:
+def _tell(provenance: Provenance, kind: str, count: int, which: str) -> None:
     if count:
-        account.facts["merged"][kind] = account.facts["merged"].get(kind, 0) + count
-        account.note("log-merged", f"Merged {counted(count, 'row')} {which}.")
+        provenance.facts["merged"][kind] = provenance.facts["merged"].get(kind, 0) + count
+        provenance.note("log-merged", f"Merged {counted(count, 'row')} {which}.")
 
 
-def _copies(events: pl.DataFrame, table: Table | None = None) -> pl.Series:
+def _copies(events: pl.DataFrame, table: SourceTable | None = None) -> pl.Series:
     """The rows that equal an earlier one. With `table`, in the columns that were not read too."""
     content = pl.struct(pl.exclude(ROW))
     if table is not None:
@@ -116,7 +115,7 @@ def _copies(events: pl.DataFrame, table: Table | None = None) -> pl.Series:
     return events.filter(~content.is_first_distinct())[ROW]
 
 
-def _combined(events: pl.DataFrame, keys: list[str], account: Account) -> pl.DataFrame:
+def _combined(events: pl.DataFrame, keys: list[str], provenance: Provenance) -> pl.DataFrame:
     """A flag holds if any event says so. The last rating and wish count, and the first of anything else."""
     names = [name for name in events.columns if name not in keys]
     single = [name for name in names if name not in (ROW, "event_id", "time", *_ANY)]
@@ -132,11 +131,11 @@ def _combined(events: pl.DataFrame, keys: list[str], account: Account) -> pl.Dat
     ]
     views = events.group_by(keys).agg(*map(chosen, names), *differs).sort(keys)
     if disputed := Counter({name: int(count) for name in single if (count := views[f"#{name}"].sum())}):
-        account.facts["disagreements"] = dict(disputed + Counter(account.facts.get("disagreements")))
+        provenance.facts["disagreements"] = dict(disputed + Counter(provenance.facts.get("disagreements")))
         where = ", ".join(f"{name!r} in {counted(count, 'view')}" for name, count in disputed.items())
         kept = "The latest rating and wish were kept, and the first reading's value of the rest."
         mend = "If the log holds several books, name their column with --column book=NAME."
-        account.warn("log-merged", f"Merged rows disagree on {where}. {kept} {mend}")
+        provenance.warn("log-merged", f"Merged rows disagree on {where}. {kept} {mend}")
     return views.select(events.columns)
 
 

@@ -7,13 +7,12 @@ from tempfile import TemporaryDirectory
 import polars as pl
 
 from readerloop.core.errors import InputError, shown
-from readerloop.logs.log import Log
-from readerloop.logs.reading import books, events, ids, merging, streams, unlisted
-from readerloop.logs.reading.account import Account, counted
+from readerloop.logs.log import Log, Provenance, counted
+from readerloop.logs.reading import books, events, ids, inference, merging, streams
 from readerloop.logs.reading.columns import TEXTS, Column, ColumnMap, listed, option, report
+from readerloop.logs.reading.formats import open_table
 from readerloop.logs.reading.loading import load
-from readerloop.logs.reading.sources import open_table
-from readerloop.logs.reading.table import ROW, Cells, Table, distinct, remade
+from readerloop.logs.reading.table import ROW, ColumnCells, SourceTable, distinct, remade
 from readerloop.logs.reading.times import times
 from readerloop.logs.reading.values import measured
 
@@ -28,11 +27,11 @@ def read_log(
     Each of `columns` is `ours=theirs`. In a log of several kinds of event, `view_events` names those that are views.
     """
     wanted = ColumnMap(columns)
-    account = Account(path)
+    provenance = Provenance(path)
     try:
         with TemporaryDirectory(prefix="readerloop-") as scratch:
-            source = open_table(path, table, wanted, Path(scratch), account)
-            return _log(source, wanted, view_events, account)
+            source = open_table(path, table, wanted, Path(scratch), provenance)
+            return _log(source, wanted, view_events, provenance)
     except InputError as error:
         error.path = error.path if error.path == repr(path) else path
         raise
@@ -41,15 +40,15 @@ def read_log(
         raise InputError(cause, path=path, mend="Check that it is whole, or export it again") from None
 
 
-def _log(table: Table, wanted: ColumnMap, view_events: Sequence[str], account: Account) -> Log:
-    rows, columns, rest = _events(table, wanted, view_events, account)
+def _log(table: SourceTable, wanted: ColumnMap, view_events: Sequence[str], provenance: Provenance) -> Log:
+    rows, columns, rest = _events(table, wanted, view_events, provenance)
     rows = ids.join_accents(rows)
-    rows = merging.without_resent(rows, account)
+    rows = merging.without_resent(rows, provenance)
     others = None
     if events.IS_VIEW in rows:
         others, rows = (rows.filter(pl.col(events.IS_VIEW) == kind).drop(events.IS_VIEW) for kind in (False, True))
-    rows = ids.fill_groups(rows, account)
-    ids.warn_of_similar_names(rows, account)
+    rows = ids.fill_groups(rows, provenance)
+    ids.warn_of_similar_names(rows, provenance)
     rows = rows.with_columns(streams.stream_numbers(rows))
     rows = streams.sort(rows)
     as_above = merging.repeats(rows)
@@ -57,17 +56,17 @@ def _log(table: Table, wanted: ColumnMap, view_events: Sequence[str], account: A
         books.check_repeats(rows, as_above, table, columns)
         books.check_unread(rows, rest, columns)
     del rest
-    rows = merging.merge(rows, as_above, table, account)
+    rows = merging.merge(rows, as_above, table, provenance)
     if others is not None:
-        rows = merging.attach(rows, others, account)
+        rows = merging.attach(rows, others, provenance)
     rows = rows.drop(ROW, "event_id", strict=False)
-    rows, derived = streams.derive(rows, account)
+    rows, derived = streams.derive(rows, provenance)
     readers = len(distinct(rows["reader"]))
     rows = remade(rows, [*_FIRST, *sorted(set(rows.columns).difference(_FIRST))], _final)
-    account.facts |= {"format": table.format, "rows": len(rows), "readers": readers}
+    provenance.facts |= {"format": table.format, "rows": len(rows), "readers": readers}
     views = f"{counted(len(rows), 'view')} by {counted(readers, 'reader')}"
-    account.note("log-read", f"Read {counted(account.facts['rows_read'], 'row')} of {table.format}: {views}.")
-    return Log(account.path, rows, derived, account.facts, [account.findings[-1], *account.findings[:-1]])
+    provenance.note("log-read", f"Read {counted(provenance.facts['rows_read'], 'row')} of {table.format}: {views}.")
+    return Log(provenance.path, rows, derived, provenance.facts, [provenance.findings[-1], *provenance.findings[:-1]])
 
 
 def _final(values: pl.Series) -> pl.Series:
@@ -77,65 +76,65 @@ def _final(values: pl.Series) -> pl.Series:
 
 
 def _events(
-    table: Table, wanted: ColumnMap, view_events: Sequence[str], account: Account
-) -> tuple[pl.DataFrame, list[Column], unlisted.Unread]:
+    table: SourceTable, wanted: ColumnMap, view_events: Sequence[str], provenance: Provenance
+) -> tuple[pl.DataFrame, list[Column], inference.UnreadColumns]:
     """The rows about chapters, with each column in our type and unit, and the columns that were and were not read."""
     read = wanted.match(table.names, table.unread)
     rows, mark = load(table, read)
-    rest = unlisted.unread(table, read)
-    rows, read = unlisted.with_unlisted(rows, read, rest, wanted, view_events, account)
-    report(read, table.names, table.unread, account)
+    rest = inference.unread(table, read)
+    rows, read = inference.with_inferred(rows, read, rest, wanted, view_events, provenance)
+    report(read, table.names, table.unread, provenance)
     columns = {column.ours: column for column in read}
-    rows = _without_blank_rows(rows, account)
-    account.facts["rows_read"] = len(rows)
+    rows = _without_blank_rows(rows, provenance)
+    provenance.facts["rows_read"] = len(rows)
     columns.setdefault("reader", columns.get("anonymous_id") or columns["reader"])
 
-    def cells(name: str) -> Cells:
-        return Cells(columns[name].theirs, rows[name], rows[ROW], table.unit)
+    def cells(name: str) -> ColumnCells:
+        return ColumnCells(columns[name].theirs, rows[name], rows[ROW], table.unit)
 
-    rows = ids.stitch(rows, account)
+    rows = ids.stitch(rows, provenance)
     if "chapter" in rows:
-        rows = rows.with_columns(chapter=measured(columns["chapter"], cells("chapter"), mark, account))
+        rows = rows.with_columns(chapter=measured(columns["chapter"], cells("chapter"), mark, provenance))
         if "time" in rows and not rows["chapter"].count():
             rows = rows.drop("chapter")
         elif not rows["chapter"].count():
             cells("chapter").refuse(rows["chapter"].is_null(), "no row has a chapter", "Check the export")
-    rows = events.about_chapters(rows, table.unit, account)
+    rows = events.about_chapters(rows, table.unit, provenance)
     for name in rows.columns:
         if name == "time":
-            rows = rows.with_columns(time=_times(columns[name], cells(name), account))
+            rows = rows.with_columns(time=_times(columns[name], cells(name), provenance))
         elif name not in (ROW, "chapter", *TEXTS, "event_id", "comment"):
-            rows = rows.with_columns(measured(columns[name], cells(name), mark, account).alias(name))
+            rows = rows.with_columns(measured(columns[name], cells(name), mark, provenance).alias(name))
         elif name in ("reader", "book", "scenario", "item"):
             ids.check_ids(cells(name))
     ids.check_totals(cells("reader"), rows.get_column("time", default=None))
-    rows = events.mark_views(rows, columns.get("event"), view_events, account)
+    rows = events.mark_views(rows, columns.get("event"), view_events, provenance)
     is_view = rows.get_column(events.IS_VIEW, default=None)
     for name in ["reader"] if "chapter" in rows else ["reader", "time"]:
         is_lacking = rows[name].is_null() if is_view is None else rows[name].is_null() & is_view
         cells(name).refuse(is_lacking, f"each view needs a {name}", "Fill it in, or remove the row")
     blank = [name for name in rows.columns if not rows[name].count()]
     blank += ["chapter"] if "chapter" in columns and "chapter" not in rows else []
-    account.facts["blank_columns"] = blank
+    provenance.facts["blank_columns"] = blank
     if blank:
-        account.note("log-ignored", f"These columns have no value: {listed(blank)}.")
+        provenance.note("log-ignored", f"These columns have no value: {listed(blank)}.")
     rows = rows.drop(blank, strict=False)
-    return books.separate_books(rows, columns["book"], account) if "book" in rows else rows, read, rest
+    return books.separate_books(rows, columns["book"], provenance) if "book" in rows else rows, read, rest
 
 
-def _times(column: Column, cells: Cells, account: Account) -> pl.Series:
+def _times(column: Column, cells: ColumnCells, provenance: Provenance) -> pl.Series:
     try:
-        return times(cells, account)
+        return times(cells, provenance)
     except InputError as error:
         if column.basis == "values":
             error.mend = f"{error.mend}. If it is not the time of the row's event, use {option('time', '')}"
         raise
 
 
-def _without_blank_rows(rows: pl.DataFrame, account: Account) -> pl.DataFrame:
+def _without_blank_rows(rows: pl.DataFrame, provenance: Provenance) -> pl.DataFrame:
     if all(column.has_nulls() for column in rows.drop(ROW)):
         filled = rows.select(pl.any_horizontal(pl.exclude(ROW).is_not_null())).to_series()
-        account.skip("blank row", int((~filled).sum()), ", with nothing in the columns that are read")
+        provenance.skip("blank row", int((~filled).sum()), ", with nothing in the columns that are read")
         rows = rows.filter(filled)
     if rows.is_empty():
         raise InputError("the log has no rows", mend="Check the export, and that this is the right file")

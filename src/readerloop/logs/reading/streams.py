@@ -4,13 +4,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from readerloop.logs.censoring import GOES_ON, SURE, has_sequel, is_cut_short, unseen_chances
-from readerloop.logs.log import UNSEEN
-from readerloop.logs.reading.account import Account, counted
+from readerloop.logs.log import UNSEEN, Provenance
 from readerloop.logs.reading.table import ROW, distinct, remade
-
-_STRAY_READERS = 0.01
-"""A share of readers too small to change how a log is read."""
+from readerloop.logs.survival.quits import repeats_the_rows, with_continued
 
 
 def stream_numbers(rows: pl.DataFrame) -> pl.Series:
@@ -59,66 +55,22 @@ def _order(keys: pl.Series) -> pl.Series:
     return pl.Series(packed.astype(np.uint32))
 
 
-def derive(rows: pl.DataFrame, account: Account) -> tuple[pl.DataFrame, frozenset[str]]:
+def derive(rows: pl.DataFrame, provenance: Provenance) -> tuple[pl.DataFrame, frozenset[str]]:
     derived = {"chapter", "continued"}.difference(rows.columns)
     if "comment" in rows:
         wrote = pl.col("comment").is_not_null()
         if "commented" not in rows:
             derived.add("commented")
-            account.note("log-derived", "Derived commented: true where comment has text.")
+            provenance.note("log-derived", "Derived commented: true where comment has text.")
         commented = wrote if "commented" in derived else wrote | pl.col("commented")
         rows = rows.with_columns(commented=commented).drop("comment")
     if "chapter" in derived:
         place = pl.int_range(pl.len(), dtype=pl.Int32)
         start = pl.when(pl.col("stream").ne_missing(pl.col("stream").shift())).then(place).forward_fill()
         rows = rows.with_columns(chapter=place - start + 1)
-        account.note("log-derived", "Derived chapter: each row's place, by time, among its reader's rows.")
-    if "continued" in derived or _repeats_the_rows(rows):
-        rows = _with_continued(rows, account)
+        provenance.note("log-derived", "Derived chapter: each row's place, by time, among its reader's rows.")
+    if "continued" in derived or repeats_the_rows(rows):
+        rows = with_continued(rows, provenance)
         derived |= {"continued"} if UNSEEN in rows else set()
-    account.facts["derived"] = sorted(derived)
+    provenance.facts["derived"] = sorted(derived)
     return rows, frozenset(derived)
-
-
-def _repeats_the_rows(rows: pl.DataFrame) -> bool:
-    """Whether `continued` only says that there is a next row, as a query would. Then it hides who is behind."""
-    went_on, goes_on = rows["continued"].fill_null(False).to_numpy(), rows.select(GOES_ON).to_series().to_numpy()
-    return bool(((went_on != goes_on) & has_sequel(rows)).sum() <= _STRAY_READERS * (~goes_on).sum())
-
-
-def _with_continued(rows: pl.DataFrame, account: Account) -> pl.DataFrame:
-    is_logged, sequel = "continued" in rows, has_sequel(rows)
-    shown_by_rows = pl.when(pl.Series(sequel)).then(GOES_ON)
-    unseen = unseen_chances(rows, sequel) if "time" in rows else None
-    if unseen is not None and is_cut_short(rows, sequel, unseen, quits_are_logged=is_logged):
-        chances = pl.Series(UNSEEN, unseen, nan_to_null=True)
-        rows = rows.with_columns(chances, continued=pl.when(chances <= SURE).then(GOES_ON))
-        lead = "The column continued only says whether a next row exists. " if is_logged else ""
-        account.note(
-            "log-derived",
-            f"{lead}Derived continued: true where the reader has a later row. The log ends while readers are under "
-            f"way, so it is not yet known for {counted(rows['continued'].null_count(), 'row')} that are too recent "
-            "or of the newest chapter, whatever their readers did next.",
-        )
-        return rows
-    if unseen is None:
-        _warn_of_unexplained_stops(rows, ~shown_by_rows, account)
-    if is_logged:
-        return rows if unseen is None else rows.with_columns(pl.col("continued").fill_null(shown_by_rows))
-    message = "Derived continued: true where the reader has a row for a later chapter."
-    unknown = counted(int((~sequel).sum()), "row")
-    account.note("log-derived", f"{message} It is not yet known for {unknown} of the newest chapter.")
-    return rows.with_columns(continued=shown_by_rows)
-
-
-def _warn_of_unexplained_stops(rows: pl.DataFrame, stops: pl.Expr, account: Account) -> None:
-    is_logged = "continued" in rows
-    count = rows.select((stops & pl.col("continued").is_null() if is_logged else stops).sum()).item()
-    if count > _STRAY_READERS * (rows["stream"][-1] + 1):
-        account.facts["quit_or_behind"] = count
-        taken = "They count as still reading" if is_logged else "They count as having quit, so figures are those so far"
-        account.warn(
-            "log-quit-or-behind",
-            f"Nothing tells whether {counted(count, 'reader')} quit or had no time to go on. {taken}, and arms are "
-            "not compared. Give each row a time, or a value for continued.",
-        )

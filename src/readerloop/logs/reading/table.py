@@ -20,7 +20,7 @@ Scan = Callable[[Sequence[int]], pl.LazyFrame]
 
 
 @dataclass(frozen=True)
-class Table:
+class SourceTable:
     format: str
     names: list[str]
     scan: Scan
@@ -32,7 +32,7 @@ class Table:
     """Nested properties of which only the name was kept."""
 
     @classmethod
-    def of(cls, form: str, names: list[str], frame: pl.LazyFrame, unit: str = "row") -> "Table":
+    def of(cls, form: str, names: list[str], frame: pl.LazyFrame, unit: str = "row") -> "SourceTable":
         return cls(form, names, lambda places: frame.select(ROW, *map(str, places)), unit)
 
 
@@ -52,7 +52,7 @@ def distinct(categories: pl.Series) -> pl.Series:
 
 
 @dataclass(frozen=True)
-class Cells:
+class ColumnCells:
     """One column, with what a message needs to point at a cell of it."""
 
     name: str

@@ -6,8 +6,8 @@ Polars parses each form, but is not left to choose it: it would take `04/05/2022
 import polars as pl
 
 from readerloop.core.errors import InputError, shown
-from readerloop.logs.reading.account import Account
-from readerloop.logs.reading.table import Cells
+from readerloop.logs.log import Provenance
+from readerloop.logs.reading.table import ColumnCells
 from readerloop.logs.reading.values import numbers
 
 ISO_FORMS = [
@@ -53,7 +53,7 @@ def parse_time(text: str) -> float:
     if text.strip().isdecimal() and len(text.strip()) < len("20220504"):  # on a clock that starts at 0
         return float(text)
     try:
-        value = times(Cells("time", pl.Series([text]), pl.Series([1])), Account(""))[0]
+        value = times(ColumnCells("time", pl.Series([text]), pl.Series([1])), Provenance(""))[0]
     except (InputError, UnicodeError):
         value = None
     if value is None:
@@ -82,29 +82,29 @@ def seconds_of(moments: pl.Series) -> pl.Series:
     return moments.dt.epoch("us") / 1e6
 
 
-def times(cells: Cells, account: Account) -> pl.Series:
-    seconds = _seconds(cells, account)
+def times(cells: ColumnCells, provenance: Provenance) -> pl.Series:
+    seconds = _seconds(cells, provenance)
     is_placeholder = (seconds < 0) | (seconds >= _YEAR_2100)
     cells.refuse(is_placeholder, "it is before 1970 or after 2099", "Leave an unknown time blank")
     return seconds
 
 
-def _seconds(cells: Cells, account: Account) -> pl.Series:
+def _seconds(cells: ColumnCells, provenance: Provenance) -> pl.Series:
     if cells.values.dtype.is_temporal():
         return seconds_of(cells.values)
     if cells.values.dtype.is_numeric():
-        return _from_numbers(cells, cells.values.cast(pl.Float64), account)
+        return _from_numbers(cells, cells.values.cast(pl.Float64), provenance)
     text = cells.text()
     is_number = text.str.contains(r"^-?(\d+|\d{1,3}([,.\s'’]\d{3})+)([.,]\d+)?(e\+?\d+)?$")
     if is_number.all():
-        return _from_numbers(cells, numbers(cells, None, "."), account)
+        return _from_numbers(cells, numbers(cells, None, "."), provenance)
     if is_number.any():
         rare = is_number if is_number.sum() <= (~is_number).sum() else ~is_number
         cells.refuse(rare, f"the column mixes numbers and text, as {cells.first(~rare)}", _USE_ISO)
-    return _from_text(cells, text, account)
+    return _from_text(cells, text, provenance)
 
 
-def _from_numbers(cells: Cells, values: pl.Series, account: Account) -> pl.Series:
+def _from_numbers(cells: ColumnCells, values: pl.Series, provenance: Provenance) -> pl.Series:
     usual = values.quantile(0.5, "lower")
     if usual is None:
         return values
@@ -113,11 +113,11 @@ def _from_numbers(cells: Cells, values: pl.Series, account: Account) -> pl.Serie
         if 1970_01_01 * shift <= usual < 2100_01_01 * shift and not _starts_at_zero(values):
             moments = _unpacked(values, form)
             cells.refuse(moments.is_null() & values.is_not_null(), "it is not a date like 20220504", _USE_ISO)
-            account.facts["converted"]["time"] = form
+            provenance.facts["converted"]["time"] = form
             return seconds_of(moments)
     for unit, per_second in _UNITS.items():
         if _YEAR_2000 <= usual / per_second < _YEAR_2100:
-            return _since_1970(cells, values, unit, account)
+            return _since_1970(cells, values, unit, provenance)
     for (low, high), kind in _DAY_COUNTS.items():
         if low <= usual <= high and (values.is_between(low, high) | (values == 0)).all():
             cells.refuse(values > 0, f"it looks like {kind}", _USE_ISO)
@@ -137,13 +137,13 @@ def _unpacked(values: pl.Series, form: str) -> pl.Series:
     return digits.str.to_datetime(form, strict=False)
 
 
-def _since_1970(cells: Cells, values: pl.Series, unit: str, account: Account) -> pl.Series:
+def _since_1970(cells: ColumnCells, values: pl.Series, unit: str, provenance: Provenance) -> pl.Series:
     seconds = values if unit == "seconds" else values / _UNITS[unit]
     other_unit = ~seconds.is_between(_YEAR_2000, _YEAR_2100)
     cells.refuse(other_unit, f"the other rows are in {unit} since 1970", "Use one unit, and a blank for no time")
     if unit != "seconds":
-        account.facts["converted"]["time"] = unit
-        account.note("log-converted", f"Read {shown(cells.name)} as {unit} since 1970.")
+        provenance.facts["converted"]["time"] = unit
+        provenance.note("log-converted", f"Read {shown(cells.name)} as {unit} since 1970.")
     elif (values >= 2000_01_01_00).all():
         for digits, form in ((values * 100, "%Y%m%d%H%M"), (values, "%y%m%d%H%M")):
             if _unpacked(digits, form).count() * 2 > values.count():
@@ -151,7 +151,7 @@ def _since_1970(cells: Cells, values: pl.Series, unit: str, account: Account) ->
     return seconds
 
 
-def _from_text(cells: Cells, text: pl.Series, account: Account) -> pl.Series:
+def _from_text(cells: ColumnCells, text: pl.Series, provenance: Provenance) -> pl.Series:
     parts = text.str.extract_groups(_PARTS).struct.unnest()
     hour, half = pl.col("hour").cast(pl.Float64, strict=False).fill_null(0), pl.col("half")
     minute, second, hours, minutes = (
@@ -162,10 +162,10 @@ def _from_text(cells: Cells, text: pl.Series, account: Account) -> pl.Series:
     offset = (hours * 3600 + minutes * 60) * pl.when(pl.col("sign") == "-").then(-1).otherwise(1)
     clock = parts.select(pl.when(hour <= 24).then(of_day * 3600 + minute * 60 + second - offset)).to_series()
     cells.refuse(text.is_not_null() & clock.is_null(), "it is not a time", _USE_ISO)
-    return _midnights(cells, parts["date"], account) + clock
+    return _midnights(cells, parts["date"], provenance) + clock
 
 
-def _midnights(cells: Cells, dates: pl.Series, account: Account) -> pl.Series:
+def _midnights(cells: ColumnCells, dates: pl.Series, provenance: Provenance) -> pl.Series:
     """The dates in the one order of day, month and year that reads them all."""
     written = dates.drop_nulls().unique()
     plain = (
@@ -190,8 +190,8 @@ def _midnights(cells: Cells, dates: pl.Series, account: Account) -> pl.Series:
         cells.refuse(by_day != by_month, "no row shows whether the day or the month is first", _USE_ISO)
         return by_day
     order, proof, days = ("day first", only_day, by_day) if only_day.any() else ("month first", only_month, by_month)
-    account.facts["converted"]["time"] = order
-    account.note("log-converted", f"Read {shown(cells.name)} with the {order}, since {cells.first(proof)}.")
+    provenance.facts["converted"]["time"] = order
+    provenance.note("log-converted", f"Read {shown(cells.name)} with the {order}, since {cells.first(proof)}.")
     return days
 
 

@@ -12,10 +12,9 @@ import polars as pl
 
 from readerloop.core.errors import InputError, shown
 from readerloop.core.records import MAX_CHAPTER
-from readerloop.logs.log import AXIS, WANT
-from readerloop.logs.reading.account import Account
+from readerloop.logs.log import AXIS, WANT, Provenance
 from readerloop.logs.reading.columns import DWELLS, FLAGS, PROBABILITIES, Column, option, snake
-from readerloop.logs.reading.table import Cells
+from readerloop.logs.reading.table import ColumnCells
 
 _LONG_DWELL = 3600
 Mark = Literal[".", ","] | None
@@ -25,7 +24,7 @@ _GROUPED = r"^[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:G\d{2,3})*G\d{3})(?:P\d*)?|P\d+)(?:e
 
 
 @dataclass(frozen=True)
-class Scale:
+class ValueRange:
     low: float
     high: float
     dtype: type[pl.DataType]
@@ -37,25 +36,27 @@ class Scale:
 
 
 _SCALES = {
-    "chapter": Scale(0, MAX_CHAPTER, pl.Int32, "Number the chapters from 0 or 1"),
-    "rating": Scale(1, 5, pl.Float32, "Rescale to 1 + 4 * (x - lowest) / (highest - lowest), and leave unrated blank"),
-    "words": Scale(0, 1e9, pl.Int32, "Give a count, or leave it blank"),
-    "fatigue": Scale(0, 1, pl.Float32, "Rescale the column"),
-    AXIS: Scale(0, 1, pl.Float32, "Rescale the column, or name it feature_<name>"),
-    WANT: Scale(-1, 1, pl.Int8, "Use -1 for less, 1 for more, and a blank for no wish"),
-    DWELLS[0]: Scale(0, 1e9, pl.Float32, "Leave an unknown dwell blank"),
-    DWELLS[1]: Scale(0, 1e9, pl.Float64, "Leave an unknown dwell blank"),
-    **dict.fromkeys(PROBABILITIES, Scale(0, 1, pl.Float64, "Give a probability: divide a percentage by 100")),
+    "chapter": ValueRange(0, MAX_CHAPTER, pl.Int32, "Number the chapters from 0 or 1"),
+    "rating": ValueRange(
+        1, 5, pl.Float32, "Rescale to 1 + 4 * (x - lowest) / (highest - lowest), and leave unrated blank"
+    ),
+    "words": ValueRange(0, 1e9, pl.Int32, "Give a count, or leave it blank"),
+    "fatigue": ValueRange(0, 1, pl.Float32, "Rescale the column"),
+    AXIS: ValueRange(0, 1, pl.Float32, "Rescale the column, or name it feature_<name>"),
+    WANT: ValueRange(-1, 1, pl.Int8, "Use -1 for less, 1 for more, and a blank for no wish"),
+    DWELLS[0]: ValueRange(0, 1e9, pl.Float32, "Leave an unknown dwell blank"),
+    DWELLS[1]: ValueRange(0, 1e9, pl.Float64, "Leave an unknown dwell blank"),
+    **dict.fromkeys(PROBABILITIES, ValueRange(0, 1, pl.Float64, "Give a probability: divide a percentage by 100")),
 }
 
 
-def measured(column: Column, cells: Cells, mark: Mark, account: Account) -> pl.Series:
+def measured(column: Column, cells: ColumnCells, mark: Mark, provenance: Provenance) -> pl.Series:
     if column.ours in FLAGS:
         return cells.values if cells.values.dtype == pl.Boolean else _by_distinct(cells, _flags)
-    return _measure(column, cells, mark, account)
+    return _measure(column, cells, mark, provenance)
 
 
-def _by_distinct(cells: Cells, read: Callable[[Cells], pl.Series]) -> pl.Series:
+def _by_distinct(cells: ColumnCells, read: Callable[[ColumnCells], pl.Series]) -> pl.Series:
     """`read(cells)`, reading each spelling only once."""
     distinct = cells.values.unique().drop_nulls()
     try:
@@ -67,7 +68,7 @@ def _by_distinct(cells: Cells, read: Callable[[Cells], pl.Series]) -> pl.Series:
     return cells.values.to_physical().replace_strict(distinct.to_physical(), meanings, default=None)
 
 
-def _measure(column: Column, cells: Cells, mark: Mark, account: Account) -> pl.Series:
+def _measure(column: Column, cells: ColumnCells, mark: Mark, provenance: Provenance) -> pl.Series:
     scale = scale_of(column.ours)
     if cells.values.dtype.is_numeric():
         values = cells.values.cast(pl.Float64)
@@ -78,41 +79,43 @@ def _measure(column: Column, cells: Cells, mark: Mark, account: Account) -> pl.S
         except InputError as error:
             if scale:
                 raise
-            return _categories(cells, error, account)
+            return _categories(cells, error, provenance)
     if column.ours in DWELLS:
-        values = _in_seconds(column, values, account)
+        values = _in_seconds(column, values, provenance)
     return _within(replace(cells, values=values), scale) if scale else values
 
 
-def _categories(cells: Cells, reason: InputError, account: Account) -> pl.Series:
+def _categories(cells: ColumnCells, reason: InputError, provenance: Provenance) -> pl.Series:
     numeric = _by_distinct(cells, lambda distinct: distinct.text().str.contains(r"^[\d.,+-]+$"))
     if numeric.sum() * 2 > numeric.count():
-        account.warn("log-mixed-feature", f"Read a feature that is mostly numbers as text: {reason.message}")
+        provenance.warn("log-mixed-feature", f"Read a feature that is mostly numbers as text: {reason.message}")
     return cells.values
 
 
-def _in_seconds(column: Column, values: pl.Series, account: Account) -> pl.Series:
+def _in_seconds(column: Column, values: pl.Series, provenance: Provenance) -> pl.Series:
     name = shown(column.theirs)
     if column.in_ms:
-        account.facts["converted"][column.ours] = "milliseconds"
-        account.note("log-converted", f"Read {name} as milliseconds, and divided it by 1,000 for {column.ours}.")
+        provenance.facts["converted"][column.ours] = "milliseconds"
+        provenance.note("log-converted", f"Read {name} as milliseconds, and divided it by 1,000 for {column.ours}.")
         if (values < 1000).all() and (values > 0).any():
-            account.warn("log-dwell-unit", f"All of {name} is under a second. Check its unit and its thousands marks.")
+            provenance.warn(
+                "log-dwell-unit", f"All of {name} is under a second. Check its unit and its thousands marks."
+            )
         return values / 1000
     if (values > _LONG_DWELL).sum() * 2 > (values > 0).sum():
         cause = f"read as seconds, most of {name} is over an hour"
         mend = f"If it is in milliseconds, use {option(column.ours.replace('seconds', 'ms'), column.theirs)}"
         if not re.search(r"(^|_)(s|secs?|seconds)$", snake(column.theirs)):
             raise InputError(cause, mend=f"{mend}. If not, end the column's name with _seconds")
-        account.warn("log-dwell-unit", f"As its name says, {cause}. {mend}.")
+        provenance.warn("log-dwell-unit", f"As its name says, {cause}. {mend}.")
     return values
 
 
-def scale_of(ours: str) -> Scale | None:
+def scale_of(ours: str) -> ValueRange | None:
     return _SCALES.get(ours) or _SCALES.get(ours.partition("_")[0] + "_")
 
 
-def _within(cells: Cells, scale: Scale) -> pl.Series:
+def _within(cells: ColumnCells, scale: ValueRange) -> pl.Series:
     values = cells.values
     cause = f"it must be from {scale.low:,.0f} to {scale.high:,.0f}"
     cells.refuse((values < scale.low) | (values > scale.high), cause, scale.mend)
@@ -130,13 +133,13 @@ def decimal_mark(sample: pl.DataFrame) -> Mark:
     return None if point == comma else "." if point else ","
 
 
-def _flags(cells: Cells) -> pl.Series:
+def _flags(cells: ColumnCells) -> pl.Series:
     text = cells.text()
     cells.refuse(~text.is_in(_TRUE + _FALSE), "it is neither true nor false", "Use 1 or 0, yes or no, or a blank")
     return text.is_in(_TRUE)
 
 
-def numbers(cells: Cells, scale: Scale | None, mark: Mark) -> pl.Series:
+def numbers(cells: ColumnCells, scale: ValueRange | None, mark: Mark) -> pl.Series:
     """The whole column has one decimal mark. Where it does not show which, its scale or the file's `mark` may."""
     text = cells.text().str.replace_all(r"(\d)[\s'’](\d{3})", "$1$2")
     text = text.str.replace_all(r"(\d)[\s'’](\d{3})", "$1$2").str.strip_prefix("'")
@@ -161,7 +164,7 @@ def _read(text: pl.Series, point: str, group: str) -> pl.Series:
     return values.set(~(fits & values.is_finite()), None)
 
 
-def _settled(cells: Cells, point: pl.Series, comma: pl.Series, scale: Scale | None, mark: Mark) -> pl.Series:
+def _settled(cells: ColumnCells, point: pl.Series, comma: pl.Series, scale: ValueRange | None, mark: Mark) -> pl.Series:
     if scale is not None:
         fitting = [v for v in (point, comma) if (v <= scale.high).all() and (not scale.whole or (v % 1 == 0).all())]
         if len(fitting) < 2:

@@ -8,8 +8,7 @@ import polars as pl
 from readerloop.logs.score.horizon import Horizon
 from readerloop.logs.score.population import Population
 from readerloop.logs.score.predictions import BINS, EVENTS, is_predicted, pairs
-from readerloop.metrics.calibration import bin_of
-from readerloop.metrics.sums import blocks
+from readerloop.metrics.calibration import reliability
 
 MOST_POINTS = 500
 
@@ -46,12 +45,9 @@ def _reliability(population: Population) -> list[dict[str, Any]]:
     for outcome in EVENTS:
         if is_predicted(population, outcome):
             stream, happened, predicted = pairs(population, outcome)
-            sums = np.zeros((3, len(population.arm.names) * BINS))
-            first_bin = population.of_rows(population.arm.codes.astype(np.int16) * BINS, stream)
-            for first, *columns in blocks(first_bin, predicted, happened):
-                place = bin_of(columns[0], BINS) + first
-                sums += [np.bincount(place, each, minlength=sums.shape[1]) for each in (*columns, None)]
-            for name, own in zip(population.arm.names, sums.T.reshape(-1, BINS, 3).tolist(), strict=True):
-                if bins := [{"predicted": said / n, "observed": came / n, "n": int(n)} for said, came, n in own if n]:
+            arm_of_row = population.of_rows(population.arm.codes.astype(np.uint8), stream)
+            for arm, name in enumerate(population.arm.names):
+                if len(own := np.flatnonzero(arm_of_row == arm)):
+                    bins = reliability(predicted.take(own), happened.take(own), BINS)
                     curves.append({"subject": name, "outcome": outcome, "bins": bins})
     return curves

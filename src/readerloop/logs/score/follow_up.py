@@ -9,11 +9,10 @@ import numpy as np
 import polars as pl
 
 from readerloop.blocks import Flags, Floats, Ints
-from readerloop.logs.censoring import GOES_ON, places, times_and_steps
-from readerloop.logs.log import UNSEEN
-from readerloop.logs.pace import is_telling, last_followed, pace_score
+from readerloop.logs.log import GOES_ON, UNSEEN, rows_of, times_and_steps
 from readerloop.logs.score.population import Population
-from readerloop.logs.score.survival import Survival
+from readerloop.logs.survival.kaplan_meier import KaplanMeier
+from readerloop.logs.survival.pace import is_telling, last_followed, pace_score
 
 _LONG_GAP = 0.99
 _FEWEST_PLACED = 0.1
@@ -22,12 +21,12 @@ _UNLIKE_STARTS = 1.95
 """The Kolmogorov-Smirnov statistic that chance passes once in a thousand."""
 
 
-class Cohort(NamedTuple):
+class FollowedReaders(NamedTuple):
     """Some readers of one arm and scenario, over a run of chapters."""
 
     streams: Ints
     rows: Ints
-    survival: Survival
+    survival: KaplanMeier
 
 
 class FollowUp:
@@ -64,18 +63,18 @@ class FollowUp:
         partial = behind | (self.first > chapters[0]) | self.unplaced
         return self._unseen_of_row is None and not partial[self._population.scenario.codes == scenario].any()
 
-    def cohort(self, streams: Ints, chapters: Ints) -> Cohort:
+    def cohort(self, streams: Ints, chapters: Ints) -> FollowedReaders:
         """Without those of `streams` who have no row in these chapters."""
         population = self._population
         streams = streams[~self.unplaced[streams]]
         lengths = population.lengths[streams]
-        rows = population.starts[streams].repeat(lengths) + places(lengths)
+        rows = rows_of(population.starts[streams], lengths)
         chapter, last = self.chapter_of_row.take(rows), np.minimum(self._counted_to[streams], chapters[-1])
         if not (within := (chapter >= chapters[0]) & (chapter <= last.repeat(lengths))).all():
             lengths = np.add.reduceat(within, lengths.cumsum() - lengths, dtype=np.intp)
             rows, chapter, streams, lengths = rows[within], chapter[within], streams[lengths > 0], lengths[lengths > 0]
         last = np.minimum(self._counted_to[streams], chapters[-1])
-        survival = Survival(
+        survival = KaplanMeier(
             chapters=len(chapters),
             chapter=_positions(chapters, chapter),
             at_risk=self._at_risk_of_row.take(rows),
@@ -84,9 +83,9 @@ class FollowUp:
             last=_positions(chapters, last),
             quit=self.quit[streams] & (self.furthest[streams] == last),
         )
-        return Cohort(streams, rows, survival)
+        return FollowedReaders(streams, rows, survival)
 
-    def depends_on_pace(self, cohorts: Collection[Cohort]) -> bool:
+    def depends_on_pace(self, cohorts: Collection[FollowedReaders]) -> bool:
         """Whether slow readers quit or rate unlike quick ones."""
         if not self._population.log.has("time"):
             return False
@@ -102,7 +101,7 @@ class FollowUp:
             for outcome in outcomes
         )
 
-    def censor_by_joining(self, cohort: Cohort, chapters: Ints) -> None:
+    def censor_by_joining(self, cohort: FollowedReaders, chapters: Ints) -> None:
         """From now on, follow these readers as `last_followed` says. Those who enter late lean slow, and stay out."""
         streams, rows, survival = cohort
         lost = np.where(survival.quit, survival.chapters, survival.last + 1)

@@ -7,10 +7,10 @@ import polars as pl
 
 from readerloop.blocks import Flags, Floats, Ints
 from readerloop.core.errors import shown
-from readerloop.logs.censoring import last_chapter
-from readerloop.logs.score.follow_up import Cohort, FollowUp
+from readerloop.logs.score.follow_up import FollowedReaders, FollowUp
 from readerloop.logs.score.population import Population
-from readerloop.logs.score.survival import Survival
+from readerloop.logs.survival.censoring import last_chapter
+from readerloop.logs.survival.kaplan_meier import KaplanMeier, has_opening, reach
 
 REACHED_BY = 0.05
 """Without chapters the horizon is the longest run of views that this share of readers reach. The longest run of all
@@ -37,7 +37,7 @@ class Horizon:
         self.chapter_of_row = self.follow_up.chapter_of_row
         self.chapters = [each[:most] for each in _chapters(population, self.follow_up, most is None)]
         """For each scenario, in order."""
-        self.cohorts: dict[tuple[int, int], Cohort] = {}
+        self.cohorts: dict[tuple[int, int], FollowedReaders] = {}
         """By arm and scenario, in the scenarios where some reader is censored or enters late."""
         self.unknown: dict[tuple[int, int], str] = {}
         """Why one of those has no return."""
@@ -69,7 +69,7 @@ class Horizon:
             weights[own] = len(streams) * survival.weight.take(survival.chapter)
         return weights.take(rows).astype(np.float64)
 
-    def why_unknown(self, survival: Survival, who: str) -> str | None:
+    def why_unknown(self, survival: KaplanMeier, who: str) -> str | None:
         if not len(survival.starts) or not has_opening(survival, _FEWEST_IN_PART)[0]:
             if self.follow_up.unplaced.any():
                 return f"readers of {who} may have begun before the log did; it needs the column chapter"
@@ -81,7 +81,7 @@ class Horizon:
     def _follow(self, scenario: int) -> None:
         arms, whole = dict(self.follow_up.arms(scenario)), self.chapters[scenario]
 
-        def followed(chapters: Ints) -> dict[int, Cohort]:
+        def followed(chapters: Ints) -> dict[int, FollowedReaders]:
             self.chapters[scenario] = chapters
             return {arm: self.follow_up.cohort(streams, chapters) for arm, streams in arms.items()}
 
@@ -108,30 +108,12 @@ class Horizon:
                 self.unknown[arm, scenario] = reason
 
 
-def has_opening(survival: Survival, fewest: int) -> Flags:
-    """By chapter, whether enough readers are there to stand for those who enter later."""
-    later = len(survival.first) - np.bincount(survival.first, minlength=survival.chapters).cumsum()
-    are_enough: Flags = survival.present >= later.clip(1, fewest)
-    return are_enough
-
-
-def reach(survival: Survival, fewest: int) -> int:
-    """How many chapters come before censoring leaves too few at risk. An arm whose readers all quit lacks none."""
-    lost = np.bincount(survival.last[~survival.quit], minlength=survival.chapters)
-    lost_before, unsure = lost.cumsum() - lost, survival.present - survival.risk_set
-    missing = lost_before + np.maximum(unsure, 0)
-    is_thin = (survival.risk_set < np.minimum(fewest, missing)) | ((survival.present == 0) & (survival.surviving > 0))
-    is_thin[-1] = survival.present[-1] < min(fewest, lost_before[-1])  # no step leads on from the last
-    is_thin &= survival.surviving > 0
-    return int(is_thin.argmax()) if is_thin.any() else survival.chapters
-
-
 def widely_reached(furthest: Ints) -> int:
     """From each reader's furthest chapter to the furthest that `REACHED_BY` of them reach."""
     return int(np.quantile(furthest, 1 - REACHED_BY, method="higher"))
 
 
-def _start(arms: list[Survival], chapters: Ints) -> int:
+def _start(arms: list[KaplanMeier], chapters: Ints) -> int:
     """Past a prologue that an arm hardly has, and past an opening that no arm has, to where all arms are seen."""
     seen = np.array([has_opening(each, _ENOUGH) for each in arms]).reshape(-1, len(chapters))
     start = int(chapters[0] == 0 and len(chapters) > 1 and not seen[:, 0].all())

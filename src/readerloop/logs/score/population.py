@@ -29,7 +29,7 @@ _LOGGED_ALL = "all (logged)"
 
 
 @dataclass(frozen=True)
-class Part:
+class Subgroup:
     subject: str
     scenario: str
     segment: str
@@ -135,7 +135,7 @@ class Population:
         codes = column.cast(pl.Enum(names)).to_physical().to_numpy().astype(np.intp)
         return Labels([_LOGGED_ALL if name == ALL and len(names) > 1 else name for name in names], codes)
 
-    def _parts(self) -> list[Part]:
+    def _parts(self) -> list[Subgroup]:
         """Those that have a reader: arms before `all`, and in each the overall part first."""
         cells: dict[tuple[str, ...], list[int]] = defaultdict(list)
         for cell, codes in enumerate(zip(self.arm_of_cell, self.scenario_of_cell, self.segment_of_cell, strict=True)):
@@ -151,7 +151,7 @@ class Population:
                     mend="Merge some, or score the scenarios one at a time",
                 )
         order = sorted(cells, key=lambda key: (key[0] == ALL, key[0], key[1] != ALL, key[1], key[2] != ALL, key[2]))
-        return [Part(key[0], key[1], key[2], tuple(cells[key])) for key in order]
+        return [Subgroup(key[0], key[1], key[2], tuple(cells[key])) for key in order]
 
 
 def _ranks(readers: pl.Series) -> Ints:

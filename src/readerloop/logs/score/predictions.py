@@ -9,7 +9,6 @@ import numpy as np
 import polars as pl
 
 from readerloop.blocks import Floats, Ints
-from readerloop.logs.score.influence import LEVELS, auc_influence, kinds, precision_influence
 from readerloop.logs.score.population import STREAMS_AT_ONCE, Figures, Population, by_cell, estimate
 from readerloop.metrics.calibration import bin_of
 from readerloop.metrics.fidelity import weighed
@@ -27,6 +26,9 @@ EVENTS = ("continued", "commented", "fast_swipe")
 COMPONENTS = ("auc_continue", "auprc_comment", "norm_mae_log_dwell", "ece_behavior")
 _NO_PAIRS = "no row here has both the prediction and its outcome"
 BINS = 10
+LEVELS = 4096
+_EDGES_FROM = 1 << 18
+_STEPS = 1 << 20
 
 
 class Pairs(NamedTuple):
@@ -197,6 +199,42 @@ def _base_rate(population: Population) -> Iterator[Estimate]:
         values = weighed(np.array(ranked), population.ratio(comments, counts), np.ones(1), np.zeros(1))
         reason = "it needs a comment, a row that continued and one that did not" if counts.any() else no_rows
         yield estimate(values, counts, reason)
+
+
+def kinds(outcome: Array, chance: Array) -> Ints:
+    """Each row's level of probability, plus `LEVELS` if it is positive. Levels hold about equally many rows.
+
+    How far a row of each kind moves AUC and average precision gives their errors without ranking every resample. The
+    rounding to levels touches the intervals only: the values themselves are exact.
+    """
+    some = np.sort(chance[:: len(chance) // _EDGES_FROM + 1])
+    edges = np.unique(some[:: len(some) // (LEVELS - 1) + 1])
+    if len(chance) < _STEPS:
+        levels = np.searchsorted(edges, chance).astype(np.int16)
+    else:  # looking a rounded probability up is ten times as fast as searching for it
+        table = np.searchsorted(edges, np.arange(_STEPS + 1) / _STEPS).astype(np.int16)
+        levels = np.concatenate([table.take((each * _STEPS).astype(np.intp)) for (each,) in blocks(chance)])
+    found: Ints = levels + LEVELS * outcome.astype(np.int16)
+    return found
+
+
+def auc_influence(counts: Ints) -> Floats:
+    """From the number of rows of each kind to the slope of AUC in that number."""
+    negative, positive = (each / each.sum() for each in counts.reshape(2, -1))
+    beats, beaten_by = negative.cumsum() - negative / 2, 1 - positive.cumsum() + positive / 2
+    slopes: Floats = (np.array([beaten_by, beats]) - positive @ beats) / counts.reshape(2, -1).sum(axis=1)[:, None]
+    return slopes.ravel()
+
+
+def precision_influence(counts: Ints) -> Floats:
+    """The same for average precision."""
+    positive = counts.reshape(2, -1)[1]
+    misses, hits = counts.reshape(2, -1)[:, ::-1].cumsum(axis=1)[:, ::-1]
+    flagged = np.maximum(misses + hits, 1.0)
+    precision, weight = hits / flagged, positive / flagged**2
+    of_positive = precision - positive @ precision / positive.sum() + (weight * misses).cumsum()
+    slopes: Floats = np.concatenate([-(weight * hits).cumsum(), of_positive]) / positive.sum()
+    return slopes
 
 
 _MEASURES: dict[str, tuple[str, Measure]] = {

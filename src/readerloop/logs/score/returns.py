@@ -1,6 +1,6 @@
 """Return and retention. Every reader who began stays in the count, whenever they left.
 
-Where all readers of a scenario are followed to their end, these are plain means. Elsewhere `Survival` weighs the rows.
+Where all readers of a scenario are followed to their end, these are plain means. Elsewhere Kaplan-Meier weighs rows.
 """
 
 from collections import defaultdict
@@ -13,12 +13,11 @@ import polars as pl
 from readerloop.blocks import Flags, Floats, Ints
 from readerloop.core.errors import shown
 from readerloop.core.results import ALL
-from readerloop.logs.censoring import GOES_ON
-from readerloop.logs.log import UNSEEN
-from readerloop.logs.score.follow_up import Cohort
+from readerloop.logs.log import GOES_ON, UNSEEN
+from readerloop.logs.score.follow_up import FollowedReaders
 from readerloop.logs.score.horizon import Horizon
-from readerloop.logs.score.population import Figures, Part, Population, estimate
-from readerloop.logs.score.survival import Mean, Survival, ratio
+from readerloop.logs.score.population import Figures, Population, Subgroup, estimate
+from readerloop.logs.survival.kaplan_meier import KaplanMeier, Mean, ratio
 from readerloop.metrics.intervals import Estimate
 from readerloop.metrics.uplift import reward
 
@@ -53,7 +52,7 @@ class _Term:
             groups = np.unique(self._group[self._blank.any(axis=1)]).tolist()
             self._means = {group: self._mean(sums, counts, np.flatnonzero(self._group == group)) for group in groups}
 
-    def total(self, part: Part) -> Floats:
+    def total(self, part: Subgroup) -> Floats:
         population, cells = self._population, np.array(part.cells, np.intp)
         total = population.resampled(part.of(self._known))
         for group in sorted(self._means.keys() & self._group[cells].tolist()):
@@ -113,7 +112,7 @@ class _Censored:
         means = (self._resampled(each, cohort, (arm, scenario)) for each in (earned, kept))
         return _Means(next(means) / survival.chapters, next(means).clip(0, 1))
 
-    def _term(self, name: str, cohort: Cohort, scenario: int) -> Floats:
+    def _term(self, name: str, cohort: FollowedReaders, scenario: int) -> Floats:
         values, known = self._values[name].take(cohort.rows), self._known[name].take(cohort.rows)
         if name == "continued":
             values, known = _continuing(cohort.survival, values, known)
@@ -125,7 +124,7 @@ class _Censored:
         own = known & (population.scenario.codes == scenario).repeat(population.lengths)
         return next((float(self._values[name][each].mean()) for each in (own, known) if each.any()), 0.0)
 
-    def _resampled(self, mean: Mean, cohort: Cohort, seed: tuple[int, int]) -> Floats:
+    def _resampled(self, mean: Mean, cohort: FollowedReaders, seed: tuple[int, int]) -> Floats:
         population = self._population
         moved = np.bincount(population.cluster[cohort.streams], mean.influence, minlength=population.clusters)
         values = population.spread(mean.value, moved.astype(np.float64))
@@ -133,7 +132,7 @@ class _Censored:
         return values
 
 
-def _continuing(survival: Survival, values: Floats, known: Flags) -> tuple[Floats, Flags]:
+def _continuing(survival: KaplanMeier, values: Floats, known: Flags) -> tuple[Floats, Flags]:
     """Values whose sum in each chapter is its views times the rate among its rows at risk, and whether it has any."""
     if survival.unseen is None and known.all():
         return values, known
@@ -151,7 +150,7 @@ def returns(population: Population, horizon: Horizon) -> Figures:
     censored = _Censored(population, horizon) if horizon.cohorts else None
     began, finished = population.table(), population.table(horizon.finished)
 
-    def estimates(part: Part) -> tuple[Estimate, Estimate]:
+    def estimates(part: Subgroup) -> tuple[Estimate, Estimate]:
         cells = defaultdict(list)
         for at in part.cells:
             cells[groups[at]].append(at)

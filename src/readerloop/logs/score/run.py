@@ -1,4 +1,4 @@
-"""From a log to the result of `score`."""
+"""From a log to the result of `score`: every row that it reports, and why one has no value."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -6,22 +6,50 @@ from concurrent.futures import ThreadPoolExecutor
 from readerloop.bench.gates import Requirement
 from readerloop.core.errors import InputError
 from readerloop.core.results import ALL, Figure, Result
-from readerloop.logs.censoring import without_empty_continued
 from readerloop.logs.log import Log
-from readerloop.logs.score.assignment import assignment_findings
-from readerloop.logs.score.assumptions import assumptions
 from readerloop.logs.score.charts import charts
-from readerloop.logs.score.comparisons import Roles, comparisons
+from readerloop.logs.score.diagnostics import diagnostics
 from readerloop.logs.score.diversity import diversity
 from readerloop.logs.score.horizon import Horizon
 from readerloop.logs.score.population import Figures, Population
 from readerloop.logs.score.predictions import predictions
 from readerloop.logs.score.returns import returns
-from readerloop.logs.score.unmeasured import NAMES, why_not
+from readerloop.logs.score.uplift import METRICS, Roles, comparisons
+from readerloop.logs.survival.quits import without_empty_continued
 from readerloop.metrics.intervals import Estimate
 
 _THREADS = 2
 """Each holds copies of a few columns, so more would cost memory."""
+_CONTINUING, _COMMENTING = ("p_continue",), ("commented", "p_comment")
+_DWELLING = ("dwell_seconds", "predicted_dwell_seconds")
+_COLUMNS = {
+    "direct_generation_diversity": ("axis_<name>",),
+    "behavior_fidelity": (*_CONTINUING, *_COMMENTING, *_DWELLING),
+    "auc_continue": _CONTINUING,
+    "auprc_comment": _COMMENTING,
+    "norm_mae_log_dwell": _DWELLING,
+    "ece_behavior": (*_CONTINUING, *_COMMENTING),
+    "base_rate_fidelity": ("commented", "dwell_seconds"),
+    "auc_within_reader": _CONTINUING,
+    "calibration_ece": _CONTINUING,
+    "brier_score": _CONTINUING,
+}
+_REPLAYS = "it needs replays of the method; `readerloop audit` measures it"
+_HIDDEN = "it needs readers' hidden state; `readerloop bench` measures it"
+_OTHER_VERBS = {
+    "expectation_alignment": _HIDDEN,
+    "selectivity": _HIDDEN,
+    "state_delta_cosine": _HIDDEN,
+    "encoder_state_score": _HIDDEN,
+    "counterfactual_separation": _HIDDEN,
+    "feedback_credit_assignment": _HIDDEN,
+    "rollback_success": _REPLAYS,
+    "behavioral_scar_rate": _REPLAYS,
+    "contamination_leakage": _REPLAYS,
+    "no_reranking_compliance": "it needs the method's trace; `readerloop audit` measures it",
+    "story_consistency": "it needs the chapters' text; `readerloop continuity` measures it",
+}
+NAMES = ("dynamic_return", "retention", *METRICS, *_COLUMNS, *_OTHER_VERBS)
 
 
 def requirements(texts: Iterable[str]) -> list[Requirement]:
@@ -51,13 +79,12 @@ def score_log(
     gated = roles.gated(population.arm.names)
     findings = [
         *log.findings,
-        *assignment_findings(population),
-        *assumptions(population, horizon),
+        *diagnostics(population, horizon),
         *(failure for requirement in require for failure in requirement.failures(gated, figures)),
     ]
     settings = {
         "path": log.path,
-        "log": log.account,
+        "log": log.provenance,
         "rows": log.rows.height,
         "readers": population.readers,
         "horizon": dict(zip(population.scenario.names, horizon.length.tolist(), strict=True)),
@@ -77,6 +104,23 @@ def _figures(population: Population, measured: Figures, roles: Roles) -> Iterato
         row = {metric: estimates[place] for metric, estimates in measured.items()} | compared[place]
         for metric in NAMES:
             if metric not in row and part.scenario == part.segment == ALL:
-                row[metric] = Estimate.missing(why_not(metric, part.subject, population.log, roles))
+                row[metric] = Estimate.missing(_why_not(metric, part.subject, population.log, roles))
             if metric in row:
                 yield row[metric].figure(part.subject, part.scenario, part.segment, metric)
+
+
+def _why_not(metric: str, subject: str, log: Log, roles: Roles) -> str:
+    """What the metric lacks: a column, an option, or another verb."""
+    if metric in _OTHER_VERBS:
+        return _OTHER_VERBS[metric]
+    if metric in _COLUMNS:
+        absent = [column for column in _COLUMNS[metric] if not log.has(column)]
+        return f"the log has no {'column' if len(absent) == 1 else 'columns'} {', '.join(absent)}"
+    needed = {"--control": metric != "regret_to_oracle" and roles.control is None}
+    needed["--gold"] = metric != "uplift" and roles.gold is None
+    options = " and ".join(f"{option} ARM" for option, lacking in needed.items() if lacking)
+    if not log.has("arm"):
+        return f"the log has no column arm; it needs that, with {options}"
+    if options:
+        return f"it needs {options}"
+    return "it compares one arm with another" if subject == ALL else "this arm is the control"

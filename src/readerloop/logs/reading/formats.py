@@ -13,12 +13,12 @@ import polars as pl
 
 from readerloop.core.errors import InputError, shown, unknown_name
 from readerloop.core.files.decoding import empty, opened
-from readerloop.logs.reading.account import Account
+from readerloop.logs.log import Provenance
 from readerloop.logs.reading.columns import ColumnMap
 from readerloop.logs.reading.delimited import delimited_table
+from readerloop.logs.reading.json_events import json_table, looks_like_json, with_properties
 from readerloop.logs.reading.lines import CHUNK, first_lines
-from readerloop.logs.reading.nested import json_table, looks_like_json, with_properties
-from readerloop.logs.reading.table import BATCH, ROW, SAMPLE, Table, check_width
+from readerloop.logs.reading.table import BATCH, ROW, SAMPLE, SourceTable, check_width
 
 MAX_UNPACKED = 16 * 2**30
 MAX_RATIO = 200
@@ -34,13 +34,13 @@ _OTHER_KINDS = {
 }
 
 
-def open_table(path: str, table: str | None, wanted: ColumnMap, scratch: Path, account: Account) -> Table:
+def open_table(path: str, table: str | None, wanted: ColumnMap, scratch: Path, provenance: Provenance) -> SourceTable:
     """The table can be read for as long as `scratch` exists."""
     file = _plain_file(path, scratch)
     with file.open("rb") as stream:
         start = stream.read(16)
     if start == b"SQLite format 3\0":
-        return _sqlite_table(file, table, wanted, account)
+        return _sqlite_table(file, table, wanted, provenance)
     if table is not None:
         raise InputError("--table is for SQLite files, and this is not one", mend="Leave it out")
     if start.startswith(b"PAR1"):
@@ -52,8 +52,8 @@ def open_table(path: str, table: str | None, wanted: ColumnMap, scratch: Path, a
     if not any(line.strip() for line in head):
         raise empty(path)
     if looks_like_json(head):
-        return json_table(file, wanted, account)
-    return with_properties(delimited_table(file, head, wanted.may_read, scratch, account), wanted)
+        return json_table(file, wanted, provenance)
+    return with_properties(delimited_table(file, head, wanted.may_read, scratch, provenance), wanted)
 
 
 def _plain_file(path: str, scratch: Path) -> Path:
@@ -83,13 +83,13 @@ def _copy(stream: BufferedIOBase, target: Path, limit: int) -> None:
             out.write(chunk)
 
 
-def _parquet_table(file: Path) -> Table:
+def _parquet_table(file: Path) -> SourceTable:
     frame = pl.scan_parquet(file, glob=False, hive_partitioning=False)
     schema = frame.collect_schema()
     check_width(len(schema))
     leaves = [leaf for at, (name, dtype) in enumerate(schema.items()) for leaf in _fields(name, pl.nth(at), dtype)]
     by_place = frame.select(cells.alias(str(place)) for place, (_, cells) in enumerate(leaves))
-    return Table.of("parquet", [name for name, _ in leaves], by_place.with_row_index(ROW, 1))
+    return SourceTable.of("parquet", [name for name, _ in leaves], by_place.with_row_index(ROW, 1))
 
 
 def _fields(name: str, cells: pl.Expr, dtype: object) -> Iterator[tuple[str, pl.Expr]]:
@@ -100,12 +100,12 @@ def _fields(name: str, cells: pl.Expr, dtype: object) -> Iterator[tuple[str, pl.
         yield name, cells
 
 
-def _sqlite_table(file: Path, table: str | None, wanted: ColumnMap, account: Account) -> Table:
+def _sqlite_table(file: Path, table: str | None, wanted: ColumnMap, provenance: Provenance) -> SourceTable:
     with _connected(file) as database:
-        table = account.facts["table"] = _chosen_table(dict(database.execute(_TABLES)), table)
+        table = provenance.facts["table"] = _chosen_table(dict(database.execute(_TABLES)), table)
         names = [column[0] for column in database.execute(f"SELECT * FROM {_quoted(table)} LIMIT 0").description]
     scan = partial(_sqlite_scan, file, table)
-    return with_properties(Table("sqlite", names, scan), wanted, partial(scan, limit=SAMPLE))
+    return with_properties(SourceTable("sqlite", names, scan), wanted, partial(scan, limit=SAMPLE))
 
 
 @contextmanager

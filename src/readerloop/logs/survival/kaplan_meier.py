@@ -22,7 +22,7 @@ class Mean(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Survival:
+class KaplanMeier:
     """Chapters are counted from 0 at the horizon's first. Each reader has rows, which are together and in order."""
 
     chapters: int
@@ -124,3 +124,21 @@ def ratio(above: Floats | Ints, below: Floats) -> Floats:
     """0 where there is nothing to divide by."""
     quotient: Floats = np.divide(above, below, out=np.zeros(len(below)), where=below > 0)
     return quotient
+
+
+def has_opening(survival: KaplanMeier, fewest: int) -> Flags:
+    """By chapter, whether enough readers are there to stand for those who enter later."""
+    later = len(survival.first) - np.bincount(survival.first, minlength=survival.chapters).cumsum()
+    are_enough: Flags = survival.present >= later.clip(1, fewest)
+    return are_enough
+
+
+def reach(survival: KaplanMeier, fewest: int) -> int:
+    """How many chapters come before censoring leaves too few at risk. An arm whose readers all quit lacks none."""
+    lost = np.bincount(survival.last[~survival.quit], minlength=survival.chapters)
+    lost_before, unsure = lost.cumsum() - lost, survival.present - survival.risk_set
+    missing = lost_before + np.maximum(unsure, 0)
+    is_thin = (survival.risk_set < np.minimum(fewest, missing)) | ((survival.present == 0) & (survival.surviving > 0))
+    is_thin[-1] = survival.present[-1] < min(fewest, lost_before[-1])  # no step leads on from the last
+    is_thin &= survival.surviving > 0
+    return int(is_thin.argmax()) if is_thin.any() else survival.chapters

@@ -17,11 +17,11 @@ import polars as pl
 
 from readerloop.core.errors import InputError, shown
 from readerloop.core.files.decoding import MAX_BYTES
-from readerloop.logs.reading.account import Account
+from readerloop.logs.log import Provenance
 from readerloop.logs.reading.columns import ColumnMap
+from readerloop.logs.reading.inference import describes_the_reader
 from readerloop.logs.reading.lines import first_lines, lines
-from readerloop.logs.reading.table import BATCH, ROW, SAMPLE, Cells, Scan, Table, check_width
-from readerloop.logs.reading.unlisted import describes_the_reader
+from readerloop.logs.reading.table import BATCH, ROW, SAMPLE, ColumnCells, Scan, SourceTable, check_width
 
 _PADDING = " \t\n\ufeff\x1a\x1e"
 _REMARKS = ("#", "//", "```")
@@ -126,12 +126,12 @@ def looks_like_json(head: list[str]) -> bool:
     return re.match(_OPENING, text) is not None
 
 
-def json_table(file: Path, wanted: ColumnMap, account: Account) -> Table:
+def json_table(file: Path, wanted: ColumnMap, provenance: Provenance) -> SourceTable:
     """JSON Lines, or one JSON array of events."""
     is_array = "".join(first_lines(file)).lstrip(_PADDING).startswith("[")
     if is_array and file.stat().st_size > MAX_BYTES:
         raise InputError(f"the JSON array is too large: over {MAX_BYTES >> 20} MB", mend=_ONE_TO_A_LINE)
-    events = enumerate(_parsed("".join(lines(file)).strip(_PADDING), 1), 1) if is_array else _events(file, account)
+    events = enumerate(_parsed("".join(lines(file)).strip(_PADDING), 1), 1) if is_array else _events(file, provenance)
     unit = "event" if is_array else "line"
     flattener, frames = _Flattener(wanted), [pl.DataFrame(schema={ROW: pl.UInt32})]
     places: dict[str, str] = {}
@@ -154,11 +154,11 @@ def json_table(file: Path, wanted: ColumnMap, account: Account) -> Table:
         named = (cells.alias(places.setdefault(name, str(len(places)))) for name, cells in columns.items())
         frames.append(pl.DataFrame([numbers, *named]))
     frame = pl.concat(frames, how="diagonal").lazy()
-    table = Table.of("json" if is_array else "jsonl", list(places), frame, unit)
+    table = SourceTable.of("json" if is_array else "jsonl", list(places), frame, unit)
     return with_properties(replace(table, unread=flattener.unread), wanted)
 
 
-def _events(file: Path, account: Account) -> Iterator[tuple[int, Any]]:
+def _events(file: Path, provenance: Provenance) -> Iterator[tuple[int, Any]]:
     remarks = 0
     for number, line in enumerate(lines(file), 1):
         text = line.strip(_PADDING).removesuffix(",")
@@ -166,7 +166,7 @@ def _events(file: Path, account: Account) -> Iterator[tuple[int, Any]]:
             remarks += 1
         elif text:
             yield number, _parsed(text, number)
-    account.skip("remark", remarks)
+    provenance.skip("remark", remarks)
 
 
 def _parsed(text: str, line: int) -> Any:
@@ -181,7 +181,7 @@ def _parsed(text: str, line: int) -> Any:
         raise InputError("the JSON is nested too deeply", line=line, mend=_ONE_TO_A_LINE) from None
 
 
-def with_properties(table: Table, wanted: ColumnMap, first_rows: Scan | None = None) -> Table:
+def with_properties(table: SourceTable, wanted: ColumnMap, first_rows: Scan | None = None) -> SourceTable:
     """The table with a column for each property that its cells hold as JSON text, or as lists of keys and values."""
     flattener = _Flattener(wanted)
     added: dict[str, pl.Series] = {}
@@ -189,7 +189,7 @@ def with_properties(table: Table, wanted: ColumnMap, first_rows: Scan | None = N
         name = table.names[place]
         frames = []
         for batch in table.scan([place]).collect_batches(chunk_size=BATCH):
-            cells = Cells(name, batch[str(place)], batch[ROW], table.unit)
+            cells = ColumnCells(name, batch[str(place)], batch[ROW], table.unit)
             frames.append(pl.DataFrame({ROW: cells.rows, **_flattened(cells, flattener, wanted.must_be_object(name))}))
         if frames:
             added |= pl.concat(frames, how="diagonal").drop(ROW).to_dict()
@@ -201,10 +201,10 @@ def with_properties(table: Table, wanted: ColumnMap, first_rows: Scan | None = N
         return pl.concat([own, extra], how="horizontal").select(ROW, *map(str, places))
 
     unread = table.unread + flattener.unread
-    return Table(table.format, names, scan, table.unit, unread=unread) if added else replace(table, unread=unread)
+    return SourceTable(table.format, names, scan, table.unit, unread=unread) if added else replace(table, unread=unread)
 
 
-def _holders(table: Table, wanted: ColumnMap, scan: Scan) -> Iterator[int]:
+def _holders(table: SourceTable, wanted: ColumnMap, scan: Scan) -> Iterator[int]:
     """The columns that are named as holders of properties, or whose first rows hold a property that may be read."""
     done = {name[: dot.start()] for name in table.names + table.unread for dot in re.finditer(r"\.", name)}
     places = [place for place, name in enumerate(table.names) if name not in done]
@@ -233,7 +233,7 @@ def _cell(text: str) -> Any:
     return value if isinstance(value, dict | list) else None
 
 
-def _flattened(cells: Cells, flattener: _Flattener, must_be_object: bool) -> dict[str, pl.Series]:
+def _flattened(cells: ColumnCells, flattener: _Flattener, must_be_object: bool) -> dict[str, pl.Series]:
     if cells.values.dtype.is_nested():
         return flattener.columns(cells.name, cells.values.to_list())
     text = cells.values.cast(pl.String)

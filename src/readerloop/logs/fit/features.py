@@ -1,11 +1,11 @@
-"""Encoding a reader's history into a state.
+"""The terms of the encoder's regressions: what is known of a row before it is read, and its reader's state.
 
 For each signal, a reader's habit is the posterior mean of how far they stand from the world's rate, with the world's
 own spread between readers as the prior. Items and other groups of rows get the same treatment, so that a dull chapter
 is not held against its reader.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
@@ -13,13 +13,16 @@ import numpy as np
 import polars as pl
 
 from readerloop.blocks import Floats, Ints
-from readerloop.logs.fit.conditions import Terms, bends
-from readerloop.logs.fit.history import History
 from readerloop.logs.fit.moments import pair_covariance
 from readerloop.logs.fit.views import Views
-from readerloop.logs.log import FEATURE
+from readerloop.logs.log import AXIS, FEATURE
 from readerloop.sim.world import Weights
 
+_MOST_LEVELS, _FEWEST_ROWS, _KNOTS, _AXIS_KNOTS = 40, 30, 9, 3
+_FEW_VALUES = 64
+"""A feature with no more different values than this is taken for categories."""
+_MOST_TERMS = 400
+Terms = dict[str, Floats]
 MOMENT, SETTLED = "moment", "settled"
 """The columns that rank in time when each row began, and when its last event came."""
 LIKING = {"continued": 1, "rating": 1, "fast_swipe": -1, "reread": 1, "dwell": 1}
@@ -32,8 +35,82 @@ _CROSSED = [f"{signal}: {part}" for signal in ("continued", "dwell") for part in
 _WIDEST = 4.0
 
 
+class History:
+    """For each row, the rows of its group that came strictly before it. Rows at one moment do not see each other.
+
+    States are built from these sums alone, which keeps out later rows and a row's own outcomes.
+
+    >>> History(group=np.array([0, 1, 0, 0]), moment=np.array([1, 1, 2, 2])).sum(np.array([1.0, 2, 4, 8])).tolist()
+    [0.0, 0.0, 1.0, 1.0]
+    """
+
+    def __init__(self, group: Ints, moment: Ints, settled: Ints | None = None) -> None:
+        """A row counts only after it has `settled`, which may be later than its own moment."""
+        settled = moment if settled is None else settled
+        self.group, start = group, group.astype(np.int64) * (int(settled.max()) + 1)
+        self._order = np.argsort(start + settled, kind="stable")
+        keys = (start + settled)[self._order]
+        self._first, self._end = np.searchsorted(keys, start), np.searchsorted(keys, start + moment)
+
+    def sum(self, values: Floats, last: int | None = None) -> Floats:
+        running = np.concatenate([[0], np.cumsum(values[self._order], dtype=np.float64)])
+        first = self._first if last is None else np.maximum(self._first, self._end - last)
+        sums: Floats = running[self._end] - running[first]
+        return sums
+
+    def latest(self, values: Floats) -> Floats:
+        """NaN for a row with none before it."""
+        return np.where(self._end > self._first, values[self._order[self._end - 1]], np.nan)
+
+
+def condition_columns(rows: pl.DataFrame) -> list[str]:
+    named = ("arm", "scenario", "context", "words")
+    return [name for name in rows.columns if name in named or name.startswith((FEATURE, AXIS))]
+
+
+def described(rows: pl.DataFrame) -> tuple[dict[str, list[str]], dict[str, list[float]]]:
+    """From training rows: the levels of each column of categories, and the knots of each column of numbers."""
+    levels, knots, columns = {}, {}, condition_columns(rows)
+    room = max(2, _MOST_TERMS // max(1, len(columns)))
+    for name in columns:
+        values = rows[name].drop_nulls()
+        if values.n_unique() < 2:
+            continue
+        if values.dtype == pl.String or (name.startswith(FEATURE) and values.n_unique() <= _FEW_VALUES):
+            counts = values.cast(pl.String).alias("level").value_counts().sort("count", "level", descending=True)
+            levels[name] = counts.filter(pl.col("count") >= _FEWEST_ROWS)["level"][: min(room, _MOST_LEVELS)].to_list()
+        if values.dtype != pl.String and values.n_unique() > 2 * name.startswith(FEATURE):
+            shares = np.linspace(0.01, 0.99, min(room, _KNOTS if name.startswith(FEATURE) else _AXIS_KNOTS))
+            knots[name] = np.unique(np.quantile(values.to_numpy().astype(np.float64), shares)).tolist()
+    return levels, knots
+
+
+def condition_terms(rows: pl.DataFrame, levels: dict[str, list[str]], knots: dict[str, list[float]]) -> Terms:
+    return {"constant": np.full(len(rows), 10, np.float32), **dict(_terms(rows, levels, knots))}  # barely penalised
+
+
+def _terms(
+    rows: pl.DataFrame, levels: dict[str, list[str]], knots: dict[str, list[float]]
+) -> Iterator[tuple[str, Floats]]:
+    for name in levels.keys() & set(rows.columns):
+        text = rows[name].cast(pl.String)
+        for level in levels[name]:
+            yield f"{name} = {level}", text.eq_missing(level).to_numpy().astype(np.float32)
+    for name in knots.keys() & set(rows.columns):
+        values = rows[name].cast(pl.Float64).to_numpy()
+        yield from bends(name, values, knots[name]).items()
+
+
+def bends(name: str, values: Floats, knots: Sequence[float]) -> Terms:
+    """The terms of a line that may bend at each knot, and is flat beyond them. A blank adds nothing."""
+    return {
+        f"{name} near knot {place}": np.nan_to_num(np.interp(values, knots, hat)).astype(np.float32)
+        for place, hat in enumerate(np.eye(len(knots)))
+    }
+
+
 @dataclass(frozen=True)
-class Evidence:
+class SignalEvidence:
     """What each row says about one signal's logit or mean: about `information` times its true departure, plus noise."""
 
     score: Floats
@@ -57,7 +134,7 @@ class Groups:
         }
 
 
-def spreads_of(evidence: Evidence, groups: Groups) -> Weights:
+def spreads_of(evidence: SignalEvidence, groups: Groups) -> Weights:
     """From training rows: the variance between the groups of each kind. Within a reader, beyond the reader's own."""
     score, information = evidence.score, evidence.information
     reader = pair_covariance(score, groups.reader.group, information)
@@ -70,7 +147,7 @@ def state_terms(
     rows: pl.DataFrame,
     views: Views,
     groups: Groups,
-    evidence: dict[str, Evidence],
+    evidence: dict[str, SignalEvidence],
     spreads: dict[str, Weights],
     habits: Weights,
 ) -> Terms:
@@ -93,7 +170,7 @@ def state_terms(
 
 
 def _habit(
-    signal: str, evidence: Evidence, groups: Groups, spreads: Weights, variance: float
+    signal: str, evidence: SignalEvidence, groups: Groups, spreads: Weights, variance: float
 ) -> Iterator[tuple[str, Floats]]:
     score, information = evidence.score, evidence.information
 

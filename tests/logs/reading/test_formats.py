@@ -10,7 +10,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from readerloop.core.errors import InputError
-from readerloop.logs.reading import read_log, sources
+from readerloop.logs.reading import formats, read_log
 
 CSV = "reader,chapter,rating,reread\n007,1,4.5,true\n007,2,,false\nNA,1,2,false\nZoë,1,3,true\n"
 EVENTS = pl.read_csv(CSV.encode(), schema_overrides={"reader": pl.String})
@@ -79,7 +79,7 @@ def test_every_way_of_saving_gives_the_same_log(read, name, packed):
         ]
     )
     assert_frame_equal(log.rows, expected)
-    assert json.loads(json.dumps(log.account))["rows"] == 4
+    assert json.loads(json.dumps(log.provenance))["rows"] == 4
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ def test_a_broken_file_is_refused_by_name(refusal, content, said):
 
 def test_what_was_skipped_is_counted(read):
     log = read(f"Title\n{CSV}\n{HEADER}b,1\nc,1,2,no\nTotal,1,2,\n")
-    assert log.account["skipped"] == {"title_rows": 1, "empty_rows": 1, "repeated_headers": 1, "footer_rows": 1}
+    assert log.provenance["skipped"] == {"title_rows": 1, "empty_rows": 1, "repeated_headers": 1, "footer_rows": 1}
     assert any(f.severity == "warning" and "first row 9" in f.message for f in log.findings)
 
 
@@ -123,13 +123,13 @@ def test_quoted_cells_may_hold_separators_and_lines(read):
 
 
 def test_a_table_is_chosen_by_name(read, refusal):
-    assert read(database("views", "other"), table="views").account["table"] == "views"
+    assert read(database("views", "other"), table="views").provenance["table"] == "views"
     assert "Did you mean 'views'" in refusal(database("views"), table="view")
     assert "for SQLite" in refusal(CSV, table="views")
 
 
 def test_a_gzip_bomb_is_refused(refusal, monkeypatch):
-    monkeypatch.setattr(sources, "_ANY_RATIO_UP_TO", 1000)
+    monkeypatch.setattr(formats, "_ANY_RATIO_UP_TO", 1000)
     assert "unpacks to over" in refusal(gzip.compress(b"a" * 10**6))
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from readerloop.blocks import Floats, Ints
 from readerloop.core.errors import InputError, shown, unknown_name
 from readerloop.core.results import ALL
-from readerloop.logs.score.population import CLUSTERS, Part, Population
+from readerloop.logs.score.population import CLUSTERS, Population, Subgroup
 from readerloop.metrics.intervals import Estimate
 from readerloop.metrics.uplift import normalised_uplift
 
@@ -65,7 +65,7 @@ class _Arms:
             if part.subject == ALL and part.scenario != ALL:
                 self._weights[part.segment][part.scenario] = each.n
 
-    def alike(self, part: Part, *others: str) -> list[Estimate]:
+    def alike(self, part: Subgroup, *others: str) -> list[Estimate]:
         """The returns of the part's arm and of the others, over the scenarios that all of them have."""
         arms, weights = (part.subject, *others), self._weights[part.segment]
         found = [self._return(arm, part.scenario, part.segment) for arm in arms]
@@ -95,7 +95,7 @@ def _weighed(table: list[list[Estimate]], weights: Ints) -> list[Estimate]:
     return [Estimate(mean, int(n), None, round(each)) for mean, n, each in zip(means, sizes.sum(1), worth, strict=True)]
 
 
-def _rows(arms: _Arms, part: Part, roles: Roles) -> dict[str, Estimate]:
+def _rows(arms: _Arms, part: Subgroup, roles: Roles) -> dict[str, Estimate]:
     rows = {}
     if roles.control is not None and roles.control != part.subject:
         own, control = arms.alike(part, roles.control)

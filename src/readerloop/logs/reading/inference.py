@@ -8,11 +8,11 @@ from functools import cached_property
 import polars as pl
 
 from readerloop.core.errors import InputError, shown
+from readerloop.logs.log import Provenance
 from readerloop.logs.reading import events
-from readerloop.logs.reading.account import Account
 from readerloop.logs.reading.columns import Column, ColumnMap, listed, option, snake, unread_places
 from readerloop.logs.reading.loading import load
-from readerloop.logs.reading.table import ROW, SAMPLE, Cells, Table, distinct
+from readerloop.logs.reading.table import ROW, SAMPLE, ColumnCells, SourceTable, distinct
 from readerloop.logs.reading.times import look_like_times
 
 MOST_VALUES = 1000
@@ -37,10 +37,10 @@ def describes_the_reader(name: str) -> bool:
 
 
 @dataclass
-class Unread:
+class UnreadColumns:
     """The columns that no name or option gave a use."""
 
-    table: Table
+    table: SourceTable
     places: list[int]
 
     @cached_property
@@ -78,7 +78,7 @@ class Unread:
             return False
         if _NAMES_AN_ID.search(name) or _NAMES_ANOTHER_TIME.search(name):
             return False
-        text = Cells(name, values, values).text().drop_nulls()
+        text = ColumnCells(name, values, values).text().drop_nulls()
         return look_like_times(text, any_number=_NAMES_A_TIME.search(name) is not None)
 
 
@@ -91,13 +91,18 @@ def _kinds(values: pl.Series) -> int:
     return len(distinct(values)) + values.has_nulls()
 
 
-def unread(table: Table, columns: list[Column]) -> Unread:
+def unread(table: SourceTable, columns: list[Column]) -> UnreadColumns:
     """`item` counts as unread, since it may hold books."""
-    return Unread(table, unread_places([c for c in columns if c.ours != "item"], table.names, table.unread))
+    return UnreadColumns(table, unread_places([c for c in columns if c.ours != "item"], table.names, table.unread))
 
 
-def with_unlisted(
-    rows: pl.DataFrame, columns: list[Column], rest: Unread, wanted: ColumnMap, views: Sequence[str], account: Account
+def with_inferred(
+    rows: pl.DataFrame,
+    columns: list[Column],
+    rest: UnreadColumns,
+    wanted: ColumnMap,
+    views: Sequence[str],
+    provenance: Provenance,
 ) -> tuple[pl.DataFrame, list[Column]]:
     """The rows and their columns, with `event` and `time` where unread columns hold them."""
     found = []
@@ -109,7 +114,7 @@ def with_unlisted(
         return rows, columns
     for column in found:
         told = f"Read {shown(column.theirs)} as {column.ours}, by its values"
-        account.note("log-columns", f"{told}. To leave it unread, use {option(column.ours, '')}.")
+        provenance.note("log-columns", f"{told}. To leave it unread, use {option(column.ours, '')}.")
     kept = [column for column in columns if all(column.ours != new.ours for new in found)]
     return rows.with_columns(load(rest.table, found)[0].drop(ROW)), kept + found
 
@@ -125,7 +130,7 @@ def _names_events(rows: pl.DataFrame, columns: list[Column], views: Sequence[str
     return len(names) > 1 and (column.basis != "guess" or events.has_known(names))
 
 
-def _event_column(rows: pl.DataFrame, rest: Unread, views: Sequence[str]) -> list[Column]:
+def _event_column(rows: pl.DataFrame, rest: UnreadColumns, views: Sequence[str]) -> list[Column]:
     names = rest.table.names
     verdicts = {
         place: events.judge_column(rows, values, views, is_suspect=not describes_the_reader(names[place]))
@@ -142,7 +147,7 @@ def _event_column(rows: pl.DataFrame, rest: Unread, views: Sequence[str]) -> lis
     return []
 
 
-def _time_column(rows: pl.DataFrame, rest: Unread) -> list[Column]:
+def _time_column(rows: pl.DataFrame, rest: UnreadColumns) -> list[Column]:
     if not rest.places:
         return []
     who = [name for name in ("reader", "anonymous_id") if name in rows]
@@ -162,7 +167,7 @@ def _time_column(rows: pl.DataFrame, rest: Unread) -> list[Column]:
 
 def _are_times_of_events(rows: pl.DataFrame, values: pl.Series, name: str) -> bool:
     """Most rows have one, and it is neither the reader's own, as a sign-up is, nor the chapter's, as a release is."""
-    cells = rows.with_columns(at=Cells(name, values, values).text()).drop_nulls("at")
+    cells = rows.with_columns(at=ColumnCells(name, values, values).text()).drop_nulls("at")
     if len(cells) * 2 <= len(rows):
         return False
     counts = cells.group_by(pl.exclude(ROW, "chapter", "at")).agg(pl.len(), pl.n_unique("at")).filter(pl.col("len") > 1)

@@ -1,27 +1,31 @@
-"""What the figures had to assume about a log, in words."""
+"""What the figures had to assume about a log, and signs that readers were not assigned to arms at random."""
 
+import math
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
 import numpy as np
 import polars as pl
 
-from readerloop.blocks import Flags
+from readerloop.blocks import Flags, Ints
 from readerloop.core.errors import shown
 from readerloop.core.results import ALL, Finding, Severity
-from readerloop.logs.censoring import GOES_ON, has_sequel, log_ends
-from readerloop.logs.log import UNSEEN
-from readerloop.logs.pace import MOST_LOST
+from readerloop.logs.log import GOES_ON, UNSEEN
 from readerloop.logs.score.diversity import sampled_readers
 from readerloop.logs.score.horizon import REACHED_BY, Horizon, widely_reached
 from readerloop.logs.score.population import Population
 from readerloop.logs.score.returns import TERMS
+from readerloop.logs.survival.censoring import has_sequel, log_ends
+from readerloop.logs.survival.pace import MOST_LOST
 
 _NEAR = 0.02
 """Ends that differ by less than this share of the log's length are not worth a finding."""
+_ALARM = 0.001
+"""For the whole log, so it is shared among the scenarios."""
 
 
-def assumptions(population: Population, horizon: Horizon) -> Iterator[Finding]:
+def diagnostics(population: Population, horizon: Horizon) -> Iterator[Finding]:
+    yield from _assignment(population)
     yield from _blanks(population)
     yield from _horizon(population, horizon)
     yield from _censoring(population, horizon)
@@ -192,3 +196,61 @@ def _changes(column: str) -> pl.Expr:
 
 def _finding(rule: str, message: str, severity: Severity = "note", **evidence: object) -> Finding:
     return Finding(subject=ALL, rule=rule, severity=severity, message=message, evidence=evidence)
+
+
+def _assignment(population: Population) -> Iterator[Finding]:
+    arms = len(population.arm.names)
+    if arms > 1:
+        reader, arm = np.divmod(pl.Series(population.reader * arms + population.arm.codes).unique().to_numpy(), arms)
+        yield from _in_two_arms(population, np.bincount(reader))
+        yield from _unequal_arms(population, np.bincount(arm))
+
+
+def chance_of_sizes(sizes: Ints) -> float:
+    """The chi-square test's chance of sizes at least this unequal, had each reader drawn an arm with equal odds.
+
+    >>> round(chance_of_sizes(np.array([60, 40])), 4)
+    0.0455
+    """
+    half = float(np.square(sizes - sizes.mean()).sum() / sizes.mean()) / 2
+    if not half:
+        return 1.0
+    powers = np.arange((len(sizes) - 1) / 2 - 1, -0.25, -1)
+    series = sum(math.exp(power * math.log(half) - half - math.lgamma(power + 1)) for power in powers)
+    return series + (0 if len(sizes) % 2 else math.erfc(math.sqrt(half)))
+
+
+def _in_two_arms(population: Population, arms_of_reader: Ints) -> Iterator[Finding]:
+    if count := int((arms_of_reader > 1).sum()):
+        stream = np.argmax(arms_of_reader[population.reader] > 1)
+        example = population.log.rows["reader"][int(population.starts[stream])]
+        yield Finding(
+            subject=ALL,
+            rule="reader-in-two-arms",
+            severity="warning",
+            message=f"{count:,} of {population.readers:,} readers are in more than one arm, such as {shown(example)}. "
+            "They count in each, and the intervals allow for it, but one arm may have coloured how they read another.",
+            evidence={"readers": count, "example": example},
+        )
+
+
+def _unequal_arms(population: Population, overall: Ints) -> Iterator[Finding]:
+    """The whole log, or else the first scenario that shows it."""
+    tests = {ALL: overall}
+    if len(population.scenario.names) > 1:
+        for code, name in enumerate(population.scenario.names):
+            tests[name] = np.bincount(population.arm.codes[population.scenario.codes == code], minlength=len(overall))
+    for scenario, sizes in tests.items():
+        if (chance := chance_of_sizes(sizes)) < _ALARM / len(tests):
+            counts = dict(zip(population.arm.names, sizes.tolist(), strict=True))
+            where = "" if scenario == ALL else f" in the scenario {shown(scenario)}"
+            yield Finding(
+                subject=ALL,
+                rule="unequal-arms",
+                severity="warning",
+                message=f"The arms' sizes{where} run from {sizes.min():,} to {sizes.max():,} readers, which equal "
+                f"shares would hardly give (chi-square p < {_ALARM}). Unless the split was meant to be unequal, "
+                "assignment or logging is broken, and uplift cannot be trusted.",
+                evidence={"scenario": scenario, "readers": counts, "p": chance},
+            )
+            return

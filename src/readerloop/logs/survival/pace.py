@@ -7,8 +7,10 @@ Readers are then followed only as far as nearly all who joined when they did hav
 from collections.abc import Iterable
 
 import numpy as np
+import polars as pl
 
-from readerloop.blocks import Floats, Ints
+from readerloop.blocks import Flags, Floats, Ints
+from readerloop.logs.log import rows_of, streams_by, times_and_steps
 
 MOST_LOST = 0.05
 _TELLING = 2.8
@@ -58,3 +60,40 @@ def last_followed(joined: Floats, last: Ints, lost: Ints, chapters: int) -> Ints
     with_later_groups = np.logical_or.accumulate(is_followed[::-1])[::-1]
     followed: Ints = np.logical_and.accumulate(with_later_groups, axis=1).sum(axis=1)[group]
     return np.maximum(followed - 1, 0)
+
+
+def followed_rows(rows: pl.DataFrame) -> pl.DataFrame:
+    """All rows, unless pace bears on quitting or rating. `continued` is null for a step that is not at risk."""
+    if "time" not in rows:
+        return rows
+    ends = np.flatnonzero(~times_and_steps(rows)[1])
+    lengths, keep = np.diff(ends, prepend=-1), np.ones(len(rows), np.bool_)
+    for scenario in streams_by(rows, ends, ("scenario",)):
+        own = rows_of((ends - lengths + 1)[scenario], lengths[scenario])
+        keep[own] = _followed(rows[own])
+    return rows.filter(keep)
+
+
+def _followed(rows: pl.DataFrame) -> Flags:
+    """For the rows of one scenario. Each arm has its own paces."""
+    time, goes_on = times_and_steps(rows)
+    ends = np.flatnonzero(~goes_on)
+    lengths, chapter = np.diff(ends, prepend=-1), rows["chapter"].to_numpy().astype(np.intp)
+    starts, chapter = ends - lengths + 1, chapter - chapter.min()
+    chapters, arms = int(chapter.max()) + 1, list(streams_by(rows, ends, ("arm",)))
+    outcomes = {name: rows[name].cast(pl.Float64).to_numpy() for name in ("continued", "rating") if name in rows}
+    by_arm = [(rows_of(starts[each], lengths[each]), lengths[each].cumsum() - lengths[each]) for each in arms]
+    if not any(
+        is_telling(pace_score(time[own], chapter[own], firsts, outcome[own]) for own, firsts in by_arm)
+        for outcome in outcomes.values()
+    ):
+        return np.ones(len(rows), np.bool_)
+    went_on = outcomes["continued"]
+    cut_off = np.where(goes_on | (went_on == 0), chapters, chapter + 1)
+    lost = np.minimum.reduceat(np.where(np.isnan(went_on) & (chapter < chapters - 1), chapter, cut_off), starts)
+    last = np.full(len(ends), -1)
+    for streams in arms:
+        if len(began := streams[chapter[starts[streams]] == 0]):
+            last[began] = last_followed(time[starts[began]], chapter[ends[began]], lost[began], chapters)
+    is_followed: Flags = chapter <= last.repeat(lengths)
+    return is_followed

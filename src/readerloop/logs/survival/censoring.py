@@ -5,35 +5,22 @@ still be unseen when the log ends. A step is at risk if that chance is small. Th
 reader's earlier gaps alone, never on what came next, so those who went on are left out along with those who did not.
 """
 
-from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from readerloop.blocks import Flags, Floats, Ints
-from readerloop.core.results import ALL, Finding
-from readerloop.logs.log import Log
+from readerloop.logs.log import GOES_ON, places, rows_of, streams_by, times_and_steps
+from readerloop.logs.survival.gaps import FEWEST_GAPS, chances_of_longer
 
-GOES_ON = (pl.col("stream") == pl.col("stream").shift(-1)).fill_null(False)
-"""Whether the next row is of the same stream."""
 SURE = 0.01
 """Up to this chance of being unseen, a step is at risk, and the lack of a next row is a label."""
 _MOST_UNSEEN = 0.2
 """Where gaps are so long that few steps are sure, the surer half are at risk, up to this chance."""
-_PER_OCTAVE, _OCTAVES = 4, 40
-_BINS = _PER_OCTAVE * _OCTAVES
-_WELL_FOLLOWED = 0.15
-_SLOWEST_DECAY = 0.7
-"""By octave. A Pareto tail of index 0.5 falls so."""
-_FITTED_OCTAVES, _ROUNDS = 2, 6
-_FEWEST_GAPS = 30
 _STRAY_TIMES = 1000
 """One row in so many may have a wrong clock without moving the log's end."""
 _CROWD, _STRAGGLERS, _FEW = 20, 0.05, 10
-_NEGLIGIBLE = 0.01
-"""A share of readers too small to show what a column means."""
 _MOST_STRAYS = 0.25
 """The share of streams that may have rows after logging stopped."""
 _QUIET, _FALL = 0.1, 5
@@ -65,7 +52,7 @@ def has_sequel(rows: pl.DataFrame) -> Flags:
     goes_on = rows.select(GOES_ON).to_series().to_numpy()
     ends = np.flatnonzero(~goes_on)
     chapter, newest = rows["chapter"].to_numpy(), np.zeros(len(ends), np.int32)
-    for streams in groups(rows, ends, ("scenario",)):
+    for streams in streams_by(rows, ends, ("scenario",)):
         newest[streams] = last_chapter(chapter[ends[streams]])
     return chapter < newest.repeat(np.diff(ends, prepend=-1))
 
@@ -84,16 +71,15 @@ def unseen_chances(rows: pl.DataFrame, sequel: Flags, end: float | None = None) 
     chapter = rows["chapter"].to_numpy()
     until = log_ends(rows, sequel, end)
     longest = gap.max(where=time + gap <= until.log, initial=0) or gap.max()
-    for streams in groups(rows, ends, ("arm", "scenario")):
-        place = places(lengths[streams])
-        own = (ends - lengths + 1)[streams].repeat(lengths[streams]) + place
+    for streams in streams_by(rows, ends, ("arm", "scenario")):
+        own, place = rows_of((ends - lengths + 1)[streams], lengths[streams]), places(lengths[streams])
         times, gaps, latest = time[own], gap[own], until.of_stream[streams[0]]
         if gaps.any():
             held = _held_back(times, chapter[own], goes_on[own])
             waited = latest - times
             floor = gaps.clip(max=longest).sum() / goes_on[own].sum() / 20  # lets a gap of 0 have a logarithm
             gaps, waited = (np.log2((each - held).clip(0) + floor, dtype=np.float32) for each in (gaps, waited))
-            unseen[own] = _at_risk(_chances(gaps, waited, goes_on[own], place), sequel[own], place == 0)
+            unseen[own] = _at_risk(chances_of_longer(gaps, waited, goes_on[own], place), sequel[own], place == 0)
         else:
             unseen[own] = np.where(sequel[own] & (latest - times > longest), 0, np.nan)
     return unseen
@@ -111,9 +97,9 @@ def log_ends(rows: pl.DataFrame, sequel: Flags, end: float | None = None) -> End
         whole = float(np.partition(time, at)[at]) if end is None else end
     ends = np.flatnonzero(~goes_on)
     lengths, of_stream = np.diff(ends, prepend=-1), np.full(len(ends), whole)
-    for streams in groups(rows, ends, ("arm", "scenario")):
+    for streams in streams_by(rows, ends, ("arm", "scenario")):
         if len(streams) < len(ends):
-            own = (ends - lengths + 1)[streams].repeat(lengths[streams]) + places(lengths[streams])
+            own = rows_of((ends - lengths + 1)[streams], lengths[streams])
             if (stop := _stop(time[own], chapter[own], goes_on[own], sequel[own])) is not None:
                 of_stream[streams] = stop
     return Ends(whole, of_stream)
@@ -134,66 +120,9 @@ def is_cut_short(rows: pl.DataFrame, sequel: Flags, unseen: Floats, *, quits_are
     return bool(stopped > expected + 3 * np.sqrt(expected + 1))
 
 
-def without_empty_continued(log: Log) -> Log:
-    """A log without gaps in time, as if it had no `continued`, if that column says nothing that the rows do not.
-
-    It says more if a reader means to go on and has no next row, or the reverse, or if the newest chapter has both
-    values. A true in the newest chapter is kept, since no next row can have put it there.
-    """
-    rows = log.rows
-    if "continued" in log.derived or log.hides_quits:
-        return log
-    if log.has("time") and rows.select((GOES_ON & (pl.col("time").diff().shift(-1) != 0)).any()).item():
-        return log
-    sequel, goes_on = has_sequel(rows), rows.select(GOES_ON).to_series().to_numpy()
-    says_yes, says_no = (rows["continued"].eq_missing(each).to_numpy() for each in (True, False))
-    few, stops, finished = _NEGLIGIBLE * (~goes_on).sum(), int((sequel & ~goes_on).sum()), ~sequel & ~goes_on
-    differs = (sequel & np.where(goes_on, says_no, says_yes)).sum() > few
-    varies = min(says_yes[finished].sum(), says_no[finished].sum()) > _NEGLIGIBLE * finished.sum()
-    if stops <= few or differs or varies:
-        return log
-    message = (
-        f"The column continued only says whether a next row exists, so nothing tells whether {stops:,} readers quit "
-        "or had no time to go on. They count as having quit, so figures are those so far, and arms are not compared. "
-        "Give each row a time."
-    )
-    derived = log.derived | {"continued"}
-    return replace(
-        log,
-        rows=rows.with_columns(continued=pl.when(pl.Series(sequel)).then(GOES_ON).when("continued").then(True)),
-        derived=derived,
-        account=log.account | {"derived": sorted(derived), "quit_or_behind": stops},
-        findings=[*log.findings, Finding(subject=ALL, rule="log-quit-or-behind", severity="warning", message=message)],
-    )
-
-
-def places(lengths: Ints) -> Ints:
-    """For runs of these lengths, each member's place in its run, from 0."""
-    place: Ints = np.arange(lengths.sum()) - (lengths.cumsum() - lengths).repeat(lengths)
-    return place
-
-
 def _rate_before(time: Floats, stops: Flags, sequel: Flags) -> float:
     """The share of stops in the earlier half of the steps."""
     return float(stops[sequel & (time <= np.median(time[sequel]))].mean())
-
-
-def times_and_steps(rows: pl.DataFrame) -> tuple[Floats, Flags]:
-    """Times and `GOES_ON`. A row without a time has its reader's one before, or else after, or else the log's first."""
-    time = pl.col("time")
-    if rows["time"].has_nulls():
-        time = time.forward_fill().backward_fill().over("stream").fill_null(time.min())
-    found = rows.select(time, GOES_ON)
-    return found["time"].to_numpy(), found["stream"].to_numpy()
-
-
-def groups(rows: pl.DataFrame, ends: Ints, by: tuple[str, ...]) -> Iterator[Ints]:
-    """The streams of each group."""
-    if names := [name for name in by if name in rows]:
-        found = rows.select(pl.col(names).gather(ends)).with_row_index("streams").group_by(names).agg("streams")
-        yield from (each.to_numpy().astype(np.intp) for each in found["streams"])
-    else:
-        yield np.arange(len(ends))
 
 
 def _stop(time: Floats, chapter: Ints, goes_on: Flags, sequel: Flags) -> float | None:
@@ -236,7 +165,7 @@ def _held_back(time: Floats, chapter: Ints, goes_on: Flags) -> Floats:
     place = chapter - chapter.min()
     released = np.full(place.max() + 1, np.inf)
     np.minimum.at(released, place[steps], time[steps + 1])
-    is_told = (np.bincount(place[steps], minlength=len(released)) >= _FEWEST_GAPS)[place]
+    is_told = (np.bincount(place[steps], minlength=len(released)) >= FEWEST_GAPS)[place]
     held = (released[place] - time).clip(0)
     return np.where(is_told, held, np.quantile(held[is_told], 1 - SURE) if is_told.any() else 0)
 
@@ -247,74 +176,3 @@ def _at_risk(chances: Floats, sequel: Flags, first: Flags) -> Floats:
         for each in (sequel & first, sequel & ~first)
     )
     return np.where(sequel & (chances <= np.where(first, at_first, later)), chances, np.nan)
-
-
-def _chances(gap: Floats, waited: Floats, goes_on: Flags, place: Ints) -> Floats:
-    """From log2 gaps and waits, measured in the reader's own pace. First steps have none to go by, and stand apart."""
-    pace = _pace(gap, goes_on, place)
-    gap_bin, wait_bin = (
-        ((each - pace) * _PER_OCTAVE + (_BINS + 1) / 2).clip(0, _BINS - 1).astype(np.uint8) for each in (gap, waited)
-    )
-    first = place == 0
-    strata = [goes_on & first, goes_on & ~first]
-    if min(each.sum() for each in strata) < _FEWEST_GAPS:
-        strata = [goes_on, goes_on]
-    at_first, later = (_gap_survival(gap_bin[each], wait_bin[each]).astype(np.float32) for each in strata)
-    return np.where(first, at_first[wait_bin], later[wait_bin])
-
-
-def _pace(log_gap: Floats, goes_on: Flags, place: Ints) -> Floats:
-    """The mean of the reader's earlier log gaps, shrunk to everybody's as far as one gap fails to foretell the next."""
-    usual = log_gap[goes_on].mean()
-    own = (log_gap - usual) * goes_on
-    pairs = goes_on[1:] & goes_on[:-1]
-    before, after = own[:-1][pairs], own[1:][pairs]
-    alike = 0.0
-    if len(before) >= _FEWEST_GAPS and before.std() > 1e-3 and after.std() > 1e-3:
-        alike = float(np.clip(np.mean((before - before.mean()) * after) / before.std() / after.std(), 0, 0.999))
-    earlier = own.cumsum(dtype=np.float64) - own
-    earlier -= earlier[np.arange(len(place)) - place]
-    pace: Floats = (usual + earlier * alike / (1 + (place - 1) * alike)).astype(np.float32)
-    return pace
-
-
-def _gap_survival(gap_bin: Ints, wait_bin: Ints) -> Floats:
-    """For each bin, the share of gaps that reach it.
-
-    A gap is seen only if it is shorter than the wait, so this is Lynden-Bell's estimator for right-truncated data.
-    Beyond the waits that enough steps had, the curve is extended by `_tail`.
-    """
-    fits = gap_bin < wait_bin
-    gaps, waits = (np.bincount(each[fits], minlength=_BINS) for each in (gap_bin, wait_bin))
-    followed = gaps.cumsum() - waits.cumsum()
-    enough = np.flatnonzero(followed >= max(1, _WELL_FOLLOWED * fits.sum()))
-    if not len(enough):
-        return np.ones(_BINS)
-    top = enough[-1] + 1
-    shorter = (1 - gaps[:top] / np.maximum(followed[:top], 1))[::-1].cumprod()[::-1]
-    beyond = _tail(gaps, followed, top)[::-1].cumsum()[::-1]
-    survival: Floats = np.concatenate([1 - shorter + beyond[0], beyond[:-1]]) / (1 + beyond[0])
-    return survival
-
-
-def _tail(gaps: Ints, followed: Ints, top: int) -> Floats:
-    """The share of gaps in each bin from `top` on, by a Poisson fit of a log-normal tail to the last octaves seen.
-
-    It falls at least as fast as the heaviest tail that is allowed for, from the level of the last half octave.
-    """
-    ahead = np.arange(_BINS - top + 1) / _PER_OCTAVE
-    last = slice(max(0, top - _PER_OCTAVE // 2), None)
-    heaviest: Floats = gaps[last].sum() / followed[last].sum() * _SLOWEST_DECAY**ahead
-    bins = np.flatnonzero((followed > 0) & (np.arange(_BINS) >= top - _FITTED_OCTAVES * _PER_OCTAVE))
-    if not heaviest.any() or len(bins) < 3:
-        return heaviest
-    for degree in (2, 1):  # no tail bends upwards, so one that seems to is fitted again as a line
-        terms, fitted = np.vander((bins - top) / _PER_OCTAVE, degree + 1), gaps[bins] + 0.5
-        for _ in range(_ROUNDS):
-            working = np.log(fitted / followed[bins]) + gaps[bins] / fitted - 1
-            curve = np.linalg.lstsq(terms * np.sqrt(fitted)[:, None], working * np.sqrt(fitted))[0]
-            fitted = followed[bins] * np.exp((terms @ curve).clip(-20, 0))
-        if curve[0] <= 0:
-            break
-    shares: Floats = np.minimum(heaviest, np.exp(np.polyval(curve, ahead).clip(max=0)))
-    return shares

@@ -47,8 +47,8 @@ def with_events(place, name, view, other, **made):
 def test_events_are_told_by_their_values(read, place, named, beside):
     log = read(with_events(place, *named, **beside))
     assert_frame_equal(log.rows, read(with_events(place, "event", *named[1:])).rows)
-    assert (len(log.rows), log.account["columns"]["event"]) == (len(list(views())), named[0])
-    assert named[0] not in log.account["ignored"]
+    assert (len(log.rows), log.provenance["columns"]["event"]) == (len(list(views())), named[0])
+    assert named[0] not in log.provenance["ignored"]
 
 
 @pytest.mark.parametrize("place", ["chapter", "time"])
@@ -68,7 +68,7 @@ def test_two_columns_of_events_and_what_became_of_a_view_are_asked_about(read, r
 
 @pytest.mark.parametrize("name", ["content_id", "comic", "Manga ID", "publication_id"])
 def test_books_that_share_no_reader_stay_apart(read, name):
-    assert read(chapters(**{name: lambda row: row["book"]})).account["books"] == 2
+    assert read(chapters(**{name: lambda row: row["book"]})).provenance["books"] == 2
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_books_that_share_no_reader_stay_apart(read, name):
 def test_what_may_be_books_is_asked_about(read, refusal, name, values, lengths, sign):
     log = chapters(views(lengths), **{name: lambda row: values[row["book"]]})
     assert all(words in refusal(log) for words in (sign, f"--column book={name}"))
-    assert read(log, f"book={name}").account["books"] == len(values)
+    assert read(log, f"book={name}").provenance["books"] == len(values)
     assert not read(log, "book=").has("scenario")
 
 
