@@ -8,13 +8,16 @@ import random
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from statistics import median
 
+import sqlalchemy as sa
 from forget_latency import fill
 
 from readerloop import Engine, Feedback, Story
+from readerloop.engine.stores import schema
 
 SAMPLES, EVENTS, READERS, EVENTS_EACH = 300, 1000, 100_000, 3
 LONG_READERS = 5
@@ -71,6 +74,27 @@ def print_median(name: str, timings: list[Timing]) -> None:
     print(f"  {name:32}{elapsed:10.2f}{cpu:9.2f}")
 
 
+def print_cursor_against_core(path: Path) -> None:
+    """Why the store runs its statements on the driver's cursor. Both take their connection from the same pool."""
+    database = sa.create_engine(f"sqlite:///{path}", paramstyle="named")
+    query, values = sa.select(schema.readers).where(schema.readers.c.digest == sa.bindparam("reader")), {"reader": "a"}
+    compiled = str(query.compile(database))
+
+    def on_cursor() -> None:
+        with closing(database.raw_connection()) as connection, closing(connection.cursor()) as cursor:
+            cursor.execute(compiled, values)
+            cursor.fetchall()
+
+    def through_core() -> None:
+        with database.connect() as connection:
+            connection.execute(query, values).all()
+
+    turns = [(timed(on_cursor)[1], timed(through_core)[1]) for _ in range(SAMPLES)]
+    database.dispose()
+    cursor, core = map(median, zip(*turns, strict=True))
+    print(f"\nOne query, CPU ms: {cursor:.3f} on the cursor, {core:.3f} through Core, a ratio of {core / cursor:.1f}")
+
+
 def retract_and_plan(engine: Engine, reader: str) -> None:
     engine.retract(reader, f"e{EVENTS // 2}")
     engine.plan(reader, 2 * EVENTS)
@@ -92,6 +116,7 @@ def main() -> None:
             print_median(f"first plan, {EVENTS:,} events", cold)
             retractions = [timed(partial(retract_and_plan, small, reader)) for reader in readers]
             print_median(f"retract plus plan, {EVENTS:,} events", retractions)
+        print_cursor_against_core(few)
 
 
 if __name__ == "__main__":

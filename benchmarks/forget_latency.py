@@ -39,7 +39,7 @@ def fill(path: Path, senders: Iterable[str]) -> None:
             body = f"{event.event_id}\n\n{event.model_dump_json(exclude_none=True)}"
             text = database.execute("INSERT INTO readerloop_texts (body) VALUES (?)", [body]).lastrowid
             row = stream, number, new_token(), id_digest(stream, event.event_id), text
-            database.execute("INSERT INTO readerloop_events VALUES (?, ?, ?, 'feedback', ?, 0, ?)", row)
+            database.execute("INSERT INTO readerloop_events VALUES (?, ?, ?, 'feedback', ?, ?)", row)
         rows = [(id_digest(story, reader), story, streams[reader], length) for reader, length in lengths.items()]
         database.executemany("INSERT INTO readerloop_readers VALUES (?, ?, ?, ?)", rows)
 

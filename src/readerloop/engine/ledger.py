@@ -15,7 +15,7 @@ from typing import Generic, Protocol, TypeVar
 from readerloop.comments import CommentReader, Reading
 from readerloop.comments.stored import reading_from_json, reading_to_json
 from readerloop.core.records import Feedback
-from readerloop.engine.stores import Entry, Position, Store
+from readerloop.engine.stores import Position, Store, StreamEntry
 
 _CACHED_READERS = 20_000
 
@@ -53,10 +53,12 @@ class Ledger(Generic[L]):
     def record(self, event: Feedback, reading: Reading | None = None) -> None:
         """`reading` is a chat model's, which could not be had again."""
         content = json.dumps(event.model_dump(exclude_none=True), sort_keys=True, ensure_ascii=False)
-        self.store.append(event.reader, Entry(event.event_id, content, reading_to_json(reading) if reading else None))
+        self.store.append(
+            event.reader, StreamEntry(event.event_id, content, reading_to_json(reading) if reading else None)
+        )
 
     def retract(self, reader: str, event_id: str) -> None:
-        self.store.append(reader, Entry(event_id, None))
+        self.store.append(reader, StreamEntry(event_id, None))
 
     def erase(self, reader: str, *, everywhere: bool = False) -> None:
         try:
@@ -79,7 +81,7 @@ class Ledger(Generic[L]):
                 fold = cached.earlier = self._caught_up(reader, cached.earlier, chapter)
             yield fold.learner
 
-    def parse(self, entry: Entry) -> tuple[Feedback, Reading]:
+    def parse(self, entry: StreamEntry) -> tuple[Feedback, Reading]:
         event = Feedback.parse(json.loads(entry.feedback or ""))
         if entry.reading:
             return event, reading_from_json(entry.reading)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from readerloop.core.errors import InputError
-from readerloop.engine.stores import Entry, open_store
+from readerloop.engine.stores import StreamEntry, open_store
 
 
 @pytest.fixture(autouse=True)
@@ -16,7 +16,7 @@ def in_empty_folder(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("url", [None, "sqlite://", ":memory:", "sqlite:///:memory:"])
 def test_each_store_in_memory_is_new(url, tmp_path):
-    open_store(url).append("ana", Entry("e1", "{}"))
+    open_store(url).append("ana", StreamEntry("e1", "{}"))
     assert open_store(url).read("ana").entries == []
     assert not list(tmp_path.iterdir())
 
@@ -25,7 +25,7 @@ def test_each_store_in_memory_is_new(url, tmp_path):
 def test_paths_and_urls_name_the_same_file(name, tmp_path, opened):
     addresses = [name, Path(name), f"sqlite:///{name}", f"sqlite:///{tmp_path / name}"]
     for number, address in enumerate(addresses):
-        opened(address).append("ana", Entry(str(number), "{}"))
+        opened(address).append("ana", StreamEntry(str(number), "{}"))
     assert opened(tmp_path / name).read("ana").position.length == 4
 
 

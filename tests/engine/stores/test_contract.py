@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from readerloop.core.errors import ConflictError
-from readerloop.engine.stores import Entry, Position, Tail
+from readerloop.engine.stores import Position, StreamEntry, Tail
 
-ONE, TWO = Entry("e1", '{"n":1}', '{"read":true}'), Entry("e2", '{"n":2}')
+ONE, TWO = StreamEntry("e1", '{"n":1}', '{"read":true}'), StreamEntry("e2", '{"n":2}')
 NOTHING = Tail([], None, follows=False)
 IDS = ["u1", "u10", "U1", "u%", "u_", "u1 ", "007", "7", "7.0", "é", "e\u0301", "魔法", "'; --", "%(reader)s", "\\"]
 
@@ -38,9 +38,15 @@ def test_reading_goes_on_from_a_position(store):
 
 
 def test_a_repeat_is_kept_once_with_its_first_reading(store):
-    for entry in (ONE, Entry("e1", ONE.feedback, '{"read":false}'), Entry("e2", None), Entry("e2", None), ONE):
+    for entry in (
+        ONE,
+        StreamEntry("e1", ONE.feedback, '{"read":false}'),
+        StreamEntry("e2", None),
+        StreamEntry("e2", None),
+        ONE,
+    ):
         store.append("ana", entry)
-    assert store.read("ana").entries == [ONE, Entry("e2", None)]
+    assert store.read("ana").entries == [ONE, StreamEntry("e2", None)]
     assert store.read("ana").position.length == 2
 
 
@@ -48,15 +54,15 @@ def test_a_conflict_changes_nothing(store):
     store.append("ana", ONE)
     before = store.read("ana")
     with pytest.raises(ConflictError, match="'e1'"):
-        store.append("ana", Entry("e1", TWO.feedback))
+        store.append("ana", StreamEntry("e1", TWO.feedback))
     assert store.read("ana") == before
 
 
 @pytest.mark.parametrize("order", ["er", "re", "ere", "rere"])
 def test_a_retracted_event_is_not_kept_whenever_it_comes(store, store_url, stored_bytes, order):
     for step in order:
-        store.append("ana", Entry("e1", "canary", "canary's reading") if step == "e" else Entry("e1", None))
-    assert store.read("ana").entries == [Entry("e1", None)]
+        store.append("ana", StreamEntry("e1", "canary", "canary's reading") if step == "e" else StreamEntry("e1", None))
+    assert store.read("ana").entries == [StreamEntry("e1", None)]
     assert store_url is None or b"canary" not in stored_bytes(store_url)
 
 
@@ -65,7 +71,7 @@ def test_a_stream_begun_again_does_not_follow_the_old_one(store):
     old = store.read("ana").position
     store.erase("ana")
     assert store.read("ana", old) == NOTHING
-    again = [Entry("e1", TWO.feedback), TWO]
+    again = [StreamEntry("e1", TWO.feedback), TWO]
     for entry in again:
         store.append("ana", entry)
     tail = store.read("ana", old)
@@ -75,22 +81,22 @@ def test_a_stream_begun_again_does_not_follow_the_old_one(store):
 def test_ids_are_exact_text(store):
     ids = [*IDS, "".join(chr(0x1F300 + number) for number in range(256))]
     for name in ids:
-        store.append(name, Entry(name, name, name))
-        store.append("all", Entry(name, name))
+        store.append(name, StreamEntry(name, name, name))
+        store.append("all", StreamEntry(name, name))
     assert [entry.event_id for entry in store.read("all").entries] == ids
     for name in ids:
-        assert store.read(name).entries == [Entry(name, name, name)]
+        assert store.read(name).entries == [StreamEntry(name, name, name)]
         store.erase(name)
         assert store.read(name) == NOTHING
 
 
 def live(entries):
-    return [entry for entry in entries if entry.feedback is None or Entry(entry.event_id, None) not in entries]
+    return [entry for entry in entries if entry.feedback is None or StreamEntry(entry.event_id, None) not in entries]
 
 
 def test_any_history_matches_plain_lists(store):
     runs = itertools.count()
-    entries = st.builds(Entry, st.sampled_from("abc"), st.sampled_from([None, "1", "2"]))
+    entries = st.builds(StreamEntry, st.sampled_from("abc"), st.sampled_from([None, "1", "2"]))
 
     @settings(max_examples=25)
     @given(st.lists(st.tuples(st.sampled_from("xy"), st.one_of(entries, entries, st.none())), max_size=25))
@@ -120,9 +126,9 @@ def test_any_history_matches_plain_lists(store):
 def test_threads_lose_nothing_and_a_follower_misses_nothing(store):
     def write(name):
         for number in range(50):
-            store.append(name, Entry(str(number), name))
-            store.append("shared", Entry(f"{name}{number}", name))
-            store.append("repeated", Entry(str(number), "same"))
+            store.append(name, StreamEntry(str(number), name))
+            store.append("shared", StreamEntry(f"{name}{number}", name))
+            store.append("repeated", StreamEntry(str(number), "same"))
 
     seen, position, done = [], None, False
     with ThreadPoolExecutor(4) as pool:
@@ -133,16 +139,16 @@ def test_threads_lose_nothing_and_a_follower_misses_nothing(store):
             seen, position = seen + tail.entries, tail.position
     for name, job in zip("abcd", jobs, strict=True):
         job.result()
-        assert store.read(name).entries == [Entry(str(number), name) for number in range(50)]
+        assert store.read(name).entries == [StreamEntry(str(number), name) for number in range(50)]
         assert [entry.event_id for entry in seen if entry.feedback == name] == [f"{name}{n}" for n in range(50)]
     assert seen == store.read("shared").entries
-    assert store.read("repeated").entries == [Entry(str(number), "same") for number in range(50)]
+    assert store.read("repeated").entries == [StreamEntry(str(number), "same") for number in range(50)]
 
 
 def test_erasing_races_with_appending_and_reading(store, store_url, stored_bytes):
     def write():
         for number in range(200):
-            store.append("ana", Entry(str(number), "canary"))
+            store.append("ana", StreamEntry(str(number), "canary"))
 
     def erase():
         while not writer.done():

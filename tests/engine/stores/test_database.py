@@ -8,35 +8,35 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from readerloop.core.errors import ServerError
-from readerloop.engine.stores import Entry
+from readerloop.engine.stores import StreamEntry
 
 WRITER = """
 import sys
 import readerloop.engine.stores.migrations
 from readerloop import Story
-from readerloop.engine.stores import Entry, open_store
+from readerloop.engine.stores import StreamEntry, open_store
 url, name = sys.argv[1:]
 print("ready", flush=True)
 sys.stdin.read()
 store = open_store(url, Story())
 for number in range(200):
-    store.append("shared", Entry(f"{name}{number}", name))
+    store.append("shared", StreamEntry(f"{name}{number}", name))
     if number % 20 == 0:
-        store.append(name, Entry("e", name))
+        store.append(name, StreamEntry("e", name))
         store.erase(name)
 """
 FORKS = """
 import os, sys
 from readerloop import Story
-from readerloop.engine.stores import Entry, open_store
+from readerloop.engine.stores import StreamEntry, open_store
 store = open_store(sys.argv[1], Story())
 if sys.argv[1].startswith("postgres"):
     store.ping()
 child = os.fork()
 name = "parent" if child else "child"
 for number in range(100):
-    store.append(name, Entry(str(number), name))
-    assert store.read(name).entries == [Entry(str(n), name) for n in range(number + 1)]
+    store.append(name, StreamEntry(str(number), name))
+    assert store.read(name).entries == [StreamEntry(str(n), name) for n in range(number + 1)]
 store.close()
 sys.exit(child and os.waitstatus_to_exitcode(os.wait()[1]))
 """
@@ -44,7 +44,7 @@ sys.exit(child and os.waitstatus_to_exitcode(os.wait()[1]))
 
 def test_entries_and_positions_outlive_the_store_object(database_url, opened):
     first = opened(database_url)
-    first.append("ana", Entry("e1", "{}", "[]"))
+    first.append("ana", StreamEntry("e1", "{}", "[]"))
     before = first.read("ana")
     first.close()
     assert opened(database_url).read("ana") == before
@@ -52,7 +52,7 @@ def test_entries_and_positions_outlive_the_store_object(database_url, opened):
 
 def test_threads_may_create_a_store_at_once(database_url, opened):
     with ThreadPoolExecutor(6) as pool:
-        list(pool.map(lambda number: opened(database_url).append("ana", Entry(str(number), "{}")), range(6)))
+        list(pool.map(lambda number: opened(database_url).append("ana", StreamEntry(str(number), "{}")), range(6)))
     assert opened(database_url).read("ana").position.length == 6
 
 
@@ -87,8 +87,8 @@ def test_erasure_leaves_no_trace_while_others_are_connected(database_url, opened
     for number in range(600):
         name = rng.choice(["zelda", "ana", "bo"])
         words = f"{name}-canary " * rng.choice([1, 5, 30, 1500])
-        store.append(f"{name}-id", Entry(f"{name}-event-{rng.random()}", words, f"{name}-reading"))
-        store.append(f"reader-{rng.random()}", Entry(str(number), "{}"))
+        store.append(f"{name}-id", StreamEntry(f"{name}-event-{rng.random()}", words, f"{name}-reading"))
+        store.append(f"reader-{rng.random()}", StreamEntry(str(number), "{}"))
     kept = other.read("ana-id")
     assert b"zelda" in stored_bytes(database_url)
     store.erase("zelda-id")
@@ -97,16 +97,25 @@ def test_erasure_leaves_no_trace_while_others_are_connected(database_url, opened
 
 
 def test_a_long_lock_is_an_outage_that_passes(database_url, opened, connect, request):
-    opened(database_url).append("ana", Entry("e1", "{}"))
+    opened(database_url).append("ana", StreamEntry("e1", "{}"))
     request.getfixturevalue("impatient")
     store, holder = opened(database_url), connect(database_url)
     before = store.read("ana")
     holder.execute("BEGIN")
     holder.execute("UPDATE readerloop_readers SET length = length")
-    for write in (lambda: store.append("ana", Entry("e2", "{}")), lambda: store.erase("ana")):
+    for write in (lambda: store.append("ana", StreamEntry("e2", "{}")), lambda: store.erase("ana")):
         with pytest.raises(ServerError, match=r"locked|timeout"):
             write()
     assert store.read("ana") == before
     holder.execute("ROLLBACK")
-    store.append("ana", Entry("e2", "{}"))
-    assert store.read("ana", before.position).entries == [Entry("e2", "{}")]
+    store.append("ana", StreamEntry("e2", "{}"))
+    assert store.read("ana", before.position).entries == [StreamEntry("e2", "{}")]
+
+
+def test_an_app_that_logs_its_own_sql_gets_no_readers_words(database_url, opened, caplog):
+    caplog.set_level("DEBUG", "sqlalchemy")
+    store = opened(database_url)
+    store.append("ana", StreamEntry("e1", "zanzibarite"))
+    assert store.read("ana").entries == [StreamEntry("e1", "zanzibarite")]
+    assert "sqlalchemy" in caplog.text
+    assert "zanzibarite" not in caplog.text

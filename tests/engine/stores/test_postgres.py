@@ -11,10 +11,10 @@ from urllib.parse import quote
 import pytest
 
 from readerloop.core.errors import InputError, ServerError
-from readerloop.engine.stores import Entry, open_store
+from readerloop.engine.stores import StreamEntry, open_store
 
 pytestmark = pytest.mark.slow
-ONE, TWO = Entry("e1", "{}"), Entry("e2", "{}")
+ONE, TWO = StreamEntry("e1", "{}"), StreamEntry("e2", "{}")
 
 
 @pytest.mark.parametrize("scheme", ["postgres", "postgresql+psycopg"])
@@ -39,7 +39,7 @@ def test_the_url_may_choose_a_schema(postgres_url, opened, connect):
 def test_writers_queue_whatever_the_default_isolation(postgres_url, opened):
     store = opened(f"{postgres_url}?options=-cdefault_transaction_isolation%3Dserializable")
     with ThreadPoolExecutor(16) as pool:
-        list(pool.map(lambda number: store.append("ana", Entry(str(number), "{}")), range(200)))
+        list(pool.map(lambda number: store.append("ana", StreamEntry(str(number), "{}")), range(200)))
     assert len(store.read("ana").entries) == 200
 
 
@@ -82,9 +82,9 @@ def test_a_server_that_is_down_is_an_outage_that_passes(own_postgres, opened):
 def test_a_restart_between_calls_goes_unnoticed(own_postgres, opened):
     store = opened(own_postgres.url)
     with ThreadPoolExecutor(8) as pool:
-        list(pool.map(lambda number: store.append("ana", Entry(str(number), "{}")), range(40)))
+        list(pool.map(lambda number: store.append("ana", StreamEntry(str(number), "{}")), range(40)))
         own_postgres.restart()
-        list(pool.map(lambda number: store.append("ana", Entry(str(number), "{}")), range(40, 80)))
+        list(pool.map(lambda number: store.append("ana", StreamEntry(str(number), "{}")), range(40, 80)))
     assert store.read("ana").position.length == 80
 
 
@@ -121,7 +121,7 @@ def test_a_silent_server_is_an_outage_that_passes(own_postgres, opened, connect,
 def test_the_planners_statistics_keep_no_sample_of_a_reader(postgres_url, opened, connect):
     store, admin = opened(postgres_url), connect(postgres_url)
     for number in range(10):
-        store.append(f"canary{number % 3}", Entry(f"canary{number}", "canary", "canary"))
+        store.append(f"canary{number % 3}", StreamEntry(f"canary{number}", "canary", "canary"))
     admin.execute("ANALYZE")
     samples = admin.execute("SELECT pg_stats::text FROM pg_stats WHERE schemaname = 'public'").fetchall()
     assert samples

@@ -8,7 +8,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from readerloop.core.errors import InputError, ServerError
-from readerloop.engine.stores import Entry, database, migrations, open_store, postgres, schema, sqlite
+from readerloop.engine.stores import StreamEntry, database, migrations, open_store, postgres, schema, sqlite
 
 NEXT_MIGRATION = """
 import sqlalchemy as sa
@@ -63,8 +63,8 @@ def test_a_store_of_version_1_opens_whole(version_1, opened):
     assert json.loads(ana[0].feedback)["comment"] == "Far too slow."
     assert json.loads(store.read("Ольга").entries[0].feedback)["wants"] == {"dialogue": 1}
     store.append("ana", ana[0])
-    store.append("ana", Entry("e4", None))
-    assert store.read("ana").entries == [*ana, Entry("e4", None)]
+    store.append("ana", StreamEntry("e4", None))
+    assert store.read("ana").entries == [*ana, StreamEntry("e4", None)]
 
 
 def test_a_later_migration_keeps_every_entry(version_1, opened, release_migration):

@@ -9,19 +9,19 @@ from pathlib import Path
 import pytest
 
 from readerloop.core.errors import InputError, ServerError
-from readerloop.engine.stores import Entry, open_store
+from readerloop.engine.stores import StreamEntry, open_store
 
 FULL_DISK = """
 import resource, sys
 from readerloop import Story
-from readerloop.engine.stores import Entry, open_store
+from readerloop.engine.stores import StreamEntry, open_store
 from readerloop.core.errors import ServerError
 store, kept = open_store(sys.argv[1], Story()), []
 usual = resource.getrlimit(resource.RLIMIT_FSIZE)
 resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, usual[1]))
 try:
     for number in range(100):
-        entry = Entry(str(number), "x" * 20_000)
+        entry = StreamEntry(str(number), "x" * 20_000)
         store.append("ana", entry)
         kept.append(entry)
 except ServerError:
@@ -89,7 +89,7 @@ def test_an_empty_file_becomes_a_store(tmp_path, opened):
 
 def test_an_erasure_that_a_long_read_holds_up_says_so(sqlite_url, opened, connect, stored_bytes, impatient):
     store, backup = opened(sqlite_url), connect(sqlite_url)
-    store.append("ana", Entry("e1", "canary"))
+    store.append("ana", StreamEntry("e1", "canary"))
     backup.execute("BEGIN")
     backup.execute("SELECT * FROM readerloop_events").fetchall()
     with pytest.raises(ServerError, match="forget again"):
@@ -121,7 +121,7 @@ def test_no_erased_word_outlives_interleaved_writes_and_page_splits(sqlite_url, 
         store.erase(reader)
         for number, whose in list(live.items()):
             if whose != reader and rng.random() < 0.01:
-                store.append(whose, Entry(str(number), None))
+                store.append(whose, StreamEntry(str(number), None))
             elif whose != reader:
                 continue
             del live[number]
@@ -130,7 +130,7 @@ def test_no_erased_word_outlives_interleaved_writes_and_page_splits(sqlite_url, 
     for number in range(2000):
         live[number] = f"r{rng.randrange(15)}"
         repeats = 900 if number % 100 == 0 else rng.randint(1, 30)
-        store.append(live[number], Entry(str(number), f"canary{number}." * repeats))
+        store.append(live[number], StreamEntry(str(number), f"canary{number}." * repeats))
         if number % 400 == 399:
             erase_some()
     while live:
@@ -139,7 +139,7 @@ def test_no_erased_word_outlives_interleaved_writes_and_page_splits(sqlite_url, 
 
 def test_forgetting_a_stranger_needs_no_lock_and_writes_nothing(sqlite_url, opened, connect, impatient):
     store, holder = opened(sqlite_url), connect(sqlite_url)
-    store.append("ana", Entry("e1", "{}"))
+    store.append("ana", StreamEntry("e1", "{}"))
     holder.execute("BEGIN IMMEDIATE")
     log = Path(f"{sqlite_url.removeprefix('sqlite:///')}-wal")
     size = log.stat().st_size
@@ -150,10 +150,10 @@ def test_forgetting_a_stranger_needs_no_lock_and_writes_nothing(sqlite_url, open
 def test_others_write_between_the_steps_of_an_erasure_and_a_crash_there_is_made_good(sqlite_url, opened, stored_bytes):
     store, other = opened(sqlite_url), opened(sqlite_url)
     for number in range(250):
-        store.append("ana", Entry(str(number), "canary"))
+        store.append("ana", StreamEntry(str(number), "canary"))
 
     def write_and_crash():
-        other.append("bo", Entry("e1", "{}"))
+        other.append("bo", StreamEntry("e1", "{}"))
         raise KeyboardInterrupt
 
     store._make_way = write_and_crash
@@ -161,7 +161,7 @@ def test_others_write_between_the_steps_of_an_erasure_and_a_crash_there_is_made_
         store.erase("ana")
     assert other.read("ana").entries == []
     assert b"canary" in stored_bytes(sqlite_url)
-    assert opened(sqlite_url).read("bo").entries == [Entry("e1", "{}")]
+    assert opened(sqlite_url).read("bo").entries == [StreamEntry("e1", "{}")]
     assert b"canary" not in stored_bytes(sqlite_url)
 
 
@@ -169,7 +169,7 @@ def test_others_write_between_the_steps_of_an_erasure_and_a_crash_there_is_made_
 def test_a_new_stores_files_are_for_their_owner_alone(tmp_path, opened):
     usual = os.umask(0)
     try:
-        opened(tmp_path / "readers.db").append("ana", Entry("e1", "{}"))
+        opened(tmp_path / "readers.db").append("ana", StreamEntry("e1", "{}"))
     finally:
         os.umask(usual)
     modes = {path.name: path.stat().st_mode & 0o777 for path in tmp_path.iterdir()}

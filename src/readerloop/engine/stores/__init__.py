@@ -3,11 +3,11 @@
 import os
 
 from readerloop.core.errors import needs_extra
-from readerloop.engine.stores.contract import Entry, Position, Store, Tail
+from readerloop.engine.stores.contract import Position, Store, StreamEntry, Tail
 from readerloop.engine.stores.memory import MemoryStore
 from readerloop.story import Story
 
-__all__ = ["Entry", "Position", "Store", "Tail", "open_store"]
+__all__ = ["Position", "Store", "StreamEntry", "Tail", "open_store"]
 
 
 def open_store(url: str | os.PathLike[str] | None, story: Story | None = None, *, create: bool = True) -> Store:

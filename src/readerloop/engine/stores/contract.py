@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+from readerloop.core.errors import ConflictError, shown
+
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class StreamEntry:
     event_id: str
     feedback: str | None
     """The event as canonical JSON, or `None` for a retraction of that id."""
@@ -23,7 +25,7 @@ class Position:
 
 @dataclass(frozen=True, slots=True)
 class Tail:
-    entries: list[Entry]
+    entries: list[StreamEntry]
     position: Position | None
     """`None` for a reader with no stream."""
     follows: bool
@@ -33,7 +35,7 @@ class Tail:
 class Store(Protocol):
     """Safe to share between threads, and between processes if it is a database. Outages raise `ServerError`."""
 
-    def append(self, reader: str, entry: Entry) -> None:
+    def append(self, reader: str, entry: StreamEntry) -> None:
         """Durable on return. A repeated entry is kept once, with its first `reading`.
 
         An id that the reader has used for other `feedback` raises `ConflictError`. An event and its retraction are
@@ -50,3 +52,9 @@ class Store(Protocol):
     def ping(self) -> None: ...
 
     def close(self) -> None: ...
+
+
+def conflict(entry: StreamEntry) -> ConflictError:
+    return ConflictError(
+        f"event id {shown(entry.event_id)} was already used for other feedback", mend="Give each event its own id"
+    )

@@ -13,11 +13,10 @@ import sqlalchemy as sa
 from sqlalchemy.engine.interfaces import DBAPICursor
 
 from readerloop.core.errors import ServerError, needs_extra
-from readerloop.engine.stores.contract import Entry, Position, Tail
+from readerloop.engine.stores.contract import Position, StreamEntry, Tail, conflict
 from readerloop.engine.stores.digests import id_digest, new_token
-from readerloop.engine.stores.memory import conflict
 from readerloop.engine.stores.schema import VERSION, stored_version
-from readerloop.engine.stores.statements import Statements
+from readerloop.engine.stores.statements import StoreStatements
 from readerloop.engine.stores.stories import StoredStory, identify
 from readerloop.story import Story
 
@@ -44,7 +43,7 @@ class DatabaseStore(ABC):
     def __init__(self, engine: sa.Engine, place: str, story: Story | None) -> None:
         self._engine = engine
         self._place = place
-        self._sql = Statements(engine.dialect)
+        self._sql = StoreStatements(engine.dialect)
         self._driver_error: type[Exception] = engine.dialect.loaded_dbapi.Error
         self._process = os.getpid()
         try:
@@ -57,7 +56,7 @@ class DatabaseStore(ABC):
         finally:
             engine.dispose()  # a server that forks its workers now hands them no connection
 
-    def append(self, reader: str, entry: Entry) -> None:
+    def append(self, reader: str, entry: StreamEntry) -> None:
         def work(cursor: DBAPICursor) -> None:
             cursor.execute(self._BEGIN)
             cursor.execute(self._sql.lengthen, {"reader": self._key(reader), "story": self._story, "new": new_token()})
@@ -158,7 +157,7 @@ class DatabaseStore(ABC):
             raise RuntimeError("this store was opened without a story")
         return id_digest(self._story, reader)
 
-    def _add(self, cursor: DBAPICursor, stream: str, number: int, entry: Entry) -> bool:
+    def _add(self, cursor: DBAPICursor, stream: str, number: int, entry: StreamEntry) -> bool:
         """Whether the entry is new."""
         key = {"stream": stream, "digest": id_digest(stream, entry.event_id)}
         kind = "retraction" if entry.feedback is None else "feedback"
@@ -258,14 +257,14 @@ def _any(cursor: DBAPICursor, query: str, **values: str) -> bool:
     return bool(cursor.fetchall()[0][0])
 
 
-def _body(entry: Entry) -> str:
+def _body(entry: StreamEntry) -> str:
     """An entry as it stands in `texts`. Neither an id nor a reading holds a line break."""
     return f"{entry.event_id}\n{entry.reading or ''}\n{entry.feedback or ''}"
 
 
-def _entry(body: str) -> Entry:
+def _entry(body: str) -> StreamEntry:
     event_id, reading, feedback = body.split("\n", 2)
-    return Entry(event_id, feedback or None, reading or None)
+    return StreamEntry(event_id, feedback or None, reading or None)
 
 
 @contextmanager

@@ -3,27 +3,20 @@
 import threading
 from dataclasses import dataclass, field
 
-from readerloop.core.errors import ConflictError, shown
-from readerloop.engine.stores.contract import Entry, Position, Tail
+from readerloop.engine.stores.contract import Position, StreamEntry, Tail, conflict
 from readerloop.engine.stores.digests import new_token
-
-
-def conflict(entry: Entry) -> ConflictError:
-    return ConflictError(
-        f"event id {shown(entry.event_id)} was already used for other feedback", mend="Give each event its own id"
-    )
 
 
 @dataclass(slots=True)
 class _Stream:
     token: str = field(default_factory=new_token)
-    entries: list[Entry | None] = field(default_factory=list)
+    entries: list[StreamEntry | None] = field(default_factory=list)
     """`None` stands in the place of a retracted event."""
     live: dict[str, tuple[int, str]] = field(default_factory=dict)
     """Each event's place and feedback."""
     retracted: set[str] = field(default_factory=set)
 
-    def observe(self, entry: Entry, feedback: str) -> None:
+    def observe(self, entry: StreamEntry, feedback: str) -> None:
         if entry.event_id in self.retracted:
             return
         if entry.event_id not in self.live:
@@ -32,7 +25,7 @@ class _Stream:
         elif self.live[entry.event_id][1] != feedback:
             raise conflict(entry)
 
-    def retract(self, entry: Entry) -> None:
+    def retract(self, entry: StreamEntry) -> None:
         if entry.event_id not in self.retracted:
             self.retracted.add(entry.event_id)
             self.entries.append(entry)
@@ -48,7 +41,7 @@ class MemoryStore:
         self._streams: dict[str, _Stream] = {}
         self._lock = threading.Lock()
 
-    def append(self, reader: str, entry: Entry) -> None:
+    def append(self, reader: str, entry: StreamEntry) -> None:
         with self._lock:
             stream = self._streams.get(reader) or self._streams.setdefault(reader, _Stream())
             if entry.feedback is None:

@@ -1,4 +1,8 @@
-"""The store's statements, compiled once and then run on the driver's own cursor."""
+"""The store's statements: built with SQLAlchemy Core, compiled once, and then run on the driver's own cursor.
+
+Running them through `Connection.execute` would add about a third to the CPU time of an `observe` and a `plan`, and
+would put readers' words in the log of an app that logs its SQL. `benchmarks/engine_latency.py` times a query both ways.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -11,7 +15,7 @@ from readerloop.engine.stores.schema import erasures, events, readers, stories, 
 _ZERO, _ONE = sa.literal_column("0", sa.Integer), sa.literal_column("1", sa.Integer)
 
 
-class Statements:
+class StoreStatements:
     def __init__(self, dialect: sa.Dialect) -> None:
         def sql(statement: sa.ClauseElement) -> str:
             return str(statement.compile(dialect=dialect))
