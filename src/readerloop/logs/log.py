@@ -50,7 +50,7 @@ def counted(count: int, thing: str) -> str:
 
 
 @dataclass(frozen=True)
-class Log:
+class ViewLog:
     """One row for each view, sorted by `stream` and then in the order of reading. A blank cell is null, never NaN.
 
     | Always there | |

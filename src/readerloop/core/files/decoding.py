@@ -5,13 +5,15 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import BufferedReader
+from io import BufferedReader, StringIO
 from pathlib import Path
 from typing import BinaryIO
 
 from readerloop.core.errors import InputError
 
 MAX_BYTES = 64 * 2**20
+MAX_LINE = 16 * 2**20
+CHUNK = 2**20
 SAVE_AS_UTF8 = "Save it as UTF-8 text"
 
 _ENCODINGS = ["utf_16", "utf_32", "cp1252"]
@@ -95,3 +97,24 @@ def _is_mostly_utf8(data: bytes) -> bool:
     """One bad byte in UTF-8 is damage, and no reason to garble every accent."""
     sound = data.decode(errors="ignore")
     return len(sound) - len(sound.encode("ascii", "ignore")) >= len(data) - len(sound.encode())
+
+
+def read_lines(file: Path) -> Iterator[str]:
+    """The lines of a text file of any size."""
+    with file.open("rb") as stream:
+        wide = wide_encoding(stream.peek(8))
+    # Latin-1 keeps each byte as it is, so that `decode` can judge the encoding of whole lines.
+    with file.open(encoding=wide or "latin-1") as text:
+        number = 1
+        try:
+            while chunk := text.read(CHUNK):
+                rest = text.readline(MAX_LINE)
+                if len(rest) == MAX_LINE:
+                    raise InputError(f"a line is over {MAX_LINE >> 20} MB", mend="Put each event on a line of its own")
+                chunk += rest
+                if chunk.count("\0") <= len(chunk) // 10:  # strays, where more would mean a binary file
+                    chunk = chunk.replace("\0", " ")
+                yield from StringIO(chunk if wide else decode(chunk.encode("latin-1"), str(file), number))
+                number += chunk.count("\n")
+        except UnicodeError:
+            raise InputError(f"the text is damaged, or its encoding is not {wide}", mend=SAVE_AS_UTF8) from None

@@ -12,7 +12,7 @@ from readerloop.logs.fit.evaluation import BASE_RATE, FITTED
 from readerloop.logs.fit.split import Split
 from readerloop.logs.fit.views import Views
 from readerloop.logs.fit.world import FittedWorld
-from readerloop.logs.log import Log
+from readerloop.logs.log import ViewLog
 from readerloop.logs.survival.pace import MOST_LOST
 
 _RATES = {"commented": "comment", "rated": "rating", "fast_swipe": "fast swipe", "reread": "reread"}
@@ -77,12 +77,12 @@ def _shares(values: Floats, edges: Floats) -> Floats:
     return shares
 
 
-def unidentified(log: Log, fitted: FittedWorld) -> Iterator[Finding]:
+def unidentified(log: ViewLog, fitted: FittedWorld) -> Iterator[Finding]:
     for what, message in _unidentified(log, fitted):
         yield Finding(subject=ALL, rule=_RULE, severity="note", message=message, evidence={"what": what})
 
 
-def _unidentified(log: Log, fitted: FittedWorld) -> Iterator[tuple[str, str]]:
+def _unidentified(log: ViewLog, fitted: FittedWorld) -> Iterator[tuple[str, str]]:
     for column, what in _BY_COLUMN.items():
         if column.removesuffix("_seconds") not in fitted.views.signals:
             yield column, f"With too little in `{column}` to go by, {what} is unknown; {_SHIPPED}."

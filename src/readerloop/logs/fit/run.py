@@ -14,7 +14,7 @@ from readerloop.logs.fit.simulation import simulate
 from readerloop.logs.fit.split import split
 from readerloop.logs.fit.views import Views
 from readerloop.logs.fit.world import fit_world
-from readerloop.logs.log import Log
+from readerloop.logs.log import ViewLog
 from readerloop.logs.survival.quits import without_empty_continued
 from readerloop.metrics.calibration import reliability
 from readerloop.sim.world import World
@@ -28,7 +28,7 @@ class Fit:
     tests: pl.DataFrame
 
 
-def run_fit(log: Log, story: Story, *, test_from: str | None = None, control: str | None = None) -> Fit:
+def run_fit(log: ViewLog, story: Story, *, test_from: str | None = None, control: str | None = None) -> Fit:
     log = without_empty_continued(log)
     parts = split(log, test_from)
     training, tests, tested = parts.training, parts.rows.filter("tested"), parts.rows["tested"].to_numpy()

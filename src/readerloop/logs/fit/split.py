@@ -9,7 +9,7 @@ import polars as pl
 from readerloop.core.errors import InputError, shown
 from readerloop.core.records import MAX_CHAPTER
 from readerloop.logs.fit.features import MOMENT, SETTLED
-from readerloop.logs.log import FEATURE, GOES_ON, Log
+from readerloop.logs.log import FEATURE, GOES_ON, ViewLog
 from readerloop.logs.reading import parse_time
 from readerloop.logs.survival.censoring import SURE, has_sequel, unseen_chances
 
@@ -42,7 +42,7 @@ class Split:
         return self.rows.with_columns(continued="known")
 
 
-def split(log: Log, test_from: str | None) -> Split:
+def split(log: ViewLog, test_from: str | None) -> Split:
     if len(log.named(FEATURE)) > MOST_FEATURES:
         raise InputError(f"it has over {MOST_FEATURES} feature_ columns", path=log.path, mend="Leave some out")
     share = min(1, MOST_ROWS / max(1, len(log.rows)))

@@ -1,4 +1,4 @@
-"""From a team's file to a `Log`."""
+"""From a team's file to a `ViewLog`."""
 
 from readerloop.logs.reading.read import read_log
 from readerloop.logs.reading.times import parse_time

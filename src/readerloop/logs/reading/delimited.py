@@ -19,8 +19,8 @@ from pathlib import Path
 import polars as pl
 
 from readerloop.core.errors import InputError, shown
+from readerloop.core.files.decoding import CHUNK, MAX_LINE, read_lines
 from readerloop.logs.log import Provenance, counted
-from readerloop.logs.reading.lines import CHUNK, MAX_LINE, lines
 from readerloop.logs.reading.table import MAX_COLUMNS, ROW, SourceTable, check_width
 
 _SEPARATORS = ",\t;|"
@@ -188,7 +188,7 @@ def _tidy(file: Path, dialect: Dialect, target: Path, provenance: Provenance) ->
 
 def _rows(file: Path, dialect: Dialect) -> Iterator[Row]:
     number = dialect.above + 1
-    below = islice(lines(file), number, None)
+    below = islice(read_lines(file), number, None)
     try:
         for cells in csv.reader(below, delimiter=dialect.separator, skipinitialspace=True, strict=True):
             number += 1

@@ -7,22 +7,23 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from io import BufferedIOBase
+from itertools import islice
 from pathlib import Path
 
 import polars as pl
 
 from readerloop.core.errors import InputError, shown, unknown_name
-from readerloop.core.files.decoding import empty, opened
+from readerloop.core.files.decoding import CHUNK, empty, opened, read_lines
 from readerloop.logs.log import Provenance
 from readerloop.logs.reading.columns import ColumnMap
 from readerloop.logs.reading.delimited import delimited_table
 from readerloop.logs.reading.json_events import json_table, looks_like_json, with_properties
-from readerloop.logs.reading.lines import CHUNK, first_lines
 from readerloop.logs.reading.table import BATCH, ROW, SAMPLE, SourceTable, check_width
 
 MAX_UNPACKED = 16 * 2**30
 MAX_RATIO = 200
 _ANY_RATIO_UP_TO = 64 * 2**20
+_HEAD_LINES = 200
 _TABLES = "SELECT name, type FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' ORDER BY 1"
 _OTHER_KINDS = {
     b"PK\x03\x04": "a workbook or a zip archive",
@@ -48,11 +49,11 @@ def open_table(path: str, table: str | None, wanted: ColumnMap, scratch: Path, p
     for mark, kind in _OTHER_KINDS.items():
         if start.startswith(mark):
             raise InputError(f"this file is {kind}", mend="Save or unpack it as CSV, JSON Lines or Parquet")
-    head = first_lines(file)
+    head = list(islice(read_lines(file), _HEAD_LINES))
     if not any(line.strip() for line in head):
         raise empty(path)
     if looks_like_json(head):
-        return json_table(file, wanted, provenance)
+        return json_table(file, head, wanted, provenance)
     return with_properties(delimited_table(file, head, wanted.may_read, scratch, provenance), wanted)
 
 

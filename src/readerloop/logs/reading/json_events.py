@@ -16,11 +16,10 @@ from typing import Any
 import polars as pl
 
 from readerloop.core.errors import InputError, shown
-from readerloop.core.files.decoding import MAX_BYTES
+from readerloop.core.files.decoding import MAX_BYTES, read_lines
 from readerloop.logs.log import Provenance
 from readerloop.logs.reading.columns import ColumnMap
 from readerloop.logs.reading.inference import describes_the_reader
-from readerloop.logs.reading.lines import first_lines, lines
 from readerloop.logs.reading.table import BATCH, ROW, SAMPLE, ColumnCells, Scan, SourceTable, check_width
 
 _PADDING = " \t\n\ufeff\x1a\x1e"
@@ -126,12 +125,14 @@ def looks_like_json(head: list[str]) -> bool:
     return re.match(_OPENING, text) is not None
 
 
-def json_table(file: Path, wanted: ColumnMap, provenance: Provenance) -> SourceTable:
+def json_table(file: Path, head: list[str], wanted: ColumnMap, provenance: Provenance) -> SourceTable:
     """JSON Lines, or one JSON array of events."""
-    is_array = "".join(first_lines(file)).lstrip(_PADDING).startswith("[")
+    is_array = "".join(head).lstrip(_PADDING).startswith("[")
     if is_array and file.stat().st_size > MAX_BYTES:
         raise InputError(f"the JSON array is too large: over {MAX_BYTES >> 20} MB", mend=_ONE_TO_A_LINE)
-    events = enumerate(_parsed("".join(lines(file)).strip(_PADDING), 1), 1) if is_array else _events(file, provenance)
+    events = (
+        enumerate(_parsed("".join(read_lines(file)).strip(_PADDING), 1), 1) if is_array else _events(file, provenance)
+    )
     unit = "event" if is_array else "line"
     flattener, frames = _Flattener(wanted), [pl.DataFrame(schema={ROW: pl.UInt32})]
     places: dict[str, str] = {}
@@ -160,7 +161,7 @@ def json_table(file: Path, wanted: ColumnMap, provenance: Provenance) -> SourceT
 
 def _events(file: Path, provenance: Provenance) -> Iterator[tuple[int, Any]]:
     remarks = 0
-    for number, line in enumerate(lines(file), 1):
+    for number, line in enumerate(read_lines(file), 1):
         text = line.strip(_PADDING).removesuffix(",")
         if text.startswith(_REMARKS):
             remarks += 1

@@ -1,4 +1,4 @@
-"""The steps from a path to a `Log`."""
+"""The steps from a path to a `ViewLog`."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import polars as pl
 
 from readerloop.core.errors import InputError, shown
-from readerloop.logs.log import Log, Provenance, counted
+from readerloop.logs.log import Provenance, ViewLog, counted
 from readerloop.logs.reading import books, events, ids, inference, merging, streams
 from readerloop.logs.reading.columns import TEXTS, Column, ColumnMap, listed, option, report
 from readerloop.logs.reading.formats import open_table
@@ -21,7 +21,7 @@ _FIRST = ("reader", "stream", "chapter", "continued")
 
 def read_log(
     path: str, columns: Sequence[str] = (), *, table: str | None = None, view_events: Sequence[str] = ()
-) -> Log:
+) -> ViewLog:
     """The log in a CSV, TSV, JSON Lines, Parquet or SQLite file.
 
     Each of `columns` is `ours=theirs`. In a log of several kinds of event, `view_events` names those that are views.
@@ -40,7 +40,7 @@ def read_log(
         raise InputError(cause, path=path, mend="Check that it is whole, or export it again") from None
 
 
-def _log(table: SourceTable, wanted: ColumnMap, view_events: Sequence[str], provenance: Provenance) -> Log:
+def _log(table: SourceTable, wanted: ColumnMap, view_events: Sequence[str], provenance: Provenance) -> ViewLog:
     rows, columns, rest = _events(table, wanted, view_events, provenance)
     rows = ids.join_accents(rows)
     rows = merging.without_resent(rows, provenance)
@@ -66,7 +66,9 @@ def _log(table: SourceTable, wanted: ColumnMap, view_events: Sequence[str], prov
     provenance.facts |= {"format": table.format, "rows": len(rows), "readers": readers}
     views = f"{counted(len(rows), 'view')} by {counted(readers, 'reader')}"
     provenance.note("log-read", f"Read {counted(provenance.facts['rows_read'], 'row')} of {table.format}: {views}.")
-    return Log(provenance.path, rows, derived, provenance.facts, [provenance.findings[-1], *provenance.findings[:-1]])
+    return ViewLog(
+        provenance.path, rows, derived, provenance.facts, [provenance.findings[-1], *provenance.findings[:-1]]
+    )
 
 
 def _final(values: pl.Series) -> pl.Series:

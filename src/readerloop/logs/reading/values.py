@@ -1,4 +1,4 @@
-"""Numbers and flags as people write them, in the types, units and ranges of a `Log`.
+"""Numbers and flags as people write them, in the types, units and ranges of a `ViewLog`.
 
 Polars' own `decimal_comma` has to be told the mark beforehand, and reads no thousands marks.
 """

@@ -17,7 +17,7 @@ import polars as pl
 from readerloop.blocks import Floats, Ints
 from readerloop.core.errors import InputError
 from readerloop.core.results import ALL
-from readerloop.logs.log import Log
+from readerloop.logs.log import ViewLog
 from readerloop.metrics.intervals import RESAMPLES, Estimate
 from readerloop.metrics.sums import Array
 
@@ -54,7 +54,7 @@ class Labels(NamedTuple):
 class Population:
     """Arrays are by stream unless their name says otherwise. A stream keeps the segment of its first row."""
 
-    def __init__(self, log: Log) -> None:
+    def __init__(self, log: ViewLog) -> None:
         self.log = log
         self.stream_of_row = log.rows["stream"].to_numpy()
         self.starts = np.flatnonzero(np.concatenate([[True], self.stream_of_row[1:] != self.stream_of_row[:-1]]))

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from readerloop.bench.gates import Requirement
 from readerloop.core.errors import InputError
 from readerloop.core.results import ALL, Figure, Result
-from readerloop.logs.log import Log
+from readerloop.logs.log import ViewLog
 from readerloop.logs.score.charts import charts
 from readerloop.logs.score.diagnostics import diagnostics
 from readerloop.logs.score.diversity import diversity
@@ -58,7 +58,7 @@ def requirements(texts: Iterable[str]) -> list[Requirement]:
 
 
 def score_log(
-    log: Log,
+    log: ViewLog,
     *,
     control: str | None = None,
     gold: str | None = None,
@@ -109,7 +109,7 @@ def _figures(population: Population, measured: Figures, roles: Roles) -> Iterato
                 yield row[metric].figure(part.subject, part.scenario, part.segment, metric)
 
 
-def _why_not(metric: str, subject: str, log: Log, roles: Roles) -> str:
+def _why_not(metric: str, subject: str, log: ViewLog, roles: Roles) -> str:
     """What the metric lacks: a column, an option, or another verb."""
     if metric in _OTHER_VERBS:
         return _OTHER_VERBS[metric]

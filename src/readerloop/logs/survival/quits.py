@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from readerloop.core.results import ALL, Finding
-from readerloop.logs.log import GOES_ON, UNSEEN, Log, Provenance, counted
+from readerloop.logs.log import GOES_ON, UNSEEN, Provenance, ViewLog, counted
 from readerloop.logs.survival.censoring import SURE, has_sequel, is_cut_short, unseen_chances
 
 _NEGLIGIBLE = 0.01
@@ -57,7 +57,7 @@ def _warn_of_unexplained_stops(rows: pl.DataFrame, stops: pl.Expr, provenance: P
         )
 
 
-def without_empty_continued(log: Log) -> Log:
+def without_empty_continued(log: ViewLog) -> ViewLog:
     """A log without gaps in time, as if it had no `continued`, if that column says nothing that the rows do not.
 
     It says more if a reader means to go on and has no next row, or the reverse, or if the newest chapter has both
