@@ -28,7 +28,7 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Scale:
+class ChartScale:
     """One axis. It covers `least` to `most`, and any value beyond them."""
 
     title: str | None
@@ -39,15 +39,15 @@ class Scale:
     """For an axis of names, those of the places 0, 1, 2 and so on."""
 
 
-CHAPTERS, SHARES = Scale("chapter", format="d"), Scale(None, 0, 1, ".0%")
+CHAPTERS, SHARES = ChartScale("chapter", format="d"), ChartScale(None, 0, 1, ".0%")
 
 
 @dataclass(frozen=True)
 class Chart:
     title: str
     marks: Sequence[Mark]
-    x: Scale
-    y: Scale
+    x: ChartScale
+    y: ChartScale
     summary: str
     """What it shows, for those who cannot see it."""
     legend: Styles = field(default_factory=dict)
@@ -117,7 +117,7 @@ def reliability_charts(diagrams: Sequence[ReliabilityDiagram], styles: Styles) -
                 Mark("dots", [(each.predicted, each.observed)], style, 12 + 130 * max(each.n, 0) // most)
                 for each in bins
             ]
-        x, y = Scale("predicted", 0, 1, ".0%"), Scale("observed", 0, 1, ".0%")
+        x, y = ChartScale("predicted", 0, 1, ".0%"), ChartScale("observed", 0, 1, ".0%")
         scenario = next(iter(own.values())).scenario
         caption = f"Calibrated predictions lie on the diagonal. Larger marks hold more cases.{_within(scenario)}"
         yield Chart(f"Reliability: {name(outcome)}", marks, x, y, "Observed against predicted shares", legend, caption)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from readerloop.core.results import ALL, Finding
-from readerloop.report.parts import Block, Passage, Passages, Replay, ReplayStep
+from readerloop.report.parts import Block, EventReplay, Passages, QuotedPassage, ReplayStep
 
 _NAMED = ("call", "reader", "event_id")
 _SAID = ("wants", "comment", "rating", "reread", "fast_swipe", "scope", "ttl_chapters")
@@ -42,12 +42,12 @@ class FindingCard:
         evidence, passages = self.finding.evidence, []
         quote, against = evidence.get("quote"), evidence.get("against")
         if isinstance(quote, str) and quote:
-            passages.append(Passage(quote, self._quoted_at))
+            passages.append(QuotedPassage(quote, self._quoted_at))
         if isinstance(against, dict) and isinstance(against.get("text"), str):
             where = _place(against.get("path"), against.get("line"), against.get("chapter"))
-            passages.append(Passage(against["text"], f"goes against {where or 'the story'}"))
+            passages.append(QuotedPassage(against["text"], f"goes against {where or 'the story'}"))
         elif isinstance(canon := evidence.get("statement") or evidence.get("fact"), str):
-            passages.append(Passage(canon, "goes against the canon"))
+            passages.append(QuotedPassage(canon, "goes against the canon"))
         return [Passages(passages)] if passages else []
 
     @property
@@ -60,7 +60,7 @@ class FindingCard:
         return _place(self.finding.path, self.finding.line, self.finding.evidence.get("chapter"))
 
 
-def replay_of(finding: Finding) -> Replay | None:
+def replay_of(finding: Finding) -> EventReplay | None:
     evidence = finding.evidence
     steps = [
         ReplayStep(
@@ -81,7 +81,7 @@ def replay_of(finding: Finding) -> Replay | None:
         )
         for each in _records(evidence.get("difference"))
     ]
-    return Replay(steps, differences) if steps or differences else None
+    return EventReplay(steps, differences) if steps or differences else None
 
 
 def _step(event: dict[str, Any]) -> str:

@@ -1,6 +1,6 @@
 """The parts that a view is made of. They hold plain text, which each writer makes safe in its own way.
 
-A writer that draws no pictures passes blocks through `plain`, and is left with four kinds: `Table`, `Passages`,
+A writer that draws no pictures passes blocks through `plain`, and is left with four kinds: `ReportTable`, `Passages`,
 `Preformatted` and `Note`.
 """
 
@@ -49,7 +49,7 @@ class Cell:
 
 
 @dataclass(frozen=True, slots=True)
-class Column:
+class TableColumn:
     label: str
     metric: str = ""
     """The metric that the label names, or is short for."""
@@ -66,10 +66,10 @@ class TableRow:
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     corner: str
     """What each row is, as in `metric`."""
-    columns: Sequence[Column]
+    columns: Sequence[TableColumn]
     rows: Sequence[TableRow]
     title: str = ""
     notes: Sequence[str] = ()
@@ -122,21 +122,21 @@ class Leaderboard:
     bars: Sequence[Bar]
     signed: bool
     note: str
-    table: Table | None
+    table: ReportTable | None
     """In its place, where there are no pictures."""
 
 
 @dataclass(frozen=True)
 class Panels:
     charts: Sequence[Chart]
-    tables: Sequence[Table] = ()
+    tables: Sequence[ReportTable] = ()
     """In their place, where there are no pictures."""
     legend: Mapping[str, int] = field(default_factory=dict)
     """One for them all, which makes them small multiples."""
 
 
 @dataclass(frozen=True)
-class Passage:
+class QuotedPassage:
     text: str
     place: str
 
@@ -145,7 +145,7 @@ class Passage:
 class Passages:
     """Quoted prose, side by side where there is room."""
 
-    passages: Sequence[Passage]
+    passages: Sequence[QuotedPassage]
 
 
 @dataclass(frozen=True)
@@ -182,7 +182,7 @@ class ReplayStep:
 
 
 @dataclass(frozen=True)
-class Replay:
+class EventReplay:
     """The events that show a finding, and how the output then differs from that of the twin run."""
 
     steps: Sequence[ReplayStep]
@@ -200,8 +200,8 @@ class Replay:
         return lines + [f"{what}: {value} against {twin}" for what, value, twin in self.differences]
 
 
-PlainBlock = Table | Passages | Preformatted | Note
-Block = PlainBlock | Leaderboard | Panels | Folded | Replay
+PlainBlock = ReportTable | Passages | Preformatted | Note
+Block = PlainBlock | Leaderboard | Panels | Folded | EventReplay
 
 
 class Level(IntEnum):
@@ -235,7 +235,7 @@ def plain(blocks: Iterable[Block]) -> Iterator[PlainBlock]:
                 yield from block.tables
             case Folded():
                 yield from [Note(block.title), *plain(block.blocks)]
-            case Replay():
+            case EventReplay():
                 yield Preformatted(block.lines())
             case _:
                 yield block

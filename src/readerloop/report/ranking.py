@@ -6,6 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
+from pydantic import BaseModel
+
 from readerloop.core.results import ALL, Figure
 from readerloop.report.charts import (
     MOST_PANELS,
@@ -19,7 +21,18 @@ from readerloop.report.charts import (
 )
 from readerloop.report.figures import clear_sign, interval, left_out, measured, name, number
 from readerloop.report.outcome import Outcome
-from readerloop.report.parts import Bar, Cell, Column, Leaderboard, Level, Panels, Table, TableRow, ViewSection, notes
+from readerloop.report.parts import (
+    Bar,
+    Cell,
+    Leaderboard,
+    Level,
+    Panels,
+    ReportTable,
+    TableColumn,
+    TableRow,
+    ViewSection,
+    notes,
+)
 from readerloop.report.view import PlainVerdict, RunSettings, View
 
 UPLIFTS = ("ncfu", "uplift")
@@ -27,7 +40,14 @@ UPLIFTS = ("ncfu", "uplift")
 _MOST_RANKED, _MOST_NAMED, _CHAPTERS_LISTED = 20, 5, 7
 
 
+class WorldLabel(BaseModel, frozen=True, defer_build=True):
+    name: str
+    version: int | None = None
+    held_out: bool = False
+
+
 class RankingSettings(RunSettings):
+    world: WorldLabel | None = None
     require: list[str] | None = None
 
 
@@ -73,12 +93,18 @@ class RankingView(View):
     def with_role(self, subject: str) -> str:
         return self.label(subject) + (f" ({role})" if (role := self.role(subject)) else "")
 
+    def facts(self) -> list[str]:
+        if not (world := self.settings.world):
+            return super().facts()
+        version = "" if world.version is None else f" v{world.version}"
+        return [*super().facts(), f"world {name(world.name)}{version}" + " (held out)" * world.held_out]
+
     # The verdict.
 
     def summary(self) -> str:
         required = ", ".join(self.settings.require or ())
         if self.outcome is Outcome.NO_GATE_SET:
-            return f"To make one, add --require '{self.example_requirement()}'."
+            return f"To set a gate, add --require '{self.example_requirement()}'."
         if self.outcome is Outcome.PASSED:
             return f"Met {required}."
         return f"Required: {required}." if required else ""
@@ -142,7 +168,7 @@ class RankingView(View):
 
     # The sections.
 
-    def leaderboard(self, table: Table | None = None, about: str = "", title: str = "Leaderboard") -> ViewSection:
+    def leaderboard(self, table: ReportTable | None = None, about: str = "", title: str = "Leaderboard") -> ViewSection:
         """`table` stands in for the bars where there are no pictures, or nothing to rank by."""
         if not self.headline:
             return ViewSection("leaderboard", title, [table] if table and table.rows else [])
@@ -195,7 +221,7 @@ class RankingView(View):
             return Bar(subject, role, style, None, "The other arms are measured against this one.")
         return Bar(subject, role, style, None, "Not measured" + (f": {row.reason}" if row and row.reason else ""))
 
-    def _heat_map(self, metric: str, by: Literal["scenario", "segment"]) -> Table | None:
+    def _heat_map(self, metric: str, by: Literal["scenario", "segment"]) -> ReportTable | None:
         pooled = "segment" if by == "scenario" else "scenario"
         found = {
             (getattr(row, by), row.subject): row
@@ -211,8 +237,8 @@ class RankingView(View):
             return None
         size = max(values, default=0) or 1
         rows = [TableRow(group, [self._shaded(row, size) for row in rows]) for group, rows in grid.items()]
-        columns, title = [Column(self.label(each)) for each in subjects], "NCFU" if metric == "ncfu" else metric
-        return Table(by, columns, rows, f"{title} by {by}", heat_map=True, by_subject=True)
+        columns, title = [TableColumn(self.label(each)) for each in subjects], "NCFU" if metric == "ncfu" else metric
+        return ReportTable(by, columns, rows, f"{title} by {by}", heat_map=True, by_subject=True)
 
     def _shaded(self, row: Figure | None, size: float) -> Cell:
         cell = Cell.of(row, signed=self.changes)
@@ -227,7 +253,7 @@ class RankingView(View):
             return ""
         return "▼" if clear_sign(row) else "▽"
 
-    def _retention_table(self) -> list[Table]:
+    def _retention_table(self) -> list[ReportTable]:
         shares = {curve.subject: dict(curve.points()) for curve in self._curves}
         every = sorted({chapter for each in shares.values() for chapter in each})
         if len(every) < 2:
@@ -235,7 +261,7 @@ class RankingView(View):
         steps = (max(1, len(every) * step // (_CHAPTERS_LISTED - 2)) for step in range(_CHAPTERS_LISTED - 1))
         chapters = [every[place - 1] for place in sorted({1, 2, *steps})]
         rows = [TableRow(self.label(who), [number_cell(own.get(at)) for at in chapters]) for who, own in shares.items()]
-        return [Table("subject", [Column(f"{at:g}") for at in chapters], rows, "Share who read chapter")]
+        return [ReportTable("subject", [TableColumn(f"{at:g}") for at in chapters], rows, "Share who read chapter")]
 
 
 def in_words(row: Figure) -> str:

@@ -13,7 +13,7 @@ from readerloop.report.charts import ChartData
 from readerloop.report.evidence import FindingCard, replay_of
 from readerloop.report.figures import NO_REASON, measured, name
 from readerloop.report.outcome import Outcome, stoppages
-from readerloop.report.parts import Block, Cell, Column, Level, Table, TableRow, ViewSection, notes
+from readerloop.report.parts import Block, Cell, Level, ReportTable, TableColumn, TableRow, ViewSection, notes
 
 _Data = TypeVar("_Data", bound=ChartData)
 
@@ -184,7 +184,7 @@ class View:
         tables = [self.metric_table([row for row in rows if row.metric in valued])] if valued else []
         return ViewSection("figures", "All figures", [*tables, *listed], level=level, appendix=True)
 
-    def metric_table(self, rows: Sequence[Figure]) -> Table:
+    def metric_table(self, rows: Sequence[Figure]) -> ReportTable:
         """Metrics down, with components under their composite, and subjects across, with the contenders first."""
         found, roles = {(row.subject, row.metric): row for row in rows}, self.roles()
         present = {row.subject for row in rows}
@@ -192,14 +192,14 @@ class View:
         subjects.sort(key=lambda subject: subject in roles)
         metrics = list(self._outline(list(dict.fromkeys(row.metric for row in rows))))
         if len(subjects) == 1:
-            columns = [Column("value" if subjects == [ALL] else self.label(subjects[0])), Column("n")]
+            columns = [TableColumn("value" if subjects == [ALL] else self.label(subjects[0])), TableColumn("n")]
             lines = [TableRow(each, self._with_count(found[subjects[0], each]), each, depth) for depth, each in metrics]
-            return Table("metric", columns, lines)
+            return ReportTable("metric", columns, lines)
         lines = [
             TableRow(metric, [self.cell(found.get((subject, metric))) for subject in subjects], metric, depth)
             for depth, metric in metrics
         ]
-        return Table("metric", [Column(self.label(subject)) for subject in subjects], lines, by_subject=True)
+        return ReportTable("metric", [TableColumn(self.label(subject)) for subject in subjects], lines, by_subject=True)
 
     def _with_count(self, row: Figure) -> list[Cell]:
         return [replace(self.cell(row), n=None), Cell(f"{row.n:,}")]

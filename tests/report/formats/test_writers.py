@@ -16,7 +16,7 @@ from markdown_it import MarkdownIt
 from readerloop.core.results import Figure, Finding, Result
 from readerloop.report import formats, render
 from readerloop.report.formats import FORMATS, writer
-from readerloop.report.parts import Passage, Passages, Preformatted, ViewSection
+from readerloop.report.parts import Passages, Preformatted, QuotedPassage, ViewSection
 from readerloop.report.view import View
 from readerloop.report.views import VERBS
 
@@ -233,7 +233,9 @@ def test_junit_has_the_attributes_that_jenkins_requires_and_no_others():
 
 class Quoting(View):
     BLOCKS = (
-        Passages([Passage("Her <b>eyes</b> were grey.", "chapter 1"), Passage("They were green.", "chapter 2")]),
+        Passages(
+            [QuotedPassage("Her <b>eyes</b> were grey.", "chapter 1"), QuotedPassage("They were green.", "chapter 2")]
+        ),
         Preformatted(["def test_it():", "    assert a < b  # ```", "x" * 2000], "python"),
     )
 

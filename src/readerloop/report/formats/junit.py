@@ -12,7 +12,7 @@ from readerloop.core.text import printable
 from readerloop.report.evidence import FindingCard
 from readerloop.report.figures import NO_REASON, measured
 from readerloop.report.outcome import Outcome, stoppages
-from readerloop.report.parts import Note, Passages, PlainBlock, Preformatted, Table, plain
+from readerloop.report.parts import Note, Passages, PlainBlock, Preformatted, ReportTable, plain
 from readerloop.report.view import View
 
 _NOT_XML = re.compile("[\ufffe\uffff]")
@@ -114,7 +114,7 @@ def _lines(cards: list[FindingCard]) -> str:
 
 def _block(block: PlainBlock) -> list[str]:
     match block:
-        case Table():
+        case ReportTable():
             rows = [[row.label, *(cell.text or cell.reason for cell in row.cells)] for row in block.rows]
             return [" | ".join(line) for line in ([block.corner, *(each.label for each in block.columns)], *rows)]
         case Passages():

@@ -8,7 +8,17 @@ from typing import get_args
 from readerloop.core.results import Severity
 from readerloop.core.text import printable
 from readerloop.report.outcome import tally
-from readerloop.report.parts import Cell, Level, Note, Passages, PlainBlock, Preformatted, Table, ViewSection, plain
+from readerloop.report.parts import (
+    Cell,
+    Level,
+    Note,
+    Passages,
+    PlainBlock,
+    Preformatted,
+    ReportTable,
+    ViewSection,
+    plain,
+)
 from readerloop.report.view import View
 
 _FINDINGS_BYTES, _EVIDENCE_BYTES, _SECTIONS_BYTES, _LIST_BYTES = 16_000, 10_000, 26_000, 8_000
@@ -64,7 +74,7 @@ def _section(section: ViewSection) -> list[str]:
 def _block(block: PlainBlock) -> Iterator[str]:
     """Its paragraphs."""
     match block:
-        case Table():
+        case ReportTable():
             yield from filter(None, _table(block.cut(len(block.rows), _MOST_COLUMNS)))
         case Passages():
             yield from (f"> “{_text(each.text)}” {_code(each.place)}" for each in block.passages)
@@ -76,7 +86,7 @@ def _block(block: PlainBlock) -> Iterator[str]:
             yield _paragraph(block.text)
 
 
-def _table(table: Table) -> Iterator[str]:
+def _table(table: ReportTable) -> Iterator[str]:
     marks = table.footnotes("missing")
     header = [_text(table.corner), *(_text(column.label) for column in table.columns)]
     rows = [["↳ " * row.depth + _code(row.label), *(_cell(cell, marks) for cell in row.cells)] for row in table.rows]

@@ -5,7 +5,17 @@ from collections.abc import Iterator
 from readerloop.core.results import Severity
 from readerloop.report.evidence import FindingCard
 from readerloop.report.outcome import Outcome, tally
-from readerloop.report.parts import Cell, Level, Note, Passages, PlainBlock, Preformatted, Table, ViewSection, plain
+from readerloop.report.parts import (
+    Cell,
+    Level,
+    Note,
+    Passages,
+    PlainBlock,
+    Preformatted,
+    ReportTable,
+    ViewSection,
+    plain,
+)
 from readerloop.report.terminal import Terminal, page
 from readerloop.report.view import View
 
@@ -52,7 +62,7 @@ def _section(section: ViewSection, details: bool, terminal: Terminal) -> list[li
 
 def _block(block: PlainBlock, details: bool, terminal: Terminal) -> list[str]:
     match block:
-        case Table():
+        case ReportTable():
             return _table(block if details else block.cut(block.most_rows), terminal)
         case Passages():
             quoted = (f"“{each.text}”" + (f" ({each.place})" if each.place else "") for each in block.passages)
@@ -63,7 +73,7 @@ def _block(block: PlainBlock, details: bool, terminal: Terminal) -> list[str]:
             return terminal.prose(block.text)
 
 
-def _table(table: Table, terminal: Terminal) -> list[str]:
+def _table(table: ReportTable, terminal: Terminal) -> list[str]:
     marks = table.footnotes("missing")
     header = [table.corner, *(column.label for column in table.columns)]
     rows = [["  " * row.depth + row.label, *(_cell(cell, marks) for cell in row.cells)] for row in table.rows]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from readerloop.report.figures import counted, counts, measured, name
-from readerloop.report.parts import Cell, Column, Table, TableRow, ViewSection
+from readerloop.report.parts import Cell, ReportTable, TableColumn, TableRow, ViewSection
 from readerloop.report.view import PlainVerdict, RunSettings, View
 
 _WANTED = {"behavioral_scar_rate": "0", "contamination_leakage": "0"}
@@ -42,5 +42,7 @@ class AuditView(View):
             TableRow(row.metric, [self.cell(row), Cell(_WANTED.get(row.metric, "1")), Cell(f"{row.n:,}")], row.metric)
             for row in self.overall.values()
         ]
-        table = Table("metric", [Column("value"), Column("wanted"), Column("n")], rows, notes=[_BASIS])
+        table = ReportTable(
+            "metric", [TableColumn("value"), TableColumn("wanted"), TableColumn("n")], rows, notes=[_BASIS]
+        )
         yield ViewSection("figures", "All figures", [table] if rows else [], appendix=True)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from readerloop.bench.experiment import NO_UPDATE, ORACLE
 from readerloop.core.results import Figure
@@ -18,22 +18,22 @@ from readerloop.report.charts import (
     MOST_SERIES,
     Chart,
     ChartData,
+    ChartScale,
     Mark,
     Number,
-    Scale,
     Series,
 )
 from readerloop.report.figures import NO_REASON, counted, counts, left_out, name, number
 from readerloop.report.parts import (
     Block,
     Cell,
-    Column,
     Folded,
     Level,
     Panels,
-    Passage,
     Passages,
-    Table,
+    QuotedPassage,
+    ReportTable,
+    TableColumn,
     TableRow,
     ViewSection,
     notes,
@@ -49,14 +49,7 @@ _ABOUT_NCFU = (
 )
 
 
-class WorldLabel(BaseModel, frozen=True, defer_build=True):
-    name: str
-    version: int | None = None
-    held_out: bool = False
-
-
 class BenchSettings(RankingSettings):
-    world: WorldLabel | None = None
     scenarios: dict[str, Any] = Field(default_factory=dict)
     readers: int | None = None
     chapters: int | None = None
@@ -93,9 +86,6 @@ class BenchView(RankingView):
 
     def facts(self) -> list[str]:
         settings, facts = self.settings, super().facts()
-        if world := settings.world:
-            version = "" if world.version is None else f" v{world.version}"
-            facts.append(f"world {name(world.name)}{version}" + " (held out)" * world.held_out)
         if names := list(settings.scenarios):
             facts.append(f"scenario {name(names[0])}" if len(names) == 1 else counted(len(names), "scenario"))
         facts += [readers + " each" * (len(names) > 1) for readers in counts(reader=settings.readers)]
@@ -123,7 +113,7 @@ class BenchView(RankingView):
             if len(subject) > _LONGEST_NAME and ending != subject and ending.isidentifier() and uses[ending] == 1
         }
 
-    def _ranks(self) -> Table:
+    def _ranks(self) -> ReportTable:
         """Beside NCFU stands only what some contender has. A yardstick's gaps need no footnote."""
         contenders = [subject for subject in self.subjects if not self.role(subject)]
         metrics = [each for each in _BESIDE_NCFU if any(self.value(who, each) is not None for who in contenders)]
@@ -143,8 +133,14 @@ class BenchView(RankingView):
             )
             for subject in self.subjects
         ]
-        columns = [Column("NCFU", "ncfu"), Column("95% interval"), *(Column(_BESIDE_NCFU[m], m) for m in metrics)]
-        return Table("method", columns, rows, notes=[f"{short} is {full}" for full, short in self._short_names.items()])
+        columns = [
+            TableColumn("NCFU", "ncfu"),
+            TableColumn("95% interval"),
+            *(TableColumn(_BESIDE_NCFU[m], m) for m in metrics),
+        ]
+        return ReportTable(
+            "method", columns, rows, notes=[f"{short} is {full}" for full, short in self._short_names.items()]
+        )
 
     def _leads(self) -> ViewSection:
         leads = {who: [self.overall.get((who, each)) for each in _LEADS] for who in self.subjects if who != ORACLE}
@@ -158,7 +154,9 @@ class BenchView(RankingView):
             for subject, own in leads.items()
             if any(own)
         ]
-        table = Table("method", [*(Column(each, each) for each in _LEADS), Column("in NCFU it is", words=True)], rows)
+        table = ReportTable(
+            "method", [*(TableColumn(each, each) for each in _LEADS), TableColumn("in NCFU it is", words=True)], rows
+        )
         title = "Lead over the best baseline, on the same readers"
         return ViewSection("leads", title, [table], level=Level.DETAILS, appendix=True)
 
@@ -179,7 +177,7 @@ class BenchView(RankingView):
         absent = [name(subject) for subject in self.styles if subject not in legend and not self.role(subject)]
         caption = "Up and to the right is better." + (f" Not measured: {', '.join(absent)}." if absent else "")
         caption += " See `ncfu` and `story_consistency`."
-        across, up = Scale("story consistency", 0.8, 1.01), Scale("NCFU", 0, 1.2 * max(tops))
+        across, up = ChartScale("story consistency", 0.8, 1.01), ChartScale("NCFU", 0, 1.2 * max(tops))
         return Chart("Uplift against story consistency", marks, across, up, "; ".join(said), legend, caption)
 
     def _inside_readers(self) -> ViewSection:
@@ -207,10 +205,10 @@ def _reader(trace: ReaderTrace, first: bool) -> Folded:
         hidden, believed = (list(enumerate(values, 1)) for values in (taste.hidden, taste.believed))
         marks = [Mark("curve", hidden, 1), Mark("curve", believed, 0), spoke]
         summary = f"At the end: hidden {_level(taste.hidden[-1])}, believed {_level(taste.believed[-1])}"
-        charts.append(Chart(axis, marks, CHAPTERS, Scale(None, 0, 1), summary, height=150, width=260))
+        charts.append(Chart(axis, marks, CHAPTERS, ChartScale(None, 0, 1), summary, height=150, width=260))
     blocks: list[Block] = [
         Panels(charts, legend={"hidden": 1, "believed": 0}),
-        Passages([Passage(comment.text, f"chapter {comment.chapter:g}") for comment in comments]),
+        Passages([QuotedPassage(comment.text, f"chapter {comment.chapter:g}") for comment in comments]),
         *notes(
             "" if comments else "This reader wrote no comment.",
             left_out(len(trace.axes), MOST_PANELS, "taste"),

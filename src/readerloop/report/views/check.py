@@ -9,9 +9,9 @@ from readerloop.checks.plan import PLAN_METRICS
 from readerloop.checks.plan.semantic_score import LABELS
 from readerloop.core.declaration import Declaration
 from readerloop.core.results import Finding
-from readerloop.report.charts import MOST_ITEMS, MOST_PANELS, Chart, ChartData, Mark, Number, Scale
+from readerloop.report.charts import MOST_ITEMS, MOST_PANELS, Chart, ChartData, ChartScale, Mark, Number
 from readerloop.report.figures import counted, left_out, name, number
-from readerloop.report.parts import Cell, Column, Level, Panels, Table, TableRow, ViewSection
+from readerloop.report.parts import Cell, Level, Panels, ReportTable, TableColumn, TableRow, ViewSection
 from readerloop.report.view import PlainVerdict, View
 
 _MOST_PLANS = 50
@@ -19,18 +19,18 @@ _UNREAD = Cell(tone="missing", reason="the plan could not be checked, and its fi
 _COLUMNS = {"semantic_score": "score", **LABELS, "theme_recall": "recall", "canon_violation_count": "violations"}
 
 
-class EmotionPoint(ChartData):
+class PlottedEmotion(ChartData):
     position: Number
     emotion: str
 
 
-class JudgedWaypoint(EmotionPoint):
+class JudgedWaypoint(PlottedEmotion):
     hit: bool
 
 
 class EmotionPath(ChartData):
     subject: str
-    points: list[EmotionPoint]
+    points: list[PlottedEmotion]
     waypoints: list[JudgedWaypoint]
     reach: Number
     resolution: JudgedWaypoint | None = None
@@ -83,7 +83,7 @@ class CheckView(View):
         """An error in the story is not one of a plan."""
         return {each.subject for each in self.result.findings if each.severity == "error"}.intersection(self.subjects)
 
-    def _plans(self) -> Table:
+    def _plans(self) -> ReportTable:
         """Those that failed first, then from the lowest score."""
         worst = sorted(
             self.subjects, key=lambda plan: (plan not in self._failed, self.value(plan, "semantic_score") or 0)
@@ -93,8 +93,11 @@ class CheckView(View):
             ended = Cell("✕ failed", tone="worse") if plan in self._failed else Cell("no error")
             cells = (self.cell(self.overall.get((plan, metric))) for metric in _COLUMNS)
             rows.append(TableRow(plan, [ended, *(_UNREAD if cell.tone == "missing" else cell for cell in cells)]))
-        columns = [Column("outcome", words=True), *(Column(label, metric) for metric, label in _COLUMNS.items())]
-        return Table("plan", columns, rows, most_rows=_MOST_PLANS, order="worst")
+        columns = [
+            TableColumn("outcome", words=True),
+            *(TableColumn(label, metric) for metric, label in _COLUMNS.items()),
+        ]
+        return ReportTable("plan", columns, rows, most_rows=_MOST_PLANS, order="worst")
 
     def _emotions(self) -> ViewSection:
         paths = self.chart_data("emotion", EmotionPath)[:MOST_PANELS]
@@ -116,7 +119,7 @@ def _chart(path: EmotionPath) -> Chart:
         start, end = max(0, wanted.position - reach), min(1, wanted.position + reach)
         marks.append(Mark("hit" if wanted.hit else "missed", [(start, row), (end, row)]))
     marks.append(Mark("path", [(each.position, emotions.index(each.emotion)) for each in points], 0))
-    x, y = Scale("position in the story", 0, 1), Scale(None, labels=emotions)
+    x, y = ChartScale("position in the story", 0, 1), ChartScale(None, labels=emotions)
     missed = [f"{name(each.emotion)} at {each.position:g}" for each in asked if not each.hit]
     hits = f"Missed: {', '.join(missed)}." if missed else "All are hit." if asked else "The brief asks for none."
     cuts = left_out(len(path.points), MOST_ITEMS, "point"), left_out(len(path.waypoints), MOST_ITEMS, "waypoint")

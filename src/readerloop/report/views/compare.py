@@ -11,7 +11,7 @@ from readerloop.core.results import Figure, Result
 from readerloop.report.declared import better
 from readerloop.report.figures import clear_sign, counted, has_moved, interval, measured, name, number
 from readerloop.report.outcome import Outcome
-from readerloop.report.parts import Block, Cell, Column, Level, Table, TableRow, ViewSection, notes
+from readerloop.report.parts import Block, Cell, Level, ReportTable, TableColumn, TableRow, ViewSection, notes
 from readerloop.report.ranking import RankingSettings, RankingView, number_cell
 from readerloop.report.view import PlainVerdict
 from readerloop.report.views import view_of
@@ -136,9 +136,9 @@ class CompareView(RankingView):
             for row in shown
         ]
         labels = ["before", "after", *["change", "95% interval"][:width]]
-        columns = [*map(Column, labels), Column("gated", words=True), Column("subject", words=True)]
+        columns = [*map(TableColumn, labels), TableColumn("gated", words=True), TableColumn("subject", words=True)]
         still = ", ".join(dict.fromkeys(subject for subject, _ in self.overall if subject not in changed))
-        return [*([Table("metric", columns, rows)] if rows else []), *notes(still and f"No change: {still}")]
+        return [*([ReportTable("metric", columns, rows)] if rows else []), *notes(still and f"No change: {still}")]
 
     def _setback(self) -> str:
         rules = {finding.rule for finding in self.result.findings if finding.severity == "error"}

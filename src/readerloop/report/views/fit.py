@@ -13,21 +13,21 @@ from readerloop.report.charts import (
     SHARES,
     Chart,
     ChartData,
+    ChartScale,
     Mark,
-    Scale,
     Series,
     percent,
 )
-from readerloop.report.figures import counts, left_out, name
+from readerloop.report.figures import counts, left_out
 from readerloop.report.parts import (
     Block,
     Cell,
-    Column,
     Level,
     Note,
     Panels,
     Preformatted,
-    Table,
+    ReportTable,
+    TableColumn,
     TableRow,
     ViewSection,
     notes,
@@ -41,7 +41,6 @@ _LEGEND = {"real": 0, "simulated": 1}
 
 
 class FitSettings(RankingSettings):
-    path: str = ""
     out: str = "FILE"
     training_rows: int | None = None
     test_rows: int | None = None
@@ -86,7 +85,7 @@ class FitView(RankingView):
         settings = self.settings
         rows = counts(training_row=settings.training_rows, test_row=settings.test_rows)
         tested = "" if settings.test_from is None else f"tested one step ahead from {settings.test_from}"
-        return list(filter(None, [*super().facts(), name(settings.path), *rows, tested]))
+        return list(filter(None, [*super().facts(), *rows, tested]))
 
     def layout(self) -> Iterator[ViewSection]:
         yield self.leaderboard()
@@ -114,12 +113,12 @@ def _chart(each: Distributions) -> Chart:
         marks += [*(Mark("rule", [(0, y), (x, y)], style) for x, y in ends), Mark("dots", ends, style, 45)]
     rows = zip(labels, *both, strict=False)
     summary = "; ".join(f"{label}: real {percent(real)}, simulated {percent(made)}" for label, real, made in rows)
-    across, down = Scale("share", 0, 0.01, ".1~%"), Scale(None, labels=labels)
+    across, down = ChartScale("share", 0, 0.01, ".1~%"), ChartScale(None, labels=labels)
     caption = left_out(len(each.labels), MOST_ITEMS, "label")
     return Chart(each.name, marks, across, down, summary, _LEGEND, caption, height=max(220, 50 + 22 * len(labels)))
 
 
-def _table(each: Distributions) -> Table:
+def _table(each: Distributions) -> ReportTable:
     top = max(1e-9, *(value or 0 for value in (*each.real, *each.simulated)))
 
     def bar(sign: str, value: float | None) -> Cell:
@@ -131,4 +130,4 @@ def _table(each: Distributions) -> Table:
         if each.name != "retention" or label in _CHAPTERS_LISTED
     ]
     corner = {"retention": "kept at chapter", "dwell": "dwell, 2,500 words"}.get(each.name, each.name)
-    return Table(corner, [Column(label, words=words) for words in (False, True) for label in _LEGEND], rows)
+    return ReportTable(corner, [TableColumn(label, words=words) for words in (False, True) for label in _LEGEND], rows)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pydantic import Field
 
 from readerloop.report.figures import counted, counts, name
-from readerloop.report.parts import Cell, Column, Level, Table, TableRow, ViewSection
+from readerloop.report.parts import Cell, Level, ReportTable, TableColumn, TableRow, ViewSection
 from readerloop.report.ranking import RankingSettings, RankingView
 from readerloop.report.view import PlainVerdict
 
@@ -52,7 +52,7 @@ class ScoreView(RankingView):
         yield from self.curves(self.heat_maps("behavior_fidelity"), level=Level.SUMMARY)
         yield self.all_figures(Level.DETAILS)
 
-    def _arms(self) -> Table:
+    def _arms(self) -> ReportTable:
         control, rows = self.settings.control, []
         for arm in self.subjects:
             earned, kept = (self.overall.get((arm, metric)) for metric in _OWN)
@@ -60,5 +60,7 @@ class ScoreView(RankingView):
             if control is not None:
                 cells += Cell.with_interval(None if arm == control else self.overall.get((arm, "uplift")))
             rows.append(TableRow(self.with_role(arm), cells))
-        compared = [] if control is None else [Column("uplift", "uplift"), Column("95% interval")]
-        return Table("arm", [Column("readers"), *(Column(each, each) for each in _OWN), *compared], rows)
+        compared = [] if control is None else [TableColumn("uplift", "uplift"), TableColumn("95% interval")]
+        return ReportTable(
+            "arm", [TableColumn("readers"), *(TableColumn(each, each) for each in _OWN), *compared], rows
+        )

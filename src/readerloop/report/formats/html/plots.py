@@ -11,7 +11,7 @@ import vl_convert
 from markupsafe import Markup
 
 from readerloop.core.text import printable
-from readerloop.report.charts import Chart, Mark, Points, Scale
+from readerloop.report.charts import Chart, ChartScale, Mark, Points
 from readerloop.report.figures import name
 
 Spec = dict[str, Any]
@@ -98,7 +98,7 @@ def _signs(points: Points, sign: str, **placing: object) -> Spec:
     return _layer({"type": "text", "text": sign, "fill": "var(--ink)", "fontSize": 11, **placing}, points)
 
 
-def _channel(field: str, scale: Scale, rows: list[Spec]) -> Spec:
+def _channel(field: str, scale: ChartScale, rows: list[Spec]) -> Spec:
     axis: Spec = {"title": scale.title, "format": scale.format, "grid": field == "y"}
     known = [value for value in (scale.least, scale.most, *(row[field] for row in rows)) if value is not None]
     domain = [min(known, default=0), max(known, default=1)]
