@@ -9,6 +9,7 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
+from readerloop.cli import main
 from readerloop.cli.output import cause_of
 from readerloop.report.schemas import schema_text
 
@@ -30,6 +31,20 @@ def folder(tmp_path, monkeypatch):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text, encoding="utf-8")
     return tmp_path
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    """The command line in this process, which spares each call the imports."""
+
+    def run(*args):
+        monkeypatch.setattr(sys, "argv", ["readerloop", *map(str, args)])
+        with pytest.raises(SystemExit) as exited:
+            main()
+        return subprocess.CompletedProcess(args, exited.value.code, *capsys.readouterr())
+
+    monkeypatch.delenv("READERLOOP_DEBUG", raising=False)
+    return run
 
 
 @pytest.mark.parametrize(("plans", "code"), [(["good.yaml"], 0), (["bad.yaml"], 1), (["good.yaml", "broken.yaml"], 2)])
@@ -111,3 +126,8 @@ def test_schema_prints_one(cli):
 
 def test_a_full_disk_is_named_with_its_mend():
     assert cause_of(OSError(errno.ENOSPC, "No space left on device")).startswith("the disk is full. Free some space")
+
+
+def test_an_unknown_format_is_refused_before_the_run(cli, folder):
+    done = cli("check", "good.yaml", *STORY, "--format", "markdwn", "--out", "run")
+    assert (done.returncode, "Did you mean 'markdown'" in done.stderr, (folder / "run").exists()) == (2, True, False)

@@ -180,9 +180,9 @@ def test_every_format_gives_the_same_verdict(fields, verdict):
 
 @pytest.mark.parametrize("text", ["short", "`魔` " * 3000])
 def test_markdown_fits_a_comment_and_keeps_the_errors(text):
-    rows = [figure("semantic_score", None, f"{at}{text}", reason=f"{at}{text}") for at in range(300)]
+    rows = [figure("ncfu", None, f"{at}{text}", reason=f"{at}{text}") for at in range(300)]
     findings = [*[finding("w", "warning", message=text)] * 300, finding("last")]
-    report = render(Result(command="check", passed=False, results=rows, findings=findings), "markdown")
+    report = render(Result(command="bench", passed=False, results=rows, findings=findings), "markdown", details=True)
     assert len(report.encode()) < 65_536
     assert all(words in report for words in ("**error** `last`", "more findings", "more rows", "more reasons"))
 
