@@ -6,7 +6,7 @@ import polars as pl
 
 from readerloop.core.errors import InputError, shown
 from readerloop.logs.log import Provenance, counted
-from readerloop.logs.reading.columns import BOOK_WORDS, Column, listed, option, snake
+from readerloop.logs.reading.columns import BOOK_WORDS, MappedColumn, listed, option, snake
 from readerloop.logs.reading.ids import inherit
 from readerloop.logs.reading.inference import UnreadColumns, describes_the_reader
 from readerloop.logs.reading.table import ROW, SourceTable, distinct
@@ -26,7 +26,7 @@ _TITLE = (
 _ONE_BOOK = f"If the log is of one book, use {option('book', '')}"
 
 
-def separate_books(rows: pl.DataFrame, column: Column, provenance: Provenance) -> pl.DataFrame:
+def separate_books(rows: pl.DataFrame, column: MappedColumn, provenance: Provenance) -> pl.DataFrame:
     """`book` becomes the scenario, or a part of it where a scenario has several."""
     books = len(distinct(rows["book"]))
     if books < 2:
@@ -47,7 +47,7 @@ def separate_books(rows: pl.DataFrame, column: Column, provenance: Provenance) -
     return rows
 
 
-def _are_books(rows: pl.DataFrame, column: Column, books: int) -> bool:
+def _are_books(rows: pl.DataFrame, column: MappedColumn, books: int) -> bool:
     """False for the names of one book's chapters. Refuses what may be the chapters of several, or readers' copies."""
     pairs = rows.select("book", "chapter").drop_nulls().unique() if "chapter" in rows else None
     are_short = pairs is not None and len(pairs) < 1.5 * books and pairs["chapter"].n_unique() > 1
@@ -60,7 +60,7 @@ def _are_books(rows: pl.DataFrame, column: Column, books: int) -> bool:
     return True
 
 
-def check_repeats(rows: pl.DataFrame, as_above: pl.Series, table: SourceTable, columns: list[Column]) -> None:
+def check_repeats(rows: pl.DataFrame, as_above: pl.Series, table: SourceTable, columns: list[MappedColumn]) -> None:
     """Refuses where readers have a chapter twice, and some other column nearly always tells the two rows apart."""
     read = {column.place for column in columns if column.ours != "item"}
     places = [place for place in range(len(table.names)) if place not in read]
@@ -84,7 +84,7 @@ def check_repeats(rows: pl.DataFrame, as_above: pl.Series, table: SourceTable, c
             raise InputError(cause, mend=f"{mend}. {_ONE_BOOK}")
 
 
-def check_unread(rows: pl.DataFrame, rest: UnreadColumns, columns: list[Column]) -> None:
+def check_unread(rows: pl.DataFrame, rest: UnreadColumns, columns: list[MappedColumn]) -> None:
     """Refuses where an unread column may hold books, though no reader has a chapter twice. `rows` are sorted views."""
     places = set(rest.places).difference(column.place for column in columns if column.ours != "item")
     suspects = [place for place in places if not describes_the_reader(rest.table.names[place])]

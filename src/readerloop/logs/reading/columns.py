@@ -64,7 +64,7 @@ Basis = Literal["option", "name", "guess", "values"]
 
 
 @dataclass(frozen=True)
-class Column:
+class MappedColumn:
     ours: str
     theirs: str
     place: int
@@ -143,7 +143,7 @@ class ColumnMap:
             return True
         return bool(_EVENT_PROPERTIES.fullmatch(plain) or _USER_PROPERTIES.fullmatch(plain))
 
-    def match(self, names: list[str], unread: list[str]) -> list[Column]:
+    def match(self, names: list[str], unread: list[str]) -> list[MappedColumn]:
         """The columns to read. `unread` are the nested properties of which only the name was kept."""
         columns = self._asked_for(names, unread)
         taken = {column.place for column in columns}
@@ -187,7 +187,7 @@ class ColumnMap:
             return name.rpartition(".")[2]
         return rest if dot and is_holder and squashed(parent) not in self._objects else name
 
-    def _asked_for(self, names: list[str], unread: list[str]) -> list[Column]:
+    def _asked_for(self, names: list[str], unread: list[str]) -> list[MappedColumn]:
         parents = {squashed(name.rpartition(".")[0]) for name in names}
         return [
             _column(ours, names, _place(theirs, names, unread), "option")
@@ -216,9 +216,9 @@ def _is_of_user(name: str) -> bool:
     return _USER_PROPERTIES.fullmatch(squashed(name.rpartition(".")[0])) is not None and _leaf(name) != "id"
 
 
-def _column(ours: str, names: list[str], place: int, basis: Basis) -> Column:
+def _column(ours: str, names: list[str], place: int, basis: Basis) -> MappedColumn:
     in_ms = ours in _IN_MS or (ours in DWELLS and _MS.search(snake(names[place])) is not None)
-    return Column(_IN_MS.get(ours, ours), names[place], place, basis, in_ms)
+    return MappedColumn(_IN_MS.get(ours, ours), names[place], place, basis, in_ms)
 
 
 def _place(theirs: str, names: list[str], unread: list[str]) -> int:
@@ -233,25 +233,25 @@ def _place(theirs: str, names: list[str], unread: list[str]) -> int:
     return places[0]
 
 
-def _check_single(columns: list[Column]) -> None:
-    first: dict[str, Column] = {}
+def _check_single(columns: list[MappedColumn]) -> None:
+    first: dict[str, MappedColumn] = {}
     for column in columns:
         if (other := first.setdefault(column.ours, column)) is not column:
             cause = f"columns {shown(other.theirs)} and {shown(column.theirs)} both stand for {shown(column.ours)}"
             raise InputError(cause, mend="Remove or rename one, or choose with --column")
 
 
-def unread_places(columns: list[Column], names: list[str], unread: list[str]) -> list[int]:
+def unread_places(columns: list[MappedColumn], names: list[str], unread: list[str]) -> list[int]:
     parents = {name.rpartition(".")[0] for name in names + unread}
     used = {column.place for column in columns}
     return [place for place, name in enumerate(names) if place not in used and name not in parents and name]
 
 
-def _ignored(columns: list[Column], names: list[str], unread: list[str]) -> list[str]:
+def _ignored(columns: list[MappedColumn], names: list[str], unread: list[str]) -> list[str]:
     return [names[place] for place in unread_places(columns, names, unread)] + unread
 
 
-def _check_needed(columns: list[Column], names: list[str], unread: list[str]) -> None:
+def _check_needed(columns: list[MappedColumn], names: list[str], unread: list[str]) -> None:
     read = {column.ours for column in columns}
     for needed in (["reader", "anonymous_id"], ["chapter", "time"]):
         if not any(name in read for name in needed):
@@ -262,7 +262,7 @@ def _check_needed(columns: list[Column], names: list[str], unread: list[str]) ->
             raise InputError(cause, mend=f"Name it, as in {options[0]}")
 
 
-def report(columns: list[Column], names: list[str], unread: list[str], provenance: Provenance) -> None:
+def report(columns: list[MappedColumn], names: list[str], unread: list[str], provenance: Provenance) -> None:
     read = {column.ours: column.theirs for column in columns}
     ignored = _ignored(columns, names, unread)
     provenance.facts |= {"columns": read, "ignored": ignored}

@@ -9,7 +9,7 @@ import polars as pl
 
 from readerloop.core.errors import InputError, shown, unknown_name
 from readerloop.logs.log import Provenance, counted
-from readerloop.logs.reading.columns import Column, option, snake, squashed
+from readerloop.logs.reading.columns import MappedColumn, option, snake, squashed
 from readerloop.logs.reading.ids import UNNAMED, inherit
 from readerloop.logs.reading.table import ROW, distinct
 
@@ -97,7 +97,9 @@ def about_chapters(rows: pl.DataFrame, unit: str, provenance: Provenance) -> pl.
     return rows.drop_nulls("chapter")
 
 
-def mark_views(rows: pl.DataFrame, column: Column | None, asked: Sequence[str], provenance: Provenance) -> pl.DataFrame:
+def mark_views(
+    rows: pl.DataFrame, column: MappedColumn | None, asked: Sequence[str], provenance: Provenance
+) -> pl.DataFrame:
     """`IS_VIEW` in place of `event`, if some rows are not views. A comment event sets `comment`."""
     if column is None or not rows["event"].count():
         if asked:
@@ -136,7 +138,7 @@ def _named(asked: Sequence[str], names: list[str]) -> list[str]:
     return [name for name in names if squashed(name) in map(squashed, asked)]
 
 
-def _evident(names: list[str], reactions: list[str], column: Column, events: pl.Series) -> list[str]:
+def _evident(names: list[str], reactions: list[str], column: MappedColumn, events: pl.Series) -> list[str]:
     """The views, where the names leave no doubt: one plain name for a view beside reactions, or only one name."""
     others = [name for name in names if name not in reactions]
     likely = [name for name in others if _VIEW.fullmatch(squashed(name))]

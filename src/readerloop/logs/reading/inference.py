@@ -10,7 +10,7 @@ import polars as pl
 from readerloop.core.errors import InputError, shown
 from readerloop.logs.log import Provenance
 from readerloop.logs.reading import events
-from readerloop.logs.reading.columns import Column, ColumnMap, listed, option, snake, unread_places
+from readerloop.logs.reading.columns import ColumnMap, MappedColumn, listed, option, snake, unread_places
 from readerloop.logs.reading.loading import load
 from readerloop.logs.reading.table import ROW, SAMPLE, ColumnCells, SourceTable, distinct
 from readerloop.logs.reading.times import look_like_times
@@ -91,19 +91,19 @@ def _kinds(values: pl.Series) -> int:
     return len(distinct(values)) + values.has_nulls()
 
 
-def unread(table: SourceTable, columns: list[Column]) -> UnreadColumns:
+def unread(table: SourceTable, columns: list[MappedColumn]) -> UnreadColumns:
     """`item` counts as unread, since it may hold books."""
     return UnreadColumns(table, unread_places([c for c in columns if c.ours != "item"], table.names, table.unread))
 
 
 def with_inferred(
     rows: pl.DataFrame,
-    columns: list[Column],
+    columns: list[MappedColumn],
     rest: UnreadColumns,
     wanted: ColumnMap,
     views: Sequence[str],
     provenance: Provenance,
-) -> tuple[pl.DataFrame, list[Column]]:
+) -> tuple[pl.DataFrame, list[MappedColumn]]:
     """The rows and their columns, with `event` and `time` where unread columns hold them."""
     found = []
     if "event" not in wanted.asked and not _names_events(rows, columns, views):
@@ -119,7 +119,7 @@ def with_inferred(
     return rows.with_columns(load(rest.table, found)[0].drop(ROW)), kept + found
 
 
-def _names_events(rows: pl.DataFrame, columns: list[Column], views: Sequence[str]) -> bool:
+def _names_events(rows: pl.DataFrame, columns: list[MappedColumn], views: Sequence[str]) -> bool:
     """Whether the column that its name chose does tell one event from another."""
     column = next((column for column in columns if column.ours == "event"), None)
     if column is None:
@@ -130,7 +130,7 @@ def _names_events(rows: pl.DataFrame, columns: list[Column], views: Sequence[str
     return len(names) > 1 and (column.basis != "guess" or events.has_known(names))
 
 
-def _event_column(rows: pl.DataFrame, rest: UnreadColumns, views: Sequence[str]) -> list[Column]:
+def _event_column(rows: pl.DataFrame, rest: UnreadColumns, views: Sequence[str]) -> list[MappedColumn]:
     names = rest.table.names
     verdicts = {
         place: events.judge_column(rows, values, views, is_suspect=not describes_the_reader(names[place]))
@@ -138,7 +138,7 @@ def _event_column(rows: pl.DataFrame, rest: UnreadColumns, views: Sequence[str])
     }
     sure, doubtful = ([place for place in verdicts if verdicts[place] == kind] for kind in ("events", "doubtful"))
     if len(sure) == 1:
-        return [Column("event", names[sure[0]], sure[0], "values")]
+        return [MappedColumn("event", names[sure[0]], sure[0], "values")]
     if places := sure or doubtful:
         values = sorted(distinct(rest.labels[str(places[0])]).cast(pl.String))
         cause = f"{listed([names[place] for place in places])} may name each row's event, as in {listed(values[:6])}"
@@ -147,7 +147,7 @@ def _event_column(rows: pl.DataFrame, rest: UnreadColumns, views: Sequence[str])
     return []
 
 
-def _time_column(rows: pl.DataFrame, rest: UnreadColumns) -> list[Column]:
+def _time_column(rows: pl.DataFrame, rest: UnreadColumns) -> list[MappedColumn]:
     if not rest.places:
         return []
     who = [name for name in ("reader", "anonymous_id") if name in rows]
@@ -162,7 +162,7 @@ def _time_column(rows: pl.DataFrame, rest: UnreadColumns) -> list[Column]:
         cause = f"each of {listed([names[place] for place in places])} may be the time of a row's event"
         mend = f"Name one, as in {option('time', names[places[0]])}. If none is, use {option('time', '')}"
         raise InputError(cause, mend=mend)
-    return [Column("time", names[place], place, "values") for place in places]
+    return [MappedColumn("time", names[place], place, "values") for place in places]
 
 
 def _are_times_of_events(rows: pl.DataFrame, values: pl.Series, name: str) -> bool:

@@ -9,7 +9,7 @@ from contextlib import suppress
 import polars as pl
 
 from readerloop.core.errors import InputError, shown
-from readerloop.logs.reading.columns import DWELLS, FLAGS, TEXTS, Column
+from readerloop.logs.reading.columns import DWELLS, FLAGS, TEXTS, MappedColumn
 from readerloop.logs.reading.ids import MISSING_ID, NULLS, ROUNDED
 from readerloop.logs.reading.table import ROW, SAMPLE, SourceTable, distinct
 from readerloop.logs.reading.times import ISO_FORMS, iso_time
@@ -24,7 +24,7 @@ _PAIRS = (("true", "false"), ("1", "0"), ("True", "False"), ("TRUE", "FALSE"))
 _NO_COMMENT = ["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NULL", "null", "NaN", "nan", "None", "\\N", "-"]
 
 
-def load(table: SourceTable, columns: list[Column]) -> tuple[pl.DataFrame, Mark]:
+def load(table: SourceTable, columns: list[MappedColumn]) -> tuple[pl.DataFrame, Mark]:
     """`ROW` and each column under our name, and the file's decimal mark."""
     frame = table.scan(sorted({column.place for column in columns}))
     schema = frame.collect_schema()
@@ -40,7 +40,7 @@ def load(table: SourceTable, columns: list[Column]) -> tuple[pl.DataFrame, Mark]
     return pl.DataFrame([rows[ROW], *(_trimmed(rows[column.ours]) for column in columns)]), mark
 
 
-def _parsed(table: SourceTable, columns: list[Column], sample: pl.DataFrame, plain: Ways) -> Loaded | None:
+def _parsed(table: SourceTable, columns: list[MappedColumn], sample: pl.DataFrame, plain: Ways) -> Loaded | None:
     """As `_collected`, or None if a later cell is not of the type that the sample showed."""
     types = {name: dtype for name, way in plain.items() if (dtype := _native_type(sample[name], way))}
     places = {column.ours: str(column.place) for column in columns}
@@ -83,7 +83,7 @@ def _collected(frame: pl.LazyFrame, sample: pl.DataFrame, plain: Ways) -> Loaded
     return rows, [name for name in plain if rows[f"#{name}"].any()]
 
 
-def _flat(column: Column, dtype: pl.DataType) -> pl.Expr:
+def _flat(column: MappedColumn, dtype: pl.DataType) -> pl.Expr:
     """A typed file's column as text, numbers, flags or times."""
     cells, ours = pl.col(str(column.place)), column.ours
     if dtype.is_nested():

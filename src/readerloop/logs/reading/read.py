@@ -9,7 +9,7 @@ import polars as pl
 from readerloop.core.errors import InputError, shown
 from readerloop.logs.log import Provenance, ViewLog, counted
 from readerloop.logs.reading import books, events, ids, inference, merging, streams
-from readerloop.logs.reading.columns import TEXTS, Column, ColumnMap, listed, option, report
+from readerloop.logs.reading.columns import TEXTS, ColumnMap, MappedColumn, listed, option, report
 from readerloop.logs.reading.formats import open_table
 from readerloop.logs.reading.loading import load
 from readerloop.logs.reading.table import ROW, ColumnCells, SourceTable, distinct, remade
@@ -79,7 +79,7 @@ def _final(values: pl.Series) -> pl.Series:
 
 def _events(
     table: SourceTable, wanted: ColumnMap, view_events: Sequence[str], provenance: Provenance
-) -> tuple[pl.DataFrame, list[Column], inference.UnreadColumns]:
+) -> tuple[pl.DataFrame, list[MappedColumn], inference.UnreadColumns]:
     """The rows about chapters, with each column in our type and unit, and the columns that were and were not read."""
     read = wanted.match(table.names, table.unread)
     rows, mark = load(table, read)
@@ -124,7 +124,7 @@ def _events(
     return books.separate_books(rows, columns["book"], provenance) if "book" in rows else rows, read, rest
 
 
-def _times(column: Column, cells: ColumnCells, provenance: Provenance) -> pl.Series:
+def _times(column: MappedColumn, cells: ColumnCells, provenance: Provenance) -> pl.Series:
     try:
         return times(cells, provenance)
     except InputError as error:

@@ -13,7 +13,7 @@ import polars as pl
 from readerloop.core.errors import InputError, shown
 from readerloop.core.records import MAX_CHAPTER
 from readerloop.logs.log import AXIS, WANT, Provenance
-from readerloop.logs.reading.columns import DWELLS, FLAGS, PROBABILITIES, Column, option, snake
+from readerloop.logs.reading.columns import DWELLS, FLAGS, PROBABILITIES, MappedColumn, option, snake
 from readerloop.logs.reading.table import ColumnCells
 
 _LONG_DWELL = 3600
@@ -50,7 +50,7 @@ _SCALES = {
 }
 
 
-def measured(column: Column, cells: ColumnCells, mark: Mark, provenance: Provenance) -> pl.Series:
+def measured(column: MappedColumn, cells: ColumnCells, mark: Mark, provenance: Provenance) -> pl.Series:
     if column.ours in FLAGS:
         return cells.values if cells.values.dtype == pl.Boolean else _by_distinct(cells, _flags)
     return _measure(column, cells, mark, provenance)
@@ -68,7 +68,7 @@ def _by_distinct(cells: ColumnCells, read: Callable[[ColumnCells], pl.Series]) -
     return cells.values.to_physical().replace_strict(distinct.to_physical(), meanings, default=None)
 
 
-def _measure(column: Column, cells: ColumnCells, mark: Mark, provenance: Provenance) -> pl.Series:
+def _measure(column: MappedColumn, cells: ColumnCells, mark: Mark, provenance: Provenance) -> pl.Series:
     scale = scale_of(column.ours)
     if cells.values.dtype.is_numeric():
         values = cells.values.cast(pl.Float64)
@@ -92,7 +92,7 @@ def _categories(cells: ColumnCells, reason: InputError, provenance: Provenance) 
     return cells.values
 
 
-def _in_seconds(column: Column, values: pl.Series, provenance: Provenance) -> pl.Series:
+def _in_seconds(column: MappedColumn, values: pl.Series, provenance: Provenance) -> pl.Series:
     name = shown(column.theirs)
     if column.in_ms:
         provenance.facts["converted"][column.ours] = "milliseconds"
