@@ -1,13 +1,29 @@
 import json
 from importlib.resources import files
+from subprocess import CompletedProcess
 
 import pytest
 
 from readerloop import Engine, Feedback, load_story
+from readerloop.cli import main
 
 pytestmark = pytest.mark.slow
 
 STORY = str(files("readerloop.starter") / "story.yaml")
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    """The command in this process, since these tests run it dozens of times."""
+
+    def run(*args, cwd="."):
+        with monkeypatch.context() as patch, pytest.raises(SystemExit) as stop:
+            patch.chdir(cwd)
+            patch.setattr("sys.argv", ["readerloop", *map(str, args)])
+            main()
+        return CompletedProcess(args, stop.value.code, *capsys.readouterr())
+
+    return run
 
 
 @pytest.fixture
