@@ -1,5 +1,6 @@
 """Every metric, measured on methods whose right figure is known."""
 
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -7,10 +8,13 @@ import numpy as np
 import pytest
 
 from readerloop import metrics
-from readerloop.bench.arms import Arms
+from readerloop.bench import measures
+from readerloop.bench.arms import Arms, Watch, oracle
 from readerloop.bench.experiment import Experiment
+from readerloop.bench.figures import metric_names
 from readerloop.bench.measures.encoder import BehaviourWatch
 from readerloop.bench.run import run_bench
+from readerloop.core.records import UNTOUCHED_MOOD
 from readerloop.methods.loading import BUILT_INS
 from readerloop.sim.scenarios import SCENARIOS
 from readerloop.sim.world import load_world
@@ -54,6 +58,8 @@ def test_the_engine_is_clean():
 def test_composites_follow_from_their_components():
     parts = [value(name) for name in ("behavior_fidelity", "state_delta_cosine", "counterfactual_consistency", "ece")]
     assert value("encoder_state_score") == pytest.approx(float(metrics.encoder_state_score(*parts)))
+    credit = [value(name) for name in ("culprit_event_f1", "state_field_f1", "credit_ndcg", "repair_gain_correlation")]
+    assert value("feedback_credit_assignment") == pytest.approx(float(metrics.feedback_credit_assignment(*credit)))
     assert value("behavior_fidelity") > value("base_rate_fidelity") == pytest.approx(0.39, abs=0.02)
 
 
@@ -85,3 +91,58 @@ def test_behaviour_rows_end_at_each_drawn_quit():
     arms.met(learner, [watch])
     rows = watch.jackknifed(np.zeros(2000, int), 1)[0].n
     assert rows / 2000 == pytest.approx(11.3, abs=0.6)  # the area under the real retention curve
+
+
+class Beliefs(Watch):
+    """The rows that a user would collect to call the public functions."""
+
+    def __init__(self, learner):
+        super().__init__()
+        self.learner, self.rows = learner, []
+
+    def before(self, arm, plan):
+        readers = arm.readers
+        if measures.is_quarter_end(readers):
+            states = self.learner.state(readers.chapter, readers.context), readers.truth()
+            untouched = np.array([*STORY.axes.values(), *UNTOUCHED_MOOD.values()], np.float32)[:, None]
+            changes = [np.vstack([s.preferences, s.trust, s.fatigue, s.satisfaction]) - untouched for s in states]
+            self.rows.append([*changes, self.learner.confidence(readers.chapter, readers.context)])
+
+
+def test_the_public_functions_give_the_reported_figures():
+    experiment = Experiment(STORY, load_world(), (SCENARIOS["explicit"],), (), 300, 24, seed=0)
+    arms = Arms.of(experiment, experiment.shards()[0])
+    beliefs = Beliefs(arms.instance(BUILT_INS["engine"], "met"))
+    model, gold = arms.met(beliefs.learner, [beliefs]).returns, arms.fresh.fork().run(oracle).returns
+    believed, true, confidence = map(np.hstack, zip(*beliefs.rows, strict=True))
+    claimed = np.abs(believed) > 1e-6
+    expected = {
+        "ncfu": metrics.ncfu(model, arms.control.returns, gold),
+        "regret_to_oracle": metrics.regret_to_oracle(gold, model),
+        "state_delta_cosine": metrics.state_delta_cosine(believed.T, true.T),
+        "calibration_ece": metrics.calibration_ece(confidence[claimed], (believed * true > 0)[claimed]),
+    }
+    assert {metric: value(metric) for metric in expected} == pytest.approx(expected, abs=1e-6)
+
+
+A_NEW_MEASURE = """
+import numpy as np
+from readerloop.bench.measures import Measurement
+
+MEASUREMENT = Measurement(
+    order=100,
+    probe=lambda probe: {"members": np.full(len(probe.sample.shard.readers), len(probe.members))},
+    estimates=lambda sample, subject: {"member_count": sample.rate(subject, "members", "sampled", "")},
+)
+"""
+
+
+def test_a_new_module_is_measured_without_being_listed(tmp_path, monkeypatch, request):
+    (tmp_path / "members.py").write_text(A_NEW_MEASURE)
+    monkeypatch.setattr(measures, "__path__", [*measures.__path__, str(tmp_path)])
+    measures.measurements.cache_clear()
+    request.addfinalizer(measures.measurements.cache_clear)
+    request.addfinalizer(lambda: sys.modules.pop(f"{measures.__name__}.members", None))
+    found = run_bench(STORY, ["no_update"], scenarios=["explicit"], readers=20, chapters=4, sample=2)
+    assert found.figure("member_count", "no_update").value == 2
+    assert metric_names()[-1] == "member_count"
