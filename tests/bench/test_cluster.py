@@ -129,7 +129,7 @@ def test_losing_the_scheduler_is_an_error_and_no_hang(dask, cli, tmp_path):
 
 @pytest.mark.slow
 def test_the_documented_commands_listen_on_loopback_alone(tmp_path):
-    page = (Path(__file__).parents[2] / "docs/bench.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/guides/bench.md").read_text(encoding="utf-8")
     address = free_address()
     port = address.rpartition(":")[2]
     lines = [line.replace("8786", port) for line in page.splitlines() if line.startswith("dask ")]

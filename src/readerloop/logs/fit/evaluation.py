@@ -1,7 +1,7 @@
 """How well the test rows were predicted, by the fitted world and by the training rows' rates."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
@@ -10,9 +10,9 @@ from readerloop.blocks import Flags, Floats, Ints
 from readerloop.core.results import ALL, Figure
 from readerloop.logs.fit.encoder import PREDICTED
 from readerloop.metrics import fidelity
-from readerloop.metrics.calibration import brier, ece, norm_mae_log
+from readerloop.metrics.calibration import brier, ece
 from readerloop.metrics.intervals import jackknife
-from readerloop.metrics.ranking import auc, auc_within, average_precision
+from readerloop.metrics.ranking import auc_within
 
 FITTED, BASE_RATE = "fitted", "base_rate"
 OUTCOMES = PREDICTED | {"dwell_seconds": "predicted_dwell_seconds"}
@@ -70,26 +70,18 @@ def figures(
 
 
 def _statistics(happened: Columns, predictions: Columns, reader: Ints, rows: Flags) -> dict[str, float]:
-    def part(name: str, score: Callable[[Floats, Floats, Flags], float]) -> float:
-        if name not in happened or not (known := rows & ~np.isnan(happened[name])).any():
-            return math.nan
-        return score(happened[name][known], predictions[OUTCOMES[name]][known], known)
-
-    errors = [part(name, lambda outcome, chance, _: ece(chance, outcome)) for name in PREDICTED]
-    parts = {
-        "auc_continue": part("continued", lambda outcome, chance, _: auc(outcome, chance)),
-        "auprc_comment": part("commented", lambda outcome, chance, _: average_precision(outcome, chance)),
-        "norm_mae_log_dwell": part("dwell_seconds", lambda seconds, guess, _: norm_mae_log(seconds, guess)),
-        "ece_behavior": float(np.mean(errors[:2] if math.isnan(errors[2]) else errors)),
+    known = {name: rows & ~np.isnan(values) for name, values in happened.items()}
+    pairs = {
+        name: (happened[name][kept], predictions[OUTCOMES[name]][kept]) for name, kept in known.items() if kept.any()
     }
+    parts = fidelity.fidelity_components(*map(pairs.get, ("continued", "commented", "dwell_seconds", "fast_swipe")))
+    outcome, chance = pairs.get("continued", (np.empty(0), np.empty(0)))
     return {
         "behavior_fidelity": fidelity.weighed(*parts.values()),
         **parts,
-        "auc_within_reader": part(
-            "continued", lambda outcome, chance, known: auc_within(outcome, chance, reader[known])
-        ),
-        "calibration_ece": errors[0],
-        "brier_score": part("continued", lambda outcome, chance, _: brier(chance, outcome)),
+        "auc_within_reader": auc_within(outcome, chance, reader[known["continued"]]) if len(outcome) else math.nan,
+        "calibration_ece": ece(chance, outcome),
+        "brier_score": brier(chance, outcome),
     }
 
 

@@ -7,7 +7,7 @@ import polars as pl
 
 from readerloop.logs.score.horizon import Horizon
 from readerloop.logs.score.population import Population
-from readerloop.logs.score.predictions import BINS, EVENTS, is_predicted, pairs
+from readerloop.logs.score.predictions import EVENTS, is_predicted, pairs
 from readerloop.metrics.calibration import reliability
 
 MOST_POINTS = 500

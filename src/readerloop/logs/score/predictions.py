@@ -10,8 +10,8 @@ import polars as pl
 
 from readerloop.blocks import Floats, Ints
 from readerloop.logs.score.population import STREAMS_AT_ONCE, Figures, Population, by_cell, estimate
-from readerloop.metrics.calibration import bin_of
-from readerloop.metrics.fidelity import weighed
+from readerloop.metrics.calibration import BINS, bin_of, calibration_error, squared_errors
+from readerloop.metrics.fidelity import base_rate_fidelity, weighed
 from readerloop.metrics.intervals import Estimate, combined
 from readerloop.metrics.ranking import ClassScores, wins_within
 from readerloop.metrics.sums import EPSILON, Array, blocks
@@ -25,7 +25,6 @@ PREDICTED_BY = {
 EVENTS = ("continued", "commented", "fast_swipe")
 COMPONENTS = ("auc_continue", "auprc_comment", "norm_mae_log_dwell", "ece_behavior")
 _NO_PAIRS = "no row here has both the prediction and its outcome"
-BINS = 10
 LEVELS = 4096
 _EDGES_FROM = 1 << 18
 _STEPS = 1 << 20
@@ -147,7 +146,7 @@ def _auc_within(population: Population, rows: Pairs) -> Iterator[Estimate]:
 
 
 def _brier(population: Population, rows: Pairs) -> Iterator[Estimate]:
-    errors = population.table(np.square(rows.predicted - rows.happened), rows.stream)
+    errors = population.table(squared_errors(rows.predicted, rows.happened), rows.stream)
     table = population.table(streams=rows.stream)
     for part in population.parts:
         yield estimate(population.ratio(part.of(errors), part.of(table)), part.of(table), _why(part.of(table)))
@@ -161,7 +160,7 @@ def _ece(population: Population, rows: Pairs) -> Iterator[Estimate]:
         np.add.at(gaps.reshape(-1), bin_of(predicted, BINS) * population.clusters + at, happened - predicted)
     for part in population.parts:
         counts = part.of(table)
-        yield estimate(np.abs(population.ratio(part.of(gaps), counts)).sum(axis=0), counts, _why(counts))
+        yield estimate(calibration_error(population.ratio(part.of(gaps), counts)), counts, _why(counts))
 
 
 def _dwell_error(population: Population, rows: Pairs) -> Iterator[Estimate]:
@@ -185,7 +184,6 @@ def _dwell_error(population: Population, rows: Pairs) -> Iterator[Estimate]:
 
 
 def _base_rate(population: Population) -> Iterator[Estimate]:
-    """A constant has AUC 1/2, the comment rate as its precision, the median's dwell error, and no calibration error."""
     commented, no_rows = pl.col("commented"), "no row here has a value for commented"
     if population.log.has("p_comment"):
         commented = pl.when(pl.col("p_comment").is_not_null()).then(commented)
@@ -195,8 +193,9 @@ def _base_rate(population: Population) -> Iterator[Estimate]:
     tables = [population.table(population.by_stream(column)) for column in columns]
     for part in population.parts:
         comments, counts, stayed, left = map(part.of, tables)
-        ranked = 0.5 if comments.any() and stayed.any() and left.any() else np.nan
-        values = weighed(np.array(ranked), population.ratio(comments, counts), np.ones(1), np.zeros(1))
+        values = base_rate_fidelity(population.ratio(comments, counts))
+        if not (comments.any() and stayed.any() and left.any()):
+            values[:] = np.nan
         reason = "it needs a comment, a row that continued and one that did not" if counts.any() else no_rows
         yield estimate(values, counts, reason)
 

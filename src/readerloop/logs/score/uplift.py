@@ -14,7 +14,7 @@ from readerloop.core.errors import InputError, shown, unknown_name
 from readerloop.core.results import ALL
 from readerloop.logs.score.population import CLUSTERS, Population, Subgroup
 from readerloop.metrics.intervals import Estimate
-from readerloop.metrics.uplift import normalised_uplift
+from readerloop.metrics.uplift import bounded_uplift, normalised_uplift
 
 METRICS = ("uplift", "ncfu", "ncfu_bounded", "regret_to_oracle")
 _QUIT_OR_BEHIND = (
@@ -103,7 +103,7 @@ def _rows(arms: _Arms, part: Subgroup, roles: Roles) -> dict[str, Estimate]:
     if roles.control is not None and roles.gold is not None:
         own, control, gold = arms.alike(part, roles.control, roles.gold)
         ncfu = _compared(normalised_uplift(own.values, control.values, gold.values), own, control, gold)
-        rows |= {"ncfu": ncfu, "ncfu_bounded": replace(ncfu, values=ncfu.values.clip(0, 1))}
+        rows |= {"ncfu": ncfu, "ncfu_bounded": replace(ncfu, values=bounded_uplift(ncfu.values))}
     if roles.gold is not None:
         own, gold = arms.alike(part, roles.gold)
         rows["regret_to_oracle"] = _compared(gold.values - own.values, own, gold)
