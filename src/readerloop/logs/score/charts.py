@@ -8,7 +8,7 @@ import polars as pl
 from readerloop.logs.score.horizon import Horizon
 from readerloop.logs.score.population import Population
 from readerloop.logs.score.predictions import EVENTS, is_predicted, pairs
-from readerloop.metrics.calibration import reliability
+from readerloop.metrics.calibration import BINS, reliability
 
 MOST_POINTS = 500
 
