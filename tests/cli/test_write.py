@@ -17,10 +17,11 @@ def cli(monkeypatch, capsys):
     """The command in this process, since these tests run it dozens of times."""
 
     def run(*args, cwd="."):
-        with monkeypatch.context() as patch, pytest.raises(SystemExit) as stop:
+        with monkeypatch.context() as patch:
             patch.chdir(cwd)
             patch.setattr("sys.argv", ["readerloop", *map(str, args)])
-            main()
+            with pytest.raises(SystemExit) as stop:
+                main()
         return CompletedProcess(args, stop.value.code, *capsys.readouterr())
 
     return run
