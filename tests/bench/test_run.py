@@ -7,10 +7,17 @@ import numpy as np
 import pytest
 
 from readerloop import InputError, Story
+from readerloop.bench.arms import Arms, oracle
+from readerloop.bench.experiment import ORACLE, Experiment
 from readerloop.bench.figures import metric_names
+from readerloop.bench.measures import uplift
 from readerloop.bench.run import run_bench
+from readerloop.bench.summary import CONTROL, Sample, Summary
 from readerloop.checks.plan import PLAN_METRICS
+from readerloop.methods.loading import BUILT_INS
 from readerloop.metrics.catalog import DECLARATIONS
+from readerloop.metrics.intervals import pooled
+from readerloop.sim.scenarios import SCENARIOS
 from readerloop.sim.world import load_world
 from readerloop.starter import example_story
 
@@ -206,10 +213,25 @@ def test_concurrent_calls_give_the_same_figures():
 
 @pytest.mark.slow
 def test_the_interval_covers_the_large_sample_value():
-    def overall(**options):
-        return run("moving_average", scenarios=["explicit", "implicit"], **options).figure("ncfu", "moving_average")
+    scenarios, world = ["explicit", "implicit"], load_world()
 
-    truth, rows = overall(readers=60_000, seed=-1).value, [overall(seed=seed) for seed in range(400)]
+    def in_full(**options):
+        return run("moving_average", scenarios=scenarios, **options).figure("ncfu", "moving_average")
+
+    def estimate(scenario, seed):
+        """Only the three arms of this figure, since a whole run has seven and hundreds of other rows."""
+        experiment = Experiment(STORY, world, (SCENARIOS[scenario],), (), 200, 16, seed)
+        arms = Arms.of(experiment, experiment.shards()[0])
+        met, gold = arms.met(arms.instance(BUILT_INS["moving_average"], "met")), arms.fresh.fork().run(oracle)
+        returns = {("m", "return"): met.returns, (CONTROL, "return"): arms.control.returns}
+        values = returns | {(ORACLE, "return"): gold.returns, ("m", "retention"): met.read_last}
+        summary = Summary.of(values, met.readers.who.segment, len(world.segments), met.readers.draws)
+        return uplift.MEASUREMENT.estimates(Sample(summary, None), "m")["ncfu"]
+
+    overall = (pooled([estimate(scenario, seed) for scenario in scenarios]) for seed in range(400))
+    rows = [each.figure("moving_average", "all", "all", "ncfu") for each in overall]
+    assert rows[0] == in_full(seed=0)
+    truth = in_full(readers=60_000, seed=-1).value
     assert 0.92 <= np.mean([row.low <= truth <= row.high for row in rows]) <= 0.98
 
 
