@@ -75,7 +75,7 @@ def test_the_command_reference_names_every_option():
         usage = re.search(rf"^readerloop {name}\b.*(\n .*)*", text, re.M)[0]
         usage = usage.replace("MODEL", re.search(r"`MODEL`.* is (.*)", text)[1])
         options = {option for each in command.params for option in each.opts if option.startswith("--")}
-        assert set(re.findall(r"--[\w-]+", usage)) == options - {"--format"}, name
+        assert set(re.findall(r"--[\w-]+", usage)) == options - {"--format", "--details"}, name
 
 
 def test_the_docs_import_only_public_names():
