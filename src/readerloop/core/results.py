@@ -41,6 +41,11 @@ class Finding(Record):
     evidence: dict[str, Any] = Field(default_factory=dict)
 
 
+def warnings_as_errors(findings: list[Finding]) -> list[Finding]:
+    """What `--fail-on-warning` does."""
+    return [each.model_copy(update={"severity": "error"}) if each.severity == "warning" else each for each in findings]
+
+
 class Result(Record):
     """The figures and findings of one run."""
 

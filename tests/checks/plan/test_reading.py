@@ -15,6 +15,8 @@ BRIEF = {"canon": ["Mara owns a compass"], "constraints": {"max_scenes": 2}, "em
         {"arcs": {"scenes": {"beats": {"action": "no compass"}}}},
         {"arcs": [None, " ", {"theme": None, "scenes": [None, {"conflict": ["calm", "no compass"], "beats": None}]}]},
         {"Arcs": [{"Theme": 1984, "SCENES": [{"Objective": "no compass", "mood": {"a": [1]}, 7: None}]}]},
+        {"scenes": {"objective": "no compass", "Objective": "no compass", "OBJECTIVE": None}},
+        {"arcs": [{"scenes": [{"objective": "no compass"}]}], "scenes": []},
         {"scenes": [{"objective": "no compass"}], "scene_count": None, "emotion_trajectory": None},
     ],
 )
@@ -51,6 +53,13 @@ def test_a_position_in_any_spelling(plan_with, position):
         ({"emotion_trajectory": [{"emotion": "joy"}]}, "emotion_trajectory[0].position is missing"),
         ({"emotion_trajectory": [{"position": 50, "emotion": "joy"}]}, "position is 50"),
         ({"emotion_trajectory": [{"position": float("nan"), "emotion": "joy"}]}, "position is nan"),
+        ({"arcs": [{"scenes": [{"objective": "Go"}]}], "Scenes": [{"objective": "no compass"}]}, "Scenes is given at"),
+        ({"arcs": [{"theme": "debt"}], "scenes": ["no compass"]}, "scenes[0] is 'no compass'"),
+        (
+            {"scenes": [{"Objective": "no compass", "objective": "Go"}]},
+            "[0].Objective is another spelling of 'objective'",
+        ),
+        ({"sceneCount": 1, "Scene count": 3}, "Scene count is another spelling of 'sceneCount'"),
         ([{"arcs": []}], "the plan is ["),
     ],
 )
@@ -111,6 +120,11 @@ def test_a_typo_of_an_absent_key_is_named_once(key):
 def test_other_keys_stay_silent():
     beats = [{"action": "She sails", "actions": "x"}, {"faction": 2}]
     assert not warnings(checked({"objective": "Go", "objectives": "x", "setting": "x", "seats": 2, "beats": beats}))
+
+
+def test_an_event_with_a_key_in_two_spellings_is_named():
+    result = checked({"objective": "Go", "events": [{"kind": "acts", "entity": "Mara", "Entity": "Tom"}]})
+    assert warnings(result) == [("event-unreadable", "arcs[0].scenes[0].events[0]")]
 
 
 def test_beats_without_an_action():

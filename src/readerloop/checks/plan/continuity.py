@@ -3,6 +3,7 @@
 import weakref
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from typing import Any
 
 from readerloop import story as stories  # by module, so that its typed canon loads only for a plan with events
 from readerloop.checks.plan.plan import Plan
@@ -12,6 +13,8 @@ from readerloop.core.files.validation import KeyPath
 from readerloop.core.records import StoryEvent
 from readerloop.core.text import fold
 from readerloop.story import Story
+
+_EVENT_FIELDS = frozenset(StoryEvent.model_fields)
 
 
 class EventConsistency:
@@ -47,7 +50,10 @@ class EventConsistency:
 def _event(value: object) -> StoryEvent:
     """The event, in any letter case and without the keys that other pipelines add."""
     if isinstance(value, Mapping):
-        fields = {name: item for key, item in value.items() if (name := fold(str(key))) in StoryEvent.model_fields}
+        fields: dict[str, Any] = {}
+        for key, item in value.items():
+            if (name := fold(str(key))) in _EVENT_FIELDS and fields.setdefault(name, item) != item:
+                raise InputError(f"{name} is given in two spellings, with different values", mend="Keep one")
         if isinstance(fields.get("kind"), str):
             fields["kind"] = fold(fields["kind"]).rstrip(".")
         return StoryEvent.parse(fields)

@@ -13,7 +13,7 @@ from readerloop.checks.plan.schema import as_written
 from readerloop.checks.plan.semantic_score import PLAN_METRICS, WEIGHTS, totals
 from readerloop.core.errors import InputError, shown
 from readerloop.core.files import Document, Unreadable, parse_documents, read_document, read_documents
-from readerloop.core.results import Figure, Finding, Result
+from readerloop.core.results import Figure, Finding, Result, warnings_as_errors
 from readerloop.story import Story, load_story
 
 _Judged = tuple[list[Figure], list[Finding]]
@@ -115,7 +115,7 @@ class PlanGate:
     def _result(self, brief: Brief, judged: list[_Judged], charts: _Charts) -> Result:
         findings = brief.findings + [finding for _, found in judged for finding in found]
         if self.fail_on_warning:
-            findings = [f.model_copy(update={"severity": "error"}) if f.severity == "warning" else f for f in findings]
+            findings = warnings_as_errors(findings)
         return Result(
             command="check",
             passed=all(finding.severity != "error" for finding in findings),

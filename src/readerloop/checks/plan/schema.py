@@ -23,8 +23,9 @@ from pydantic import (
 )
 from pydantic.json_schema import SkipJsonSchema
 
+from readerloop.core.errors import shown
 from readerloop.core.files import Document
-from readerloop.core.files.validation import KeyPath, is_blank, placed_error
+from readerloop.core.files.validation import FieldError, KeyPath, is_blank, placed_error, spelled
 from readerloop.core.records import StoryEvent
 from readerloop.core.text import fold
 
@@ -87,7 +88,7 @@ _Text = Annotated[
 _Event = Annotated[Any, Field(json_schema_extra=_describe_event)]
 
 
-class PlanNode(BaseModel):
+class PlanNode(BaseModel, defer_build=True):
     """A mapping in a plan. Its keys may have other spellings, such as `Objective` or `sceneCount`."""
 
     keys: ClassVar[tuple[str, ...]]
@@ -101,7 +102,11 @@ class PlanNode(BaseModel):
         written = cls._mapping(data)
         fields = {"written": written}
         for name, key in _own_keys(cls, tuple(written)):
-            fields[name] = written[key]
+            if name not in fields:
+                fields[name] = written[key]
+            elif not is_blank(written[key]) and written[key] != fields[name]:
+                first = shown(_own_key(name, tuple(written)))
+                raise FieldError(f"is another spelling of {first}, with another value", "Keep one", key)
         return cls._completed(fields)
 
     @classmethod
@@ -205,10 +210,12 @@ class PlanFile(PlanNode):
     @field_validator("scenes", mode="before")
     @classmethod
     def _loose_scenes(cls, value: object, info: ValidationInfo) -> list[Any]:
-        """Scenes outside any arc are read only where no arc has one."""
-        in_arcs = any(scene for arc in info.data.get("arcs", ()) if arc for scene in arc.scenes)
-        are_scenes = isinstance(value, list) and any(isinstance(item, _MAPPING) for item in value)
-        return PlanScene.items(value) if are_scenes and not in_arcs else []
+        """Scenes outside any arc. Beside scenes in arcs they would have no order, and so no chapter."""
+        scenes = PlanScene.items(value) if isinstance(value, (list, tuple, *_MAPPING)) else []
+        if any(scenes) and any(scene for arc in info.data.get("arcs", ()) if arc for scene in arc.scenes):
+            mend = "Move these scenes into an arc, or rename the key if they are only a copy"
+            raise FieldError("is given at the top, and the arcs have scenes too", mend)
+        return scenes
 
 
 def parse_plan(document: Document) -> PlanFile:
@@ -232,14 +239,8 @@ def as_written(data: object, keys: KeyPath) -> KeyPath:
     """
     if not keys:
         return ()
-    found, value = _top(data)
-    for key in keys:
-        if isinstance(key, int) and isinstance(value, list | tuple):
-            found, value = (*found, key), value[key]
-        elif isinstance(key, str) and isinstance(value, _MAPPING):
-            own = _own_key(key, tuple(value))
-            found, value = (*found, own), value.get(own)
-    return found
+    top, plan = _top(data)
+    return top + spelled(plan, keys, _spelling)
 
 
 def _top(data: Any) -> tuple[KeyPath, Any]:
@@ -267,9 +268,10 @@ def _own_key(name: str, keys: tuple[str, ...]) -> str:
 
 @lru_cache(maxsize=1024)
 def _own_keys(node: type[PlanNode], keys: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
-    """Each field of the model that is among `keys`, with its spelling there."""
-    names = node.model_fields.keys() - {"written"}
-    return tuple((name, key) for name in names if (key := _own_key(name, keys)) in keys)
+    """Each field of the model with each of its spellings among `keys`, the plain one first."""
+    names = {_spelling(name): name for name in node.model_fields if name != "written"}
+    found = [(names[_spelling(key)], key) for key in keys if _spelling(key) in names]
+    return tuple(sorted(found, key=lambda pair: pair[0] != pair[1]))
 
 
 @lru_cache(maxsize=1024)

@@ -14,7 +14,7 @@ from readerloop.core.chat import Chat
 from readerloop.core.errors import InputError
 from readerloop.core.files.chapters import find_chapters, manuscript_parts
 from readerloop.core.files.chapters import gaps as gaps_in
-from readerloop.core.results import ALL, Figure, Finding, Result, Severity
+from readerloop.core.results import ALL, Figure, Finding, Result, Severity, warnings_as_errors
 from readerloop.metrics import story_consistency
 from readerloop.story import RATES, Story
 from readerloop.story.model import story_digest
@@ -55,7 +55,7 @@ def check_files(story: Story, sources: Sequence[str], models: Models, *, fail_on
         *_nothing_checked(check, story, models),
     ]
     if fail_on_warning:
-        findings = [f.model_copy(update={"severity": "error"}) if f.severity == "warning" else f for f in findings]
+        findings = warnings_as_errors(findings)
     return Result(
         command="continuity",
         passed=all(finding.severity != "error" for finding in findings),

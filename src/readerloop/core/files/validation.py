@@ -50,8 +50,14 @@ def placed_error(
     return found.placed(document, origin(keys + found.keys), name)
 
 
-def spelled(data: Any, keys: Iterable[Key]) -> KeyPath:
-    """A model's key path as `data` has it: in its letter case, and with no step into a value that stands alone.
+def _lower(key: object) -> str:
+    return str(key).strip().lower()
+
+
+def spelled(data: Any, keys: Iterable[Key], plain: Callable[[object], str] = _lower) -> KeyPath:
+    """A model's key path as `data` has it: in its spelling, and with no step into a value that stands alone.
+
+    Two keys are one if `plain` makes the same of them.
 
     >>> spelled({"Cast": {"Name": 3}}, ["cast", 0, "name"])
     ('Cast', 'Name')
@@ -62,7 +68,7 @@ def spelled(data: Any, keys: Iterable[Key]) -> KeyPath:
             found.append(key)
             data = data[key] if key < len(data) else None
         elif isinstance(key, str) and isinstance(data, Mapping):
-            own = key if key in data else next((own for own in data if str(own).strip().lower() == key), key)
+            own = key if key in data else next((own for own in data if plain(own) == plain(key)), key)
             found.append(str(own))
             data = data.get(own)
     return tuple(found)
