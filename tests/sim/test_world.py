@@ -38,6 +38,14 @@ def test_a_bad_world_is_refused_with_the_place(tmp_path, change, message):
         load_world(str(tmp_path / "mine.json"))
 
 
+def test_a_misspelt_key_is_refused_at_its_own_line(tmp_path):
+    text = load_world().model_dump_json(indent=1).replace('"comment_rate"', '"coment_rate"')
+    (tmp_path / "mine.json").write_text(text)
+    with pytest.raises(InputError, match="coment_rate is not a known field") as refusal:
+        load_world(str(tmp_path / "mine.json"))
+    assert "coment_rate" in text.splitlines()[refusal.value.line - 1]
+
+
 def test_an_unknown_world_gets_the_nearest_name():
     with pytest.raises(InputError, match="Did you mean 'deal_breaker'"):
         load_world("dealbreaker")

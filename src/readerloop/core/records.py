@@ -11,6 +11,11 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from readerloop.core.errors import InputError, shown, unknown_name
 
+if TYPE_CHECKING:
+    from pydantic_core import ErrorDetails
+
+    from readerloop.core.files import Document
+
 Unit = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -37,10 +42,19 @@ class Record(BaseModel):
             raise input_error(error, cls.__name__, cls.model_fields) from None
 
 
-def input_error(error: ValidationError, record: str, fields: Iterable[str] = ()) -> InputError:
-    """The most telling problem that pydantic found, in this project's words."""
+def input_error(
+    error: ValidationError, record: str, fields: Iterable[str] = (), document: "Document | None" = None
+) -> InputError:
+    """The most telling problem that pydantic found, in this project's words, and at its line in `document`."""
     problems = error.errors(include_url=False)
     problem = next((p for p in problems if p["type"] == "extra_forbidden"), problems[0])  # a typo explains a gap
+    found = _worded(problem, record, fields)
+    if document is None:
+        return found
+    return InputError(found.cause, path=document.path, line=document.line_of(*problem["loc"]), mend=found.mend)
+
+
+def _worded(problem: "ErrorDetails", record: str, fields: Iterable[str]) -> InputError:
     place = ".".join([record, *(str(key)[:80] for key in problem["loc"])])
     if problem["type"] == "missing":
         return InputError(f"{place} is missing", mend="Add it")

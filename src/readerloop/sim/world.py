@@ -215,6 +215,4 @@ def load_world(name: str = DEFAULT_WORLD) -> World:
     try:
         return World.model_validate(document.data)
     except ValidationError as error:
-        problem = input_error(error, "world", World.model_fields)
-        line = document.line_of(*error.errors()[0]["loc"])
-        raise InputError(problem.cause, path=name, line=line, mend=problem.mend) from None
+        raise input_error(error, "world", World.model_fields, document) from None
