@@ -18,7 +18,7 @@ from itertools import count
 from pathlib import Path
 
 from readerloop import Engine, Feedback, Story
-from readerloop.engine.stores.digests import id_digest, new_token
+from readerloop.engine.stores.contract import id_digest, new_token
 
 EVENTS, READERS, LONG_EVENTS, FORGOTTEN = 1_000_000, 25_000, 10_000, 20
 TARGET = 0.2

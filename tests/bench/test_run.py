@@ -15,8 +15,8 @@ from readerloop.bench.run import run_bench
 from readerloop.bench.summary import CONTROL, Sample, Summary
 from readerloop.checks.plan import PLAN_METRICS
 from readerloop.methods.loading import BUILT_INS
-from readerloop.metrics.catalog import DECLARATIONS
 from readerloop.metrics.intervals import pooled
+from readerloop.report.catalog import DECLARATIONS
 from readerloop.sim.scenarios import SCENARIOS
 from readerloop.sim.world import load_world
 from readerloop.starter import example_story

@@ -2,7 +2,7 @@ import doctest
 from pathlib import Path
 
 from readerloop.checks.plan import PLAN_METRICS
-from readerloop.metrics.catalog import DECLARATIONS
+from readerloop.report.catalog import DECLARATIONS
 from readerloop.report.glossary import metric_entry, metric_list, metrics_page
 from readerloop.report.terminal import Terminal
 

@@ -38,8 +38,7 @@ def write(
     The API key comes from READERLOOP_API_KEY.
     """
     from readerloop.core.chat import Chat
-    from readerloop.engine.writing.folder import ChapterFolder
-    from readerloop.engine.writing.writer import ChapterWriter
+    from readerloop.engine.writing.writer import ChapterFolder, ChapterWriter
     from readerloop.story import load_story
 
     if not dry_run and not (model.base_url and model.model):

@@ -12,9 +12,8 @@ from readerloop.checks.plan import PLAN_METRICS
 from readerloop.checks.plan.semantic_score import LABELS
 from readerloop.core.declaration import Declaration
 from readerloop.core.errors import unknown_name
-from readerloop.metrics.catalog import SECTIONS
 from readerloop.metrics.declared import Section
-from readerloop.report.declared import DECLARED
+from readerloop.report.catalog import DECLARED, SECTIONS
 from readerloop.report.terminal import Terminal, page
 
 _SECTIONS = (*SECTIONS, Section("Plan check", PLAN_METRICS))

@@ -111,7 +111,7 @@ class View:
 
     @cached_property
     def declared(self) -> Mapping[str, Declaration]:
-        from readerloop.report.declared import DECLARED  # loads NumPy
+        from readerloop.report.catalog import DECLARED  # loads NumPy
 
         return DECLARED
 

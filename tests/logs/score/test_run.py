@@ -6,7 +6,7 @@ from benchmarks.score_readers import trial
 from readerloop import InputError, metrics
 from readerloop.logs.score.diagnostics import chance_of_sizes
 from readerloop.logs.score.run import NAMES
-from readerloop.metrics.catalog import DECLARATIONS
+from readerloop.report.catalog import DECLARATIONS
 
 
 def rules(result):

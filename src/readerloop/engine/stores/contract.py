@@ -1,6 +1,8 @@
 """What every store promises. Once open for a story, it keeps one stream of entries for each reader of that story."""
 
+import secrets
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import Protocol
 
 from readerloop.core.errors import ConflictError, shown
@@ -58,3 +60,13 @@ def conflict(entry: StreamEntry) -> ConflictError:
     return ConflictError(
         f"event id {shown(entry.event_id)} was already used for other feedback", mend="Give each event its own id"
     )
+
+
+def new_token() -> str:
+    """A name that nothing else has had, and that says nothing of what it names."""
+    return secrets.token_hex(12)
+
+
+def id_digest(within: str, name: str) -> str:
+    """A reader's id within a story's token, or an event's within a stream's. Stored keys hold it, so it never changes."""
+    return sha256(f"{within}\n{name}".encode()).hexdigest()[:32]

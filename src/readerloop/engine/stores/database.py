@@ -13,8 +13,7 @@ import sqlalchemy as sa
 from sqlalchemy.engine.interfaces import DBAPICursor
 
 from readerloop.core.errors import ServerError, needs_extra
-from readerloop.engine.stores.contract import Position, StreamEntry, Tail, conflict
-from readerloop.engine.stores.digests import id_digest, new_token
+from readerloop.engine.stores.contract import Position, StreamEntry, Tail, conflict, id_digest, new_token
 from readerloop.engine.stores.schema import VERSION, stored_version
 from readerloop.engine.stores.statements import StoreStatements
 from readerloop.engine.stores.stories import StoredStory, identify

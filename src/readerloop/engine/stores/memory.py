@@ -3,8 +3,7 @@
 import threading
 from dataclasses import dataclass, field
 
-from readerloop.engine.stores.contract import Position, StreamEntry, Tail, conflict
-from readerloop.engine.stores.digests import new_token
+from readerloop.engine.stores.contract import Position, StreamEntry, Tail, conflict, new_token
 
 
 @dataclass(slots=True)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from readerloop.core.errors import InputError
 from readerloop.core.records import MAX_ID_LENGTH
-from readerloop.engine.stores.digests import new_token
+from readerloop.engine.stores.contract import new_token
 from readerloop.story import Story
 
 _UNTITLED = "untitled"

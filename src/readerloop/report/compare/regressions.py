@@ -11,7 +11,7 @@ from readerloop.core.results import COULD_NOT_JUDGE, Figure, Finding, Result, Se
 from readerloop.core.text import fold
 from readerloop.metrics import trust
 from readerloop.metrics.intervals import Estimate
-from readerloop.report.declared import DECLARED, better
+from readerloop.report.catalog import DECLARED, better
 from readerloop.report.figures import NO_REASON, measured
 
 _USUAL = ("ncfu", *trust.SECTION.declarations)

@@ -8,7 +8,7 @@ from functools import cached_property
 from pydantic import Field
 
 from readerloop.core.results import Figure, Result
-from readerloop.report.declared import better
+from readerloop.report.catalog import better
 from readerloop.report.figures import clear_sign, counted, has_moved, interval, measured, name, number
 from readerloop.report.outcome import Outcome
 from readerloop.report.parts import Block, Cell, Level, ReportTable, TableColumn, TableRow, ViewSection, notes

@@ -16,7 +16,7 @@ from markupsafe import Markup
 from readerloop.core.declaration import Declaration
 from readerloop.core.results import Finding, Result, Severity
 from readerloop.core.text import printable
-from readerloop.report.declared import DECLARED
+from readerloop.report.catalog import DECLARED
 from readerloop.report.figures import left_out, name, number
 from readerloop.report.formats.html import plots
 from readerloop.report.outcome import Outcome, tally

@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 from alembic.operations import Operations
 
-from readerloop.engine.stores.digests import id_digest, new_token
+from readerloop.engine.stores.contract import id_digest, new_token
 
 revision = "2"
 down_revision = "1"

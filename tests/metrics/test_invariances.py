@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from readerloop import InputError, metrics
-from readerloop.metrics.catalog import DECLARATIONS, SECTIONS
+from readerloop.report.catalog import DECLARATIONS, SECTIONS
 
 # What each argument holds. Shares are multiples of 1/64, so there are ties and float32 holds them exactly.
 KINDS = {
