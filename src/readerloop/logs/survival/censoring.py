@@ -78,6 +78,7 @@ def unseen_chances(rows: pl.DataFrame, sequel: Flags, end: float | None = None) 
             held = _held_back(times, chapter[own], goes_on[own])
             waited = latest - times
             floor = gaps.clip(max=longest).sum() / goes_on[own].sum() / 20  # lets a gap of 0 have a logarithm
+            gaps = _unrounded(gaps, waited, place)
             gaps, waited = (np.log2((each - held).clip(0) + floor, dtype=np.float32) for each in (gaps, waited))
             unseen[own] = _at_risk(chances_of_longer(gaps, waited, goes_on[own], place), sequel[own], place == 0)
         else:
@@ -154,6 +155,18 @@ def _stop(time: Floats, chapter: Ints, goes_on: Flags, sequel: Flags) -> float |
     rate = (quits + 1) / (earlier + 1)
     variance = (recent * rate * (1 - rate)) @ (1 + recent / (earlier + 1))
     return float(stop) if stopped > recent @ rate + _PLAIN * np.sqrt(variance + 1) else None
+
+
+def _unrounded(gaps: Floats, waited: Floats, place: Ints) -> Floats:
+    """Gaps spread evenly over the clock's tick. Those between dates would otherwise heap up, and hide their tail's shape.
+
+    The spread is a low-discrepancy sequence in the row's own values, so the order of readers does not matter.
+    """
+    tick = np.gcd.reduce((waited - waited[0]).astype(np.int64))
+    if tick <= 1:
+        return gaps
+    spread: Floats = gaps + tick * (gaps > 0) * ((waited / tick * 0.7548777 + place * 0.5698403) % 1 - 0.5)
+    return spread
 
 
 def _held_back(time: Floats, chapter: Ints, goes_on: Flags) -> Floats:

@@ -19,15 +19,16 @@ def chances_of_longer(gap: Floats, waited: Floats, goes_on: Flags, place: Ints) 
     Both are given as log2, and are measured in the reader's own pace. First steps have none to go by, and stand apart.
     """
     pace = _pace(gap, goes_on, place)
-    gap_bin, wait_bin = (
-        ((each - pace) * _PER_OCTAVE + (_BINS + 1) / 2).clip(0, _BINS - 1).astype(np.uint8) for each in (gap, waited)
-    )
+    gap, waited = (((each - pace) * _PER_OCTAVE + (_BINS + 1) / 2).clip(0, _BINS - 1) for each in (gap, waited))
+    gap_bin, wait_bin = gap.astype(np.uint8), waited.astype(np.uint8)
     first = place == 0
     strata = [goes_on & first, goes_on & ~first]
     if min(each.sum() for each in strata) < FEWEST_GAPS:
         strata = [goes_on, goes_on]
-    at_first, later = (_gap_survival(gap_bin[each], wait_bin[each]).astype(np.float32) for each in strata)
-    return np.where(first, at_first[wait_bin], later[wait_bin])
+    chances = np.empty(len(gap), np.float32)
+    for rows, steps in zip((first, ~first), strata, strict=True):
+        chances[rows] = np.interp(waited[rows], np.arange(_BINS), _gap_survival(gap_bin[steps], wait_bin[steps]))
+    return chances
 
 
 def _pace(log_gap: Floats, goes_on: Flags, place: Ints) -> Floats:
