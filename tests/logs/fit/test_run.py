@@ -178,6 +178,7 @@ def test_the_retention_curve_is_that_of_readers_followed_to_their_end(as_log, ca
     curve = result.settings["charts"]["distributions"][0]
     for name in ("real", "simulated"):
         assert curve[name][9] == pytest.approx(0.95**9, abs=0.04)
+    assert ("short-follow-up" in {finding.rule for finding in result.findings}) == ("heavy" in case)
 
 
 @pytest.mark.parametrize("left_out", [[], ["continued"]])

@@ -1,6 +1,7 @@
 """How far to trust a fit: real against simulated distributions, what the log could not identify, and warnings."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -13,6 +14,7 @@ from readerloop.logs.fit.split import Split
 from readerloop.logs.fit.views import Views
 from readerloop.logs.fit.world import FittedWorld
 from readerloop.logs.log import ViewLog
+from readerloop.logs.survival.gaps import UNSEEN_ERROR
 from readerloop.logs.survival.pace import MOST_LOST
 
 _RATES = {"commented": "comment", "rated": "rating", "fast_swipe": "fast swipe", "reread": "reread"}
@@ -69,6 +71,13 @@ def _retention(views: Views, chapters: int) -> Floats:
     known = ~np.isnan(views.signals["continued"]) & (views.chapter < chapters)
     quits = np.bincount(views.chapter[known], 1 - views.signals["continued"][known], chapters)
     return np.cumprod(1 - quits / np.maximum(np.bincount(views.chapter[known], minlength=chapters), 1)).clip(0, 1)
+
+
+def _tail_error(fitted: FittedWorld) -> Floats:
+    """By chapter, the standard error of retention that comes of readers who are expected back, but were not seen."""
+    views, chapters = fitted.views, fitted.setting.chapters
+    seen = replace(views, signals={"continued": np.sign(views.signals["continued"])})
+    return UNSEEN_ERROR * (_retention(views, chapters) - _retention(seen, chapters))
 
 
 def _shares(values: Floats, edges: Floats) -> Floats:
@@ -142,6 +151,13 @@ def advice(parts: Split, fitted: FittedWorld, rows: list[Figure], shapes: list[d
             f"chapter, and only as far as {1 - MOST_LOST:.0%} of those who joined as early could get."
         )
         yield finding("pace-matters", "note", message)
+    if (unsure := _tail_error(fitted) > _UNLIKE).any():
+        message = (
+            f"From chapter {unsure.argmax() + 1} on, retention may be off by over {_UNLIKE}. Gaps between chapters are "
+            "long beside the training rows, so it rests on silent readers who are expected back. Log `continued`, "
+            "log for longer, or move --test-from later."
+        )
+        yield finding("short-follow-up", "warning", message)
     for each in shapes:
         gap = max(abs(real - made) for real, made in zip(each["real"], each["simulated"], strict=True))
         if gap > _UNLIKE:

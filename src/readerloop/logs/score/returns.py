@@ -17,14 +17,12 @@ from readerloop.logs.log import GOES_ON, UNSEEN
 from readerloop.logs.score.follow_up import FollowedReaders
 from readerloop.logs.score.horizon import Horizon
 from readerloop.logs.score.population import Figures, Population, Subgroup, estimate
+from readerloop.logs.survival.gaps import UNSEEN_ERROR
 from readerloop.logs.survival.kaplan_meier import KaplanMeier, Mean, ratio
 from readerloop.metrics.intervals import Estimate
 from readerloop.metrics.uplift import reward
 
 _FEWEST_TRIALS = 10
-_UNSEEN_ERROR = 0.5
-"""The standard error of the number of readers who are expected back, as a share of it. It rests on the tail of the
-gaps, which no resample can show."""
 TERMS = {
     "rating": (pl.col("rating") - 1) / 4,
     "continued": pl.col("continued").fill_null(pl.when(GOES_ON).then(True)),
@@ -128,7 +126,7 @@ class _Censored:
         population = self._population
         moved = np.bincount(population.cluster[cohort.streams], mean.influence, minlength=population.clusters)
         values = population.spread(mean.value, moved.astype(np.float64))
-        values[1:] += _UNSEEN_ERROR * mean.unseen * np.random.default_rng([2, *seed]).normal(size=len(values) - 1)
+        values[1:] += UNSEEN_ERROR * mean.unseen * np.random.default_rng([2, *seed]).normal(size=len(values) - 1)
         return values
 
 

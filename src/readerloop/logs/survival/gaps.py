@@ -9,8 +9,11 @@ _BINS = _PER_OCTAVE * _OCTAVES
 _WELL_FOLLOWED = 0.15
 _SLOWEST_DECAY = 0.7
 """By octave. A Pareto tail of index 0.5 falls so."""
-_FITTED_OCTAVES, _ROUNDS = 2, 6
+_FITTED_OCTAVES, _ROUNDS = 3, 6
 FEWEST_GAPS = 30
+UNSEEN_ERROR = 0.5
+"""The standard error of the number of readers who are expected back, as a share of it. It rests on the tail of the
+gaps, which no resample can show."""
 
 
 def chances_of_longer(gap: Floats, waited: Floats, goes_on: Flags, place: Ints) -> Floats:
@@ -66,8 +69,10 @@ def _gap_survival(gap_bin: Ints, wait_bin: Ints) -> Floats:
 
 
 def _tail(gaps: Ints, followed: Ints, top: int) -> Floats:
-    """The share of gaps in each bin from `top` on, by a Poisson fit of a log-normal tail to the last octaves seen.
+    """The share of gaps in each bin from `top` on, by a Poisson fit of a gamma tail to the last octaves seen.
 
+    That is a power law with an exponential cut-off, and holds Pareto and exponential gaps alike. A log-normal one is
+    too bold: a little noise in its bend moves many quitters into gaps that are longer than the log.
     It falls at least as fast as the heaviest tail that is allowed for, from the level of the last half octave.
     """
     ahead = np.arange(_BINS - top + 1) / _PER_OCTAVE
@@ -76,13 +81,15 @@ def _tail(gaps: Ints, followed: Ints, top: int) -> Floats:
     bins = np.flatnonzero((followed > 0) & (np.arange(_BINS) >= top - _FITTED_OCTAVES * _PER_OCTAVE))
     if not heaviest.any() or len(bins) < 3:
         return heaviest
-    for degree in (2, 1):  # no tail bends upwards, so one that seems to is fitted again as a line
-        terms, fitted = np.vander((bins - top) / _PER_OCTAVE, degree + 1), gaps[bins] + 0.5
+    octave = (np.arange(_BINS + 1) - top) / _PER_OCTAVE
+    power_law = np.vander(octave, 2)
+    for shape in (np.column_stack([np.exp2(octave), power_law]), power_law):  # the second if the first bends upwards
+        terms, fitted = shape[bins], gaps[bins] + 0.5
         for _ in range(_ROUNDS):
             working = np.log(fitted / followed[bins]) + gaps[bins] / fitted - 1
             curve = np.linalg.lstsq(terms * np.sqrt(fitted)[:, None], working * np.sqrt(fitted))[0]
             fitted = followed[bins] * np.exp((terms @ curve).clip(-20, 0))
         if curve[0] <= 0:
             break
-    shares: Floats = np.minimum(heaviest, np.exp(np.polyval(curve, ahead).clip(max=0)))
+    shares: Floats = np.minimum(heaviest, np.exp((shape[top:] @ curve).clip(max=0)))
     return shares
