@@ -29,6 +29,7 @@ _BY_COLUMN = {
 }
 _SHIPPED = "the shipped world's stands in"
 _UNLIKE = 0.05
+_MOST_TAIL_ERROR = 0.03
 _SUSPICIOUS_AUC = 0.98
 
 
@@ -41,11 +42,8 @@ def distributions(real: Views, made: Views, chapters: int) -> list[dict[str, Any
 
 def _distributions(both: tuple[Views, Views], chapters: int) -> Iterator[tuple[str, list[str], list[Floats]]]:
     known = {name for name, values in both[0].signals.items() if not np.isnan(values).all()}
-    yield (
-        "retention",
-        [str(chapter) for chapter in range(1, chapters + 1)],
-        [_retention(each, chapters) for each in both],
-    )
+    told = _chapters_told(both[0], chapters)
+    yield "retention", [str(chapter) for chapter in range(1, told + 1)], [_retention(each, told) for each in both]
     if flags := [name for name in _RATES if name in known]:
         yield (
             "rates",
@@ -73,11 +71,11 @@ def _retention(views: Views, chapters: int) -> Floats:
     return np.cumprod(1 - quits / np.maximum(np.bincount(views.chapter[known], minlength=chapters), 1)).clip(0, 1)
 
 
-def _tail_error(fitted: FittedWorld) -> Floats:
-    """By chapter, the standard error of retention that comes of readers who are expected back, but were not seen."""
-    views, chapters = fitted.views, fitted.setting.chapters
+def _chapters_told(views: Views, chapters: int) -> int:
+    """How many come before retention rests too much on readers who are expected back, but were not seen again."""
     seen = replace(views, signals={"continued": np.sign(views.signals["continued"])})
-    return UNSEEN_ERROR * (_retention(views, chapters) - _retention(seen, chapters))
+    is_unsure = UNSEEN_ERROR * (_retention(views, chapters) - _retention(seen, chapters)) > _MOST_TAIL_ERROR
+    return int(is_unsure.argmax()) if is_unsure.any() else chapters
 
 
 def _shares(values: Floats, edges: Floats) -> Floats:
@@ -151,11 +149,11 @@ def advice(parts: Split, fitted: FittedWorld, rows: list[Figure], shapes: list[d
             f"chapter, and only as far as {1 - MOST_LOST:.0%} of those who joined as early could get."
         )
         yield finding("pace-matters", "note", message)
-    if (unsure := _tail_error(fitted) > _UNLIKE).any():
+    if (told := _chapters_told(fitted.views, fitted.setting.chapters)) < fitted.setting.chapters:
         message = (
-            f"From chapter {unsure.argmax() + 1} on, retention may be off by over {_UNLIKE}. Gaps between chapters are "
-            "long beside the training rows, so it rests on silent readers who are expected back. Log `continued`, "
-            "log for longer, or move --test-from later."
+            f"The log cannot tell retention past chapter {told}, so the curve stops there, and the world's is a guess "
+            "from then on. Gaps between chapters are so long beside the training rows that many silent readers may "
+            "yet come back. Log `continued`, log for longer, or move --test-from later."
         )
         yield finding("short-follow-up", "warning", message)
     for each in shapes:
