@@ -176,9 +176,21 @@ def test_readers_who_are_only_behind_are_not_taken_for_quitters(as_log):
 def test_the_retention_curve_is_that_of_readers_followed_to_their_end(as_log, case):
     result = run_fit(as_log(trial(0, *case.split("/"))), Story(), control="b").result
     curve = result.settings["charts"]["distributions"][0]
+    told = min(10, len(curve["real"]))
     for name in ("real", "simulated"):
-        assert curve[name][9] == pytest.approx(0.95**9, abs=0.04)
-    assert ("short-follow-up" in {finding.rule for finding in result.findings}) == ("heavy" in case)
+        assert curve[name][:told] == pytest.approx(0.95 ** np.arange(told), abs=0.04)
+    if "heavy" in case:  # two weeks of such gaps cannot tell a quit from a pause well enough for ten chapters
+        assert 3 <= told < 10
+        assert any(f"cannot tell retention past chapter {told}," in finding.message for finding in result.findings)
+    else:
+        assert told == 10
+
+
+def test_the_retention_curve_stops_before_a_few_quick_readers_stand_for_all(as_log, fit):
+    rows = made_up().filter((pl.col("chapter") <= 5) | (pl.col("reader") < 40))
+    result = run_fit(as_log(rows), Story()).result
+    assert result.settings["charts"]["distributions"][0]["labels"][-1] == "6"
+    assert "short-follow-up" in {each.rule for each in result.findings} - {each.rule for each in fit.result.findings}
 
 
 @pytest.mark.parametrize("left_out", [[], ["continued"]])

@@ -30,6 +30,9 @@ _BY_COLUMN = {
 _SHIPPED = "the shipped world's stands in"
 _UNLIKE = 0.05
 _MOST_TAIL_ERROR = 0.03
+"""The standard error that the tail of the gaps may add to the retention curve."""
+_ENOUGH = 30
+"""Fewer readers than this at a chapter may not stand for more than as many again."""
 _SUSPICIOUS_AUC = 0.98
 
 
@@ -72,9 +75,12 @@ def _retention(views: Views, chapters: int) -> Floats:
 
 
 def _chapters_told(views: Views, chapters: int) -> int:
-    """How many come before retention rests too much on readers who are expected back, but were not seen again."""
-    seen = replace(views, signals={"continued": np.sign(views.signals["continued"])})
-    is_unsure = UNSEEN_ERROR * (_retention(views, chapters) - _retention(seen, chapters)) > _MOST_TAIL_ERROR
+    """How many come before retention rests on readers who are only expected back, or on a few who stand for many."""
+    continued, kept = views.signals["continued"], _retention(views, chapters)
+    seen = _retention(replace(views, signals={"continued": np.sign(continued)}), chapters)
+    at_risk = np.bincount(views.chapter[~np.isnan(continued)], minlength=chapters + 1)[1 : chapters + 1]
+    is_unsure = UNSEEN_ERROR * (kept - seen) > _MOST_TAIL_ERROR
+    is_unsure[1:] |= (at_risk < np.minimum(_ENOUGH, at_risk[0] * kept / 2))[:-1]
     return int(is_unsure.argmax()) if is_unsure.any() else chapters
 
 
@@ -152,8 +158,8 @@ def advice(parts: Split, fitted: FittedWorld, rows: list[Figure], shapes: list[d
     if (told := _chapters_told(fitted.views, fitted.setting.chapters)) < fitted.setting.chapters:
         message = (
             f"The log cannot tell retention past chapter {told}, so the curve stops there, and the world's is a guess "
-            "from then on. Gaps between chapters are so long beside the training rows that many silent readers may "
-            "yet come back. Log `continued`, log for longer, or move --test-from later."
+            "from then on. Too few readers were followed that far, or for long enough to tell a quit from a "
+            "pause. Log `continued`, log for longer, or move --test-from later."
         )
         yield finding("short-follow-up", "warning", message)
     for each in shapes:
