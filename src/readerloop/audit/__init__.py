@@ -1,6 +1,5 @@
-"""Replaying twin event logs into a method, to see whether feedback arrives, can be undone and stays private."""
+"""Holding a method to a model of which events are live, over random histories.
 
-from readerloop.audit.histories import TrustOutcome, replay_trust
-from readerloop.audit.reranking import compliance
-
-__all__ = ["TrustOutcome", "compliance", "replay_trust"]
+`rules` is the model. `generator` writes histories, `player` sends them to the method, and `search` judges each answer:
+by its `canaries`, and against a twin who was sent only the live events (`twins`).
+"""

@@ -14,8 +14,11 @@ Feature = tuple[str, str]
 """A field and a part of it: `VALUE`, `WHOLE` before its text, `NUMBER` before the word ahead of a number, or a word."""
 VALUE, WHOLE, NUMBER = "", "=", "#"
 
-_STEERING = ("state.preferences", "plan.axes", "plan.prompt", "plan.scene", "prompt")
-_TOKEN = re.compile(r"(-?\d{1,15}\.\d+)|\w+")
+REQUEST = ".request"
+"""After a member, the field for what it sent to its chat model."""
+
+_BOOKKEEPING = ("state.trust", "state.fatigue", "state.satisfaction", "state.confidence", "plan.sources", "plan.trace")
+_TOKEN = re.compile(r"(-?\d{1,15}(?:\.\d+)?)(?!\w)|\w+")
 _DEEPEST = 6
 _ROUNDING = 1e-9
 """Undoing a step by subtraction leaves about 1e-16, which no reader could meet."""
@@ -26,7 +29,9 @@ def flatten(field: str, value: object, depth: int = 0) -> Iterator[tuple[str, fl
     >>> dict(flatten("plan", {"axes": {"pace": 1}, "pays_off": ["letter"], "scene": None}))
     {'plan.axes.pace': 1.0, 'plan.pays_off': '["letter"]'}
     """
-    if isinstance(value, Mapping) and depth < _DEEPEST:
+    if type(value) is float and -1e100 < value < 1e100:
+        yield field, value
+    elif isinstance(value, Mapping) and depth < _DEEPEST:
         for key, inner in value.items():
             yield from flatten(f"{field}.{key}", inner, depth + 1)
     elif isinstance(value, str):
@@ -48,11 +53,14 @@ def _plain(value: object) -> object:
     return sorted(map(str, value)) if isinstance(value, set | frozenset) else getattr(value, "__dict__", str(value))
 
 
-def steering(answer: Answer) -> Answer:
-    return {field: value for field, value in answer.items() if field.startswith(_STEERING)}
+def steers(field: str) -> bool:
+    """Whether the field shapes the chapter."""
+    return not field.startswith(_BOOKKEEPING)
 
 
 def differing(one: Answer, other: Answer) -> list[str]:
+    if one == other:
+        return []
     return [field for field in one | other if not _same(one.get(field), other.get(field))]
 
 
@@ -93,6 +101,10 @@ def changes(one: Answer, other: Answer) -> dict[Feature, float]:
             if change := first.get(part, 0) - second.get(part, 0):
                 found[field, part] = change
     return found
+
+
+def amount(answer: Answer, feature: Feature) -> float:
+    return parts(answer.get(feature[0])).get(feature[1], 0)
 
 
 def is_amount(feature: Feature) -> bool:

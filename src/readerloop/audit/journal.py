@@ -1,9 +1,12 @@
-"""Finished replays on disk, one to a line, so that an audit can be resumed."""
+"""Finished replays on disk, so that an audit can be resumed. Saved replays never stand in for code that has changed."""
 
+import inspect
 import json
-import os
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
+from hashlib import sha256
 from pathlib import Path
-from threading import Lock
 from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
@@ -12,66 +15,100 @@ from readerloop.audit.answers import Answer
 from readerloop.core.errors import InputError, shown
 from readerloop.core.files import write_atomic
 from readerloop.core.files.outputs import REPLAYS_FILE
+from readerloop.methods.user_modules import imported_from
 
 SOURCE = "source_digest"
 _AFRESH = "Leave out --resume to start afresh"
 
 
+class Sighting(BaseModel):
+    """A canary where its event is not live."""
+
+    rule: str
+    at: int
+    """The question's place in its history."""
+    canary: str
+    field: str
+    quote: str
+    stranger: dict[str, Any] | None = None
+    """The event, if it was sent in another replay."""
+
+
 class Replay(BaseModel):
-    answers: dict[str, Answer]
-    """By the label of the query."""
-    complies: list[bool | None]
-    """For each plan, whether its trace rules out reranking; `None` without a trace."""
+    answers: dict[int, Answer] = {}
+    """By the question's place in its history."""
+    sightings: list[Sighting] = []
+    edits: Answer = {}
+    """What the method changed in the story object."""
+
+
+class Batch(BaseModel):
+    """Histories that were played in one go."""
+
+    key: str
+    replays: list[Replay]
+    calls: int
+    delay: float
+    writes_land: bool
 
 
 class _Head(BaseModel):
-    format_version: Literal[1]
+    format_version: Literal[2]
     settings: dict[str, Any]
-    nonce: str
 
 
 class Journal:
-    """Without a folder it keeps nothing."""
+    def __init__(self, folder: Path, settings: Mapping[str, Any], resume: bool) -> None:
+        self._path = folder / REPLAYS_FILE
+        self._head = _Head(format_version=2, settings=dict(settings))
+        self.saved: dict[str, Batch] = {}
+        self._lines = self._read() if resume and self._path.exists() else []
 
-    def __init__(
-        self, folder: Path | None = None, settings: dict[str, Any] | None = None, resume: bool = False
-    ) -> None:
-        self._path = folder / REPLAYS_FILE if folder else None
-        self._head = _Head(format_version=1, settings=settings or {}, nonce=os.urandom(4).hex())
-        self._lock = Lock()
-        self.saved: dict[str, Replay] = {}
-        if self._path is None:
-            return
-        lines = self._read(self._path) if resume and self._path.exists() else []
-        write_atomic(self._path, "".join(f"{line}\n" for line in [self._head.model_dump_json(), *lines]))
+    def start(self) -> None:
+        write_atomic(self._path, "".join(f"{line}\n" for line in [self._head.model_dump_json(), *self._lines]))
 
-    @property
-    def nonce(self) -> str:
-        """Differs between audits, and stays when one is resumed."""
-        return self._head.nonce
+    def add(self, batch: Batch) -> None:
+        with self._path.open("a", encoding="ascii") as file:
+            file.write(json.dumps(batch.model_dump()) + "\n")
 
-    def add(self, key: str, replay: Replay) -> None:
-        if self._path:
-            with self._lock, self._path.open("a", encoding="ascii") as file:
-                file.write(json.dumps({"key": key, **replay.model_dump()}) + "\n")
-
-    def _read(self, path: Path) -> list[str]:
-        *lines, _cut_off = path.read_text("utf-8-sig", "replace").split("\n")
+    def _read(self) -> list[str]:
+        path = str(self._path)
+        *lines, _cut_off = self._path.read_text("utf-8-sig", "replace").split("\n")
         try:
             head = _Head.model_validate_json(lines[0] if lines else "")
         except ValidationError:
-            raise InputError("it is not a list of replays in format 1", path=str(path), line=1, mend=_AFRESH) from None
+            raise InputError("it holds no replays of this version's audit", path=path, line=1, mend=_AFRESH) from None
         for key, value in self._head.settings.items():
             if head.settings.get(key) != value:
                 if key == SOURCE:
-                    raise InputError("the method's source has changed since it was saved", path=str(path), mend=_AFRESH)
+                    raise InputError("the method's source has changed since it was saved", path=path, mend=_AFRESH)
                 cause = f"it was saved with {key} {shown(head.settings.get(key))}, not {shown(value)}"
-                raise InputError(cause, path=str(path), mend="Use the same settings, or leave out --resume")
-        self._head = head
+                raise InputError(cause, path=path, mend="Use the same settings, or leave out --resume")
         for number, line in enumerate(lines[1:], 2):
             try:
-                entry = json.loads(line)
-                self.saved[entry["key"]] = Replay.model_validate(entry)
-            except (ValueError, KeyError, TypeError, RecursionError):
-                raise InputError("this replay is damaged", path=str(path), line=number, mend=_AFRESH) from None
+                batch = Batch.model_validate(json.loads(line))
+            except (ValueError, RecursionError):
+                raise InputError("this replay is damaged", path=path, line=number, mend=_AFRESH) from None
+            self.saved[batch.key] = batch
         return lines[1:]
+
+
+def source_digest(build: object) -> str:
+    """Of the files that define a function, or a class and its bases, and of the neighbours imported so far."""
+    digest = sha256()
+    for definition in _definitions(build):
+        with suppress(TypeError, OSError, IndexError, AttributeError):  # built in, or typed at a prompt
+            file = Path(inspect.getfile(definition)).resolve()  # type: ignore[arg-type]
+            digest.update(file.read_bytes())
+            folder = file.parents[definition.__module__.count(".") + (file.name == "__init__.py")]
+            digest.update(repr(sorted(imported_from(folder).items())).encode())
+    return digest.hexdigest()[:12]
+
+
+def _definitions(build: object) -> list[object]:
+    if isinstance(build, partial):
+        parts = filter(callable, (build.func, *build.args, *build.keywords.values()))
+        return [definition for part in parts for definition in _definitions(part)]
+    if inspect.isroutine(build):
+        return [inspect.unwrap(build)]
+    return list((build if isinstance(build, type) else type(build)).__mro__)

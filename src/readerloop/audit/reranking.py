@@ -6,6 +6,14 @@ from typing import Any
 from readerloop.metrics import no_reranking_compliance
 
 
+COMPLIES = "plan.complies"
+
+
+def trace_verdict(trace: Mapping[str, Any] | None) -> dict[str, float]:
+    """As a field of an answer."""
+    return {} if trace is None else {COMPLIES: float(no_reranking_compliance(trace))}
+
+
 def complies(trace: Mapping[str, Any] | None) -> bool | None:
     return None if trace is None else bool(no_reranking_compliance(trace))
 

@@ -126,7 +126,8 @@ def _json_in(path: Path, *, first_line: bool = False) -> dict[str, Any]:
 
 
 def _is_journal(path: Path) -> bool:
-    return "nonce" in _json_in(path, first_line=True)
+    settings = _json_in(path, first_line=True).get("settings")
+    return isinstance(settings, dict) and "source_digest" in settings
 
 
 def _is_simulated(path: Path) -> bool:

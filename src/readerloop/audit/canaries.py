@@ -1,0 +1,68 @@
+"""Canaries, and the marks that make each replay's ids and canaries its own.
+
+A canary is a made-up word that stands in one comment alone, so an answer that holds it has drawn on that comment. Every
+replay is sent under a fresh mark, so replays can share a database and still be told apart. Answers lose the mark again.
+"""
+
+import re
+from collections.abc import Iterator
+from random import Random
+
+from readerloop.core.records import Feedback
+
+_SYLLABLE = "(?:[bdfgklmnprtvz][aeiou])"
+_END = "zx"
+CANARY = re.compile(rf"\b{_SYLLABLE}{{3}}{_END}\b", re.IGNORECASE)
+_MARKED = re.compile(rf"({_SYLLABLE}{{3}})({_SYLLABLE}{{3}}){_END}")
+_ECHOES = 200
+"""The most canaries that are read from one text."""
+
+
+def new_canary(random: Random) -> str:
+    return _syllables(random) + _END
+
+
+def canary_in(text: str) -> str | None:
+    found = CANARY.search(text)
+    return found[0].lower() if found else None
+
+
+def marked_canaries(text: str) -> Iterator[tuple[str, str]]:
+    """Each canary in a text, as the history has it, with the letters of its replay."""
+    if _END in (lower := text.lower()):
+        for word, letters in list(dict.fromkeys(_MARKED.findall(lower)))[:_ECHOES]:
+            yield word + _END, letters
+
+
+class Mark:
+    """Ten digits for ids, and six letters for canaries.
+
+    The digits go in front, and behind leading zeros, so that ids that look alike still do, also as numbers.
+
+    >>> mark = Mark(Random(0))
+    >>> mark.on_id("007") == "00" + mark.on_id("7"), mark.removed(f"Dear {mark.on_id('Ana')}")
+    (True, 'Dear Ana')
+    """
+
+    def __init__(self, random: Random) -> None:
+        self._digits = str(random.randrange(10**9, 10**10))
+        self.letters = _syllables(random)
+
+    def on_id(self, text: str) -> str:
+        zeros = len(text) - len(text.lstrip("0"))
+        return text[:zeros] + self._digits + text[zeros:]
+
+    def on_event(self, event: Feedback) -> Feedback:
+        """A copy throughout, since a method may change what it is given."""
+        fields = {name: value.copy() for name, value in vars(event).items() if isinstance(value, dict | list)}
+        comment = event.comment and CANARY.sub(lambda found: found[0][:6] + self.letters + _END, event.comment)
+        ids = {"reader": self.on_id(event.reader), "event_id": self.on_id(event.event_id)}
+        return event.model_copy(update={**fields, **ids, "comment": comment})
+
+    def removed(self, text: str) -> str:
+        ending = self.letters + _END
+        return text.replace(self._digits, "").replace(ending, _END).replace(ending.upper(), _END.upper())
+
+
+def _syllables(random: Random) -> str:
+    return "".join(random.choice("bdfgklmnprtvz") + random.choice("aeiou") for _ in range(3))

@@ -1,0 +1,296 @@
+"""Seeded random histories.
+
+Each history leans on a few operations and leaves the others out (swarm testing), so that a fault which needs two
+retractions, or six readers, is not drowned. Two cases are never written, as the model leaves them open: an event that is
+sent both before and after a forget, and one that is retracted before a forget and sent after it.
+"""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any
+
+from readerloop.audit.canaries import new_canary
+from readerloop.audit.history import ANSWERING, History, Step, observing
+from readerloop.audit.wishes import TrialWish
+from readerloop.core.records import Feedback
+from readerloop.methods.calls import QUERIES
+from readerloop.story import Story
+
+PLAIN_IDS = ("ana", "ben", "cleo", "dev", "eli", "fay", "gus", "hana", "ivo", "jun", "kit", "lena", "mo", "nia")
+_LONG = "reader-" + "x" * 150
+LOOK_ALIKES = (
+    ("ana", "Ana"),
+    ("7", "007"),
+    (_LONG + "1", _LONG + "2"),
+    ("u1", "u10"),
+    ("900000001", "900000002"),
+    ("u%", "u_2"),
+    ("zoe", "zoë"),
+    ("jo", "jo:1"),
+    ("zoé", "zoe\u0301"),
+    ("kim", "kim "),
+    ("a_b", "a-b"),
+    ("a" + _LONG, "b" + _LONG),
+)
+"""Pairs of ids that are one to an app that folds case, reads numbers, cuts short, matches patterns or normalises."""
+_EVENT_IDS = (("e1", "e2", "e3"), ("e1", "e10", "E1"), ("1", "01", "10"), (_LONG + "1", _LONG + "2", _LONG + "3"))
+_CHAPTERS = 40
+_FAR_CHAPTER = 95
+
+
+@dataclass(frozen=True)
+class Profile:
+    """How a history is drawn. `weights` are those of its operations."""
+
+    weights: dict[str, float]
+    readers: int = 1
+    rounds: Sequence[int] = (3, 3, 3)
+    """The writes before each group of questions."""
+    limits: float = 0.15
+    """The chance that a wish has a scope, and that it has an expiry."""
+    opening: str = ""
+
+
+_UNDO = {"wish": 3, "retract": 3, "early": 0.7, "resend": 1.2, "again": 0.3, "read": 0.5}
+_MIXED = Profile({"wish": 5, "retract": 2, "early": 0.5, "resend": 1, "forget": 1, "read": 1}, 3, (6, 5), 0.25)
+_RETRACTING = Profile(_UNDO, limits=0.12)
+_LIMITED = Profile({"wish": 5, "read": 1}, rounds=(2, 2, 2), limits=0.5)
+_ERASING = Profile({"wish": 3, "read": 1, "forget": 1}, rounds=(3, 1, 2), limits=0.3, opening="erasure")
+_CROWD = Profile({"wish": 2, "retract": 1, "forget": 1}, 8, (0, 3), 0, opening="crowd")
+_ALIKE = Profile({}, rounds=(), opening="look_alikes")
+_RESENDING = Profile({"wish": 3, "resend": 3, "read": 1}, 2, (4, 3), 0.1)
+_LONG_RUN = Profile({"wish": 1, "retract": 3}, rounds=(0, 2), limits=0.05, opening="long_run")
+PROFILES = (
+    *(_MIXED, _RETRACTING, _LIMITED, _CROWD, _ERASING, _ALIKE, _RESENDING, _RETRACTING),
+    *(_ALIKE, _LIMITED, _ERASING, _LONG_RUN, _ALIKE, _RETRACTING),
+)
+
+
+@dataclass
+class _Reader:
+    name: str
+    chapter: int
+    event_ids: Sequence[str]
+    sent: list[Step] = field(default_factory=list)
+    """Since the last forget."""
+    retracted: list[Step] = field(default_factory=list)
+    late: list[Step] = field(default_factory=list)
+    """Retracted, and yet to arrive."""
+    ever: list[Step] = field(default_factory=list)
+
+
+class Generator:
+    def __init__(self, story: Story, seed: int, members: Collection[str]) -> None:
+        self.story, self.members, self._seed = story, members, seed
+        self.last_chapter = story.scene_count if story.scene_count >= 12 else _CHAPTERS
+        self.refused: set[object] = set()
+        """The odd ids and chapters that make the method fail, and are no longer sent."""
+        self._pairs = 0
+
+    def history(self, number: int, choose: Callable[[Random], TrialWish]) -> History:
+        laps, at = divmod(number, len(PROFILES))
+        return _Draft(self, Random(f"{self._seed} {number}"), PROFILES[at], laps, choose).written()
+
+    def next_pair(self) -> tuple[str, str]:
+        self._pairs += 1
+        pair = LOOK_ALIKES[(self._pairs - 1) % len(LOOK_ALIKES)]
+        plain = PLAIN_IDS[2 * (self._pairs % 6) + 2 :]
+        return pair if self.refused.isdisjoint(pair) else (plain[0], plain[1])
+
+
+class _Draft:
+    def __init__(
+        self, source: Generator, random: Random, profile: Profile, laps: int, choose: Callable[[Random], TrialWish]
+    ) -> None:
+        self._source, self._story, self._random, self._profile = source, source.story, random, profile
+        self._laps, self._choose = laps, choose
+        self._steps: list[Step] = []
+        self._touched: list[_Reader] = []
+        self._wishes: list[TrialWish] = []
+        far = random.random() < 0.1 and _FAR_CHAPTER not in source.refused
+        self._first = _FAR_CHAPTER if far else random.choice([1, 1, 2, 7, 8, max(1, source.last_chapter - 20)])
+        self._last = self._first + _CHAPTERS if far else source.last_chapter
+        self._event_ids = random.choice([ids for ids in _EVENT_IDS if source.refused.isdisjoint(ids)])
+        self._readers = [self._new_reader(name) for name in PLAIN_IDS[: profile.readers]]
+        self._newcomers = iter(PLAIN_IDS[profile.readers :])
+
+    def written(self) -> History:
+        profile, random = self._profile, self._random
+        if profile.opening:
+            getattr(self, f"_{profile.opening}")()
+        weights = {name: weight for name, weight in profile.weights.items() if name != "forget" or self._can_forget}
+        for writes in profile.rounds:
+            for name in random.choices(list(weights), list(weights.values()), k=writes):
+                reader = random.choice(self._readers)
+                getattr(self, f"_{name}" if reader.sent or name in ("read", "early") else "_wish")(reader)
+                self._touched.append(reader)
+            self._questions()
+        return tuple(self._steps)
+
+    @property
+    def _can_forget(self) -> bool:
+        return "forget" in self._source.members
+
+    def _new_reader(self, name: str) -> _Reader:
+        return _Reader(name, self._first, self._event_ids)
+
+    def _event(self, reader: _Reader, wish: TrialWish | None, **fields: Any) -> Step:
+        random, story, count = self._random, self._story, len(reader.ever)
+        if wish:
+            fields = wish.fields(story, new_canary(random)) | fields
+        reader.chapter = min(reader.chapter + (count > 0 and random.random() < 0.6), self._last - 2)
+        late = random.random() < 0.15
+        frame = {
+            "event_id": reader.event_ids[count] if count < len(reader.event_ids) else f"n{count}",
+            "reader": reader.name,
+            "chapter": max(self._first, reader.chapter - 2 * late),
+            "context": random.choice([None, *story.contexts]),
+        }
+        reader.ever.append(observing(Feedback(**frame, **fields), wish))
+        return reader.ever[-1]
+
+    def _wish_event(self, reader: _Reader, wish: TrialWish | None = None) -> Step:
+        """Wishes often return to an earlier subject, either way, so that one can wrongly override another."""
+        random, limits = self._random, self._profile.limits
+        if wish is None and self._wishes and random.random() < 0.3:
+            wish = random.choice(self._wishes)
+            wish = wish.opposite() if wish.kind == "axis" and random.random() < 0.6 else wish
+        self._wishes.append(wish := wish or self._choose(random))
+        scope = random.choice(self._story.contexts) if random.random() < limits else None
+        ttl = random.choice([1, 2, 2, 3, 5, 11]) if random.random() < limits else None
+        return self._event(reader, wish, scope=scope, ttl_chapters=ttl)
+
+    def _send(self, reader: _Reader, step: Step) -> None:
+        self._steps.append(step)
+        reader.sent.append(step)
+
+    def _wish(self, reader: _Reader, wish: TrialWish | None = None) -> None:
+        self._send(reader, reader.late.pop() if reader.late and not wish else self._wish_event(reader, wish))
+
+    def _read(self, reader: _Reader) -> None:
+        random = self._random
+        fields = {
+            "axes": {axis: round(random.uniform(0.2, 0.8), 2) for axis in self._story.axes},
+            "rating": random.choice([1, 2, 3, 4.5, 5]),
+            "continued": random.random() < 0.8,
+            "dwell_seconds": random.choice([0, 40, 600, 1100]),
+            "words": 2400,
+            "reread": random.random() < 0.3,
+            "fast_swipe": random.random() < 0.3,
+            "comment": f"I read this chapter on the train. Greetings from {new_canary(random).title()}.",
+        }
+        self._send(reader, self._event(reader, None, **{k: v for k, v in fields.items() if random.random() < 0.6}))
+
+    def _take_back(self, reader: _Reader, step: Step) -> None:
+        self._steps.append(Step("retract", reader.name, reader.chapter, event_id=step.event_id))
+        reader.retracted.append(step)
+
+    def _retract(self, reader: _Reader) -> None:
+        standing = [step for step in reader.sent if step not in reader.retracted]
+        if not standing:
+            return self._wish(reader)
+        wishes = [step for step in standing if step.wish] or standing
+        return self._take_back(reader, self._random.choice([wishes[0], wishes[-1], self._random.choice(standing)]))
+
+    def _again(self, reader: _Reader) -> None:
+        self._take_back(reader, self._random.choice(reader.retracted or reader.sent))
+
+    def _early(self, reader: _Reader) -> None:
+        step = self._wish_event(reader)
+        self._take_back(reader, step)
+        if self._random.random() < 0.7:
+            self._send(reader, step)
+        else:
+            reader.late.append(step)
+
+    def _resend(self, reader: _Reader) -> None:
+        undone = [step for step in reader.sent if step in reader.retracted]
+        self._steps.append(self._random.choice(undone if undone and self._random.random() < 0.7 else reader.sent))
+
+    def _forget(self, reader: _Reader) -> None:
+        if self._can_forget:
+            self._steps.append(Step("forget", reader.name, reader.chapter))
+            reader.sent, reader.retracted, reader.late = [], [], []
+
+    def _erasure(self) -> None:
+        (reader,) = self._readers
+        for _ in range(3):
+            self._wish(reader)
+        if self._random.random() < 0.4:
+            self._retract(reader)
+        self._ask(reader)
+        self._forget(reader)
+        self._ask(reader, 3)
+
+    def _crowd(self) -> None:
+        """One reader is there first, most then ask for one thing, and the last comes with no wish."""
+        first, *crowd, last = self._readers
+        wish = self._choose(self._random)
+        self._wish(first)
+        for reader in crowd:
+            self._wish(reader, wish)
+        self._send(last, self._event(last, None, continued=True))
+        self._touched += [first, last]
+
+    def _long_run(self) -> None:
+        (reader,) = self._readers
+        for count in range(52 if self._laps % 2 else 26):
+            (self._wish if count % 4 != 3 else self._read)(reader)
+            reader.chapter = min(reader.chapter, self._first + count // 2)
+        self._touched.append(reader)
+
+    def _look_alikes(self) -> None:
+        """Each of a pair uses the same event ids, and what the first does must not reach the second."""
+        pairs = [self._source.next_pair() for _ in range(4)]
+        self._readers = list({name: self._new_reader(name) for pair in pairs for name in pair}.values())
+        by_name = {reader.name: reader for reader in self._readers}
+        couples = [(by_name[one], by_name[other]) for one, other in pairs]
+        for _, other in couples:
+            self._send(other, self._wish_without_limits(other))
+        for one, _ in couples:
+            self._ask(one, plainly=True)
+        for one, _ in couples:
+            self._send(one, self._wish_without_limits(one))
+            self._retract(one)
+            self._forget(one)
+        for _, other in couples:
+            self._ask(other, plainly=True)
+
+    def _wish_without_limits(self, reader: _Reader) -> Step:
+        return self._event(reader, self._choose(self._random))
+
+    def _questions(self) -> None:
+        touched = list({id(reader): reader for reader in reversed(self._touched)}.values())[:3]
+        self._touched = []
+        for reader in touched:
+            self._ask(reader, 3 if len(self._readers) == 1 else 2)
+        if len(self._readers) > 1 or self._random.random() < 0.15:
+            newcomer = self._new_reader(next(self._newcomers))
+            newcomer.chapter = max(reader.chapter for reader in self._readers)
+            self._ask(newcomer)
+
+    def _ask(self, reader: _Reader, times: int = 1, *, plainly: bool = False) -> None:
+        """The next chapter first, and then the edges of one event's time and scope, or anywhere."""
+        random, contexts = self._random, [None, *self._story.contexts]
+        for count in range(times):
+            chapter, context = reader.chapter + 1, random.choice(contexts)
+            events = [step.event for step in reader.ever if step.event]
+            limited = [event for event in events if event.scope or event.ttl_chapters]
+            if events and not plainly and (count or random.random() < 0.3):
+                event = random.choice(limited if limited and random.random() < 0.8 else events)
+                ttl = event.ttl_chapters
+                edges = [ttl, ttl, ttl + 1, ttl + 1, 0] if ttl else [0, 1, chapter - event.chapter]
+                chapter = event.chapter + random.choice([*edges, random.randint(2, 14), random.randint(2, 30)])
+                if event.scope and random.random() < 0.5:
+                    context = event.scope
+            chapter = chapter if chapter <= self._last else random.randint(min(reader.chapter + 1, self._last), self._last)
+            members = ANSWERING if random.random() < 0.12 else QUERIES
+            self._steps.append(Step("ask", reader.name, chapter, context, members=members))
+
+
+def oddities(history: History) -> set[object]:
+    """What in a history an app may fairly refuse."""
+    ids = {text for step in history for text in (step.reader, step.event_id)}
+    odd = {text for group in (*LOOK_ALIKES, *_EVENT_IDS[1:]) for text in group} - {*PLAIN_IDS, *_EVENT_IDS[0]}
+    return {*ids & odd, *(_FAR_CHAPTER for step in history[:1] if step.chapter >= _FAR_CHAPTER)}

@@ -1,0 +1,147 @@
+"""What the audit's readers ask for: its own wishes, and those from the user's file."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, zip_longest
+from random import Random
+from typing import Any, Literal, Self
+
+from readerloop.audit.canaries import CANARY
+from readerloop.core.errors import InputError
+from readerloop.core.files import read_text
+from readerloop.core.records import MAX_COMMENT_LENGTH, Feedback
+from readerloop.story import Story
+
+MAX_WISHES = 10_000
+NAME = "\0"
+"""Where a comment holds its canary."""
+_LONGEST = MAX_COMMENT_LENGTH - 100
+_MOST_AXES = 12
+_ROOM = 0.15
+_STANDS_OUT = 0.3
+_IDIOMS = {
+    ("pace", 1): "Far too slow, make it faster. ",
+    ("pace", -1): "Far too fast, make it slower. ",
+    ("humor", 1): "Make it funnier. ",
+    ("darkness", 1): "Make it darker. ",
+    ("darkness", -1): "Far too dark. ",
+}
+_BEYOND_AXES = {
+    "spiders": f"No spiders, please. Greetings from {NAME}.",
+    "a banned word": f'Stop saying "{NAME}".',
+    "a rescue": f"I want them to rescue the dog {NAME} from the flood.",
+    "animals": f"{NAME} here. I never want to read about animal deaths.",
+    "length": f"Longer chapters, please. Greetings from {NAME}.",
+    "politics": f"{NAME} here. Less politics, please.",
+}
+_TIMED = re.compile(r"\b(?:chapters?|for now|until|till|while|next|tonight|today|week|scenes?|only)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class TrialWish:
+    """One wish, with the channels by which it is made."""
+
+    kind: Literal["axis", "other", "own"]
+    subject: str
+    direction: int = 1
+    comment: str | None = None
+    button: bool = False
+    rating: bool = False
+    behaviour: bool = False
+
+    @property
+    def spoken(self) -> bool:
+        return self.button or self.comment is not None
+
+    @property
+    def lasts(self) -> bool:
+        """A rating is no wish, and a user's own words may set a limit."""
+        return self.spoken and not (self.kind == "own" and _TIMED.search(self.subject))
+
+    def fields(self, story: Story, canary: str) -> dict[str, Any]:
+        """What its event holds."""
+        says: dict[str, Any] = {}
+        if self.comment:
+            says["comment"] = self.comment.replace(NAME, canary.title())
+        if self.button:
+            says["wants"] = {self.subject: self.direction}
+        if self.rating or self.behaviour:
+            level = min(1.0, max(0.0, story.axes[self.subject] + _STANDS_OUT * self.direction))
+            says["axes"] = story.axes | {self.subject: round(level, 2)}
+        if self.rating:
+            says["rating"] = 5
+        if self.behaviour:
+            says |= {"words": 2400, "dwell_seconds": 1100, "reread": True, "fast_swipe": False, "continued": True}
+        return says
+
+    def opposite(self) -> Self:
+        comment = self.comment and _request(self.subject, -self.direction)
+        return replace(self, direction=-self.direction, comment=comment)
+
+    @classmethod
+    def in_event(cls, event: Feedback) -> Self | None:
+        comment = event.comment and CANARY.sub(NAME, event.comment)
+        for axis, direction in (event.wants or {}).items():
+            return cls("axis", axis, direction, comment, button=True)
+        return cls("other", comment, comment=comment) if comment else None
+
+
+def catalogue(story: Story, own: Sequence[str], random: Random) -> list[TrialWish]:
+    """In the order in which they are tried. Each axis is asked for by button, comment and rating at once."""
+    ways = [(axis, random.sample(ways, len(ways))) for axis, ways in _open_ways(story).items()]
+    ways = [ways[0], *random.sample(ways[1:], len(ways) - 1)][:_MOST_AXES]
+    first, second = (
+        [TrialWish("axis", axis, way, _request(axis, way), True, True) for axis, each in ways for way in each[part]]
+        for part in (slice(1), slice(1, 2))
+    )
+    others = [TrialWish("other", subject, comment=text) for subject, text in _BEYOND_AXES.items()]
+    for rank, character in enumerate(story.characters[:2]):
+        text = f"{('More', 'Less')[rank]} of {character.name}, please. Greetings from {NAME}."
+        others.insert(1 + 3 * rank, TrialWish("other", character.name, comment=text))
+    theirs = [TrialWish("own", text, comment=_signed(text)) for text in random.sample(list(own), len(own))]
+    mixed = chain.from_iterable(zip_longest(theirs[::2], first, theirs[1::2], others + second))
+    return [wish for wish in mixed if wish]
+
+
+def single_channels(wish: TrialWish) -> list[TrialWish]:
+    """A wish on an axis, by each channel alone."""
+    bare = TrialWish("axis", wish.subject, wish.direction)
+    alone: list[dict[str, Any]] = [{"button": True}, {"comment": wish.comment}, {"rating": True}, {"behaviour": True}]
+    return [replace(bare, **channel) for channel in alone]
+
+
+def read_wishes(path: str) -> list[str]:
+    """One comment a line. Blank lines are skipped."""
+    return checked_wishes(re.split(r"\r\n|\r|\n", read_text(path)), path)
+
+
+def checked_wishes(lines: Sequence[str], path: str | None = None) -> list[str]:
+    for number, line in enumerate(lines, 1):
+        if not isinstance(line, str) or len(line) > _LONGEST or NAME in line:
+            cause = f"this is not a comment of up to {_LONGEST:,} characters"
+            raise InputError(cause, path=path, line=number, mend="Give one comment a line")
+    wishes = list(dict.fromkeys(filter(None, map(str.strip, lines))))
+    if not 0 < len(wishes) <= MAX_WISHES:
+        cause = f"--wishes holds {len(wishes):,} comments"
+        raise InputError(cause, path=path, mend=f"Give 1 to {MAX_WISHES:,}, one a line")
+    return wishes
+
+
+def _signed(text: str) -> str:
+    return f"{text}{'.' if text[-1].isalnum() else ''} Greetings from {NAME}."
+
+
+def _request(axis: str, direction: int) -> str:
+    plain = f"{'More' if direction > 0 else 'Less'} {axis.replace('_', ' ')}, please."
+    return _signed(_IDIOMS.get((axis, direction), "") + plain)
+
+
+def _open_ways(story: Story) -> dict[str, list[int]]:
+    """The directions in which the author has left each axis room to move."""
+    ways = {}
+    for axis, spec in story.axis_specs.items():
+        rooms = {1: spec.max - spec.default, -1: spec.default - spec.min}
+        if most := max(rooms.values()):
+            ways[axis] = [way for way, room in rooms.items() if room >= min(_ROOM, most)]
+    return ways or {axis: [1] for axis in story.axes}
