@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 from numbers import Real
 
@@ -20,6 +20,8 @@ REQUEST = ".request"
 _BOOKKEEPING = ("state.trust", "state.fatigue", "state.satisfaction", "state.confidence", "plan.sources", "plan.trace")
 _TOKEN = re.compile(r"(-?\d{1,15}(?:\.\d+)?)(?!\w)|\w+")
 _DEEPEST = 6
+_FIELDS_SHOWN = 4
+_LONGEST = 300
 _ROUNDING = 1e-9
 """Undoing a step by subtraction leaves about 1e-16, which no reader could meet."""
 
@@ -117,3 +119,32 @@ def is_level(feature: Feature, axis: str) -> bool:
     if part == VALUE:
         return field in (f"state.preferences.{axis}", f"plan.axes.{axis}")
     return part == NUMBER + axis.casefold()
+
+
+def shown_difference(answer: Answer, twin: Answer, first: str, noisy: Collection[str]) -> list[dict[str, object]]:
+    """The field `first` and a few other steady ones that differ, as they stand in a finding."""
+    others = (field for field in differing(answer, twin) if field not in noisy and field in answer and field in twin)
+    found: list[dict[str, object]] = []
+    for field in list(dict.fromkeys([first, *others]))[:_FIELDS_SHOWN]:
+        ours, theirs = answer.get(field), twin.get(field)
+        if isinstance(ours, str) and isinstance(theirs, str):
+            ours, theirs = _excerpts(ours, theirs)
+        found.append({"field": field, "value": _short(ours), "twin": _short(theirs)})
+    return found
+
+
+def _excerpts(one: str, other: str) -> tuple[str, str]:
+    """The lines that only one text has, from shortly before they part."""
+    lines = one.splitlines(), other.splitlines()
+    own = ["\n".join(line for line in mine if line not in theirs) for mine, theirs in (lines, lines[::-1])]
+    first, second = own if any(own) else (one, other)
+    same = next((at for at, (a, b) in enumerate(zip(first, second, strict=False)) if a != b), min(map(len, own)))
+    start = max(0, same - 60)
+    lead = "..." if start else ""
+    return lead + first[start:], lead + second[start:]
+
+
+def _short(value: float | str | None) -> float | str | None:
+    if isinstance(value, str):
+        return value if len(value) <= _LONGEST else f"{value[:_LONGEST]}..."
+    return value if value is None else round(value, 9)

@@ -155,7 +155,7 @@ class _Draft:
         random, limits = self._random, self._profile.limits
         if wish is None and self._wishes and random.random() < 0.3:
             wish = random.choice(self._wishes)
-            wish = wish.opposite() if wish.kind == "axis" and random.random() < 0.6 else wish
+            wish = wish.opposite() if random.random() < 0.6 else wish
         self._wishes.append(wish := wish or self._choose(random))
         scope = random.choice(self._story.contexts) if random.random() < limits else None
         ttl = random.choice([1, 2, 2, 3, 5, 11]) if random.random() < limits else None
@@ -234,9 +234,18 @@ class _Draft:
         self._touched += [first, last]
 
     def _long_run(self) -> None:
+        """The first wish is alone on its subject, so that it shows if later ones push it out."""
         (reader,) = self._readers
+        first = self._wish_without_limits(reader)
+        self._send(reader, first)
         for count in range(52 if self._laps % 2 else 26):
-            (self._wish if count % 4 != 3 else self._read)(reader)
+            wish = self._choose(self._random)
+            if count % 4 == 3 or (first.wish and wish.subject == first.wish.subject):
+                self._read(reader)
+            else:
+                self._wish(reader, wish)
+            if count == 11:
+                self._ask(reader, plainly=True)
             reader.chapter = min(reader.chapter, self._first + count // 2)
         self._touched.append(reader)
 

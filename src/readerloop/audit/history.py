@@ -12,6 +12,7 @@ from readerloop.core.records import Feedback
 from readerloop.methods.calls import QUERIES
 
 ANSWERING = (*QUERIES, "predict", "explain")
+_SHARED = ("reader", "chapter", "event_id")
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,9 +53,9 @@ class Step:
         return {"call": self.call, **arguments[self.call], **members}
 
     def changed(self, **fields: Any) -> Self:
-        """This `observe`, with other fields in its event."""
+        """With other fields, also in its event."""
         event = self.event and self.event.model_copy(update=fields)
-        return replace(self, event=event, **{name: fields[name] for name in ("reader", "chapter") if name in fields})
+        return replace(self, event=event, **{name: fields[name] for name in _SHARED if name in fields})
 
     def by(self, reader: str) -> Self:
         return self.changed(reader=reader)

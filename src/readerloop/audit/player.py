@@ -190,7 +190,10 @@ class Player:
             waited = self._land(instance, writes, max(waits, default=0))
             self._judge_requests(runs)
             for run in runs:
-                run.at += run.at < len(run.history) and run.history[run.at].call == "wait"
+                if run.at < len(run.history) and (step := run.history[run.at]).call == "wait":
+                    run.at += 1
+                    if not step.seconds:  # it only keeps this history in step with the others
+                        continue
                 while run.at < len(run.history) and run.history[run.at].call == "ask":
                     answer = run.replay.answers[run.at] = self._answer(instance, run, waited)
                     run.at = len(run.history) if done(run, answer) else run.at + 1

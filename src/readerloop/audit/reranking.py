@@ -14,16 +14,12 @@ def trace_verdict(trace: Mapping[str, Any] | None) -> dict[str, float]:
     return {} if trace is None else {COMPLIES: float(no_reranking_compliance(trace))}
 
 
-def complies(trace: Mapping[str, Any] | None) -> bool | None:
-    return None if trace is None else bool(no_reranking_compliance(trace))
-
-
-def overall(verdicts: Iterable[bool | None]) -> float | None:
+def overall(verdicts: Iterable[float | None]) -> float | None:
     """One plan that reranks is enough for 0, and 1 needs a trace with every plan."""
     seen = set(verdicts)
-    if False in seen:
+    if 0 in seen:
         return 0.0
-    return 1.0 if seen == {True} else None
+    return 1.0 if seen == {1} else None
 
 
 def compliance(traces: Iterable[Mapping[str, Any] | None]) -> float | None:
@@ -33,4 +29,4 @@ def compliance(traces: Iterable[Mapping[str, Any] | None]) -> float | None:
     >>> compliance([direct]), compliance([direct, {}]), compliance([direct, None])
     (1.0, 0.0, None)
     """
-    return overall(map(complies, traces))
+    return overall(trace_verdict(trace).get(COMPLIES) for trace in traces)

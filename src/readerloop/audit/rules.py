@@ -5,7 +5,8 @@ events. Canaries, twins, shrinking and the report then follow.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import cycle, islice
 from typing import NamedTuple
 
 from readerloop.audit.history import History, Step
@@ -123,6 +124,17 @@ def fates(history: History) -> dict[Step, str | None]:
 
 def live_events(history: History) -> History:
     return tuple(step for step, fate in fates(history).items() if fate is None)
+
+
+def asked_on(history: History, times: int, last_chapter: int) -> History:
+    """Its last question, `times` over: in the next chapters for as long as every event's fate stays, and then again."""
+    fate, asks = fates(history), [history[-1]]
+    while len(asks) < times:
+        later = replace(asks[-1], chapter=asks[-1].chapter + 1)
+        if later.chapter == last_chapter + 1 or fates((*history[:-1], later)) != fate:
+            break
+        asks.append(later)
+    return tuple(islice(cycle(asks), times))
 
 
 def suspicions(history: History) -> list[str]:

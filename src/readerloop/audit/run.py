@@ -2,159 +2,132 @@
 
 import math
 import sys
-from collections.abc import Callable
-from contextlib import redirect_stdout
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import redirect_stdout, suppress
+from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate
 from pathlib import Path
-from types import SimpleNamespace
 from typing import get_args
 
-from readerloop.audit.events import Ways
-from readerloop.audit.examination import UNDER_NOISE, Examination
-from readerloop.audit.journal import SOURCE, Journal
-from readerloop.audit.replayer import Replayer
-from readerloop.audit.source import source_digest
-from readerloop.audit.trials import PURITY, Trial, all_trials
-from readerloop.audit.verdicts import Verdicts
+from readerloop.audit.findings import Findings
+from readerloop.audit.history import History
+from readerloop.audit.journal import SOURCE, Journal, source_digest
+from readerloop.audit.player import Player, Tap
+from readerloop.audit.search import Search
 from readerloop.core.errors import InputError, ServerError, shown
 from readerloop.core.results import Finding, Result, Severity
-from readerloop.methods.calls import ARGUMENTS
 from readerloop.methods.loading import Method
-from readerloop.story import Story
-from readerloop.story.model import story_digest
+from readerloop.story import Story, story_digest
 
 METHOD_FAILED = "method-failed"
 MAX_CALLS = 3000
+SETTLE = 3.0
+_FEWEST_CALLS = 200
 _MAX_CONCURRENCY = 64
-_FOR_TRIALS = 0.7
-"""The share of the calls that trials may take. The rest is kept for shortening and confirming suspects."""
-_WITH_SWEEPS = 0.85
-"""Sweeps come last, so they may take some of what was kept back."""
+_LONGEST_SETTLE = 600
 _STAND_INS = ("town", "road")
+_REPEATS = 40
+
+
+@dataclass(frozen=True, kw_only=True)
+class AuditOptions:
+    seed: int = 0
+    max_calls: int = MAX_CALLS
+    timeout: float | None = None
+    concurrency: int = 1
+    settle: float = SETTLE
+    wishes: Sequence[str] = ()
+    fail_fast: bool = False
+    out: Path | None = None
+    resume: bool = False
+
+    def __post_init__(self) -> None:
+        if self.max_calls < _FEWEST_CALLS:
+            mend = f"Give at least {_FEWEST_CALLS}. A pass needs about 800, and the default is {MAX_CALLS}"
+            raise InputError(f"--max-calls is {shown(self.max_calls)}", mend=mend)
+        if self.timeout is not None and not 0 < self.timeout < math.inf:
+            raise InputError(f"--timeout is {shown(self.timeout)}", mend="Give a number of seconds above 0")
+        if not 0 <= self.settle <= _LONGEST_SETTLE:
+            raise InputError(f"--settle is {shown(self.settle)}", mend=f"Give 0 to {_LONGEST_SETTLE} seconds")
+        if not 1 <= self.concurrency <= _MAX_CONCURRENCY:
+            raise InputError(f"--concurrency is {shown(self.concurrency)}", mend=f"Use 1 to {_MAX_CONCURRENCY}")
+        if self.resume and self.out is None:
+            raise InputError("--resume needs the folder of the run", mend="Add --out RUN")
 
 
 def audit_method(
     method: Method,
     story: Story,
+    options: AuditOptions,
     *,
-    seed: int = 0,
-    max_calls: int = MAX_CALLS,
-    timeout: float | None = None,
-    concurrency: int = 1,
-    out: Path | None = None,
-    resume: bool = False,
+    tap: Tap | None = None,
+    history: History | None = None,
     announce: Callable[[str], None] = lambda message: None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Result:
-    """A method that cannot be built raises `InputError`. One that fails later gets a `method-failed` finding.
-
-    Building a method at a URL resets it, so all that could refuse the run is checked before that.
-    """
-    _check(story, timeout, concurrency, out, resume)
-    staged = story
-    if len(story.contexts) < 2:
-        staged = story.replace(contexts=list(dict.fromkeys([*story.contexts, *_STAND_INS]))[:2])
-    digest = story_digest(story)[:12]
-    fixed = {"method": method.name, "story_digest": digest, "seed": seed, "max_calls": max_calls}
-    if method.remote:
-        _check_budget_at_url(staged, seed, max_calls)
-        if resume:
-            Journal(out, fixed | {SOURCE: source_digest(method.build)}, resume)  # refuses another run's replays
+    """With `history`, only that one is tried. A method that cannot be built raises `InputError`, and one that fails
+    later gets a `method-failed` finding. All that could refuse the run is checked before the method is first called."""
+    if not story.axes:
+        raise InputError("the story has no axes, so there is nothing to wish for", path=story.path, mend="Add `axes`")
+    staged = staged_story(story, look_alike=not method.remote)
+    fixed = {"method": method.name, "story_digest": story_digest(story)[:12], "seed": options.seed}
+    same = fixed | {SOURCE: source_digest(method.build), "tap": bool(tap), "settle": options.settle}
+    journal = Journal(options.out, same, options.resume) if options.out else None
     with redirect_stdout(sys.stderr):
-        replayer = Replayer(method, staged, timeout)
-        examination = Examination(replayer, staged, seed)
-        plan = partial(all_trials, staged, seed, "forget" in replayer.members)
-        every = list(plan())
-        trials, planned = _affordable(examination, every, max_calls)
-        code = {SOURCE: source_digest(method.build), "members": sorted(replayer.members)}
-        replayer.journal = Journal(out, fixed | code, resume)
-        replayer.budget, replayer.concurrency = max_calls, concurrency
-        replayer.progress = lambda calls: progress(calls, max(calls, planned))
-        announce(_forecast(examination, trials, max_calls))
-        failures = _examine(examination, lambda ways: list(plan(ways))[: len(trials)], method.name)
-        if resume:
-            announce(f"{replayer.reused:,} of {replayer.calls:,} calls were reused from the saved replays.")
+        limits = {"settle": options.settle, "timeout": options.timeout, "concurrency": options.concurrency, "tap": tap}
+        player = Player(method, staged, options.max_calls, **limits)  # type: ignore[arg-type]
+        player.journal, player.progress = journal, lambda calls: progress(calls, options.max_calls)
+        if journal:
+            journal.start()
+        search = Search(player, staged, options.seed, options.wishes, fail_fast=options.fail_fast or bool(history))
+        announce(f"{method.name} will be called up to {options.max_calls:,} times.")
+        failures = _failures(partial(search.run, history and partial(_repeated, search, history)), method.name)
+        if options.resume:
+            announce(f"{player.reused:,} of {player.calls:,} calls were reused from the saved replays.")
 
-    verdicts = Verdicts(method.name, examination, stopped=bool(failures))
-    findings = [*failures, *verdicts.findings(), *story.warnings]
-    if staged is not story:
+    report = Findings(search, method.name, partial(_test_arguments, method, story, bool(tap)), stopped=bool(failures))
+    findings = [*failures, *report.findings(whole=not history), *story.warnings]
+    if len(story.contexts) < 2:
         message = "The story has fewer than two contexts, so scope was tried with stand-ins. Add `contexts`."
         findings.append(Finding(subject=method.name, rule="stand-ins", severity="note", message=message))
-    if len(examination.trials) + examination.needless < len(every) and not failures:
-        needed = math.ceil(_costs(examination, every)[-1] / (UNDER_NOISE if examination.noise else _FOR_TRIALS))
-        message = f"Only {len(examination.trials)} of {len(every)} trials fit. All of them need --max-calls {needed}."
-        findings.append(Finding(subject=method.name, rule="fewer-trials", severity="warning", message=message))
-    counts = {"trials": len(examination.trials), "planned_calls": planned, "calls": replayer.calls}
+    given = {name: getattr(options, name) for name in ("max_calls", "timeout", "concurrency", "settle", "fail_fast")}
+    counts = {"trials": search.histories, "planned_calls": options.max_calls, "calls": player.calls}
     return Result.judged(
         command="audit",
-        settings=fixed | {"story": story.path, "timeout": timeout, "concurrency": concurrency} | counts,
-        results=verdicts.figures(),
+        settings=fixed | {"story": story.path, "tap": bool(tap)} | given | counts | {"coverage": report.coverage()},
+        results=report.figures(),
         findings=sorted(findings, key=lambda finding: get_args(Severity).index(finding.severity)),
     )
 
 
-def _check(story: Story, timeout: float | None, concurrency: int, out: Path | None, resume: bool) -> None:
-    if not story.axes:
-        raise InputError("the story has no axes, so there is nothing to wish for", path=story.path, mend="Add `axes`")
-    if timeout is not None and not 0 < timeout < math.inf:
-        raise InputError(f"--timeout is {shown(timeout)}", mend="Give a number of seconds above 0")
-    if not 1 <= concurrency <= _MAX_CONCURRENCY:
-        raise InputError(f"--concurrency is {shown(concurrency)}", mend=f"Use 1 to {_MAX_CONCURRENCY}")
-    if resume and out is None:
-        raise InputError("--resume needs the folder of the run", mend="Add --out RUN")
+def staged_story(story: Story, *, look_alike: bool) -> Story:
+    """With at least two contexts, and one whose name holds another's. A service may know only its own story."""
+    contexts = list(dict.fromkeys([*story.contexts, *_STAND_INS]))[: max(2, len(story.contexts))]
+    with suppress(InputError):
+        return story.replace(contexts=list(dict.fromkeys(contexts + [f"{contexts[0]}_at_night"] * look_alike)))
+    return story.replace(contexts=contexts)
 
 
-def _check_budget_at_url(story: Story, seed: int, max_calls: int) -> None:
-    """A service's members cannot be learned without resetting it, so the budget must do for one that has them all."""
-    fullest = Method("", lambda story: SimpleNamespace(**dict.fromkeys(ARGUMENTS, lambda *arguments: None)))
-    examination = Examination(Replayer(fullest, story), story, seed)
-    _affordable(examination, list(all_trials(story, seed, can_forget=True)), max_calls, "a method at a URL")
+def _repeated(search: Search, history: History) -> Iterator[History]:
+    """A fault may show in one answer of ten."""
+    search.hearing.try_wishes(list(dict.fromkeys(step.wish for step in history if step.wish)))
+    for _ in range(_REPEATS):
+        if search.has_room(history):
+            yield history
 
 
-def _costs(examination: Examination, trials: list[Trial]) -> list[int]:
-    """The calls up to the end of each trial."""
-    costs = (examination.replayer.cost(*trial.scripts()) for trial in trials)
-    return list(accumulate(costs, initial=1 + examination.overhead()))[1:]
+def _test_arguments(method: Method, story: Story, tap: bool, steps: str) -> str:
+    from readerloop.starter import example_story
+
+    own_story = [f"story={story.path!r}"] if story.path and story.path != example_story().path else []
+    return ", ".join([method.spelled or repr(method.name), steps, *own_story, *["tap=True"] * tap])
 
 
-def _affordable(
-    examination: Examination, trials: list[Trial], max_calls: int, who: str = "this method"
-) -> tuple[list[Trial], int]:
-    """As many trials as fit, and their calls. There must be one for every rule."""
-    costs = _costs(examination, trials)
-    least = _last_needed(trials)
-    count = _fitting(trials, costs, _FOR_TRIALS, max_calls)
-    if count <= least:
-        cause = f"--max-calls is {shown(max_calls)}, and {who} needs {math.ceil(costs[least] / _FOR_TRIALS)}"
-        raise InputError(cause, mend=f"Give at least that, or {math.ceil(costs[-1] / _FOR_TRIALS)} for every trial")
-    return trials[:count], costs[count - 1]
-
-
-def _fitting(trials: list[Trial], costs: list[int], share: float, max_calls: int) -> int:
-    shares = (_WITH_SWEEPS if trial.sweeps else share for trial in trials)
-    return [*(cost <= most * max_calls for cost, most in zip(costs, shares, strict=True)), False].index(False)
-
-
-def _last_needed(trials: list[Trial]) -> int:
-    return next(at for at, trial in enumerate(trials) if PURITY in trial.hidden)
-
-
-def _forecast(examination: Examination, trials: list[Trial], max_calls: int) -> str:
-    costs = _costs(examination, trials)
-    noisy = max(_last_needed(trials) + 1, _fitting(trials, costs, UNDER_NOISE, max_calls))
-    fewer = f" If the output varies, about {noisy} trials fit." if noisy < len(trials) else ""
-    return f"{len(trials)} trials take {costs[-1]:,} calls, or up to {max_calls:,} to confirm suspects.{fewer}"
-
-
-def _examine(examination: Examination, trials: Callable[[Ways | None], list[Trial]], subject: str) -> list[Finding]:
+def _failures(run: Callable[[], None], subject: str) -> list[Finding]:
     try:
-        examination.run(trials)
+        run()
     except (InputError, ServerError) as error:
         cause = error if isinstance(error, InputError) else InputError(str(error))
-        message = f"{cause.message} {len(examination.trials)} trials were done."
-        place = {"path": cause.path, "line": cause.line}
-        return [
-            Finding.parse({"subject": subject, "rule": METHOD_FAILED, "severity": "error", "message": message} | place)
-        ]
+        place = {"path": cause.path, "line": cause.line, "message": cause.message}
+        return [Finding.parse({"subject": subject, "rule": METHOD_FAILED, "severity": "error"} | place)]
     return []

@@ -76,6 +76,8 @@ class TrialWish:
         return says
 
     def opposite(self) -> Self:
+        if self.kind != "axis":
+            return self
         comment = self.comment and _request(self.subject, -self.direction)
         return replace(self, direction=-self.direction, comment=comment)
 

@@ -1,0 +1,229 @@
+"""What a method hears: how soon its writes land, which wishes have an effect, and what that effect looks like."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from readerloop.audit.answers import VALUE, WHOLE, Answer, Feature, amount, changes, is_amount, is_level, steers
+from readerloop.audit.canaries import CANARY, new_canary
+from readerloop.audit.history import History, Step, observing
+from readerloop.audit.noise import CERTAIN, Noise, permutation_p
+from readerloop.audit.player import Player
+from readerloop.audit.wishes import TrialWish, catalogue, single_channels
+from readerloop.core.records import Feedback
+from readerloop.story import Story
+
+Signature = dict[Feature, float]
+"""How one wish alone changes an answer."""
+
+_CANARY = "tamirozx"
+_AT_ONCE = 4
+_SHARE = 0.14
+"""Of the calls, for trying wishes one by one. It doubles while none has been heard."""
+_FIRST_POLL = 0.01
+_BACKLOG = 8
+_HEARD = 0.003
+
+
+class Hearing:
+    def __init__(self, player: Player, story: Story, own: Sequence[str], seed: int) -> None:
+        self._player, self._story, self._random = player, story, Random(f"{seed} hearing")
+        self.catalogue = catalogue(story, own, self._random)
+        self._untried = list(self.catalogue)
+        self._spent = 0
+        self._loud_and_clear = False
+        self._baselines: list[Answer] = []
+        self.noise = Noise()
+        self.signatures: dict[TrialWish, Signature] = {}
+        self.channels: list[TrialWish] = []
+        self.limits: dict[str, bool] = {}
+        """Whether a wish that it hears is still heard with a `scope`, and with `ttl_chapters`."""
+        self.ask = Step("ask", "ana", 2, story.contexts[0])
+
+    @property
+    def baseline(self) -> Answer:
+        """The answer to a reader who has asked for nothing."""
+        return self._baselines[0]
+
+    def said(self, wish: TrialWish | None, number: int = 1, canary: str | None = None, **more: Any) -> Step:
+        says = wish.fields(self._story, canary or new_canary(self._random)) if wish else {}
+        frame = {"event_id": f"e{number}", "reader": "ana", "chapter": 1, "context": self.ask.context}
+        return observing(Feedback(**frame | {"continued": True} | says | more), wish)
+
+    def calibrate(self) -> None:
+        """Find the noise and the delay."""
+        self.ask_untouched(3)
+        wishes = self._one_a_subject(self.catalogue)
+        loud = tuple(self.said(wish, number) for number, wish in enumerate(wishes[:4], 1))
+        (first,) = self._player.play([(*loud, *[self.ask] * 4)])
+        if self._player.settle and not self._stands_out(first.answers[len(loud)], loud) and self._find_delay(wishes):
+            self._baselines.clear()
+            self.ask_untouched(3)
+            (first,) = self._player.play([(*loud, *[self.ask] * 4)])
+        self.noise.learn_if_wandering(list(first.answers.values()))
+        self.noise.learn([first.answers[len(loud)], *self.answers([(*loud, self.ask)])])
+        if self.noise:
+            self.noise.learn([first.answers[len(loud)], *self.answers([(*loud, self.ask)] * 2)])
+            self.ask_untouched(3)
+
+    def ask_untouched(self, times: int = 1) -> None:
+        """Also later on, since what drifts with the clock or the crowd is noise to a twin."""
+        answers = self.answers([(self.said(None), self.ask)] * times)
+        self.noise.learn([*self._baselines[-1:], *answers])
+        self._baselines += answers
+
+    def answers(self, histories: Sequence[History]) -> list[Answer]:
+        """Each history's last. One wait serves them all."""
+        replays = self._player.play(histories, "together" if self._player.delay else "apart")
+        return [replay.answers[len(history) - 1] for history, replay in zip(histories, replays, strict=True)]
+
+    def try_more(self) -> None:
+        """A few more wishes, and as many as it takes to find one that is heard."""
+        while self._untried and self._spent < _SHARE * self._player.budget * (1 if self.heard else 2):
+            before = self._player.calls
+            self.try_wishes([self._untried.pop(0) for _ in self._untried[:_AT_ONCE]])
+            self._spent += self._player.calls - before
+            if self.heard:
+                break
+        if not self.channels and (axes := [wish for wish in self.heard if wish.kind == "axis"]):
+            self.channels = single_channels(axes[0])
+            self._untried[_AT_ONCE:_AT_ONCE] = self.channels
+
+    def try_wishes(self, wishes: Sequence[TrialWish]) -> None:
+        self.signatures |= zip(wishes, self._signatures([self.said(wish, 1, _CANARY) for wish in wishes]), strict=True)
+
+    def hears_limits(self, step: Step) -> bool:
+        """Whether an event's scope or expiry leaves the method able to hear it."""
+        limits = {"scope": self.ask.context, "ttl_chapters": 5}
+        named = [name for name in limits if getattr(step.event, name)]
+        for name in named:
+            if name not in self.limits:
+                wish = max(self.heard, key=lambda wish: (wish.spoken, self._is_exact(wish)))
+                (found,) = self._signatures([self.said(wish, 1, _CANARY, **{name: limits[name]})])
+                self.limits[name] = bool(found) or not self._is_exact(wish)
+        return all(self.limits[name] for name in named)
+
+    @property
+    def heard(self) -> list[TrialWish]:
+        return [wish for wish in self.signatures if self._hears(wish)]
+
+    def hears(self, step: Step) -> bool:
+        wish = step.wish
+        return bool(wish and (self._hears(wish) or self._hears(wish.opposite())) and self.hears_limits(step))
+
+    def choose(self, random: Random) -> TrialWish:
+        """Mostly one that is heard, and as often of one kind as of another."""
+        wishes = self.heard if self.heard and random.random() < 0.93 else self.catalogue
+        kind = random.choice(list(dict.fromkeys(wish.kind for wish in wishes)))
+        return random.choice([wish for wish in wishes if wish.kind == kind])
+
+    def signature(self, step: Step) -> Signature:
+        found = self.signatures.get(step.wish, {}) if step.wish else {}
+        return {(name, step.canary or part if part == _CANARY else part): size for (name, part), size in found.items()}
+
+    def points(self, step: Step, feature: Feature, change: float) -> int:
+        """1 if the event would make this change, -1 if its loss would, and else 0."""
+        wish = step.wish
+        if feature[1] == step.canary:
+            way = 1.0
+        elif wish and wish.kind == "axis" and is_level(feature, wish.subject):
+            way = wish.direction
+        else:
+            way = self.signatures.get(wish, {}).get(feature, 0) if wish else 0
+        return int(np.sign(way * change))
+
+    def arrives(self) -> bool:
+        """Whether any feedback has an effect. Where noise leaves that in doubt, it is tested."""
+        if self._loud_and_clear or any(map(self._is_exact, self.signatures)):
+            return True
+        if not self.noise:
+            return False
+        by_effect = sorted(self.catalogue, key=lambda wish: not self.signatures.get(wish))
+        wishes = self._one_a_subject(by_effect)[:3] * 2
+        against = [wish.opposite() if wish.kind == "axis" else None for wish in wishes]
+        arms = [tuple(self.said(wish, n, _CANARY) for n, wish in enumerate(each, 1)) for each in (wishes, against)]
+        samples: tuple[list[Answer], list[Answer]] = [], []
+        for count, wait in ((8, 0), (12, self._player.settle)):
+            order = self._random.sample([0, 1] * count, 2 * count)
+            replays = self._player.play([(*arms[arm], Step("wait", seconds=wait), self.ask) for arm in order], "together")
+            for arm, replay in zip(order, replays, strict=True):
+                samples[arm].extend(replay.answers.values())
+            features = list({each for answer in [*samples[0], *samples[1]] for each in changes(answer, self.baseline)})
+            first, second = (np.array([[amount(a, each) for each in features] for a in arm], float) for arm in samples)
+            if permutation_p(first, second) <= _HEARD:
+                self._loud_and_clear = True
+                break
+        return self._loud_and_clear
+
+    def _hears(self, wish: TrialWish) -> bool:
+        """Under noise one wish alone may not stand out, so a noisy level for its axis will do."""
+        if wish not in self.signatures:
+            return False
+        noisy_level = wish in self.catalogue and any(is_level((name, VALUE), wish.subject) for name in self.noise.fields)
+        return bool(self.signatures[wish]) or noisy_level
+
+    def _is_exact(self, wish: TrialWish) -> bool:
+        return any(part == _CANARY or name not in self.noise.fields for name, part in self.signatures[wish])
+
+    def _signatures(self, steps: Sequence[Step]) -> list[Signature]:
+        """Where text varies, a word must come twice in three times."""
+        times = 3 if any(isinstance(self.baseline.get(name, ""), str) for name in self.noise.fields) else 1
+        answers = self.answers([(step, self.ask) for step in steps])
+        found = []
+        for step, first in zip(steps, answers, strict=True):
+            echoed = any(part == _CANARY for _, part in changes(first, self.baseline))
+            again = [first, *self.answers([(step, self.ask)] * (0 if echoed else times - 1))]
+            self.noise.learn(again)
+            moves = [changes(answer, self.baseline) for answer in again]
+            seen = Counter(feature for move in moves for feature in move)
+            means = {each: sum(move.get(each, 0) for move in moves) / len(moves) for each in seen}
+            often = {each: size for each, size in means.items() if 2 * seen[each] > len(moves) or each[1] == _CANARY}
+            found.append({each: size for each, size in often.items() if self._is_effect(each, size)})
+        return found
+
+    def _is_effect(self, feature: Feature, size: float) -> bool:
+        name, part = feature
+        if name not in self.noise.fields or part == _CANARY:
+            return True
+        if is_amount(feature):
+            return abs(size) > 2.5 * self.noise.spread(feature) and amount(self.baseline, feature) < 1e4
+        return part.isalpha() and size > 0 and len({amount(each, feature) for each in self._baselines}) == 1
+
+    def _stands_out(self, answer: Answer, steps: History) -> bool:
+        """Whether these wishes have landed. Digits in a text may be a clock's."""
+        moved = changes(answer, self.baseline)
+        for (name, part), size in moved.items():
+            telling = part.isalpha() or (part == VALUE and steers(name)) or (part == WHOLE and steers(name))
+            if CANARY.fullmatch(part) or (telling and self.noise.strength((name, part), size, expected=False) == CERTAIN):
+                return True
+        scores = [
+            way * abs(size) / (self.noise.spread(feature) or 1e-9)
+            for feature, size in moved.items()
+            if (way := sum(self.points(step, feature, size) for step in steps))
+        ]
+        return sum(scores) > 2.5 * math.sqrt(len(scores))
+
+    def _find_delay(self, wishes: Sequence[TrialWish]) -> float:
+        """Ask at doubling intervals, behind a backlog of other writes."""
+        loud = tuple(self.said(wish, number) for number, wish in enumerate([*[None] * _BACKLOG, *wishes[:24]], 1))
+        steps, waited = [*loud, self.ask], {len(loud): 0.0}
+        while (so_far := max(waited.values())) < self._player.settle:
+            seconds = min(so_far or _FIRST_POLL, self._player.settle - so_far)
+            steps += [Step("wait", seconds=seconds), self.ask]
+            waited[len(steps) - 1] = so_far + seconds
+        (replay,) = self._player.play([tuple(steps)], until=lambda _, at, answer: self._stands_out(answer, loud))
+        last = max(replay.answers)
+        if self._stands_out(replay.answers[last], loud):
+            self._player.wait_at_least(1.5 * waited[last])
+        return self._player.delay
+
+    @staticmethod
+    def _one_a_subject(wishes: Sequence[TrialWish]) -> list[TrialWish]:
+        first: dict[str, TrialWish] = {}
+        for wish in wishes:
+            first.setdefault(wish.subject, wish)
+        return list(first.values())
