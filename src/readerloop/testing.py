@@ -1,10 +1,9 @@
 """Assertions for your own test suite. Each fails with the report, and otherwise returns the result."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from readerloop.audit.run import MAX_CALLS
 from readerloop.checks.plan import check_plan
 from readerloop.core.results import Result
 from readerloop.report.formats import text
@@ -13,28 +12,24 @@ from readerloop.report.views import view_of
 from readerloop.story import Story
 from readerloop.verbs import run_audit
 
-__all__ = ["assert_audit", "assert_plan"]
+__all__ = ["assert_audit", "assert_history", "assert_plan"]
 
+_MethodSource = Callable[[Story], object] | str
 _StorySource = Story | Mapping[str, Any] | os.PathLike[str] | str
 
 
-def assert_audit(
-    method: Callable[[Story], object] | str,
-    story: _StorySource | None = None,
-    *,
-    seed: int = 0,
-    max_calls: int = MAX_CALLS,
-    timeout: float | None = None,
-    concurrency: int = 1,
-) -> Result:
-    """Fail unless the method passes `readerloop audit`.
-
-    `method` is a class, a function from a story to a fresh instance, or a name as on the command line. Without a
-    story, the example is used.
-    """
+def assert_audit(method: _MethodSource, story: _StorySource | None = None, **options: Any) -> Result:
+    """Fail unless the method passes `readerloop audit`. The arguments are those of `run_audit`."""
     __tracebackhide__ = True
-    options: dict[str, Any] = {"seed": seed, "max_calls": max_calls, "timeout": timeout, "concurrency": concurrency}
     return _passed(run_audit(method, story, **options))
+
+
+def assert_history(
+    method: _MethodSource, steps: Sequence[Mapping[str, Any]], story: _StorySource | None = None, **options: Any
+) -> Result:
+    """Fail if an answer in these steps depends on more than the live events. An audit's finding holds such a test."""
+    __tracebackhide__ = True
+    return _passed(run_audit(method, story, steps=steps, **options))
 
 
 def assert_plan(

@@ -39,32 +39,55 @@ def run_audit(
     max_calls: int = 3000,
     timeout: float | None = None,
     concurrency: int = 1,
+    settle: float = 3.0,
+    wishes: Sequence[str] | PathSource | None = None,
+    fail_fast: bool = False,
+    tap: bool = False,
+    tap_port: int | None = None,
+    base_url: str | None = None,
+    steps: Sequence[Mapping[str, Any]] | None = None,
     out: PathSource | None = None,
     resume: bool = False,
     force: bool = False,
     announce: Callable[[str], None] = _silent,
     progress: Callable[[int, int], None] = _silent,
 ) -> Result:
-    """`readerloop audit`. `method` is a class, a function from a story to an instance, or a name as in the command."""
-    from readerloop.audit.run import audit_method
+    """`readerloop audit`. `method` is a class, a function from a story to an instance, or a name as in the command.
+
+    `wishes` is a file or a list of comments. `steps`, as a finding has them, are tried in place of random histories.
+    """
+    from readerloop.audit.history import history_from
+    from readerloop.audit.run import AuditOptions, audit_method
+    from readerloop.audit.wishes import checked_wishes, read_wishes
     from readerloop.methods.loading import as_method
 
-    folder = _claimed(out, "audit", force, [story])
-    with redirect_stdout(sys.stderr):
-        loaded = as_method(method)
-    result = audit_method(
-        loaded,
-        _story(story),
+    if base_url and not (tap or tap_port):
+        raise InputError("--base-url is where --tap forwards to, and there is no --tap", mend="Add --tap")
+    own = read_wishes(_path(wishes)) if isinstance(wishes, str | os.PathLike) else wishes
+    options = AuditOptions(
         seed=seed,
         max_calls=max_calls,
         timeout=timeout,
         concurrency=concurrency,
-        out=folder,
+        settle=settle,
+        wishes=() if own is None else checked_wishes(own),
+        fail_fast=fail_fast,
+        out=_claimed(out, "audit", force, [story, wishes]),
         resume=resume,
-        announce=announce,
-        progress=progress,
     )
-    return _saved(result, folder)
+    loaded_story, history = _story(story), None if steps is None else history_from(steps)
+    with ExitStack() as stack:
+        server = None
+        if tap or tap_port:
+            from readerloop.audit.tap import tapped
+
+            server = stack.enter_context(tapped(tap_port, base_url, announce))
+        with redirect_stdout(sys.stderr):
+            loaded = as_method(method)
+        result = audit_method(
+            loaded, loaded_story, options, tap=server, history=history, announce=announce, progress=progress
+        )
+    return _saved(result, options.out)
 
 
 def run_bench(

@@ -127,7 +127,9 @@ class Findings:
         if thin or search.open:
             cause = f"{', '.join(thin)} had been tried" if thin else "every suspect was settled"
             more = 2 * search.player.budget
-            message = f"The calls ran out before {cause}. Run it again with --max-calls {more}, and --resume after --out."
+            message = (
+                f"The calls ran out before {cause}. Run it again with --max-calls {more}, and --resume after --out."
+            )
             yield self._finding(UNDECIDED, "error", message)
             return
         rarest = {rule: max(1, math.floor(1 / (1 - 0.05 ** (1 / answers)))) for rule, answers in tried.items()}
@@ -180,16 +182,22 @@ class Findings:
             yield self._finding(rule, "warning", message)
         for odd, error in self._search.refusals:
             what = ", ".join(sorted(f"the id {shown(x)}" if isinstance(x, str) else "a far chapter" for x in odd))
-            yield self._finding("refused-input", "warning", f"It failed on {what}, so that was left out. {error.message}")
+            yield self._finding(
+                "refused-input", "warning", f"It failed on {what}, so that was left out. {error.message}"
+            )
         covered = self.coverage()
         if covered["own_wishes_tried"] and not covered["own_wishes_heard"]:
-            yield self._finding(ARRIVAL, "warning", "None of the comments in --wishes had an effect, so none was tested.")
+            yield self._finding(
+                ARRIVAL, "warning", "None of the comments in --wishes had an effect, so none was tested."
+            )
 
     def _notes(self) -> Iterator[Finding]:
         if "retract" not in self._members:
             yield self._finding(ROLLBACK, "note", "It has no retract, so retractions are ignored and leave scars.")
         if "forget" not in self._members:
-            message = "It has no forget, so erasure was not measured, and a store that it shares keeps the audit's readers."
+            message = (
+                "It has no forget, so erasure was not measured, and a store that it shares keeps the audit's readers."
+            )
             yield self._finding(ERASURE, "note", message)
         signatures = self._hearing.signatures
         channels = zip(("`wants`", "a comment"), self._hearing.channels, strict=False)
@@ -197,7 +205,9 @@ class Findings:
             message = f"Feedback that has only {' or only '.join(ignored)} showed no effect, and is not counted."
             yield self._finding(ARRIVAL, "note", message)
         if delay := self._search.player.delay:
-            message = f"Its writes take time to land, so each question waited {delay:.2g} s. A settle() would be quicker."
+            message = (
+                f"Its writes take time to land, so each question waited {delay:.2g} s. A settle() would be quicker."
+            )
             yield self._finding("delay", "note", message, {"seconds": delay})
         if noise := self._hearing.noise:
             levels = [name for name in noise.fields if name.startswith(("state.preferences.", "plan.axes."))]

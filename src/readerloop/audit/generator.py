@@ -293,7 +293,9 @@ class _Draft:
                 chapter = event.chapter + random.choice([*edges, random.randint(2, 14), random.randint(2, 30)])
                 if event.scope and random.random() < 0.5:
                     context = event.scope
-            chapter = chapter if chapter <= self._last else random.randint(min(reader.chapter + 1, self._last), self._last)
+            chapter = (
+                chapter if chapter <= self._last else random.randint(min(reader.chapter + 1, self._last), self._last)
+            )
             members = ANSWERING if random.random() < 0.12 else QUERIES
             self._steps.append(Step("ask", reader.name, chapter, context, members=members))
 

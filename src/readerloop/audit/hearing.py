@@ -149,7 +149,9 @@ class Hearing:
         samples: tuple[list[Answer], list[Answer]] = [], []
         for count, wait in ((8, 0), (12, self._player.settle)):
             order = self._random.sample([0, 1] * count, 2 * count)
-            replays = self._player.play([(*arms[arm], Step("wait", seconds=wait), self.ask) for arm in order], "together")
+            replays = self._player.play(
+                [(*arms[arm], Step("wait", seconds=wait), self.ask) for arm in order], "together"
+            )
             for arm, replay in zip(order, replays, strict=True):
                 samples[arm].extend(replay.answers.values())
             features = list({each for answer in [*samples[0], *samples[1]] for each in changes(answer, self.baseline)})
@@ -163,7 +165,9 @@ class Hearing:
         """Under noise one wish alone may not stand out, so a noisy level for its axis will do."""
         if wish not in self.signatures:
             return False
-        noisy_level = wish in self.catalogue and any(is_level((name, VALUE), wish.subject) for name in self.noise.fields)
+        noisy_level = wish in self.catalogue and any(
+            is_level((name, VALUE), wish.subject) for name in self.noise.fields
+        )
         return bool(self.signatures[wish]) or noisy_level
 
     def _is_exact(self, wish: TrialWish) -> bool:
@@ -198,7 +202,9 @@ class Hearing:
         moved = changes(answer, self.baseline)
         for (name, part), size in moved.items():
             telling = part.isalpha() or (part == VALUE and steers(name)) or (part == WHOLE and steers(name))
-            if CANARY.fullmatch(part) or (telling and self.noise.strength((name, part), size, expected=False) == CERTAIN):
+            if CANARY.fullmatch(part) or (
+                telling and self.noise.strength((name, part), size, expected=False) == CERTAIN
+            ):
                 return True
         scores = [
             way * abs(size) / (self.noise.spread(feature) or 1e-9)

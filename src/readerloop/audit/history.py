@@ -1,6 +1,6 @@
 """A history: the calls that an audit makes, in order."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -66,6 +66,15 @@ History = tuple[Step, ...]
 
 def observing(event: Feedback, wish: TrialWish | None = None) -> Step:
     return Step("observe", event.reader, event.chapter, event.context, event.event_id, event, wish)
+
+
+def history_from(records: Sequence[Mapping[str, Any]]) -> History:
+    history = tuple(map(step_from, records))
+    if not history or history[-1].call != "ask":
+        raise InputError(
+            "the steps do not end with a question", mend="Add {'call': 'ask', 'reader': ..., 'chapter': ...}"
+        )
+    return history
 
 
 def step_from(record: Mapping[str, Any]) -> Step:

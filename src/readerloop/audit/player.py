@@ -20,7 +20,8 @@ from readerloop.audit.journal import Batch, Journal, Replay, Sighting
 from readerloop.audit.reranking import trace_verdict
 from readerloop.audit.rules import ERASURE, LEAK, SCAR, fates
 from readerloop.core.errors import InputError, ServerError
-from readerloop.methods.calls import Caller, OverdueError, pause
+from readerloop.methods.calls import Caller, OverdueError
+from readerloop.methods.event_loop import pause
 from readerloop.methods.loading import Method
 from readerloop.story import Story
 
@@ -154,7 +155,7 @@ class Player:
 
     def _build(self) -> tuple[Caller, Story]:
         story = pickle.loads(self._frozen_story)
-        return self._method.instance(story, self._timeout), story
+        return self._method.instance(story, self._timeout, needs_reset=False), story
 
     def _spend(self, calls: int = 1, owed: int = 0) -> None:
         """Calls that erasing will need are kept back, so that a spent budget leaves no reader behind."""
@@ -341,6 +342,5 @@ def _sighting(
 
 def _unmarked(answer: Answer, mark: Mark) -> Answer:
     return {
-        mark.removed(name): mark.removed(value) if isinstance(value, str) else value
-        for name, value in answer.items()
+        mark.removed(name): mark.removed(value) if isinstance(value, str) else value for name, value in answer.items()
     }

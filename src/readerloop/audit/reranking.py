@@ -5,7 +5,6 @@ from typing import Any
 
 from readerloop.metrics import no_reranking_compliance
 
-
 COMPLIES = "plan.complies"
 
 

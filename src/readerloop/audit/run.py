@@ -17,7 +17,8 @@ from readerloop.audit.search import Search
 from readerloop.core.errors import InputError, ServerError, shown
 from readerloop.core.results import Finding, Result, Severity
 from readerloop.methods.loading import Method
-from readerloop.story import Story, story_digest
+from readerloop.story import Story
+from readerloop.story.model import story_digest
 
 METHOD_FAILED = "method-failed"
 MAX_CALLS = 3000

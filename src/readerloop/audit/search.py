@@ -15,7 +15,7 @@ from readerloop.audit.journal import Replay, Sighting
 from readerloop.audit.noise import CLEAR
 from readerloop.audit.player import OutOfCalls, Player
 from readerloop.audit.reranking import COMPLIES
-from readerloop.audit.rules import ARRIVAL, ERASURE, EXPIRY, LEAK, ROLLBACK, SCAR, asked_on, fates, suspicions
+from readerloop.audit.rules import ARRIVAL, EXPIRY, LEAK, ROLLBACK, SCAR, asked_on, fates, suspicions
 from readerloop.audit.shrinking import Proof, narrowed, shrink, with_plain_ids
 from readerloop.audit.twins import Suspect, Twins
 from readerloop.audit.wish_effects import Losses, undated_opposites
@@ -172,7 +172,9 @@ class Search:
                 if verdict == 0 and self.reranked is None:
                     self.reranked = history[: at + 1], answer
         if replay.edits and LEAK not in self.proofs and any(step.wish for step in history):
-            difference = [{"field": name, "value": str(value)[:300], "twin": None} for name, value in replay.edits.items()]
+            difference = [
+                {"field": name, "value": str(value)[:300], "twin": None} for name, value in replay.edits.items()
+            ]
             self.proofs[LEAK] = Proof(LEAK, history, {"difference": difference[:4], "story": True})
             self._flag(LEAK, self.histories, history[0])
 
@@ -211,7 +213,9 @@ class Search:
             raise OutOfCalls
 
     def _blame(self, rule: str, number: int, suspect: Suspect) -> None:
-        applies = [step for step, fate in fates(suspect.history).items() if fate == (SCAR if rule == ROLLBACK else rule)]
+        applies = [
+            step for step, fate in fates(suspect.history).items() if fate == (SCAR if rule == ROLLBACK else rule)
+        ]
         culprits = self._twins.culprits(suspect)
         for step in [step for step in applies if step in culprits] or applies[-1:] or suspect.history[-1:]:
             self._flag(rule, number, step)
@@ -272,7 +276,9 @@ class Search:
 
         culprits = [step for step in history if step.canary == sighting.canary]
         for asks in (1, _RARE):
-            shorter = shrink(history, partial(shows, asks=asks), culprits, self.player) if shows(history, asks) else None
+            shorter = (
+                shrink(history, partial(shows, asks=asks), culprits, self.player) if shows(history, asks) else None
+            )
             if shorter:
                 return _sighted_proof(shorter, seen[shorter])
         return _sighted_proof(history, sighting)

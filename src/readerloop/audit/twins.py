@@ -150,9 +150,14 @@ class Twins:
         if wish is None or not (features := varied[wish]):
             return None
         ask = replace(hearing.ask, members=tuple({name.partition(".")[0]: 0 for name, _ in features}))
-        before, after = ((hearing.said(None, reader=a), ask.by(a), ask.by(b)) for a, b in (PLAIN_IDS[:2], PLAIN_IDS[2:4]))
+        before, after = (
+            (hearing.said(None, reader=a), ask.by(a), ask.by(b)) for a, b in (PLAIN_IDS[:2], PLAIN_IDS[2:4])
+        )
         against = wish.opposite() if wish.kind == "axis" else None
-        arms = [(*before, *(hearing.said(each, reader=name) for name in PLAIN_IDS[4:10]), *after) for each in (wish, against)]
+        arms = [
+            (*before, *(hearing.said(each, reader=name) for name in PLAIN_IDS[4:10]), *after)
+            for each in (wish, against)
+        ]
         samples: tuple[list[list[float]], list[list[float]]] = [], []
         for count, bar in ((3, 0.11), (FEW - 3, 2 * _EXACT)):
             order = [arm for _ in range(count) for arm in self._random.sample([0, 1], 2)]

@@ -56,7 +56,9 @@ class Losses:
         history = shrink(history, lambda each: lost(each, 2 if self._noise else 1), [step], self._player)
         step = next(each for each in history if each.event_id == step.event_id)
         chapters = {each.chapter for each in asked_on(history, _CHAPTERS, self._last_chapter)}
-        if len(history) > 2 and (len(chapters) < _CHAPTERS or (self._noise.sampled and len(history) > _MOST_SAMPLED + 1)):
+        if len(history) > 2 and (
+            len(chapters) < _CHAPTERS or (self._noise.sampled and len(history) > _MOST_SAMPLED + 1)
+        ):
             return None
         at_first = replace(ask, reader=step.reader, chapter=step.chapter + 1)
         at_first = replace(at_first, context=(step.event and step.event.scope) or step.context)
@@ -88,7 +90,9 @@ class Losses:
             return self._moved(step, answer, twin) or any(steady)
 
         short = tail[:2] if copies > 3 else tail
-        replays = self._player.play([(*history[:-1], *tail), *[(*history[:-1], *short)] * (copies - 1)], "together", shows)
+        replays = self._player.play(
+            [(*history[:-1], *tail), *[(*history[:-1], *short)] * (copies - 1)], "together", shows
+        )
         self._noise.learn(replay.answers[len(history) - 1] for replay in replays)
         return not any(shows(0, *max(replay.answers.items())) for replay in replays)
 
@@ -104,7 +108,9 @@ def undated_opposites(hearing: Hearing) -> tuple[History, str] | None:
     ask = replace(hearing.ask, chapter=9)
     answer, untouched = hearing.answers([(older, newer, ask), (hearing.said(None), ask)])
     for name in prompts:
-        words = [{p for f, p in hearing.signature(step) if f == name and not is_amount((f, p))} for step in (older, newer)]
+        words = [
+            {p for f, p in hearing.signature(step) if f == name and not is_amount((f, p))} for step in (older, newer)
+        ]
         text, usual = str(answer.get(name, "")), str(untouched.get(name, ""))
         own = [{word for word in each if word.isalpha()} for each in (words[0] - words[1], words[1] - words[0])]
         if all(each and all(amount(answer, (name, word)) for word in each) for each in own):

@@ -9,7 +9,8 @@ from readerloop.core.records import Record
 
 ALL = "all"
 NOTHING_CHECKED = ("nothing-checked", "nothing-gated")
-COULD_NOT_JUDGE = ("method-failed", "plan-unreadable", "check-crashed", *NOTHING_CHECKED)
+UNDECIDED = "out-of-calls"
+COULD_NOT_JUDGE = ("method-failed", UNDECIDED, "plan-unreadable", "check-crashed", *NOTHING_CHECKED)
 """The rules of the errors that say that there is no verdict, which is exit 2."""
 
 Severity = Literal["error", "warning", "note"]

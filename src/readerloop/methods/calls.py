@@ -1,10 +1,11 @@
 """Calling a user's method, so that whatever goes wrong is reported with the member, reader and chapter."""
 
+import asyncio
 import ctypes
 import importlib
 import inspect
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -14,6 +15,7 @@ from typing import Any, TypeVar
 
 from readerloop.core.errors import InputError, nearest, shown, unknown_name
 from readerloop.core.records import Behavior, ChapterPlan, Credit, Feedback, ReaderState, Record
+from readerloop.methods.event_loop import in_loop
 from readerloop.story import Story
 
 R = TypeVar("R", bound=Record)
@@ -24,10 +26,12 @@ ARGUMENTS = {
     "predict": ("reader", "chapter", "context", "axes"),
     "retract": ("reader", "event_id"),
     "forget": ("reader",),
+    "settle": (),
 }
 """Each member's, with the members in the order of an event's life."""
+_WRITES = ("observe", "retract", "forget")
 _HOLDS_LEVELS: dict[type[Record], str] = {ReaderState: "preferences", ChapterPlan: "axes"}
-_NOT_THE_USERS = (Path(__file__).parent, Path(importlib.__file__).parent)
+_NOT_THE_USERS = (Path(__file__).parent, Path(importlib.__file__).parent, Path(asyncio.__file__).parent)
 
 
 class MethodError(InputError):
@@ -64,12 +68,15 @@ class Caller:
         self.name, self._timeout, self._remote = name, timeout, remote
         self._axes, self._threads = set(story.axes), {thread.id for thread in story.threads}
         try:
-            self._instance = self._timed(build)(story)
+            self._instance = self._timed(self._built)(build, story)
         except RouteError as error:
             raise self._failure(f"method {name}, in {route(error.member)}", error) from None
         except (Exception, SystemExit) as error:
             mend = "Give it __init__(self, story)" if _is_wrong_call(error) else ""
             raise self._failure(f"method {name} could not be built as Method(story)", error, mend) from error
+        self._is_async = _has_async(self._instance)
+        self._unsettled = False
+        self.calls_to_find_members: int = getattr(self._instance, "calls_to_find_members", 0) if remote else 0
         self._functions = {member: self._member(member) for member in ARGUMENTS}
         self.members = frozenset(member for member, function in self._functions.items() if function)
         if "observe" not in self.members:
@@ -89,6 +96,11 @@ class Caller:
 
     def forget(self, reader: str, chapter: int) -> None:
         self._call("forget", reader, chapter, reader)
+
+    def settle(self) -> None:
+        """A query that follows a write calls this by itself."""
+        self._unsettled = False
+        self._call("settle", "", 0)
 
     def state(self, reader: str, chapter: int, context: str | None) -> ReaderState:
         return self._ask(ReaderState, "state", reader, chapter, context)
@@ -126,16 +138,31 @@ class Caller:
 
     def _member(self, member: str) -> Any:
         function = getattr(self._instance, member, None)
-        if inspect.iscoroutinefunction(function):
-            raise MethodError(
-                f"method {self.name}: {member} is async", mend="Wrap it in a plain def, with asyncio.run inside"
-            )
-        return self._timed(function) if callable(function) else None
+        return self._timed(partial(self._run, function, self._is_async)) if callable(function) else None
+
+    def _built(self, build: Callable[[Story], object], story: Story) -> object:
+        try:
+            return self._run(build, _has_async(build), story)
+        except RuntimeError as error:  # a plain function that builds something with tasks of its own
+            if "no running event loop" not in str(error):
+                raise
+        return self._run(build, True, story)
+
+    def _run(self, function: Callable[..., object], needs_loop: bool, *arguments: object) -> object:
+        """The plain members of an async method run in the loop too, since they may start tasks."""
+        if needs_loop:
+            return in_loop(function, *arguments, timeout=self._timeout and 2 * self._timeout)
+        reply = function(*arguments)
+        return in_loop(lambda: reply) if isinstance(reply, Awaitable) else reply
 
     def _timed(self, function: Callable[..., object]) -> Callable[..., object]:
         return function if self._timeout is None else partial(call_within, self._timeout, function)
 
     def _call(self, member: str, reader: str, chapter: int, *arguments: object) -> object:
+        if member in _WRITES:
+            self._unsettled = "settle" in self.members
+        elif self._unsettled:
+            self.settle()
         try:
             return self._functions[member](*arguments)
         except (Exception, SystemExit) as error:
@@ -169,7 +196,7 @@ class Caller:
 
     def _place(self, member: str, reader: str, chapter: int) -> str:
         where = route(member) if self._remote else member
-        return f"method {self.name}, in {where} for reader {shown(reader)} at chapter {chapter}"
+        return f"method {self.name}, in {where}" + (reader and f" for reader {shown(reader)} at chapter {chapter}")
 
 
 def route(member: str) -> str:
@@ -189,6 +216,10 @@ def failure(place: str, error: BaseException, mend: str = "") -> MethodError:
     own = [frame for frame in frames if frame.filename == frames[0].filename]
     cause = f"{place}: {type(error).__name__}: {str(error)[:500]}".removesuffix(": ")
     return MethodError(cause, path=own[-1].filename if own else None, line=own[-1].lineno if own else None, mend=mend)
+
+
+def _has_async(method: object) -> bool:
+    return any(inspect.iscoroutinefunction(getattr(method, member, None)) for member in ARGUMENTS)
 
 
 def _users_frames(error: BaseException) -> list[FrameSummary]:

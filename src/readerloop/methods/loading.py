@@ -41,13 +41,17 @@ class Method:
     """It lives at a URL, so only its latest instance can be used."""
     timeout: float | None = None
     """The seconds that a call may take, unless `instance` is told otherwise."""
+    spelled: str | None = None
+    """For one that was passed as an object, the Python that stands for it in a test."""
 
-    def instance(self, story: Story, timeout: float | None = None) -> Caller:
+    def instance(self, story: Story, timeout: float | None = None, *, needs_reset: bool = True) -> Caller:
+        """Without `needs_reset`, a service that cannot drop its readers will do."""
         seconds = self.timeout if timeout is None else timeout
         if seconds is not None and not seconds > 0:
             raise InputError(f"the time-out is {seconds}", mend="Give a number of seconds above 0")
         if isinstance(self.build, RemoteMethod):
-            return Caller(self.name, partial(self.build, timeout=seconds or DEFAULT_TIMEOUT), story, remote=True)
+            build = partial(self.build, timeout=seconds or DEFAULT_TIMEOUT, needs_reset=needs_reset)
+            return Caller(self.name, build, story, remote=True)
         return Caller(self.name, self.build, story, seconds, remote=self.remote)
 
     def cohort(self, layout: Layout, readers: Sequence[str]) -> Cohort:
@@ -76,7 +80,9 @@ def as_method(method: Callable[[Story], object] | str) -> Method:
     if not callable(method):
         mend = "Pass its class, or a function that builds one from a story, since a run needs fresh instances"
         raise InputError(f"the method is {shown(method)}", mend=mend)
-    return Method(getattr(method, "__name__", type(method).__name__), method)
+    name, module = getattr(method, "__name__", type(method).__name__), getattr(method, "__module__", None)
+    is_importable = module != "__main__" and getattr(sys.modules.get(module or ""), name, None) is method
+    return Method(name, method, spelled=repr(f"{module}:{name}") if is_importable else name)
 
 
 def load_method(name: str, current: Path | None = None) -> Method:

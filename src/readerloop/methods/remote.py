@@ -28,10 +28,9 @@ if TYPE_CHECKING:
 DEFAULT_TIMEOUT = 30.0
 MAX_REPLY_BYTES = 16 * 2**20
 _LONGEST_TIMEOUT = 1e6  # sockets refuse much more
-_ABSENT = (HTTPStatus.NOT_FOUND, HTTPStatus.NOT_IMPLEMENTED)
+_ABSENT = (HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED, HTTPStatus.NOT_IMPLEMENTED)
 _UNAUTHORISED = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
-_WRITES = ("reset", "observe", "retract", "forget")
-_PROBE = "readerloop-probe"
+_WRITES = ("reset", "observe", "retract", "forget", "settle")
 
 
 class RemoteMethod:
@@ -40,29 +39,35 @@ class RemoteMethod:
     def __init__(self, url: str) -> None:
         self._link = _Link(_endpoint(url))
         self._members: list[str] | None = None
-        self._resets = 0
+        self._resets, self._can_reset = 0, False
         self._lock = Lock()
 
-    def __call__(self, story: Story, timeout: float = DEFAULT_TIMEOUT) -> SimpleNamespace:
+    def __call__(self, story: Story, timeout: float = DEFAULT_TIMEOUT, *, needs_reset: bool = True) -> SimpleNamespace:
         with self._lock:
+            asked = 0
             if self._members is None:
-                self._reset(story, timeout)
-                self._members = self._discover(story, timeout)
-            self._reset(story, timeout)
-            return SimpleNamespace(**{name: partial(self._call, self._resets, timeout, name) for name in self._members})
+                self._can_reset = self._reset(story, timeout, needs_reset)
+                self._members, asked = self._discover(story, timeout), len(ARGUMENTS) + 1
+            if self._can_reset or needs_reset:
+                self._reset(story, timeout, needed=True)
+            members = {name: partial(self._call, self._resets, timeout, name) for name in self._members}
+            return SimpleNamespace(**members, calls_to_find_members=asked)
 
-    def _reset(self, story: Story, timeout: float) -> None:
+    def _reset(self, story: Story, timeout: float, needed: bool) -> bool:
         self._resets += 1
         status, text = self._link.post("reset", {"story": story.to_dict()}, timeout)
-        if status in _ABSENT:
-            mend = "Add it, so that each replay starts afresh. `readerloop serve` offers it only under --sandbox"
+        if status not in _ABSENT:
+            _reply("reset", status, text)
+        elif needed:
+            mend = "Add it, so that each arm starts afresh. `readerloop serve` offers it only under --sandbox"
             raise RouteError("reset", f"there is no such route (HTTP {status})", mend)
-        _reply("reset", status, text)
+        return status not in _ABSENT
 
     def _discover(self, story: Story, timeout: float) -> list[str]:
         """Each route is tried on a reader and an event that exist, so that a 404 can only mean the route."""
-        known = {"reader": _PROBE, "event_id": _PROBE, "chapter": 2, "context": None, "axes": story.axes}
-        known["feedback"] = Feedback(event_id=_PROBE, reader=_PROBE, chapter=1, continued=True)
+        probe = f"readerloop-probe-{os.urandom(5).hex()}"
+        known = {"reader": probe, "event_id": probe, "chapter": 2, "context": None, "axes": story.axes}
+        known["feedback"] = Feedback(event_id=probe, reader=probe, chapter=1, continued=True)
         members = [
             member
             for member, names in ARGUMENTS.items()

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from readerloop.audit import compliance
+from readerloop.audit.reranking import compliance
 from readerloop.bench.arms import Arm, Watch
 from readerloop.bench.findings import NO_TRACE
 from readerloop.bench.measures import Measurement, Probe, Row

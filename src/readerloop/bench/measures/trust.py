@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from readerloop.audit import replay_trust
+from readerloop.audit.trust import replay_trust
 from readerloop.bench.measures import Measurement, Probe, Row
 from readerloop.bench.summary import Sample
 from readerloop.blocks import FeedbackBlock, Floats
