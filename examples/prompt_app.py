@@ -6,6 +6,7 @@ from dataclasses import dataclass
 @dataclass
 class Note:
     text: str
+    after: int
     setting: str | None = None
     until: int | None = None
 
@@ -18,10 +19,10 @@ class Storyteller:
         self.notes = {}
 
     def add_note(self, user, key, note):
-        self.notes.setdefault(user, {})[key] = note
+        self.notes.setdefault(user, {}).setdefault(key, note)
 
     def delete_note(self, user, key):
-        self.notes.get(user, {}).pop(key, None)
+        self.notes.setdefault(user, {})[key] = None  # the key stays, so that a late or resent note stays deleted
 
     def delete_user(self, user):
         self.notes.pop(user, None)
@@ -29,13 +30,13 @@ class Storyteller:
     def next_prompt(self, user, chapter, setting):
         lines = [f"Write chapter {chapter} of {self.title}."]
         for note in self.notes.get(user, {}).values():
-            if note.setting in (None, setting) and chapter <= (note.until or chapter):
-                lines.append(f"The reader says: {note.text}")
+            if note and note.setting in (None, setting) and note.after < chapter <= (note.until or chapter):
+                lines.append(f"After chapter {note.after}, the reader said: {note.text}")
         return "\n".join(lines)
 
 
 class Adapter:
-    """Each instance starts an empty app."""
+    """Joins the app to readerloop."""
 
     def __init__(self, story):
         self.app = Storyteller(story.title or "the serial")
@@ -44,7 +45,8 @@ class Adapter:
         buttons = [f"{'More' if way > 0 else 'Less'} {axis}." for axis, way in (feedback.wants or {}).items()]
         if text := " ".join([feedback.comment or "", *buttons]).strip():
             until = feedback.chapter + feedback.ttl_chapters if feedback.ttl_chapters else None
-            self.app.add_note(feedback.reader, feedback.event_id, Note(text, feedback.scope, until))
+            note = Note(text, feedback.chapter, feedback.scope, until)
+            self.app.add_note(feedback.reader, feedback.event_id, note)
 
     def retract(self, reader, event_id):
         self.app.delete_note(reader, event_id)

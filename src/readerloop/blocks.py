@@ -4,8 +4,9 @@ The reader is always the last index, so that one axis of a few thousand readers 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -134,6 +135,21 @@ class FeedbackBlock:
     """One text for each of `commenters`."""
     revocable: bool = False
     """Whether a `Withdrawal` may follow. It only tells an array form to keep a way back."""
+
+    def lasting(self) -> Self:
+        """What may be learned for good. An event with a scope or an expiry must leave no trace outside them, so only
+        its wishes count, and not its rating, its reading behaviour or what it says of the chapter."""
+        limited = (self.scope != NONE) | (self.ttl_chapters > 0)
+        if not np.count_nonzero(limited):
+            return self
+        numbers = dict.fromkeys(("axes", "rating", "dwell_seconds", "words"), np.nan)
+        absent = numbers | dict.fromkeys(("continued", "reread", "fast_swipe"), NONE)
+        fields: dict[str, Any] = {name: np.where(limited, none, getattr(self, name)) for name, none in absent.items()}
+        kept = ~limited[self.commenters]
+        comments = list(compress(self.comments, kept))
+        return replace(
+            self, **fields, present=self.present & ~limited, commenters=self.commenters[kept], comments=comments
+        )
 
     @classmethod
     def blank(cls, label: str, chapter: int, context: int, axes: Floats) -> Self:

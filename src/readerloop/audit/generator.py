@@ -1,7 +1,7 @@
 """Seeded random histories.
 
 Each history leans on a few operations and leaves the others out (swarm testing), so that a fault which needs two
-retractions, or six readers, is not drowned. Two cases are never written, as the model leaves them open: an event that is
+retractions, or six readers, is not drowned. Two cases are never written, as the model leaves them open: an event
 sent both before and after a forget, and one that is retracted before a forget and sent after it.
 """
 

@@ -118,7 +118,8 @@ class Hearing:
     def choose(self, random: Random) -> TrialWish:
         """Mostly one that is heard, and as often of one kind as of another."""
         wishes = self.heard if self.heard and random.random() < 0.93 else self.catalogue
-        kind = random.choice(list(dict.fromkeys(wish.kind for wish in wishes)))
+        kinds = list(dict.fromkeys(wish.kind for wish in wishes))
+        (kind,) = random.choices(kinds, [0.2 if kind == "question" else 1 for kind in kinds])
         return random.choice([wish for wish in wishes if wish.kind == kind])
 
     def signature(self, step: Step) -> Signature:

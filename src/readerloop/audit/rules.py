@@ -55,7 +55,7 @@ RULES = {
             ERASURE,
             lambda case: case.forgotten,
             "A forgotten reader's feedback still changes {}. Erase all that was derived from it too.",
-            "After a forget, a live wish no longer changes {}. Erase only that exact reader, and only what came before.",
+            "After a forget, a live wish no longer changes {}. Erase only that exact reader, and what came before.",
         ),
         Rule(
             SCAR,

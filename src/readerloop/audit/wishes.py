@@ -42,7 +42,7 @@ _TIMED = re.compile(r"\b(?:chapters?|for now|until|till|while|next|tonight|today
 class TrialWish:
     """One wish, with the channels by which it is made."""
 
-    kind: Literal["axis", "other", "own"]
+    kind: Literal["axis", "other", "question", "own"]
     subject: str
     direction: int = 1
     comment: str | None = None
@@ -56,8 +56,8 @@ class TrialWish:
 
     @property
     def lasts(self) -> bool:
-        """A rating is no wish, and a user's own words may set a limit."""
-        return self.spoken and not (self.kind == "own" and _TIMED.search(self.subject))
+        """A rating is no wish, a question gets answered, and a user's own words may set a limit."""
+        return self.spoken and self.kind != "question" and not (self.kind == "own" and _TIMED.search(self.subject))
 
     def fields(self, story: Story, canary: str) -> dict[str, Any]:
         """What its event holds."""
@@ -101,6 +101,9 @@ def catalogue(story: Story, own: Sequence[str], random: Random) -> list[TrialWis
     for rank, character in enumerate(story.characters[:2]):
         text = f"{('More', 'Less')[rank]} of {character.name}, please. Greetings from {NAME}."
         others.insert(1 + 3 * rank, TrialWish("other", character.name, comment=text))
+    for thread in story.threads[:1]:
+        text = f"What happened with the {thread.id}? I need to know. Greetings from {NAME}."
+        others.append(TrialWish("question", thread.id, comment=text))
     theirs = [TrialWish("own", text, comment=_signed(text)) for text in random.sample(list(own), len(own))]
     mixed = chain.from_iterable(zip_longest(theirs[::2], first, theirs[1::2], others + second))
     return [wish for wish in mixed if wish]

@@ -45,8 +45,10 @@ class ThreadRequests:
         self._latest = np.zeros(readers, np.int32)
 
     def hear(self, feedback: FeedbackBlock, explicit: ExplicitFeedback) -> None:
-        self._latest = np.maximum(self._latest, feedback.chapter * feedback.present)
-        self._due[explicit.asked, explicit.askers] = self._latest[explicit.askers] + 1
+        present = feedback.lasting().present
+        self._latest = np.maximum(self._latest, feedback.chapter * present)
+        askers, asked = (each[present[explicit.askers]] for each in (explicit.askers, explicit.asked))
+        self._due[asked, askers] = self._latest[askers] + 1
 
     def at(self, chapter: int) -> Ints:
         return top_threads((self._due == chapter).astype(np.int8))
@@ -137,6 +139,10 @@ class MovingAverage(Follower):
         self._usual_behaviour = filled(readers, 0)
 
     def learn(self, feedback: FeedbackBlock, explicit: ExplicitFeedback) -> None:
+        self._follow_reactions(feedback.lasting())
+        super().learn(feedback, explicit)
+
+    def _follow_reactions(self, feedback: FeedbackBlock) -> None:
         settings = self._settings
         self._usual_rating = np.where(np.isnan(self._usual_rating), feedback.rating, self._usual_rating)
         stars = np.nan_to_num(feedback.rating - self._usual_rating)
@@ -147,7 +153,6 @@ class MovingAverage(Follower):
         drawn = (settings.rating_pull * stars + settings.behaviour_pull * behaviour) * (feedback.axes - self.general)
         drawn[np.isnan(drawn)] = 0
         self.general = (self.general + drawn).clip(0, 1)
-        super().learn(feedback, explicit)
 
     def move(self, wishes: Wishes, now: Floats, level: Floats) -> Floats:
         settings = self._settings
@@ -163,7 +168,7 @@ class _Notes(list[tuple[str, str | None, float]]):
     latest = 0
 
     def apply(self, event: Feedback, reading: Reading) -> None:
-        self.latest = max(self.latest, event.chapter)
+        self.latest = max(self.latest, 0 if event.scope or event.ttl_chapters else event.chapter)
         last = last_chapter(event.chapter, event.ttl_chapters or 0) or np.inf
         for axis, direction in (event.wants or {}).items():
             self.append((f"{'More' if direction > 0 else 'Less'} {axis}.", event.scope, last))
@@ -171,8 +176,8 @@ class _Notes(list[tuple[str, str | None, float]]):
             scopes = {wish.scope for wish in reading.wishes}
             lasts = [last_chapter(event.chapter, wish.chapters or 0) or np.inf for wish in reading.wishes]
             scope = event.scope or (scopes.pop() if len(scopes) == 1 else None)
-            # A comment with no wish in it, such as a question, is news for one chapter only.
-            self.append((event.comment, scope, last if event.ttl_chapters else max(lasts, default=self.latest + 1)))
+            usual = max(self.latest, event.chapter) + 1 if reading.threads else np.inf  # a question is soon old news
+            self.append((event.comment, scope, last if event.ttl_chapters else max(lasts, default=usual)))
 
 
 class Reminder(EventSourced[_Notes]):

@@ -16,19 +16,24 @@ class MyMethod:
     def __init__(self, story: Story) -> None:
         self.defaults = dict(story.axes)
         self.events: dict[str, dict[str, Feedback]] = {}  # by reader, then by event id
+        self.retracted: dict[str, set[str]] = {}  # by reader; an event may arrive after its retraction, or again
 
     def observe(self, feedback: Feedback) -> None:
         """Take in one event. The same event sent twice counts once."""
+        if feedback.event_id in self.retracted.get(feedback.reader, ()):
+            return
         if feedback.wants:  # keep only what `state` reads: it runs for every reader and chapter
             self.events.setdefault(feedback.reader, {}).setdefault(feedback.event_id, feedback)
 
     def retract(self, reader: str, event_id: str) -> None:
         """Undo one event."""
         self.events.get(reader, {}).pop(event_id, None)
+        self.retracted.setdefault(reader, set()).add(event_id)
 
     def forget(self, reader: str) -> None:
         """Erase a reader."""
         self.events.pop(reader, None)
+        self.retracted.pop(reader, None)
 
     def state(self, reader: str, chapter: int, context: str | None) -> ReaderState:
         """What this reader would like in this chapter. Asking changes nothing."""

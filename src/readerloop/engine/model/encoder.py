@@ -29,8 +29,11 @@ class StateEncoder:
 
     def update(self, feedback: FeedbackBlock, explicit: ExplicitFeedback) -> Floats:
         """Returns how far each of the wishes moved its preference."""
+        described, feedback = feedback.axes, feedback.lasting()
         implicit = self.habits.judge(feedback)
         axes = self._turn_page(feedback, implicit.acted)
+        if described is not feedback.axes:  # a limited wish is still measured from the chapter that it is about
+            axes = np.where(np.isnan(described), axes, described)
         self.comments_made[feedback.commenters] += 1
         self.mood.react(feedback, implicit, explicit.tone)
         self.expectations.hear(feedback, explicit, self._latest_read)
