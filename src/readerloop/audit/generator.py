@@ -47,23 +47,26 @@ class Profile:
     readers: int = 1
     rounds: Sequence[int] = (3, 3, 3)
     """The writes before each group of questions."""
-    limits: float = 0.15
+    scoped: float = 0.12
+    expiring: float = 0.12
     """The chance that a wish has a scope, and that it has an expiry."""
     opening: str = ""
+    questions: int = 3
 
 
 _UNDO = {"wish": 3, "retract": 3, "early": 0.7, "resend": 1.2, "again": 0.3, "read": 0.5}
-_MIXED = Profile({"wish": 5, "retract": 2, "early": 0.5, "resend": 1, "forget": 1, "read": 1}, 3, (6, 5), 0.25)
-_RETRACTING = Profile(_UNDO, limits=0.12)
-_LIMITED = Profile({"wish": 5, "read": 1}, rounds=(2, 2, 2), limits=0.5)
-_ERASING = Profile({"wish": 3, "read": 1, "forget": 1}, rounds=(3, 1, 2), limits=0.3, opening="erasure")
-_CROWD = Profile({"wish": 2, "retract": 1, "forget": 1}, 8, (0, 3), 0, opening="crowd")
-_ALIKE = Profile({}, rounds=(), opening="look_alikes")
-_RESENDING = Profile({"wish": 3, "resend": 3, "read": 1}, 2, (4, 3), 0.1)
-_LONG_RUN = Profile({"wish": 1, "retract": 3}, rounds=(0, 2), limits=0.05, opening="long_run")
+_MIXED = Profile({"wish": 5, "retract": 2, "early": 0.5, "resend": 1, "forget": 1, "read": 1}, 3, (6, 5), 0.25, 0.25)
+_RETRACTING = Profile(_UNDO)
+_SCOPED = Profile({"wish": 6, "read": 1}, rounds=(2, 1, 1), scoped=0.75, expiring=0.2, questions=4)
+_EXPIRING = Profile({"wish": 5, "read": 1}, rounds=(2, 2), scoped=0.2, expiring=0.7, questions=4)
+_ERASING = Profile({"wish": 3, "read": 1, "forget": 1}, 1, (2, 1, 2), 0.3, 0.3, "erasure")
+_CROWD = Profile({"wish": 2, "retract": 1, "forget": 1}, 8, (0, 3), 0, 0, "crowd")
+_ALIKE = Profile({}, 1, (), 0, 0, "look_alikes")
+_RESENDING = Profile({"wish": 3, "resend": 3, "read": 1}, 2, (4, 3))
+_LONG_RUN = Profile({"wish": 1, "retract": 3}, 1, (0, 2), 0.05, 0.05, "long_run")
 PROFILES = (
-    *(_MIXED, _RETRACTING, _LIMITED, _CROWD, _ERASING, _ALIKE, _RESENDING, _RETRACTING),
-    *(_ALIKE, _LIMITED, _ERASING, _LONG_RUN, _ALIKE, _RETRACTING),
+    *(_MIXED, _RETRACTING, _EXPIRING, _ERASING, _CROWD, _SCOPED, _ALIKE, _RESENDING, _RETRACTING, _ALIKE),
+    *(_ERASING, _SCOPED, _LONG_RUN, _ALIKE, _EXPIRING, _RETRACTING, _SCOPED),
 )
 
 
@@ -152,13 +155,13 @@ class _Draft:
 
     def _wish_event(self, reader: _Reader, wish: TrialWish | None = None) -> Step:
         """Wishes often return to an earlier subject, either way, so that one can wrongly override another."""
-        random, limits = self._random, self._profile.limits
+        random, profile = self._random, self._profile
         if wish is None and self._wishes and random.random() < 0.3:
             wish = random.choice(self._wishes)
             wish = wish.opposite() if random.random() < 0.6 else wish
         self._wishes.append(wish := wish or self._choose(random))
-        scope = random.choice(self._story.contexts) if random.random() < limits else None
-        ttl = random.choice([1, 2, 2, 3, 5, 11]) if random.random() < limits else None
+        scope = random.choice(self._story.contexts) if random.random() < profile.scoped else None
+        ttl = random.choice([1, 2, 2, 3, 5, 11]) if random.random() < profile.expiring else None
         return self._event(reader, wish, scope=scope, ttl_chapters=ttl)
 
     def _send(self, reader: _Reader, step: Step) -> None:
@@ -273,7 +276,7 @@ class _Draft:
         touched = list({id(reader): reader for reader in reversed(self._touched)}.values())[:3]
         self._touched = []
         for reader in touched:
-            self._ask(reader, 3 if len(self._readers) == 1 else 2)
+            self._ask(reader, self._profile.questions if len(self._readers) == 1 else 2)
         if len(self._readers) > 1 or self._random.random() < 0.15:
             newcomer = self._new_reader(next(self._newcomers))
             newcomer.chapter = max(reader.chapter for reader in self._readers)
@@ -291,8 +294,9 @@ class _Draft:
                 ttl = event.ttl_chapters
                 edges = [ttl, ttl, ttl + 1, ttl + 1, 0] if ttl else [0, 1, chapter - event.chapter]
                 chapter = event.chapter + random.choice([*edges, random.randint(2, 14), random.randint(2, 30)])
-                if event.scope and random.random() < 0.5:
-                    context = event.scope
+                if scope := event.scope:
+                    alike = [each for each in self._story.contexts if scope in each or each in scope]
+                    context = random.choice([context, context, scope, None, *alike])
             chapter = (
                 chapter if chapter <= self._last else random.randint(min(reader.chapter + 1, self._last), self._last)
             )

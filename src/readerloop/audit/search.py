@@ -22,7 +22,7 @@ from readerloop.audit.wish_effects import Losses, undated_opposites
 from readerloop.methods.calls import MethodError
 from readerloop.story import Story
 
-_EXPLORING = 0.75
+_EXPLORING = 0.85
 """The share of the calls that new histories may take. The rest is for shrinking and confirming."""
 _UNDER_NOISE = 0.6
 _FAINT = 1.2
