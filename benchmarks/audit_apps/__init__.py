@@ -8,7 +8,9 @@ from readerloop import Story
 from .faulty import FAULTY
 from .right import NOISY, RIGHT, Server
 
-__all__ = ["FAULTY", "NOISY", "RIGHT", "new"]
+__all__ = ["FAULTY", "NOISY", "PARTS", "RIGHT", "new"]
+
+PARTS = {"written before the design was frozen": FAULTY}
 
 
 def new(name: str) -> Callable[[Story], Any]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from readerloop.core.results import Finding
 from readerloop.report.figures import counted, counts, measured, name
-from readerloop.report.parts import Cell, ReportTable, TableColumn, TableRow, ViewSection
+from readerloop.report.parts import Block, Cell, Preformatted, ReportTable, TableColumn, TableRow, ViewSection
 from readerloop.report.view import PlainVerdict, RunSettings, View
 
 _WANTED = {"behavioral_scar_rate": "0", "contamination_leakage": "0"}
-_BASIS = "n counts trials whose feedback had an effect. Reranking rests on the method's own trace, and n counts plans."
+_BASIS = "n counts the events that were heard and put to the test. Reranking rests on the method's own trace, and n counts plans."
 
 
 class AuditSettings(RunSettings):
@@ -29,6 +30,16 @@ class AuditView(View):
         rules = dict.fromkeys(finding.rule for finding in self.result.findings if finding.severity == "error")
         broken = [f"It broke: {', '.join(rules)}."] if rules else []
         return PlainVerdict(f"{method} failed the audit", [*broken, coverage])
+
+    def evidence(self, finding: Finding) -> list[Block]:
+        """The steps, then the words that should not be there, then the test to paste."""
+        blocks, quote, test = super().evidence(finding), finding.evidence.get("quote"), finding.evidence.get("test")
+        if isinstance(quote, str) and quote:
+            lead = "no longer shows" if finding.evidence.get("lost") else f"{finding.evidence.get('field', 'prompt')} holds"
+            blocks.append(Preformatted([f"{lead}: {line}" for line in quote.splitlines()]))
+        if isinstance(test, str):
+            blocks.append(Preformatted(["# To keep it fixed, paste this into a test file.", *test.splitlines()], "python"))
+        return blocks
 
     def summary(self) -> str:
         done = ", ".join(counts(trial=self.settings.trials, call=self.settings.calls))
