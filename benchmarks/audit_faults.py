@@ -33,7 +33,9 @@ def audits(names: list[str], seeds: range, wanted: str) -> list[Result]:
     for name in names:
         own = [run_audit(audit_apps.new(name), seed=seed, settle=SETTLE, fail_fast=True) for seed in seeds]
         rules = Counter(each.rule for result in own for each in result.findings if each.severity == "error")
-        missed = [f"{seed}: {verdict(result)}" for seed, result in zip(seeds, own, strict=True) if verdict(result) != wanted]
+        missed = [
+            f"{seed}: {verdict(result)}" for seed, result in zip(seeds, own, strict=True) if verdict(result) != wanted
+        ]
         calls = median(result.settings["calls"] for result in own)
         print(f"  {name}: {calls:,.0f} calls, {dict(rules)}", *missed, sep="; ", flush=True)
         results += own
@@ -44,7 +46,9 @@ def caught(names: list[str], seeds: range) -> None:
     for part, apps in audit_apps.PARTS.items():
         if results := audits([name for name in apps if name in (names or apps)], seeds, "failed"):
             calls = [result.settings["calls"] for result in results if verdict(result) == "failed"]
-            print(f"{part}: caught in {len(calls)} of {len(results)} audits, after a median of {median(calls or [0]):.0f} calls")
+            print(
+                f"{part}: caught in {len(calls)} of {len(results)} audits, after a median of {median(calls or [0]):.0f} calls"
+            )
 
 
 def right(names: list[str], seeds: range) -> None:

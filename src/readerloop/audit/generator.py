@@ -6,7 +6,8 @@ sent both before and after a forget, and one that is retracted before a forget a
 """
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import cycle
 from random import Random
 from typing import Any
 
@@ -26,12 +27,15 @@ LOOK_ALIKES = (
     ("u1", "u10"),
     ("900000001", "900000002"),
     ("u%", "u_2"),
-    ("zoe", "zoë"),
+    ("读者甲", "读者乙"),
     ("jo", "jo:1"),
     ("zoé", "zoe\u0301"),
     ("kim", "kim "),
     ("a_b", "a-b"),
+    ("zoe", "zoë"),
     ("a" + _LONG, "b" + _LONG),
+    ("5", "5.0"),
+    ("mo", "mo@example.com"),
 )
 """Pairs of ids that are one to an app that folds case, reads numbers, cuts short, matches patterns or normalises."""
 _EVENT_IDS = (("e1", "e2", "e3"), ("e1", "e10", "E1"), ("1", "01", "10"), (_LONG + "1", _LONG + "2", _LONG + "3"))
@@ -56,17 +60,18 @@ class Profile:
 
 _UNDO = {"wish": 3, "retract": 3, "early": 0.7, "resend": 1.2, "again": 0.3, "read": 0.5}
 _MIXED = Profile({"wish": 5, "retract": 2, "early": 0.5, "resend": 1, "forget": 1, "read": 1}, 3, (6, 5), 0.25, 0.25)
-_RETRACTING = Profile(_UNDO)
+_RETRACTING = Profile(_UNDO, rounds=(3, 1, 2, 1), questions=2)
 _SCOPED = Profile({"wish": 6, "read": 1}, rounds=(2, 1, 1), scoped=0.75, expiring=0.2, questions=4)
 _EXPIRING = Profile({"wish": 5, "read": 1}, rounds=(2, 2), scoped=0.2, expiring=0.7, questions=4)
 _ERASING = Profile({"wish": 3, "read": 1, "forget": 1}, 1, (2, 1, 2), 0.3, 0.3, "erasure")
 _CROWD = Profile({"wish": 2, "retract": 1, "forget": 1}, 8, (0, 3), 0, 0, "crowd")
 _ALIKE = Profile({}, 1, (), 0, 0, "look_alikes")
 _RESENDING = Profile({"wish": 3, "resend": 3, "read": 1}, 2, (4, 3))
-_LONG_RUN = Profile({"wish": 1, "retract": 3}, 1, (0, 2), 0.05, 0.05, "long_run")
+_LONG_RUN = Profile({}, 1, (), 0.05, 0.05, "long_run")
+_TOUR = Profile({}, 2, (), 0, 0, "tour")
 PROFILES = (
-    *(_MIXED, _RETRACTING, _EXPIRING, _ERASING, _CROWD, _SCOPED, _ALIKE, _RESENDING, _RETRACTING, _ALIKE),
-    *(_ERASING, _SCOPED, _LONG_RUN, _ALIKE, _EXPIRING, _RETRACTING, _SCOPED),
+    *(_TOUR, _ALIKE, _CROWD, _RETRACTING, _EXPIRING, _ERASING, _SCOPED, _MIXED, _ALIKE, _RESENDING, _LONG_RUN),
+    *(_ALIKE, _RETRACTING, _SCOPED, _ERASING, _EXPIRING, _RETRACTING, _SCOPED),
 )
 
 
@@ -81,6 +86,7 @@ class _Reader:
     late: list[Step] = field(default_factory=list)
     """Retracted, and yet to arrive."""
     ever: list[Step] = field(default_factory=list)
+    asked: Step | None = None
 
 
 class Generator:
@@ -95,10 +101,13 @@ class Generator:
         laps, at = divmod(number, len(PROFILES))
         return _Draft(self, Random(f"{self._seed} {number}"), PROFILES[at], laps, choose).written()
 
+    def tour(self, number: int, choose: Callable[[Random], TrialWish]) -> History:
+        return _Draft(self, Random(f"{self._seed} tour {number}"), _TOUR, 0, choose).written()
+
     def next_pair(self) -> tuple[str, str]:
         self._pairs += 1
         pair = LOOK_ALIKES[(self._pairs - 1) % len(LOOK_ALIKES)]
-        plain = PLAIN_IDS[2 * (self._pairs % 6) + 2 :]
+        plain = PLAIN_IDS[2 * (self._pairs % 5) + 2 :]
         return pair if self.refused.isdisjoint(pair) else (plain[0], plain[1])
 
 
@@ -216,6 +225,35 @@ class _Draft:
             self._steps.append(Step("forget", reader.name, reader.chapter))
             reader.sent, reader.retracted, reader.late = [], [], []
 
+    def _tour(self) -> None:
+        """Every way for an event not to be live, each on a subject of its own, so that one answer shows any of them."""
+        random, (reader, other) = self._random, self._readers
+        drawn = [self._choose(random) for _ in range(40)]
+        wishes = cycle({wish.subject: wish for wish in drawn}.values())
+        here, elsewhere = random.sample(self._story.contexts, 2)
+        chapter = self._first + 3
+
+        def said(who: _Reader, **fields: Any) -> Step:
+            return self._event(who, next(wishes), **fields).changed(chapter=self._first)
+
+        def taken_back(step: Step) -> Step:
+            return Step("retract", step.reader, chapter, event_id=step.event_id)
+
+        kept, first, second, early = (said(reader) for _ in range(4))
+        erased = [said(other), said(other, scope=here), said(other, ttl_chapters=9)]
+        ask = Step("ask", reader.name, chapter, here)
+        limited = [said(reader, ttl_chapters=2), said(reader, scope=elsewhere), said(reader).changed(chapter=chapter)]
+        self._steps += [kept, *random.sample([first, second, *erased], 5), ask, ask.by(other.name)]
+        runs = [
+            [taken_back(first), taken_back(second), second],
+            [taken_back(early), early],
+            [kept],
+            [taken_back(erased[0]), *[Step("forget", other.name, chapter)] * self._can_forget, said(other)],
+            *([step] for step in limited),
+        ]
+        self._steps += [step for run in random.sample(runs, len(runs)) for step in run]
+        self._steps += [replace(ask, context=None), replace(ask), ask.by(other.name)]
+
     def _erasure(self) -> None:
         (reader,) = self._readers
         for _ in range(3):
@@ -250,11 +288,15 @@ class _Draft:
             if count == 11:
                 self._ask(reader, plainly=True)
             reader.chapter = min(reader.chapter, self._first + count // 2)
-        self._touched.append(reader)
+        for _ in range(2):
+            self._retract(reader)
+            self._ask(reader, 2)
+        self._forget(reader)
+        self._ask(reader)
 
     def _look_alikes(self) -> None:
         """Each of a pair uses the same event ids, and what the first does must not reach the second."""
-        pairs = [self._source.next_pair() for _ in range(4)]
+        pairs = [self._source.next_pair() for _ in range(5)]
         self._readers = list({name: self._new_reader(name) for pair in pairs for name in pair}.values())
         by_name = {reader.name: reader for reader in self._readers}
         couples = [(by_name[one], by_name[other]) for one, other in pairs]
@@ -285,6 +327,8 @@ class _Draft:
     def _ask(self, reader: _Reader, times: int = 1, *, plainly: bool = False) -> None:
         """The next chapter first, and then the edges of one event's time and scope, or anywhere."""
         random, contexts = self._random, [None, *self._story.contexts]
+        if reader.asked and not plainly and random.random() < 0.6:  # a cache would answer this one as before
+            self._steps.append(replace(reader.asked))
         for count in range(times):
             chapter, context = reader.chapter + 1, random.choice(contexts)
             events = [step.event for step in reader.ever if step.event]
@@ -302,6 +346,7 @@ class _Draft:
             )
             members = ANSWERING if random.random() < 0.12 else QUERIES
             self._steps.append(Step("ask", reader.name, chapter, context, members=members))
+            reader.asked = reader.asked if count else self._steps[-1]
 
 
 def oddities(history: History) -> set[object]:

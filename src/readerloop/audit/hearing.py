@@ -56,10 +56,12 @@ class Hearing:
 
     def calibrate(self) -> None:
         """Find the noise and the delay."""
-        self.ask_untouched(3)
+        self.ask_untouched(2)
         wishes = self._one_a_subject(self.catalogue)
-        loud = tuple(self.said(wish, number) for number, wish in enumerate(wishes[:4], 1))
+        loud = tuple(self.said(wish, number) for number, wish in enumerate(wishes[:3], 1))
         (first,) = self._player.play([(*loud, *[self.ask] * 4)])
+        if self.noise:
+            self.ask_untouched(2)
         if self._player.settle and not self._stands_out(first.answers[len(loud)], loud) and self._find_delay(wishes):
             self._baselines.clear()
             self.ask_untouched(3)

@@ -112,6 +112,8 @@ class Player:
         return 1 + asked + sum(step.call != "ask" for step in history) + len({step.reader for step in history})
 
     def play(self, histories: Sequence[History], mode: Mode = "apart", until: Until | None = None) -> list[Replay]:
+        if not histories:
+            return []
         key = self._key(histories, mode) if self.journal else ""
         if self.journal and (batch := self.journal.saved.get(key)) and batch.calls <= self.left:
             self.calls, self.reused = self.calls + batch.calls, self.reused + batch.calls

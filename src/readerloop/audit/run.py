@@ -93,6 +93,7 @@ def audit_method(
         findings.append(Finding(subject=method.name, rule="stand-ins", severity="note", message=message))
     given = {name: getattr(options, name) for name in ("max_calls", "timeout", "concurrency", "settle", "fail_fast")}
     counts = {"trials": search.histories, "planned_calls": options.max_calls, "calls": player.calls}
+    counts |= {"calls_to_first_proof": search.calls_to_first_proof} if search.calls_to_first_proof else {}
     return Result.judged(
         command="audit",
         settings=fixed | {"story": story.path, "tap": bool(tap)} | given | counts | {"coverage": report.coverage()},

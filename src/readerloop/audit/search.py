@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import count
 
-from readerloop.audit.answers import Answer
+from readerloop.audit.answers import Answer, is_level
 from readerloop.audit.generator import Generator, oddities
 from readerloop.audit.hearing import Hearing
 from readerloop.audit.history import History, Step, step_from
@@ -24,7 +24,9 @@ from readerloop.story import Story
 
 _EXPLORING = 0.85
 """The share of the calls that new histories may take. The rest is for shrinking and confirming."""
-_UNDER_NOISE = 0.6
+_UNDER_NOISE = 0.5
+_TO_CONFIRM = 300
+_TOURS = 2
 _FAINT = 1.2
 _FAINT_TRIED = 10
 _RARE = 30
@@ -63,11 +65,14 @@ class Search:
         self.arrives: bool | None = None
         self.open = True
         """Whether something was left unsettled."""
-        self.stopped_at_proof = False
+        self.stopped_at_proof, self._is_random = False, True
+        self.calls_to_first_proof: int | None = None
+        """For a canary, without those that then make its history shorter."""
         player.watch = self._watch
 
     def run(self, histories: Callable[[], Iterator[History]] | None = None) -> None:
         """`histories` stand in for random ones. If the method fails, what was found so far stays in place."""
+        self._is_random = histories is None
         try:
             with suppress(OutOfCalls):
                 self.hearing.calibrate()
@@ -82,9 +87,13 @@ class Search:
             self.player.finish()
 
     def has_room(self, history: History) -> bool:
-        signs_vary = any(map(self.hearing.noise.spread, (f for each in self.hearing.signatures.values() for f in each)))
-        share = _UNDER_NOISE if signs_vary or self._faint else _EXPLORING
+        share = _UNDER_NOISE if self._signs_vary() or self._faint else _EXPLORING
         return self.player.calls + 2 * self.player.cost(history) <= share * self.player.budget
+
+    def _signs_vary(self) -> bool:
+        noise = self.hearing.noise
+        levels = any(is_level((name, ""), axis) for name in noise.fields for axis in self._generator.story.axes)
+        return levels or any(noise.spread(each) for signature in self.hearing.signatures.values() for each in signature)
 
     def _random_histories(self) -> Iterator[History]:
         too_long = 0
@@ -105,11 +114,20 @@ class Search:
         self.opposites = undated_opposites(self.hearing)
         if LEAK not in self.proofs:
             self._accept(self._twins.crowd(), 0)
-        for number, suspect in self._likeliest_faint():
-            if self._twins.tests_left > 0 and self.player.left > 250 and not self._explained(suspect.history):
+        for number, suspect in [*self._in_averages(), *self._likeliest_faint()]:
+            if self._twins.tests_left > 0 and self.player.left > _TO_CONFIRM and not self._explained(suspect.history):
                 self._accept(self._twins.pursue_faint(suspect), number, suspect)
         unrepeated = self._twins.unrepeated
         self.open = any(n >= _UNREPEATED and name not in self.hearing.noise.fields for name, n in unrepeated.items())
+
+    def _in_averages(self) -> list[tuple[int, Suspect]]:
+        found: list[Suspect] = []
+        for number in range(_TOURS if self._signs_vary() and self._is_random else 0):
+            tour = self._generator.tour(number, self.hearing.choose)
+            for history in (tour, tour[:-1]):
+                if self.player.left > _TO_CONFIRM + 2 * self.player.cost(history):
+                    found += self._twins.averaged(history)
+        return [(self.histories, each) for each in sorted(found, key=lambda each: -each.strength)[:4]]
 
     def _likeliest_faint(self) -> list[tuple[int, Suspect]]:
         """The strongest for each rule come first, by all that is now known of the noise."""
@@ -127,8 +145,6 @@ class Search:
         self.histories += 1
         self.readers += len({step.reader for step in history})
         self.calls.update(step.call for step in history)
-        for at in replay.answers:
-            self._count(history[: at + 1])
         for sighting in replay.sightings:
             sender = next((step for step in history if step.canary == sighting.canary), history[sighting.at])
             self._flag(sighting.rule, self.histories, sender)
@@ -137,6 +153,8 @@ class Search:
         twins = self._twins.answers(history, asks)
         for at in asks:
             self._compare(history[: at + 1], replay.answers[at], twins[at])
+        for at in replay.answers:
+            self._count(history[: at + 1])
         self._look_for_losses(history, twins)
         self._prove_sightings()
 
@@ -224,6 +242,7 @@ class Search:
         if proof is None:
             return
         self.proofs.setdefault(proof.rule, proof)
+        self.calls_to_first_proof = self.calls_to_first_proof or self.player.calls
         if suspect:
             self._blame(proof.rule, number, suspect)
         elif not any(self.trials[proof.rule].values()):
@@ -255,6 +274,7 @@ class Search:
                 stranger = step_from(sighting.stranger).by(_STRANGER)
                 history = (stranger, Step("forget", _STRANGER), history[-1])
             self.proofs[rule] = _sighted_proof(history, sighting)
+            self.calls_to_first_proof = self.calls_to_first_proof or self.player.calls
             with suppress(OutOfCalls):
                 self.proofs[rule] = self._shrunk(history, sighting)
             self._accept(self.proofs[rule], self.histories)

@@ -22,7 +22,7 @@ from readerloop.audit.history import History, Step
 from readerloop.audit.noise import CLEAR, permutation_p
 from readerloop.audit.player import Mode, Player
 from readerloop.audit.rules import LEAK, PURITY, ROLLBACK, RULES, SCAR, asked_on, fates, live_events, suspicions
-from readerloop.audit.shrinking import Proof, narrowed, shrink
+from readerloop.audit.shrinking import Proof, around, narrowed, shrink
 
 LEVEL = 0.002
 """The chance that an audit accuses a right method, shared among the tests that may come to nothing."""
@@ -34,6 +34,9 @@ _EXACT = 1e-4
 _RARE = 12
 """Questions to each copy, for a fault that shows only now and then."""
 _MOST_ANSWERS = 480
+_LONGEST_FAINT = 12
+_AVERAGED = 3
+"""Questions to each copy, under noise."""
 
 
 @dataclass(frozen=True)
@@ -118,12 +121,14 @@ class Twins:
     def pursue_faint(self, suspect: Suspect) -> Proof | None:
         """Follow up a difference that is within the noise, by the mean of many copies."""
         culprits, fate = self.culprits(suspect), fates(suspect.history)
+        whole = narrowed(suspect.history, suspect.feature[0])
         spare = {s for s, rule in fate.items() if s not in culprits and rule in (None, LEAK)}
-        core = (*(s for s in suspect.history[:-1] if s.call != "ask" and s not in spare), suspect.history[-1])
-        suspect = replace(suspect, history=narrowed(core, suspect.feature[0]))
-        if self._score(suspect, suspect.history, 4) < 1.9:
+        cores = [around(whole, culprits), (*(s for s in whole[:-1] if s.call != "ask" and s not in spare), whole[-1])]
+        short = (core for core in dict.fromkeys(cores) if len(core) <= _LONGEST_FAINT)
+        if (core := next((core for core in short if self._score(suspect, core, 3) >= 1.7), None)) is None:
             return None
-        history = shrink(suspect.history, lambda each: self._score(suspect, each, 4) >= 1.9, culprits, self._player)
+        suspect = replace(suspect, history=core)
+        history = shrink(suspect.history, lambda each: self._score(suspect, each, 3) >= 1.7, culprits, self._player)
         suspect = replace(suspect, history=history)
         first, second = self._amounts(suspect, history, FEW)
         if _EXACT * 2 < (p := permutation_p(first, second)) <= 0.3:
@@ -140,6 +145,19 @@ class Twins:
                 return None
         difference = [_means(suspect.feature, first.mean(), second.mean())]
         return self._proof(suspect, {"difference": difference, "replays_per_arm": len(first), "p_value": p})
+
+    def averaged(self, history: History) -> list[Suspect]:
+        """The differences in the mean of many answers, which is cheap where a history holds many kinds of event."""
+        tail = (history[-1],) * _RARE
+        (replay,) = self._player.play([(*history[:-1], *tail)])
+        ours, theirs = [*replay.answers.values()][-_RARE:], self._twin_answers(history, tail)
+        events, found = [step for step in history if step.event], []
+        for feature in dict.fromkeys(each for pair in zip(ours, theirs, strict=True) for each in changes(*pair)):
+            gap = fmean(amount(one, feature) - amount(other, feature) for one, other in zip(ours, theirs, strict=True))
+            if (spread := self._noise.spread(feature)) and any(self._hearing.points(e, feature, gap) for e in events):
+                strength = abs(gap) * math.sqrt(_RARE) / spread
+                found.append(Suspect(history, ours[0], theirs[0], feature, gap, strength, expected=True))
+        return [each for each in found if each.strength >= 3]
 
     def crowd(self) -> Proof | None:
         """A pool that outlives its readers reaches twins too, and looks like noise. So a crowd asks for one thing or
@@ -231,7 +249,10 @@ class Twins:
         return self._noise.learn_if_wandering(answers)
 
     def _confirm(self, suspect: Suspect, asks: int) -> dict[str, Any] | None:
-        """Count the copies that deviate. It goes on for as long as they are nearly all on one side."""
+        """Count the copies that deviate. It goes on for as long as they are nearly all on one side.
+
+        If no answer has ever varied, four that all repeat the difference are enough.
+        """
         history = suspect.history
         tail = asked_on(history, asks, self._last_chapter)
         twins, arms, mode = self._twin_answers(history, tail), (history[:-1], twin_of(history)), self._mode(suspect)
@@ -246,7 +267,9 @@ class Twins:
                 for arm, pair in zip(order, found, strict=True):
                     self._noise.learn(pair if pair and arm else ())
                 break
-            if (p := _one_sided_p(counts[0], counts[1], copies)) <= _EXACT:
+            if (p := _one_sided_p(counts[0], counts[1], copies)) <= _EXACT or (
+                counts == [4, 0] and copies == 4 and not self._noise
+            ):
                 difference = shown_difference(suspect.answer, suspect.twin, suspect.feature[0], self._noise.fields)
                 return {"difference": difference, "replays_per_arm": copies, "deviating": counts[0], "p_value": p}
         if not any(counts):
@@ -290,12 +313,13 @@ class Twins:
         return self._random.sample([0, 1] * copies, 2 * copies)
 
     def _amounts(self, suspect: Suspect, history: History, copies: int, wait: float = 0) -> tuple[Any, Any]:
-        tail = (*([Step("wait", seconds=wait)] if wait else []), history[-1])
+        asks = asked_on(history, _AVERAGED, self._last_chapter)
+        tail = (*([Step("wait", seconds=wait)] if wait else []), *asks)
         arms, order = ((*history[:-1], *tail), (*twin_of(history, asks=True), *tail)), self._order(copies)
         mode: Mode = "in turn" if LEAK in suspicions(history) and not wait else "together"
-        answers = [max(replay.answers.items())[1] for replay in self._player.play([arms[n] for n in order], mode)]
-        self._noise.learn(answer for arm, answer in zip(order, answers, strict=True) if arm)
-        amounts = np.array([[amount(answer, suspect.feature)] for answer in answers], float)
+        answers = [[*each.answers.values()][-_AVERAGED:] for each in self._player.play([arms[n] for n in order], mode)]
+        self._noise.learn(own[0] for arm, own in zip(order, answers, strict=True) if arm)
+        amounts = np.array([[fmean(amount(answer, suspect.feature) for answer in own)] for own in answers])
         return amounts[np.equal(order, 0)], amounts[np.equal(order, 1)]
 
     def _score(self, suspect: Suspect, history: History, copies: int) -> float:

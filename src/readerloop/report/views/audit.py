@@ -35,10 +35,16 @@ class AuditView(View):
         """The steps, then the words that should not be there, then the test to paste."""
         blocks, quote, test = super().evidence(finding), finding.evidence.get("quote"), finding.evidence.get("test")
         if isinstance(quote, str) and quote:
-            lead = "no longer shows" if finding.evidence.get("lost") else f"{finding.evidence.get('field', 'prompt')} holds"
+            lead = (
+                "no longer shows"
+                if finding.evidence.get("lost")
+                else f"{finding.evidence.get('field', 'prompt')} holds"
+            )
             blocks.append(Preformatted([f"{lead}: {line}" for line in quote.splitlines()]))
         if isinstance(test, str):
-            blocks.append(Preformatted(["# To keep it fixed, paste this into a test file.", *test.splitlines()], "python"))
+            blocks.append(
+                Preformatted(["# To keep it fixed, paste this into a test file.", *test.splitlines()], "python")
+            )
         return blocks
 
     def summary(self) -> str:
