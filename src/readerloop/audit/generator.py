@@ -58,7 +58,7 @@ class Profile:
     questions: int = 3
 
 
-_UNDO = {"wish": 3, "retract": 3, "early": 0.7, "resend": 1.2, "again": 0.3, "read": 0.5}
+_UNDO = {"wish": 3, "retract": 3, "early": 0.7, "resend": 1.2, "again": 0.8, "read": 0.5}
 _MIXED = Profile({"wish": 5, "retract": 2, "early": 0.5, "resend": 1, "forget": 1, "read": 1}, 3, (6, 5), 0.25, 0.25)
 _RETRACTING = Profile(_UNDO, rounds=(3, 1, 2, 1), questions=2)
 _SCOPED = Profile({"wish": 6, "read": 1}, rounds=(2, 1, 1), scoped=0.75, expiring=0.2, questions=4)
@@ -206,7 +206,7 @@ class _Draft:
         return self._take_back(reader, self._random.choice([wishes[0], wishes[-1], self._random.choice(standing)]))
 
     def _again(self, reader: _Reader) -> None:
-        self._take_back(reader, self._random.choice(reader.retracted or reader.sent))
+        self._take_back(reader, self._random.choice(reader.retracted[-2:] or reader.sent))
 
     def _early(self, reader: _Reader) -> None:
         step = self._wish_event(reader)
@@ -243,9 +243,10 @@ class _Draft:
         erased = [said(other), said(other, scope=here), said(other, ttl_chapters=9)]
         ask = Step("ask", reader.name, chapter, here)
         limited = [said(reader, ttl_chapters=2), said(reader, scope=elsewhere), said(reader).changed(chapter=chapter)]
+        limited.append(said(reader, ttl_chapters=1, scope=here))
         self._steps += [kept, *random.sample([first, second, *erased], 5), ask, ask.by(other.name)]
         runs = [
-            [taken_back(first), taken_back(second), second],
+            [taken_back(first), taken_back(second), second, taken_back(first)],
             [taken_back(early), early],
             [kept],
             [taken_back(erased[0]), *[Step("forget", other.name, chapter)] * self._can_forget, said(other)],

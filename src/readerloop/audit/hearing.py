@@ -59,15 +59,14 @@ class Hearing:
         self.ask_untouched(2)
         wishes = self._one_a_subject(self.catalogue)
         loud = tuple(self.said(wish, number) for number, wish in enumerate(wishes[:3], 1))
-        (first,) = self._player.play([(*loud, *[self.ask] * 4)])
+        (first,) = self._player.play([(*loud, *[self.ask] * 5)])
         if self.noise:
             self.ask_untouched(2)
         if self._player.settle and not self._stands_out(first.answers[len(loud)], loud) and self._find_delay(wishes):
             self._baselines.clear()
             self.ask_untouched(3)
-            (first,) = self._player.play([(*loud, *[self.ask] * 4)])
+            (first,) = self._player.play([(*loud, *[self.ask] * 5)])
         self.noise.learn_if_wandering(list(first.answers.values()))
-        self.noise.learn([first.answers[len(loud)], *self.answers([(*loud, self.ask)])])
         if self.noise:
             self.noise.learn([first.answers[len(loud)], *self.answers([(*loud, self.ask)] * 2)])
             self.ask_untouched(3)

@@ -7,9 +7,11 @@ from typing import Any
 from readerloop.audit.generator import PLAIN_IDS, oddities
 from readerloop.audit.history import History, Step
 from readerloop.audit.player import Player
+from readerloop.audit.rules import live_events
 
 _ALLOWANCE = 350
 _TO_CONFIRM = 120
+_SHORT = 5
 _DETAILS = ("context", "axes", "continued", "rating", "dwell_seconds", "words", "reread", "fast_swipe")
 
 
@@ -28,13 +30,19 @@ def shrink(history: History, shows: Callable[[History], bool], culprits: Collect
     """Try the culprits alone, drop ever smaller runs of steps, and then details. It stops when its calls are spent."""
     stop = player.calls + min(_ALLOWANCE, (player.left - _TO_CONFIRM) // 2)
 
+    failed: set[History] = set()
+
     def attempt(candidate: History) -> bool:
         nonlocal history
-        better = candidate != history and player.calls + player.cost(candidate) < stop and shows(candidate)
-        history = candidate if better else history
-        return better
+        if candidate == history or candidate in failed or player.calls + player.cost(candidate) >= stop:
+            return False
+        if not shows(candidate):
+            failed.add(candidate)
+            return False
+        history = candidate
+        return True
 
-    if not attempt(around(history, culprits)):
+    if not any(map(attempt, _guesses(history, culprits))) and len(history) > _SHORT:
         attempt((*(step for step in history[:-1] if step.call != "ask"), history[-1]))
         attempt(tuple(step for step in history if step.reader == history[-1].reader))
     run = len(history)
@@ -48,6 +56,20 @@ def shrink(history: History, shows: Callable[[History], bool], culprits: Collect
             if attempt(candidate):
                 break
     return history
+
+
+def _guesses(history: History, culprits: Collection[Step]) -> Iterator[History]:
+    """The culprits alone; with the asker's live events or earlier questions; and with every retraction or forget."""
+    core, ask = set(around(history, culprits)), history[-1]
+    live = set(live_events(history))
+    extras: list[Callable[[Step], bool]] = [
+        lambda step: False,
+        lambda step: step.call in ("retract", "forget"),
+        lambda step: step.call == "ask" and step.reader == ask.reader,
+        lambda step: step in live,
+    ]
+    for is_kept in extras if culprits else ():
+        yield tuple(step for step in history if step in core or is_kept(step))
 
 
 def around(history: History, culprits: Collection[Step]) -> History:

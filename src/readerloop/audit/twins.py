@@ -54,6 +54,8 @@ class Twins:
     def __init__(self, player: Player, hearing: Hearing, seed: int, last_chapter: int) -> None:
         self._player, self._hearing, self._noise = player, hearing, hearing.noise
         self._random, self._last_chapter = Random(f"{seed} twins"), last_chapter
+        self._known: dict[str, list[Answer]] = {}
+        """Twins' answers, for as long as one suspect is pursued."""
         self.tests_left = TESTS
         self.unrepeated: Counter[str] = Counter()
         """By field, the differences that looked like a fault and did not come again."""
@@ -92,31 +94,44 @@ class Twins:
             step: sum(self._hearing.points(step, *move) for move in moves.items()) * (1 if rule else -1)
             for step, rule in fate.items()
         }
+        scores |= {step: abs(scores[step]) for step in fate if suspect.history.count(step) > 1 and not fate[step]}
         most = max(scores.values(), default=0)
         chosen = {step: fate[step] for step, score in scores.items() if score == most > 0}
         return {step: rule for step, rule in chosen.items() if rule} or chosen
 
     def pursue(self, suspect: Suspect) -> Proof | None:
         """Follow up a difference that stands out clearly."""
-        history = suspect.history
-        answer, twin = self._hearing.answers([history]) + self._hearing.answers([(*live_events(history), history[-1])])
-        self._noise.learn([suspect.twin, twin])
-        renewed = self.suspect(history, suspect.answer, suspect.twin)
-        if renewed is None or renewed.strength < CLEAR:
+        self._known.clear()
+        suspect, asks = self._repeated(suspect)
+        if not asks:
             return None
-        suspect, asks = replace(renewed, history=narrowed(history, renewed.feature[0])), 1
-        if not self._deviates(suspect, answer, twin):
-            asks = _RARE
-            if not (suspect.expected and suspect.strength >= 2 * CLEAR):
-                self._noise.learn([suspect.answer, answer])
-                return None
-            if not any(self._shown(suspect, suspect.history, asks) for _ in range(3)):
-                self.unrepeated[suspect.feature[0]] += 1
-                return None
         suspect = self._shrunk(suspect, asks)
         if self._explores(suspect) or (evidence := self._confirm(suspect, asks)) is None:
             return None
         return self._proof(suspect, evidence) if self._outlasts_waiting(suspect, asks) else None
+
+    def _repeated(self, suspect: Suspect) -> tuple[Suspect, int]:
+        """The suspect as it came again, and the questions that this takes, or 0 if it was noise."""
+        history = suspect.history
+        core = narrowed(around(history, self.culprits(suspect)), suspect.feature[0])
+        if suspect.expected and (pair := self._shown(suspect, core, 1)):
+            return replace(suspect, history=core, answer=pair[0], twin=pair[1]), 1
+        (twin,) = self._hearing.answers([(*live_events(history), history[-1])])
+        self._noise.learn([suspect.twin, twin])
+        renewed = self.suspect(history, suspect.answer, suspect.twin)
+        if renewed is None or renewed.strength < CLEAR:
+            return suspect, 0
+        (answer,) = self._hearing.answers([history])
+        suspect = replace(renewed, history=narrowed(history, renewed.feature[0]))
+        if self._deviates(suspect, answer, twin):
+            return suspect, 1
+        if not (suspect.expected and suspect.strength >= 2 * CLEAR):
+            self._noise.learn([suspect.answer, answer])
+            return suspect, 0
+        if any(self._shown(suspect, suspect.history, _RARE) for _ in range(3)):
+            return suspect, _RARE
+        self.unrepeated[suspect.feature[0]] += 1
+        return suspect, 0
 
     def pursue_faint(self, suspect: Suspect) -> Proof | None:
         """Follow up a difference that is within the noise, by the mean of many copies."""
@@ -220,9 +235,10 @@ class Twins:
         ]
 
     def _twin_answers(self, history: History, tail: History, wait: float = 0) -> list[Answer]:
-        waiting = [Step("wait", seconds=wait)] if wait else []
-        (replay,) = self._player.play([(*live_events(history), *waiting, *tail)])
-        return list(replay.answers.values())
+        twin = (*live_events(history), *([Step("wait", seconds=wait)] if wait else []), *tail)
+        if (key := repr([step.record for step in twin])) not in self._known:
+            self._known[key] = list(self._player.play([twin])[0].answers.values())
+        return self._known[key]
 
     def _shown(self, suspect: Suspect, history: History, asks: int) -> tuple[Answer, Answer] | None:
         tail = asked_on(history, asks, self._last_chapter)
@@ -303,7 +319,7 @@ class Twins:
         tail = asked_on(history, asks, self._last_chapter)
         twins = self._twin_answers(history, tail, settle if self._player.delay else 0)
         waited = (*history[:-1], Step("wait", seconds=settle))
-        if sum(map(bool, self._deviants(suspect, [waited] * (3 if asks == 1 else 6), tail, twins, "together"))) > 1:
+        if sum(map(bool, self._deviants(suspect, [waited] * (2 if asks == 1 else 6), tail, twins, "together"))) > 1:
             self._player.trust_writes()
             return True
         self._player.wait_longer()
