@@ -8,10 +8,13 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 from numbers import Real
 
+from readerloop.audit.canaries import CANARY_END
+
 Answer = dict[str, float | str]
 """From a field, such as `state.preferences.pace` or `prompt`, to its value."""
 Feature = tuple[str, str]
-"""A field and a part of it: `VALUE`, `WHOLE` before its text, `NUMBER` before the word ahead of a number, or a word."""
+"""A field and a part of it: `VALUE`, `WHOLE` before its text, `NUMBER` before the word ahead of a number, or a
+word or two."""
 VALUE, WHOLE, NUMBER = "", "=", "#"
 
 REQUEST = ".request"
@@ -85,12 +88,15 @@ def parts(value: float | str | None) -> Mapping[str, float]:
 @lru_cache(maxsize=1024)
 def _text_parts(text: str) -> Mapping[str, float]:
     found: dict[str, float] = defaultdict(int, {WHOLE + text: 1})
-    word = ""
-    for token in _TOKEN.finditer(text.casefold()):
+    word, end = "", 0
+    for token in _TOKEN.finditer(folded := text.casefold()):
         if token[1]:
             found[NUMBER + word] += float(token[1])
-        else:
-            found[word := token[0]] += 1
+            continue
+        if folded[end : token.start()] == " " and not (word.endswith(CANARY_END) or token[0].endswith(CANARY_END)):
+            found[f"{word} {token[0]}"] += 1
+        word, end = token[0], token.end()
+        found[word] += 1
     return found
 
 
@@ -107,6 +113,10 @@ def changes(one: Answer, other: Answer) -> dict[Feature, float]:
 
 def amount(answer: Answer, feature: Feature) -> float:
     return parts(answer.get(feature[0])).get(feature[1], 0)
+
+
+def is_words(part: str) -> bool:
+    return part.replace(" ", "").isalpha()
 
 
 def is_amount(feature: Feature) -> bool:

@@ -11,15 +11,15 @@ from random import Random
 from readerloop.core.records import Feedback
 
 _SYLLABLE = "(?:[bdfgklmnprtvz][aeiou])"
-_END = "zx"
-CANARY = re.compile(rf"\b{_SYLLABLE}{{3}}{_END}\b", re.IGNORECASE)
-_MARKED = re.compile(rf"({_SYLLABLE}{{3}})({_SYLLABLE}{{3}}){_END}")
+CANARY_END = "zx"
+CANARY = re.compile(rf"\b{_SYLLABLE}{{3}}{CANARY_END}\b", re.IGNORECASE)
+_MARKED = re.compile(rf"({_SYLLABLE}{{3}})({_SYLLABLE}{{3}}){CANARY_END}")
 _ECHOES = 200
 """The most canaries that are read from one text."""
 
 
 def new_canary(random: Random) -> str:
-    return _syllables(random) + _END
+    return _syllables(random) + CANARY_END
 
 
 def canary_in(text: str) -> str | None:
@@ -29,9 +29,9 @@ def canary_in(text: str) -> str | None:
 
 def marked_canaries(text: str) -> Iterator[tuple[str, str]]:
     """Each canary in a text, as the history has it, with the letters of its replay."""
-    if _END in (lower := text.lower()):
+    if CANARY_END in (lower := text.lower()):
         for word, letters in list(dict.fromkeys(_MARKED.findall(lower)))[:_ECHOES]:
-            yield word + _END, letters
+            yield word + CANARY_END, letters
 
 
 class Mark:
@@ -55,13 +55,13 @@ class Mark:
     def on_event(self, event: Feedback) -> Feedback:
         """A copy throughout, since a method may change what it is given."""
         fields = {name: value.copy() for name, value in vars(event).items() if isinstance(value, dict | list)}
-        comment = event.comment and CANARY.sub(lambda found: found[0][:6] + self.letters + _END, event.comment)
+        comment = event.comment and CANARY.sub(lambda found: found[0][:6] + self.letters + CANARY_END, event.comment)
         ids = {"reader": self.on_id(event.reader), "event_id": self.on_id(event.event_id)}
         return event.model_copy(update={**fields, **ids, "comment": comment})
 
     def removed(self, text: str) -> str:
-        ending = self.letters + _END
-        return text.replace(self._digits, "").replace(ending, _END).replace(ending.upper(), _END.upper())
+        ending = self.letters + CANARY_END
+        return text.replace(self._digits, "").replace(ending, CANARY_END).replace(ending.upper(), CANARY_END.upper())
 
 
 def _syllables(random: Random) -> str:

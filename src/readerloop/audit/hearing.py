@@ -8,10 +8,21 @@ from typing import Any
 
 import numpy as np
 
-from readerloop.audit.answers import VALUE, WHOLE, Answer, Feature, amount, changes, is_amount, is_level, steers
+from readerloop.audit.answers import (
+    VALUE,
+    WHOLE,
+    Answer,
+    Feature,
+    amount,
+    changes,
+    is_amount,
+    is_level,
+    is_words,
+    steers,
+)
 from readerloop.audit.canaries import CANARY, new_canary
 from readerloop.audit.history import History, Step, observing
-from readerloop.audit.noise import CERTAIN, Noise, permutation_p
+from readerloop.audit.noise import Noise, permutation_p
 from readerloop.audit.player import Player
 from readerloop.audit.wishes import TrialWish, catalogue, single_channels
 from readerloop.core.records import Feedback
@@ -144,7 +155,15 @@ class Hearing:
             return True
         if not self.noise:
             return False
-        by_effect = sorted(self.catalogue, key=lambda wish: not self.signatures.get(wish))
+        levels = [
+            wish.direction * size / self.noise.spread(each)
+            for wish, signature in self.signatures.items()
+            for each, size in signature.items()
+            if is_level(each, wish.subject) and self.noise.spread(each)
+        ]
+        if sum(score > 3 for score in levels) >= 6:
+            return True
+        by_effect = sorted(self.catalogue, key=lambda wish: -len(self.signatures.get(wish, ())))
         wishes = self._one_a_subject(by_effect)[:3] * 2
         against = [wish.opposite() if wish.kind == "axis" else None for wish in wishes]
         arms = [tuple(self.said(wish, n, _CANARY) for n, wish in enumerate(each, 1)) for each in (wishes, against)]
@@ -173,11 +192,11 @@ class Hearing:
         return bool(self.signatures[wish]) or noisy_level
 
     def _is_exact(self, wish: TrialWish) -> bool:
-        return any(part == _CANARY or name not in self.noise.fields for name, part in self.signatures[wish])
+        return any(each[1] == _CANARY or self.noise.is_steady(each) for each in self.signatures[wish])
 
     def _signatures(self, steps: Sequence[Step]) -> list[Signature]:
         """Where text varies, a word must come twice in three times."""
-        times = 3 if any(isinstance(self.baseline.get(name, ""), str) for name in self.noise.fields) else 1
+        times = 3 if any(not self.noise.is_steady((name, "word")) for name in self.noise.fields) else 1
         answers = self.answers([(step, self.ask) for step in steps])
         found = []
         for step, first in zip(steps, answers, strict=True):
@@ -193,20 +212,20 @@ class Hearing:
 
     def _is_effect(self, feature: Feature, size: float) -> bool:
         name, part = feature
-        if name not in self.noise.fields or part == _CANARY:
+        if self.noise.is_steady(feature) or part == _CANARY:
             return True
-        if is_amount(feature):
-            return abs(size) > 2.5 * self.noise.spread(feature) and amount(self.baseline, feature) < 1e4
-        return part.isalpha() and size > 0 and len({amount(each, feature) for each in self._baselines}) == 1
+        if is_amount(feature):  # in a text, a number that is no level may be a clock's or a counter's
+            is_a_level = part == VALUE or any(is_level(feature, axis) for axis in self._story.axes)
+            is_new = not any(amount(each, feature) for each in self._baselines)
+            return (is_a_level or is_new) and abs(size) > 2.5 * self.noise.spread(feature)
+        return is_words(part) and size > 0 and len({amount(each, feature) for each in self._baselines}) == 1
 
     def _stands_out(self, answer: Answer, steps: History) -> bool:
         """Whether these wishes have landed. Digits in a text may be a clock's."""
         moved = changes(answer, self.baseline)
         for (name, part), size in moved.items():
-            telling = part.isalpha() or (part == VALUE and steers(name)) or (part == WHOLE and steers(name))
-            if CANARY.fullmatch(part) or (
-                telling and self.noise.strength((name, part), size, expected=False) == CERTAIN
-            ):
+            telling = is_words(part) or (part == VALUE and steers(name)) or (part == WHOLE and steers(name))
+            if CANARY.fullmatch(part) or (telling and self.noise.is_steady((name, part))):
                 return True
         scores = [
             way * abs(size) / (self.noise.spread(feature) or 1e-9)

@@ -9,7 +9,7 @@ from itertools import combinations, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from readerloop.audit.answers import WHOLE, Answer, Feature, changes, is_amount
+from readerloop.audit.answers import WHOLE, Answer, Feature, changes, is_amount, is_words
 from readerloop.audit.canaries import CANARY
 
 CLEAR = 4.5
@@ -45,7 +45,7 @@ class Noise:
                 field, part = feature
                 self.fields.add(field)
                 self._squares[feature] += change**2
-                if part.isalpha():
+                if is_words(part):
                     self._worded.add(field)
                 if CANARY.fullmatch(part):
                     self.sampled.add(field)
@@ -69,6 +69,10 @@ class Noise:
         found = math.sqrt(self._squares.get(feature, 0) / max(self._compared[feature[0]], 1))
         return max(found, 0.6) if found and not is_amount(feature) else found
 
+    def is_steady(self, feature: Feature) -> bool:
+        """Whether nothing of its kind has varied: its field, or for a word, the words of its field."""
+        return feature[0] not in self.fields or (is_words(feature[1]) and feature[0] not in self._worded)
+
     def strength(self, feature: Feature, change: float, *, expected: bool) -> float:
         """How far a change stands out. It is `expected` if a wish in the history would make it, or its loss would."""
         field, part = feature
@@ -81,7 +85,7 @@ class Noise:
             return size if expected or (size >= 2 * CLEAR and is_amount(feature)) else 0
         if expected:
             return _SAMPLED if field in self.sampled else 2 * CLEAR
-        return CLEAR if field not in self._worded and part.lstrip("#").isalpha() and not is_amount(feature) else 0
+        return CLEAR if self.is_steady(feature) else 0
 
 
 def permutation_p(first: NDArray[np.float64], second: NDArray[np.float64]) -> float:

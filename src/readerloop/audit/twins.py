@@ -7,6 +7,7 @@ in one instance. A right method cannot tell those copies apart, whatever its clo
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
 from random import Random
@@ -20,7 +21,7 @@ from readerloop.audit.generator import PLAIN_IDS
 from readerloop.audit.hearing import Hearing
 from readerloop.audit.history import History, Step
 from readerloop.audit.noise import CLEAR, permutation_p
-from readerloop.audit.player import Mode, Player
+from readerloop.audit.player import Mode, OutOfCalls, Player
 from readerloop.audit.rules import LEAK, PURITY, ROLLBACK, RULES, SCAR, asked_on, fates, live_events, suspicions
 from readerloop.audit.shrinking import Proof, around, narrowed, shrink
 
@@ -139,11 +140,14 @@ class Twins:
         whole = narrowed(suspect.history, suspect.feature[0])
         spare = {s for s, rule in fate.items() if s not in culprits and rule in (None, LEAK)}
         cores = [around(whole, culprits), (*(s for s in whole[:-1] if s.call != "ask" and s not in spare), whole[-1])]
-        short = (core for core in dict.fromkeys(cores) if len(core) <= _LONGEST_FAINT)
-        if (core := next((core for core in short if self._score(suspect, core, 3) >= 1.7), None)) is None:
+        affordable = (
+            core
+            for core in dict.fromkeys(cores)
+            if (2 * MANY + 6) * (self._player.cost(core) + _AVERAGED - 2) < self._player.left
+            and len(core) <= _LONGEST_FAINT
+        )
+        if (history := next((core for core in affordable if self._score(suspect, core, 3) >= 1.7), None)) is None:
             return None
-        suspect = replace(suspect, history=core)
-        history = shrink(suspect.history, lambda each: self._score(suspect, each, 3) >= 1.7, culprits, self._player)
         suspect = replace(suspect, history=history)
         first, second = self._amounts(suspect, history, FEW)
         if _EXACT * 2 < (p := permutation_p(first, second)) <= 0.3:
@@ -158,6 +162,9 @@ class Twins:
             if (late[0].mean() - late[1].mean()) / (first.mean() - second.mean()) < 0.4:
                 self._player.wait_longer()
                 return None
+        with suppress(OutOfCalls):
+            history = shrink(history, lambda each: self._score(suspect, each, 4) >= 2, culprits, self._player)
+        suspect = replace(suspect, history=history)
         difference = [_means(suspect.feature, first.mean(), second.mean())]
         return self._proof(suspect, {"difference": difference, "replays_per_arm": len(first), "p_value": p})
 
@@ -192,7 +199,7 @@ class Twins:
             for each in (wish, against)
         ]
         samples: tuple[list[list[float]], list[list[float]]] = [], []
-        for count, bar in ((3, 0.11), (FEW - 3, 2 * _EXACT)):
+        for count, bar in ((4, 0.03), (FEW - 4, 2 * _EXACT)):
             order = [arm for _ in range(count) for arm in self._random.sample([0, 1], 2)]
             for arm, replay in zip(order, self._player.play([arms[arm] for arm in order], "in turn"), strict=True):
                 one, two, three, four = replay.answers.values()

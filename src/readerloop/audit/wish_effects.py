@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from readerloop.audit.answers import Answer, Feature, amount, differing, is_amount, steers
+from readerloop.audit.answers import Answer, Feature, amount, differing, is_amount, is_words, steers
 from readerloop.audit.hearing import Hearing
 from readerloop.audit.history import History, Step
 from readerloop.audit.player import Player
@@ -112,7 +112,7 @@ def undated_opposites(hearing: Hearing) -> tuple[History, str] | None:
             {p for f, p in hearing.signature(step) if f == name and not is_amount((f, p))} for step in (older, newer)
         ]
         text, usual = str(answer.get(name, "")), str(untouched.get(name, ""))
-        own = [{word for word in each if word.isalpha()} for each in (words[0] - words[1], words[1] - words[0])]
+        own = [{word for word in each if is_words(word)} for each in (words[0] - words[1], words[1] - words[0])]
         if all(each and all(amount(answer, (name, word)) for word in each) for each in own):
             lines = [line for line in text.splitlines() if any(word in line.casefold() for word in own[0] | own[1])]
             numbers = set(_NUMBER.findall(_LIST_NUMBER.sub("", "\n".join(lines)))) - set(_NUMBER.findall(usual))
