@@ -20,6 +20,7 @@ from readerloop import Result, run_audit
 from readerloop.core.results import COULD_NOT_JUDGE
 
 SETTLE = 0.3
+_CALLS = ("calls_to_first_proof", "calls")
 IN_MEMORY = ("engine", f"{Path(__file__).parents[1] / 'examples' / 'prompt_app.py'}:Adapter")
 
 
@@ -45,10 +46,10 @@ def audits(names: list[str], seeds: range, wanted: str) -> list[Result]:
 def caught(names: list[str], seeds: range) -> None:
     for part, apps in audit_apps.PARTS.items():
         if results := audits([name for name in apps if name in (names or apps)], seeds, "failed"):
-            calls = [result.settings["calls"] for result in results if verdict(result) == "failed"]
-            print(
-                f"{part}: caught in {len(calls)} of {len(results)} audits, after a median of {median(calls or [0]):.0f} calls"
-            )
+            failed = [result.settings for result in results if verdict(result) == "failed"]
+            proof, all_told = (median(each.get(key, 0) for each in failed or [{}]) for key in _CALLS)
+            print(f"{part}: caught in {len(failed)} of {len(results)} audits")
+            print(f"  median calls: {proof:.0f} to the first proof, {all_told:.0f} with shrinking")
 
 
 def right(names: list[str], seeds: range) -> None:

@@ -159,7 +159,7 @@ class _Draft:
             "chapter": max(self._first, reader.chapter - 2 * late),
             "context": random.choice([None, *story.contexts]),
         }
-        reader.ever.append(observing(Feedback(**frame, **fields), wish))
+        reader.ever.append(observing(Feedback.parse(frame | fields), wish))
         return reader.ever[-1]
 
     def _wish_event(self, reader: _Reader, wish: TrialWish | None = None) -> Step:

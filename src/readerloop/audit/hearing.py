@@ -63,7 +63,7 @@ class Hearing:
     def said(self, wish: TrialWish | None, number: int = 1, canary: str | None = None, **more: Any) -> Step:
         says = wish.fields(self._story, canary or new_canary(self._random)) if wish else {}
         frame = {"event_id": f"e{number}", "reader": "ana", "chapter": 1, "context": self.ask.context}
-        return observing(Feedback(**frame | {"continued": True} | says | more), wish)
+        return observing(Feedback.parse(frame | {"continued": True} | says | more), wish)
 
     def calibrate(self) -> None:
         """Find the noise and the delay."""
@@ -211,7 +211,7 @@ class Hearing:
         return found
 
     def _is_effect(self, feature: Feature, size: float) -> bool:
-        name, part = feature
+        part = feature[1]
         if self.noise.is_steady(feature) or part == _CANARY:
             return True
         if is_amount(feature):  # in a text, a number that is no level may be a clock's or a counter's
@@ -223,8 +223,8 @@ class Hearing:
     def _stands_out(self, answer: Answer, steps: History) -> bool:
         """Whether these wishes have landed. Digits in a text may be a clock's."""
         moved = changes(answer, self.baseline)
-        for (name, part), size in moved.items():
-            telling = is_words(part) or (part == VALUE and steers(name)) or (part == WHOLE and steers(name))
+        for name, part in moved:
+            telling = is_words(part) or (part in (VALUE, WHOLE) and steers(name))
             if CANARY.fullmatch(part) or (telling and self.noise.is_steady((name, part))):
                 return True
         scores = [

@@ -338,7 +338,7 @@ def _sighting(
         canary=canary,
         field=run.mark.removed(name),
         quote=run.mark.removed(quote.replace(letters, run.mark.letters)).strip(),
-        stranger=stranger and stranger.record,
+        stranger=stranger.record if stranger else None,
     )
 
 

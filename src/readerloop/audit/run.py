@@ -82,7 +82,7 @@ def audit_method(
             journal.start()
         search = Search(player, staged, options.seed, options.wishes, fail_fast=options.fail_fast or bool(history))
         announce(f"{method.name} will be called up to {options.max_calls:,} times.")
-        failures = _failures(partial(search.run, history and partial(_repeated, search, history)), method.name)
+        failures = _failures(partial(search.run, partial(_repeated, search, history) if history else None), method.name)
         if options.resume:
             announce(f"{player.reused:,} of {player.calls:,} calls were reused from the saved replays.")
 

@@ -165,7 +165,7 @@ class Search:
         except MethodError as error:
             if not (odd := oddities(history)) or self._refuses(_ordinary(history)):
                 raise
-            single = {text for text in odd if isinstance(text, str) and self._refuses(self._sent_as(text))}
+            single: set[object] = {text for text in odd if isinstance(text, str) and self._refuses(self._sent_as(text))}
             self._generator.refused |= single or odd
             self.refusals.append((single or odd, error))
             return None

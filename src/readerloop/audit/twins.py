@@ -66,7 +66,7 @@ class Twins:
         groups: dict[tuple[str, History], list[int]] = {}
         for at in reversed(asks):
             groups.setdefault((history[at].reader, live_events(history[: at + 1])), []).append(at)
-        found = {}
+        found: dict[int, Answer] = {}
         for has_events in (False, True):
             chosen = [(live, ats) for (_, live), ats in groups.items() if bool(live) == has_events]
             twins = [(*live, *(history[at] for at in ats)) for live, ats in chosen]

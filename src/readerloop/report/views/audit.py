@@ -8,7 +8,7 @@ from readerloop.report.parts import Block, Cell, Preformatted, ReportTable, Tabl
 from readerloop.report.view import PlainVerdict, RunSettings, View
 
 _WANTED = {"behavioral_scar_rate": "0", "contamination_leakage": "0"}
-_BASIS = "n counts the events that were heard and put to the test. Reranking rests on the method's own trace, and n counts plans."
+_BASIS = "n counts the heard events that were tested. Reranking rests on the method's own trace, and n counts plans."
 
 
 class AuditSettings(RunSettings):
