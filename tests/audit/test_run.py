@@ -116,7 +116,7 @@ def test_the_budget_holds_and_a_shared_database_is_left_empty(budget):
 def test_too_few_calls_decide_nothing_and_resuming_with_more_does(cli, tmp_path):
     run = tmp_path / "run"
     short = cli("audit", "reminder", "--max-calls", "200", "--out", run)
-    assert (short.exit_code, "--max-calls 400" in " ".join(short.stdout.split())) == (2, True)
+    assert (short.returncode, "--max-calls 400" in " ".join(short.stdout.split())) == (2, True)
     said = []
     resumed = run_audit("reminder", max_calls=1500, out=run, resume=True, announce=said.append)
     assert resumed.passed
@@ -142,7 +142,7 @@ def test_a_failure_keeps_what_was_measured_and_is_printed_once(cli, tmp_path):
         "        return super().state(*query)\n"
     )
     done = cli("audit", f"{tmp_path / 'app.py'}:App", "--out", tmp_path / "run")
-    assert done.exit_code == 2
+    assert done.returncode == 2
     assert (done.stdout + done.stderr).count("worn out") == 1
     assert json.loads((tmp_path / "run" / "result.json").read_text())["settings"]["trials"] > 0
 
@@ -163,7 +163,7 @@ def test_an_app_that_hears_nothing_fails_until_it_is_given_its_own_wishes(tmp_pa
     assert audit(Recipes, wishes=file, max_calls=1500).passed
     assert SCAR in rules(audit(KeepsRecipes, wishes=["More soup"], fail_fast=True))
     file.write_text("\n \n")
-    with pytest.raises(InputError, match="holds 0 comments"):
+    with pytest.raises(InputError, match="is empty"):
         audit(Recipes, wishes=file)
 
 
@@ -189,7 +189,7 @@ def test_async_members_may_write_through_a_task_of_their_own(with_settle):
 
         async def work(self):
             while job := await self.queue.get():
-                await asyncio.sleep(0)
+                await asyncio.sleep(0.0003)
                 getattr(self.app, job[0])(*job[1:])
                 self.queue.task_done()
 
@@ -230,7 +230,7 @@ def test_an_edit_to_the_shared_story_is_a_leak():
     class App(right.Notes):
         def observe(self, feedback):
             super().observe(feedback)
-            self.story.axes.update(dict.fromkeys(feedback.wants or (), 0.9))
+            self.story.contexts.append(str(feedback.wants))
 
     assert "the shared story" in finding(audit(App, max_calls=500), LEAK).message
 

@@ -15,11 +15,21 @@ from threading import Lock
 from typing import Any
 
 _TURNING = Lock()
+_TASKS: set["asyncio.Task[Any]"] = set()
+"""Held, so that an instance's worker can finish its queue after the instance is dropped."""
 
 
 @cache
 def _loop() -> asyncio.AbstractEventLoop:
-    return asyncio.new_event_loop()
+    def kept_task(loop: asyncio.AbstractEventLoop, coroutine: Any, **options: Any) -> "asyncio.Task[Any]":
+        task = asyncio.Task(coroutine, loop=loop, **options)
+        _TASKS.add(task)
+        task.add_done_callback(_TASKS.discard)
+        return task
+
+    loop = asyncio.new_event_loop()
+    loop.set_task_factory(kept_task)
+    return loop
 
 
 def in_loop(function: Callable[..., Any], *arguments: object, timeout: float | None = None) -> Any:
