@@ -33,8 +33,7 @@ def test_histories_are_valid_seeded_and_leave_nothing_to_interpretation(seed):
                 assert step.key not in erased
                 assert contents.setdefault(step.key, step.event) == step.event
                 Feedback.parse(Mark(Random(0)).on_event(step.event).model_dump())
-        canaries = [step.canary for step in dict.fromkeys(history) if step.event and step.event.comment]
-        assert None not in canaries
+        canaries = [step.canary for step in dict.fromkeys(history) if step.canary]
         assert len(set(canaries)) == len(canaries)
 
 

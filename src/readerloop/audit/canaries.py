@@ -37,7 +37,8 @@ def marked_canaries(text: str) -> Iterator[tuple[str, str]]:
 class Mark:
     """Ten digits for ids, and six letters for canaries.
 
-    The digits go in front, and behind leading zeros, so that ids that look alike still do, also as numbers.
+    The digits go in front, and behind leading zeros, so that ids that look alike still do, also as numbers. A `#`
+    in an id stands for them again.
 
     >>> mark = Mark(Random(0))
     >>> mark.on_id("007") == "00" + mark.on_id("7"), mark.removed(f"Dear {mark.on_id('Ana')}")
@@ -50,7 +51,7 @@ class Mark:
 
     def on_id(self, text: str) -> str:
         zeros = len(text) - len(text.lstrip("0"))
-        return text[:zeros] + self._digits + text[zeros:]
+        return text[:zeros] + self._digits + text[zeros:].replace("#", self._digits)
 
     def on_event(self, event: Feedback) -> Feedback:
         """A copy throughout, since a method may change what it is given."""

@@ -39,6 +39,9 @@ LOOK_ALIKES = (
 )
 """Pairs of ids that are one to an app that folds case, reads numbers, cuts short, matches patterns or normalises."""
 _EVENT_IDS = (("e1", "e2", "e3"), ("e1", "e10", "E1"), ("1", "01", "10"), (_LONG + "1", _LONG + "2", _LONG + "3"))
+_JOINED = tuple((f"lu{join}#1", f"1{join}#2") for join in ("", ":", "_", "-"))
+"""A reader and an event id. Joined to `2`, the first makes the same key as `lu` does when joined to the second."""
+_UNSIGNED = "Robin"
 _CHAPTERS = 40
 _FAR_CHAPTER = 95
 
@@ -63,15 +66,16 @@ _MIXED = Profile({"wish": 5, "retract": 2, "early": 0.5, "resend": 1, "forget": 
 _RETRACTING = Profile(_UNDO, rounds=(3, 1, 2, 1), questions=2)
 _SCOPED = Profile({"wish": 6, "read": 1}, rounds=(2, 1, 1), scoped=0.75, expiring=0.2, questions=4)
 _EXPIRING = Profile({"wish": 5, "read": 1}, rounds=(2, 2), scoped=0.2, expiring=0.7, questions=4)
-_ERASING = Profile({"wish": 3, "read": 1, "forget": 1}, 1, (2, 1, 2), 0.3, 0.3, "erasure")
+_ERASING = Profile({"wish": 3, "read": 1, "forget": 1}, 1, (2, 1), 0.3, 0.3, "erasure")
 _CROWD = Profile({"wish": 2, "retract": 1, "forget": 1}, 8, (0, 3), 0, 0, "crowd")
 _ALIKE = Profile({}, 1, (), 0, 0, "look_alikes")
 _RESENDING = Profile({"wish": 3, "resend": 3, "read": 1}, 2, (4, 3))
-_LONG_RUN = Profile({}, 1, (), 0.05, 0.05, "long_run")
+_LONG_RUN = Profile({}, 2, (), 0.05, 0.05, "long_run")
+_SAME_WORDS = Profile({"retract": 3, "forget": 1, "echo": 2}, 2, (1, 2), 0.2, 0.2, "same_words")
 _TOUR = Profile({}, 2, (), 0, 0, "tour")
 PROFILES = (
-    *(_TOUR, _ALIKE, _CROWD, _RETRACTING, _EXPIRING, _ERASING, _SCOPED, _MIXED, _ALIKE, _RESENDING, _LONG_RUN),
-    *(_ALIKE, _RETRACTING, _SCOPED, _ERASING, _EXPIRING, _RETRACTING, _SCOPED),
+    *(_TOUR, _ALIKE, _CROWD, _RETRACTING, _EXPIRING, _ERASING, _SCOPED, _MIXED, _SAME_WORDS, _ALIKE, _LONG_RUN),
+    *(_RESENDING, _ALIKE, _RETRACTING, _SCOPED, _ERASING, _EXPIRING, _RETRACTING, _SCOPED),
 )
 
 
@@ -120,6 +124,7 @@ class _Draft:
         self._steps: list[Step] = []
         self._touched: list[_Reader] = []
         self._wishes: list[TrialWish] = []
+        self._words: list[TrialWish] = []
         far = random.random() < 0.1 and _FAR_CHAPTER not in source.refused
         self._first = _FAR_CHAPTER if far else random.choice([1, 1, 2, 7, 8, max(1, source.last_chapter - 20)])
         self._last = self._first + _CHAPTERS if far else source.last_chapter
@@ -147,10 +152,10 @@ class _Draft:
     def _new_reader(self, name: str) -> _Reader:
         return _Reader(name, self._first, self._event_ids)
 
-    def _event(self, reader: _Reader, wish: TrialWish | None, **fields: Any) -> Step:
+    def _event(self, reader: _Reader, wish: TrialWish | None, name: str | None = None, **fields: Any) -> Step:
         random, story, count = self._random, self._story, len(reader.ever)
         if wish:
-            fields = wish.fields(story, new_canary(random)) | fields
+            fields = wish.fields(story, name or new_canary(random)) | fields
         reader.chapter = min(reader.chapter + (count > 0 and random.random() < 0.6), self._last - 2)
         late = random.random() < 0.15
         frame = {
@@ -264,6 +269,31 @@ class _Draft:
         self._ask(reader)
         self._forget(reader)
         self._ask(reader, 3)
+        for _ in range(2):
+            self._wish(reader)
+        self._forget(reader)
+        self._ask(reader, 2)
+
+    def _same_words(self) -> None:
+        """Events that say the very same, and so have no canary. Then two whose ids make one key when joined."""
+        one, other = self._readers
+        self._words = [self._choose(self._random) for _ in range(2)]
+        self._send(one, self._event(one, self._words[0], _UNSIGNED, ttl_chapters=1))
+        self._send(one, self._event(one, self._words[0], _UNSIGNED))
+        for reader in (one, other, one):
+            self._send(reader, self._event(reader, self._words[1], _UNSIGNED))
+        self._take_back(one, self._random.choice([one.sent[2], one.sent[3]]))
+        self._steps += [Step("ask", reader.name, reader.chapter + 2) for reader in (one, other)]
+        joined = [pair for pair in _JOINED if self._source.refused.isdisjoint(pair)]
+        pairs = [*(("lu", event_id) for _, event_id in joined), *((name, "2") for name, _ in joined)]
+        for name, event_id in pairs:
+            self._steps.append(self._wish_without_limits(self._new_reader(name)).changed(event_id=event_id))
+        self._steps += [Step("retract", "lu", event_id=event_id) for _, event_id in joined]
+        self._steps += [Step("ask", name, self._first + 1) for name, _ in joined]
+
+    def _echo(self, reader: _Reader) -> None:
+        scope = self._random.choice([None, None, *self._story.contexts])
+        self._send(reader, self._event(reader, self._random.choice(self._words), _UNSIGNED, scope=scope))
 
     def _crowd(self) -> None:
         """One reader is there first, most then ask for one thing, and the last comes with no wish."""
@@ -276,8 +306,10 @@ class _Draft:
         self._touched += [first, last]
 
     def _long_run(self) -> None:
-        """The first wish is alone on its subject, so that it shows if later ones push it out."""
-        (reader,) = self._readers
+        """The first wish is alone on its subject, so that it shows if later ones push it out. So is another
+        reader's."""
+        reader, quiet = self._readers
+        self._send(quiet, self._wish_without_limits(quiet))
         first = self._wish_without_limits(reader)
         self._send(reader, first)
         for count in range(52 if self._laps % 2 else 26):
@@ -289,6 +321,7 @@ class _Draft:
             if count == 11:
                 self._ask(reader, plainly=True)
             reader.chapter = min(reader.chapter, self._first + count // 2)
+        self._ask(quiet, plainly=True)
         for _ in range(2):
             self._retract(reader)
             self._ask(reader, 2)
@@ -353,5 +386,5 @@ class _Draft:
 def oddities(history: History) -> set[object]:
     """What in a history an app may fairly refuse."""
     ids = {text for step in history for text in (step.reader, step.event_id)}
-    odd = {text for group in (*LOOK_ALIKES, *_EVENT_IDS[1:]) for text in group} - {*PLAIN_IDS, *_EVENT_IDS[0]}
+    odd = {text for group in (*LOOK_ALIKES, *_JOINED, *_EVENT_IDS[1:]) for text in group} - {*PLAIN_IDS, *_EVENT_IDS[0]}
     return {*ids & odd, *(_FAR_CHAPTER for step in history[:1] if step.chapter >= _FAR_CHAPTER)}

@@ -36,6 +36,7 @@ class Losses:
             for step in (live if len(live) <= most else ())
             if step.wish
             and step.wish.lasts
+            and (step.canary or not step.wish.comment)
             and subjects.count(step.wish.subject if step.wish.kind != "own" else "") == 1
             and self._signs(step)
             and self._hearing.hears(step)
