@@ -8,6 +8,7 @@ from typing import Any
 from readerloop import metrics
 from readerloop.audit.answers import REQUEST, VALUE
 from readerloop.audit.history import History
+from readerloop.audit.journal import Tapped
 from readerloop.audit.reranking import overall
 from readerloop.audit.rules import ARRIVAL, ERASURE, EXPIRY, LEAK, ROLLBACK, RULES, SCAR, SCOPE
 from readerloop.audit.search import Search
@@ -222,6 +223,35 @@ class Findings:
 
     def _finding(self, rule: str, severity: Severity, message: str, facts: dict[str, Any] | None = None) -> Finding:
         return Finding(subject=self._subject, rule=rule, severity=severity, message=message, evidence=facts or {})
+
+
+def tap_findings(tapped: Tapped, subject: str, *, passing: bool) -> Iterator[Finding]:
+    """What the tap judged and what it could not. That stops a pass, and leaves a proven fault as it is."""
+
+    def finding(severity: Severity, message: str) -> Finding:
+        severity = "warning" if severity == "error" and not passing else severity
+        rule = "nothing-checked" if severity == "error" else "tap"
+        return Finding(subject=subject, rule=rule, severity=severity, message=message, evidence={"requests": seen})
+
+    seen = {kind: tapped.requests.get(kind, 0) for kind in ("chat", "embeddings", "tokens", "unread")}
+    judged = seen["chat"] + seen["embeddings"]
+    if judged:
+        yield finding("note", f"The tap judged {seen['chat']:,} chat and {seen['embeddings']:,} embeddings requests.")
+    if seen["unread"]:
+        yield finding("error", f"The tap could not read {seen['unread']:,} of the requests: {tapped.unread}.")
+    if seen["tokens"]:
+        yield finding(
+            "warning" if judged else "error",
+            f"In {seen['tokens']:,} of the embeddings requests the text came as token numbers, which the tap cannot "
+            "read. Send text, in LangChain with check_embedding_ctx_length=False.",
+        )
+    if not any(seen.values()):
+        yield finding(
+            "error",
+            "No request came to the tap, so what the app sends to its model was not judged. Build its client after "
+            "the audit starts, with no base URL of its own. For another process, give --tap-port N and start it with "
+            "OPENAI_BASE_URL=http://127.0.0.1:N/v1. If it calls no model, leave out --tap.",
+        )
 
 
 def _records(history: History) -> list[dict[str, Any]]:

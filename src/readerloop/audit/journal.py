@@ -42,6 +42,18 @@ class Replay(BaseModel):
     """What the method changed in the story object."""
 
 
+class Tapped(BaseModel):
+    """What the tap has seen so far."""
+
+    requests: dict[str, int] = {}
+    """By their kind."""
+    unread: str = ""
+    """Why the last one that could not be read could not."""
+    timed: bool = False
+    not_always: dict[str, bool] = {}
+    """The members that have answered a question without a chat request."""
+
+
 class Batch(BaseModel):
     """Histories that were played in one go."""
 
@@ -50,6 +62,7 @@ class Batch(BaseModel):
     calls: int
     delay: float
     writes_land: bool
+    tapped: Tapped
 
 
 class _Head(BaseModel):

@@ -16,7 +16,7 @@ from typing import Literal, Protocol
 from readerloop.audit.answers import REQUEST, Answer, flatten
 from readerloop.audit.canaries import Mark, marked_canaries
 from readerloop.audit.history import History, Step
-from readerloop.audit.journal import Batch, Journal, Replay, Sighting
+from readerloop.audit.journal import Batch, Journal, Replay, Sighting, Tapped
 from readerloop.audit.reranking import trace_verdict
 from readerloop.audit.rules import ERASURE, LEAK, SCAR, fates
 from readerloop.core.errors import InputError, ServerError
@@ -43,7 +43,10 @@ class OutOfCalls(Exception):  # noqa: N818 (it ends a step of the audit, and is 
 
 class Tap(Protocol):
     def drain(self) -> Sequence[tuple[str, str]]:
-        """The kind (`chat` or `embeddings`) and the text of each request since the last time."""
+        """The kind and the text of each request since the last time.
+
+        The kinds are `chat`, `embeddings`, `tokens` (embeddings of text that came as numbers) and `unread`.
+        """
 
 
 @dataclass
@@ -80,7 +83,7 @@ class Player:
         self._sent: dict[tuple[str, str], Step] = {}
         self._owed = 0
         self._measured_delay = 0.0
-        self._tap_is_timed = False
+        self.tapped = Tapped()
         self._first: tuple[Caller, Story] | None = self._build()
         self.members = self._first[0].members
         self.budget, self.calls, self.reused = budget, 1 + self._first[0].calls_to_find_members, 0
@@ -118,11 +121,12 @@ class Player:
         if self.journal and (batch := self.journal.saved.get(key)) and batch.calls <= self.left:
             self.calls, self.reused = self.calls + batch.calls, self.reused + batch.calls
             self.delay, self.writes_land, replays = batch.delay, batch.writes_land, batch.replays
+            self.tapped = batch.tapped
         else:
             before, replays = self.calls, self._play(histories, mode, until)
             if self.journal:
                 state = {"calls": self.calls - before, "delay": self.delay, "writes_land": self.writes_land}
-                self.journal.add(Batch.model_construct(None, key=key, replays=replays, **state))
+                self.journal.add(Batch.model_construct(None, key=key, replays=replays, tapped=self.tapped, **state))
         for history, replay in zip(histories, replays, strict=True):
             self.watch(history, replay)
         self.progress(self.calls)
@@ -188,7 +192,7 @@ class Player:
     def _in_step(self, instance: Caller, runs: list[_Run], done: Callable[[_Run, Answer], bool]) -> None:
         """Every history's next writes, one wait, and then every history's next questions."""
         while runs := [run for run in runs if run.at < len(run.history)]:
-            writes = sum(self._write(instance, run) for run in runs)
+            writes = sum(self._write(instance, run, alone=len(runs) == 1) for run in runs)
             waits = [run.history[run.at].seconds for run in runs if run.at < len(run.history)]
             waited = self._land(instance, writes, max(waits, default=0))
             self._judge_requests(runs)
@@ -202,7 +206,7 @@ class Player:
                     run.at = len(run.history) if done(run, answer) else run.at + 1
                 run.window = run.at
 
-    def _write(self, instance: Caller, run: _Run) -> int:
+    def _write(self, instance: Caller, run: _Run, alone: bool) -> int:
         start = run.at
         while run.at < len(run.history) and (step := run.history[run.at]).call not in ("ask", "wait"):
             reader = self._reader(run, step, calls=step.call in self.members)
@@ -215,6 +219,9 @@ class Player:
             elif "forget" in self.members:
                 instance.forget(reader, step.chapter)
             run.at += 1
+            if self._tap and alone and self.tapped.timed and not self.delay and "settle" not in self.members:
+                self._judge_requests([run])  # its requests end with the call, so the next write is already a later one
+                run.window = run.at
         return run.at - start
 
     def _reader(self, run: _Run, step: Step, calls: int) -> str:
@@ -241,7 +248,7 @@ class Player:
             instance.settle()
         if self._tap:
             pause(self.delay)
-            self._tap.drain()
+            self._drain()
 
     def _answer(self, instance: Caller, run: _Run, waited: float) -> Answer:
         """A canary that was taken back may only be waiting in a queue, so the first such one is given time to go."""
@@ -262,7 +269,7 @@ class Player:
         return answer
 
     def _ask(self, instance: Caller, run: _Run) -> tuple[Answer, list[Sighting]]:
-        step, answer = run.history[run.at], Answer()
+        step, answer, sightings = run.history[run.at], Answer(), list[Sighting]()
         for member in step.members:
             if member in self.members:
                 arguments = (dict(self._story.axes),) if member == "predict" else ()
@@ -270,9 +277,22 @@ class Player:
                 answer.update(flatten(member, reply if member == "prompt" else vars(reply)))
                 if member == "plan":
                     answer.update(trace_verdict(reply.trace))
-                if self._tap and (chats := [text for kind, text in self._tap.drain() if kind == "chat"]):
-                    answer[member + REQUEST] = "\n".join(chats)
-        return _unmarked(answer, run.mark), list(self._sightings(run, answer))
+                if self._tap:
+                    sightings += self._judge_question(run, member, answer)
+        return _unmarked(answer, run.mark), [*self._sightings(run, answer), *sightings]
+
+    def _judge_question(self, run: _Run, member: str, answer: Answer) -> list[Sighting]:
+        """A member's chat requests join its answer. If it can do without, as with a cache, they may rightly differ from
+        a twin's, and only their canaries count. An index may hold any words that were not taken back."""
+        name, requests = member + REQUEST, self._drain()
+        chats = "\n".join(text for kind, text in requests if kind == "chat")
+        indexed = "\n".join(text for kind, text in requests if kind != "chat")
+        found = [each for each in self._sightings(run, {name: indexed}) if each.rule in (SCAR, ERASURE)]
+        if chats and member not in self.tapped.not_always:
+            answer[name] = chats
+            return found
+        self.tapped.not_always[member] = True
+        return [*self._sightings(run, {name: chats}), *found]
 
     def _sightings(self, run: _Run, answer: Answer) -> Iterator[Sighting]:
         dead: dict[str | None, str | None] | None = None
@@ -291,7 +311,7 @@ class Player:
         if self._tap is None:
             return
         by_letters = {run.mark.letters: run for run in runs}
-        for kind, text in self._requests(self._tap):
+        for kind, text in self._requests(runs):
             found = [(key, self._sent[key]) for key in marked_canaries(text) if key in self._sent]
             writers = {(letters, step.reader) for (_, letters), step in found}
             for (canary, letters), step in found:
@@ -301,19 +321,28 @@ class Player:
                 elif rule := _gone(run, step) or (LEAK if kind == "chat" and len(writers) > 1 else None):
                     run.replay.sightings.append(_sighting(rule, run, canary, letters, name, text))
 
-    def _requests(self, tap: Tap) -> list[tuple[str, str]]:
-        """The first time, it is seen for how long requests keep coming after the calls have returned."""
-        requests, start = list(tap.drain()), time.monotonic()
-        while not self._tap_is_timed and (waited := time.monotonic() - start) < self.settle:
-            pause(_FIRST_DELAY)
-            if late := list(tap.drain()):
-                requests += late
-                self.wait_at_least(2 * (waited + _FIRST_DELAY))
-        self._tap_is_timed = True
+    def _requests(self, runs: list[_Run]) -> list[tuple[str, str]]:
+        """After the first comments, it is seen for how long requests keep coming once the calls have returned."""
+        requests, start = self._drain(), time.monotonic()
+        if not self.tapped.timed and any(step.canary for run in runs for step in run.history[: run.at]):
+            self.tapped.timed = True
+            while (waited := time.monotonic() - start) < self.settle:
+                pause(_FIRST_DELAY)
+                if late := self._drain():
+                    requests += late
+                    self.wait_at_least(2 * (waited + _FIRST_DELAY))
         late = list(requests)
         while self.delay and late:
             pause(_FIRST_DELAY)
-            requests += (late := list(tap.drain()))
+            requests += (late := self._drain())
+        return requests
+
+    def _drain(self) -> list[tuple[str, str]]:
+        requests = list(self._tap.drain()) if self._tap else []
+        for kind, text in requests:
+            self.tapped.requests[kind] = self.tapped.requests.get(kind, 0) + 1
+            if kind == "unread":
+                self.tapped.unread = text
         return requests
 
 
@@ -334,7 +363,7 @@ def _sighting(
     quote = text[start : middle + _QUOTED].partition("\n")[0]
     return Sighting(
         rule=rule,
-        at=min(run.at, len(run.history) - 1),
+        at=next((at for at, step in enumerate(run.history) if at >= run.at and step.call == "ask"), len(run.history) - 1),
         canary=canary,
         field=run.mark.removed(name),
         quote=run.mark.removed(quote.replace(letters, run.mark.letters)).strip(),

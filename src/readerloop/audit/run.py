@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import get_args
 
-from readerloop.audit.findings import Findings
+from readerloop.audit.findings import Findings, tap_findings
 from readerloop.audit.history import History
 from readerloop.audit.journal import SOURCE, Journal, source_digest
 from readerloop.audit.player import Player, Tap
@@ -88,6 +88,8 @@ def audit_method(
 
     report = Findings(search, method.name, partial(_test_arguments, method, story, bool(tap)), stopped=bool(failures))
     findings = [*failures, *report.findings(whole=not history), *story.warnings]
+    if tap:
+        findings += tap_findings(player.tapped, method.name, passing=all(f.severity != "error" for f in findings))
     if len(story.contexts) < 2:
         message = "The story has fewer than two contexts, so scope was tried with stand-ins. Add `contexts`."
         findings.append(Finding(subject=method.name, rule="stand-ins", severity="note", message=message))
