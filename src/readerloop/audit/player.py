@@ -143,6 +143,8 @@ class Player:
         return f"{digest}-{self._played[digest]}"
 
     def _play(self, histories: Sequence[History], mode: Mode, until: Until | None) -> list[Replay]:
+        if not histories:
+            return []
         runs = [_Run(history, Mark(self._marks)) for history in histories]
         numbers = {id(run): number for number, run in enumerate(runs)}
 
