@@ -80,5 +80,7 @@ def test_a_reply_fits_its_schema(inner, text):
 
 
 def test_a_replays_mark_moves_no_vector():
-    marked = [embedding(f"Reader {digits}ana: Tamiro{letters}zx", 64) for digits, letters in [(1, "bababa"), (2, "kikiki")]]
+    marked = [
+        embedding(f"Reader {digits}ana: Tamiro{letters}zx", 64) for digits, letters in [(1, "bababa"), (2, "kikiki")]
+    ]
     assert list(marked[0]) == list(marked[1]) != list(embedding("Reader 1ana: Lololobababazx", 64))

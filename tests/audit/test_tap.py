@@ -17,6 +17,7 @@ from pydantic import BaseModel, Field
 
 from readerloop import InputError, run_audit
 from readerloop.audit.tap import MAX_BODY, STAND_IN_KEY, tapped
+from readerloop.report.outcome import stoppages
 
 COMMENT = 'Less pace, please. Stop saying "Tamirobabebizx".'
 MESSAGES = [{"role": "system", "content": "Sum up the reader."}, {"role": "user", "content": f"Reader: {COMMENT}"}]
@@ -343,6 +344,13 @@ class SendsTokens(Right):
         post("embeddings", input=[[1, 2]], dimensions=4)
 
 
+class SendsNoJson(Right):
+    def learn(self, reader):
+        super().learn(reader)
+        if len(self.log) == 5:
+            httpx.post(os.environ["OPENAI_BASE_URL"] + "/chat/completions", content="words")
+
+
 def audited(app, **options):
     return run_audit(app, **{"tap": True, "settle": 0, "max_calls": 1000} | options)
 
@@ -364,6 +372,7 @@ def test_requests_that_go_out_later_are_no_scar():
     assert result.passed, errors(result)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("app", "rule", "field"),
     [
@@ -386,10 +395,12 @@ def test_a_request_with_no_canary_is_held_to_its_twins():
     assert {each.evidence["difference"][0]["field"] for each in found.values()} == {"prompt.request"}
 
 
-@pytest.mark.parametrize(("app", "cause"), [(Silent, "No request came"), (SendsTokens, "token numbers")])
-def test_a_tap_that_read_nothing_cannot_decide(app, cause):
+@pytest.mark.parametrize(
+    ("app", "cause"), [(Silent, "No request came"), (SendsTokens, "token numbers"), (SendsNoJson, "not a JSON object")]
+)
+def test_a_tap_that_could_not_read_cannot_decide(app, cause):
     result = audited(app)
-    assert result.exit_code == 2
+    assert [each.rule for each in stoppages(result)] == ["nothing-checked"]
     assert cause in errors(result)["nothing-checked"].message
 
 

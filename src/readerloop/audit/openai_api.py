@@ -15,7 +15,6 @@ Events = list[str]
 """A streamed reply, as server-sent events."""
 
 MODEL = "readerloop-stand-in"
-MODELS = {"object": "list", "data": [{"id": MODEL, "object": "model", "created": 0, "owned_by": "readerloop"}]}
 _MOST_DIMENSIONS = 8192
 _MOST_INPUTS = 2048
 _IDS = ("previous_response_id", "conversation", "id", "call_id", "tool_call_id")
@@ -42,6 +41,12 @@ def _strings(value: object, but: tuple[str, ...]) -> Iterator[str]:
 def holds_tokens(body: Body) -> bool:
     given = body.get("input")
     return isinstance(given, list) and any(isinstance(each, int | list) for each in given)
+
+
+def models(name: str) -> Body:
+    """The list, or one by its name. Any name will do."""
+    model = {"id": name or MODEL, "object": "model", "created": 0, "owned_by": "readerloop"}
+    return model if name else {"object": "list", "data": [model]}
 
 
 def embeddings(body: Body, earlier: str) -> Body:

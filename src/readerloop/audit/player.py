@@ -365,7 +365,9 @@ def _sighting(
     quote = text[start : middle + _QUOTED].partition("\n")[0]
     return Sighting(
         rule=rule,
-        at=next((at for at, step in enumerate(run.history) if at >= run.at and step.call == "ask"), len(run.history) - 1),
+        at=next(
+            (at for at, step in enumerate(run.history) if at >= run.at and step.call == "ask"), len(run.history) - 1
+        ),
         canary=canary,
         field=run.mark.removed(name),
         quote=run.mark.removed(quote.replace(letters, run.mark.letters)).strip(),

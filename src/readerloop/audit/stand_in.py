@@ -196,7 +196,10 @@ def _names(text: str, name: str) -> bool:
 
 def _number(schema: Schema, said: str, *, whole: bool) -> float:
     """The middle of its range, and higher or lower as the last comment asks for more or for less."""
-    low, high = schema.get("minimum", schema.get("exclusiveMinimum")), schema.get("maximum", schema.get("exclusiveMaximum"))
+    low, high = (
+        schema.get("minimum", schema.get("exclusiveMinimum")),
+        schema.get("maximum", schema.get("exclusiveMaximum")),
+    )
     if low is None:
         low = (-1 if whole else 0) if high is None else min(0, high - 2)
     high = max(1, low + 1 + whole) if high is None else high

@@ -13,7 +13,7 @@ from typing import Any
 
 import httpx
 
-from readerloop.audit.openai_api import MODELS, ROUTES, Body, holds_tokens, text_of
+from readerloop.audit.openai_api import ROUTES, Body, holds_tokens, models, text_of
 from readerloop.audit.stand_in import comments_in
 from readerloop.core.chat.endpoint import Endpoint, network_settings
 from readerloop.core.errors import InputError, shown
@@ -27,6 +27,7 @@ _BYPASSES = ("OPENROUTER_API_KEY", "OPENAI_PROXY")
 _OWN_HEADERS = ("host", "connection", "keep-alive", "transfer-encoding", "content-length", "accept-encoding", "expect")
 _RESPONSE_ID = re.compile(rb'"id":\s*"(resp[^"]*)"')
 _HEAD = 4096
+_MOST_DISCARDED_MB = 256
 
 _last_port = 0
 """An app's module is loaded once and may keep its client, so a later audit in this process takes the same port."""
@@ -69,7 +70,7 @@ def _listening(port: int | None) -> "TapServer":
 
 def _settings(url: str, upstream: Endpoint | None) -> dict[str, str | None]:
     key = upstream and (upstream.key or os.environ.get("OPENAI_API_KEY"))
-    direct = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")  # noqa: SIM112 (the lower-case one counts first)
+    direct = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
     return {
         **dict.fromkeys(("OPENAI_BASE_URL", "OPENAI_API_BASE"), url),
         **dict.fromkeys(("NO_PROXY", "no_proxy"), direct if direct == "*" else ",".join(filter(None, (direct, HOST)))),
@@ -152,7 +153,8 @@ class _Handler(BaseHTTPRequestHandler):
         route, raw = path.partition("?")[0].rstrip("/"), self._raw()
         if raw is None:
             self.close_connection = True
-            return self._unread(413, f"a request is not a body of up to {MAX_BODY // 2**20} MB with its length")
+            self._unread(413, f"a request is over {MAX_BODY // 2**20} MB, or its length cannot be read")
+            return self._discard_rest()
         try:
             body = dict(json.loads(raw or "{}"))
             earlier = self.server.stored.get(str(body.get("previous_response_id")), "")
@@ -187,9 +189,17 @@ class _Handler(BaseHTTPRequestHandler):
             raise ValueError(size)
         return self.rfile.read(size)
 
+    def _discard_rest(self) -> None:
+        """A client reads the refusal only once it has sent all, and closing before would reset the connection."""
+        self.connection.settimeout(1)
+        with suppress(TimeoutError):
+            for _ in range(_MOST_DISCARDED_MB):
+                if not self.rfile.read(2**20):
+                    break
+
     def _answer(self, route: str, body: Body, earlier: str) -> None:
         if route.startswith("/models"):
-            return self._send_json(200, MODELS if route == "/models" else {**MODELS["data"][0], "id": route[8:]})  # type: ignore[dict-item]
+            return self._send_json(200, models(route.removeprefix("/models").lstrip("/")))
         if route not in ROUTES:
             served = ", ".join([*ROUTES, "/models"])
             return self._refuse(404, f"the stand-in has {served}, and no {shown(route)}. Forward with --base-url")
@@ -219,7 +229,9 @@ class _Handler(BaseHTTPRequestHandler):
             if 300 <= reply.status_code < 400:
                 return self._refuse(502, f"{endpoint.url} redirects, and that is not followed. Give the final address")
             sent = [(name.decode("latin-1"), value.decode("latin-1")) for name, value in reply.headers.raw]
-            kept = [each for each in sent if each[0].lower() not in (*_OWN_HEADERS, "content-encoding", "date", "server")]
+            kept = [
+                each for each in sent if each[0].lower() not in (*_OWN_HEADERS, "content-encoding", "date", "server")
+            ]
             return self._send(reply.status_code, kept, reply.iter_bytes())
         except httpx.HTTPError:
             self.close_connection = True  # the app sees the reply cut off, as it would without the tap
@@ -239,7 +251,11 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _send(self, status: int, headers: Iterable[tuple[str, str]], chunks: Iterable[bytes]) -> None:
         self.send_response(status)
-        for name, value in (*headers, ("Transfer-Encoding", "chunked"), *[("Connection", "close")] * self.close_connection):
+        for name, value in (
+            *headers,
+            ("Transfer-Encoding", "chunked"),
+            *[("Connection", "close")] * self.close_connection,
+        ):
             self.send_header(name, value)
         self.end_headers()
         head = b""
