@@ -359,7 +359,7 @@ def errors(result):
     return {each.rule: each for each in result.findings if each.severity == "error"}
 
 
-@pytest.mark.parametrize("app", [Right, Summarising, Caching])
+@pytest.mark.parametrize("app", [Right, *(pytest.param(each, marks=pytest.mark.slow) for each in (Summarising, Caching))])
 def test_a_right_app_passes(app):
     result = audited(app)
     assert result.passed, errors(result)
@@ -404,6 +404,7 @@ def test_a_tap_that_could_not_read_cannot_decide(app, cause):
     assert cause in errors(result)["nothing-checked"].message
 
 
+@pytest.mark.slow
 def test_a_resumed_audit_knows_what_the_tap_saw(tmp_path):
     first = audited(Right, out=tmp_path / "run")
     assert audited(Right, out=tmp_path / "run", resume=True).findings == first.findings

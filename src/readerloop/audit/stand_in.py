@@ -98,7 +98,7 @@ def embedding(text: str, dimensions: int) -> NDArray[np.float32]:
     for word in re.findall(r"[^\W\d]+", text):
         vector[crc32(word.encode()) % dimensions] += 1
     vector = vector / (np.linalg.norm(vector) or 1) + dimensions**-0.5
-    return (vector / np.linalg.norm(vector)).astype(np.float32)
+    return np.asarray(vector / np.linalg.norm(vector), np.float32)
 
 
 def _shape_asked_for(text: str, as_object: bool) -> Schema:
