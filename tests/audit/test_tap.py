@@ -182,11 +182,13 @@ def test_a_client_that_outlives_one_tap_reaches_the_next():
         assert len(second.drain()) == 1
 
 
-def test_bad_ports_and_urls_are_refused():
+def test_a_port_must_be_free_and_a_url_another_servers():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         with pytest.raises(InputError, match=f"{port}.*--tap-port"), started(port):
             pass
+    with started(port) as tap:
+        assert tap.url == f"http://127.0.0.1:{port}/v1"
     for arguments, cause in [
         ((70000, None), "1 to 65535"),
         ((None, "localhost/v1"), "starts with http"),
