@@ -361,7 +361,9 @@ def errors(result):
     return {each.rule: each for each in result.findings if each.severity == "error"}
 
 
-@pytest.mark.parametrize("app", [Right, *(pytest.param(each, marks=pytest.mark.slow) for each in (Summarising, Caching))])
+@pytest.mark.parametrize(
+    "app", [Right, *(pytest.param(each, marks=pytest.mark.slow) for each in (Summarising, Caching))]
+)
 def test_a_right_app_passes(app):
     result = audited(app)
     assert result.passed, errors(result)
