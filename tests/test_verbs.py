@@ -72,3 +72,12 @@ def test_one_path_and_a_story_as_a_mapping_will_do():
     result = check_chapters(Path("chapter1.txt"), {"characters": [{"name": "Benno", "status": "dead"}]})
     assert [finding.severity for finding in result.findings].count("error") == 1
     assert not result.passed
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"readers": "20"}, {"readers": 2.5}, {"readers": True}, {"seed": None}, {"progress": 1}, {"story": dict}],
+)
+def test_an_option_of_the_wrong_type_is_refused(options):
+    with pytest.raises(InputError, match=next(iter(options))):
+        run_bench("engine", **options)

@@ -3,19 +3,24 @@
 //   node server.js 8000
 //   readerloop audit http://127.0.0.1:8000
 //
-// `reset` drops every reader, so offer these routes only in a test build.
+// `reset` drops every reader, so offer it only in a test build. `bench` needs it, and `audit` does not.
 "use strict";
 const http = require("node:http");
 const { json } = require("node:stream/consumers");
 
 let title = "the serial";
-const readers = new Map(); // reader -> event id -> feedback
+const readers = new Map(); // reader -> event id -> feedback, or null once it is retracted
+
+const eventsOf = (reader) => readers.get(reader) ?? readers.set(reader, new Map()).get(reader);
 
 const holds = (event, chapter, context) =>
-  (!event.scope || event.scope === context) && (!event.ttl_chapters || chapter <= event.chapter + event.ttl_chapters);
+  event !== null &&
+  event.chapter < chapter &&
+  (!event.scope || event.scope === context) &&
+  (!event.ttl_chapters || chapter <= event.chapter + event.ttl_chapters);
 
 const wishes = (event) => [
-  ...(event.comment ? [`The reader says: ${JSON.stringify(event.comment)}`] : []),
+  ...(event.comment ? [`After chapter ${event.chapter}, the reader said: ${JSON.stringify(event.comment)}`] : []),
   ...Object.entries(event.wants ?? {}).map(([axis, way]) => `${way > 0 ? "More" : "Less"} ${axis}.`),
 ];
 
@@ -25,11 +30,11 @@ const members = {
     readers.clear();
   },
   observe(event) {
-    if (!readers.has(event.reader)) readers.set(event.reader, new Map());
-    readers.get(event.reader).set(event.event_id, event);
+    const events = eventsOf(event.reader);
+    if (!events.has(event.event_id)) events.set(event.event_id, event);
   },
   retract({ reader, event_id }) {
-    readers.get(reader)?.delete(event_id);
+    eventsOf(reader).set(event_id, null); // the id stays, since the event may arrive late or again
   },
   forget({ reader }) {
     readers.delete(reader);

@@ -1,4 +1,4 @@
-"""The judging verbs as functions. Each takes its command's options as keywords, and the commands call these.
+"""The judging verbs as functions. Each takes its command's options as keywords, but for those on printing, and the commands call these.
 
 A gate that fails gives a `Result` that has not `passed`; bad input raises `InputError`. An option that may be repeated
 takes a list, or one value. `announce` is given what a command says on standard error, and `progress` the work done and
@@ -9,8 +9,10 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack, redirect_stdout
+from functools import wraps
+from numbers import Integral, Real
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ParamSpec
 
 from readerloop.core.errors import InputError, needs_extra, shown
 from readerloop.core.files.outputs import claim_log, claim_run
@@ -27,10 +29,38 @@ if TYPE_CHECKING:
 PathSource = os.PathLike[str] | str
 
 
+_P = ParamSpec("_P")
+_KINDS: dict[type, tuple[str, tuple[type, ...]]] = {
+    bool: ("True or False", (bool,)),
+    int: ("a whole number", (Integral,)),
+    float: ("a number", (Real,)),
+    str: ("text", (str,)),
+}
+
+
+def _typed(verb: Callable[_P, Result]) -> Callable[_P, Result]:
+    """Refuse an option of the wrong type, as the command line does."""
+
+    @wraps(verb)
+    def checked(*arguments: _P.args, **options: _P.kwargs) -> Result:
+        for name, value in options.items():
+            declared = verb.__annotations__.get(name)
+            for kind, (what, allowed) in _KINDS.items():
+                wrong = not isinstance(value, allowed) or (isinstance(value, bool) and kind is not bool)
+                if wrong and declared in ((kind,) if value is None else (kind, kind | None)):
+                    raise InputError(f"{name} is {shown(value)}", mend=f"Give {what}")
+            if name in ("announce", "progress") and not callable(value):
+                raise InputError(f"{name} is {shown(value)}", mend="Give a function")
+        return verb(*arguments, **options)
+
+    return checked
+
+
 def _silent(*what: object) -> None:
     pass
 
 
+@_typed
 def run_audit(
     method: "MethodSource",
     story: "StorySource | None" = None,
@@ -90,6 +120,7 @@ def run_audit(
     return _saved(result, options.out)
 
 
+@_typed
 def run_bench(
     methods: "Iterable[MethodSource] | MethodSource" = (),
     story: "StorySource | None" = None,
@@ -150,6 +181,7 @@ def run_bench(
     )
 
 
+@_typed
 def score_log(
     path: PathSource,
     *,
@@ -177,6 +209,7 @@ def score_log(
     return _saved(run.score_log(views, control=control, gold=gold, chapters=chapters, require=required), folder)
 
 
+@_typed
 def check_chapters(
     paths: Iterable[PathSource] | PathSource,
     story: "StorySource",
@@ -220,7 +253,9 @@ def _story(story: "StorySource | None") -> "Story":
         return example_story()
     if isinstance(story, Story):
         return story
-    return load_story(story) if isinstance(story, str | os.PathLike) else Story.from_dict(story)
+    if not isinstance(story, str | os.PathLike | Mapping):
+        raise InputError(f"the story is {shown(story)}", mend="Pass a Story, the path of a story file, or a dict")
+    return Story.from_dict(story) if isinstance(story, Mapping) else load_story(story)
 
 
 def _listed(value: Any) -> list[Any]:

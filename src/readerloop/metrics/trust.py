@@ -56,8 +56,8 @@ def rollback_success(repaired: ArrayLike) -> float:
     formula="rollbacks with a lingering effect / (rollbacks + eps)",
     direction="lower",
     notes=(
-        "Twin replays differ only in what one event says: a wish in one, something neutral in the other. The event "
-        "is retracted in both, and any later difference in state, plan or prompt is a scar.",
+        "A reader who retracted an event is compared with a twin who never sent it. Any difference in state, plan or "
+        "prompt is a scar.",
     ),
     invariances=("order", "duplication"),
 )
@@ -84,8 +84,8 @@ def contamination_leakage(leaked: ArrayLike) -> float:
 
 @SECTION.metric(
     meaning="Share of clear feedback that changed the output",
-    formula="trials where the reader's output differs from the neutral twin's / (trials + eps)",
-    notes=("A channel that the method never follows, such as comments, is left out, unless it follows none.",),
+    formula="heard wishes that kept an effect while live / (heard wishes + eps)",
+    notes=("A wish or a channel that the method never follows is left out. If it follows none, this is 0.",),
 )
 def feedback_arrival(arrived: ArrayLike) -> float:
     """The share that arrived, from one flag per trial."""
