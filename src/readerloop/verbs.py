@@ -1,4 +1,4 @@
-"""The judging verbs as functions. Each takes its command's options as keywords, but for those on printing, and the commands call these.
+"""The judging verbs as functions, which the commands call. Each takes its command's options as keywords.
 
 A gate that fails gives a `Result` that has not `passed`; bad input raises `InputError`. An option that may be repeated
 takes a list, or one value. `announce` is given what a command says on standard error, and `progress` the work done and

@@ -8,7 +8,8 @@ from statistics import fmean
 
 import pytest
 
-from benchmarks.audit_apps import FAULTY, NOISY, RIGHT, new
+from benchmarks.audit_apps import FAULTY, new
+from benchmarks.audit_apps.right import NOISY, RIGHT
 from readerloop import ChapterPlan, Feedback, Story
 
 STORY = Story(axes={"pace": 0.5}, contexts=["town", "ice"])

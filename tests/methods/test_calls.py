@@ -62,7 +62,7 @@ def test_a_class_that_takes_no_story_is_told_to():
         Caller("mine", type("Bare", (), {}), STORY)
 
 
-def test_missing_and_async_members_are_named():
+def test_missing_members_are_named_and_async_ones_are_awaited():
     async def state(reader, chapter, context):
         return {}
 
@@ -70,8 +70,7 @@ def test_missing_and_async_members_are_named():
         caller()
     with pytest.raises(InputError, match="has no observe"):
         caller(observe=None, state=print)
-    with pytest.raises(InputError, match="state is async"):
-        caller(state=state)
+    assert caller(state=state).state("ana", 1, None).preferences is None
 
 
 def test_a_time_out_keeps_errors_and_one_thread_for_the_instance():

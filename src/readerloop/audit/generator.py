@@ -187,7 +187,7 @@ class _Draft:
 
     def _read(self, reader: _Reader) -> None:
         random = self._random
-        fields = {
+        fields: dict[str, Any] = {
             "axes": {axis: round(random.uniform(0.2, 0.8), 2) for axis in self._story.axes},
             "rating": random.choice([1, 2, 3, 4.5, 5]),
             "continued": random.random() < 0.8,

@@ -67,6 +67,7 @@ class Batch(BaseModel):
 
 class _Head(BaseModel):
     format_version: Literal[2]
+    holds: Literal["replays"] = "replays"
     settings: dict[str, Any]
 
 

@@ -65,6 +65,10 @@ class Losses:
         at_first = replace(at_first, context=(step.event and step.event.scope) or step.context)
         if self._is_lost((step, at_first), step, 3) or not lost(history, 12 if self._noise else 3):
             return None
+        waited = (*history[:-1], Step("wait", seconds=self._player.settle), history[-1])
+        if self._player.delay and not self._player.writes_land and not lost(waited, 2):
+            self._player.wait_longer()
+            return None
         rule = EXPIRY if step.event and step.event.ttl_chapters else ARRIVAL
         quote = step.event and (step.event.comment or str(step.event.wants))
         return Proof(rule, history, {"quote": quote, "difference": []}, lost=True)

@@ -14,6 +14,7 @@ from functools import cache
 from threading import Lock
 from typing import Any
 
+_SLICES = 8
 _TURNING = Lock()
 _TASKS: set["asyncio.Task[Any]"] = set()
 """Held, so that an instance's worker can finish its queue after the instance is dropped."""
@@ -54,10 +55,13 @@ def in_loop(function: Callable[..., Any], *arguments: object, timeout: float | N
 
 
 def pause(seconds: float) -> None:
-    if seconds and _loop.cache_info().currsize and not _TURNING.locked():
-        in_loop(asyncio.sleep, seconds)
-    elif seconds:
-        time.sleep(seconds)
+    """In slices, so that a process that is held up for a moment still gives a method's workers their time."""
+    turning = _loop.cache_info().currsize and not _TURNING.locked()
+    for _ in range(_SLICES if seconds else 0):
+        if turning:
+            in_loop(asyncio.sleep, seconds / _SLICES)
+        else:
+            time.sleep(seconds / _SLICES)
 
 
 @atexit.register

@@ -51,6 +51,8 @@ functions of lists or arrays:
 | Unequal lengths, a NaN or infinite row, a probability outside [0, 1] | `InputError` with argument and index |
 | A number larger than 1e100 in size | `InputError` |
 | Float32 arrays | Summed in float64 |"""
+_HEADINGS = {"scars": "behavioral_scar_rate", "leaks": "contamination_leakage"}
+"""As the leaderboard heads them."""
 
 
 def metric_list(terminal: Terminal) -> str:
@@ -73,7 +75,7 @@ def metric_list(terminal: Terminal) -> str:
 def metric_entry(name: str, terminal: Terminal) -> str:
     """One metric in full, by name or as M1 to M5, in any letter case. A hyphen or space may stand for `_`."""
     key = name.strip().lower().replace("-", "_").replace(" ", "_")
-    declaration = DECLARED.get(_BY_LABEL.get(key, key))
+    declaration = DECLARED.get((_BY_LABEL | _HEADINGS).get(key, key))
     if declaration is None:
         raise unknown_name("metric", name, DECLARED)
     facts = _facts(declaration).items()

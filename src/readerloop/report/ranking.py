@@ -136,6 +136,9 @@ class RankingView(View):
         if len(rows) == 1:
             headline = f"{leader} has a {first.metric} of {number(first.value or 0)}{where}"
             return PlainVerdict(headline, [in_words(first)])
+        withheld = [self.overall.get((row.subject, "uplift")) for row in rows if not is_uplift]
+        if reasons := [row.reason for row in withheld if row and row.reason and self.role(row.subject) != "control"]:
+            return PlainVerdict("The arms were not compared", [f"There is no uplift: {reasons[0]}.", in_words(first)])
         standing, gap = self.lead(first, rows[1])
         headline = f"{leader} {standing} {name(self.label(rows[1].subject))}{where}"
         return PlainVerdict(headline, [in_words(first), gap, *remarks])

@@ -126,8 +126,8 @@ def _json_in(path: Path, *, first_line: bool = False) -> dict[str, Any]:
 
 
 def _is_journal(path: Path) -> bool:
-    settings = _json_in(path, first_line=True).get("settings")
-    return isinstance(settings, dict) and "source_digest" in settings
+    head = _json_in(path, first_line=True)
+    return "nonce" in head or head.get("holds") == "replays"
 
 
 def _is_simulated(path: Path) -> bool:
