@@ -27,6 +27,12 @@ def few_simulated_readers():
         yield
 
 
+@pytest.fixture
+def rough_world(monkeypatch):
+    """For tests that do not depend on how closely simulated readers match the log's."""
+    monkeypatch.setattr("readerloop.logs.fit.simulation._MOST_READERS", 300)
+
+
 def made_up(readers=1200, chapters=10, taste=6.0):
     """Readers who share nothing with the simulator: two segments, and an ideal pace around 0.7."""
     rng = np.random.default_rng(0)
@@ -105,6 +111,7 @@ def test_bench_runs_the_saved_world(fit, tmp_path):
 @pytest.mark.parametrize(
     "left_out", [(), *(pytest.param([each], marks=pytest.mark.slow) for each in ("continued", "time", "chapter"))]
 )
+@pytest.mark.usefixtures("rough_world")
 def test_a_prediction_uses_no_later_row_and_none_of_its_own_outcomes(as_log, left_out):
     """From a moment on, outcomes are shuffled, and after it rows are dropped. Nothing up to it may notice."""
     rows = made_up(readers=400)
@@ -121,6 +128,7 @@ def test_a_prediction_uses_no_later_row_and_none_of_its_own_outcomes(as_log, lef
     np.testing.assert_allclose(answers[0][1].to_numpy(), answers[1][1].to_numpy(), rtol=1e-5)
 
 
+@pytest.mark.usefixtures("rough_world")
 def test_one_model_both_predicts_and_simulates(as_log):
     parts = split(as_log(made_up(readers=400)), None)
     fitted = fit_world(parts.training, Story(), "log")
@@ -186,6 +194,7 @@ def test_the_retention_curve_is_that_of_readers_followed_to_their_end(as_log, ca
         assert told == 10
 
 
+@pytest.mark.usefixtures("rough_world")
 def test_the_retention_curve_stops_before_a_few_quick_readers_stand_for_all(as_log, fit):
     rows = made_up().filter((pl.col("chapter") <= 5) | (pl.col("reader") < 40))
     result = run_fit(as_log(rows), Story()).result
@@ -205,6 +214,7 @@ def test_the_last_chapters_are_not_those_of_quick_readers_alone(as_log, monkeypa
     assert "pace-matters" in {finding.rule for finding in result.findings}
 
 
+@pytest.mark.usefixtures("rough_world")
 def test_segments_have_their_shares_among_readers_who_begin(as_log):
     rows = made_up(readers=4000).filter(pl.col("time").is_between(START + 9 * DAY, START + 13 * DAY))
     world = run_fit(as_log(rows), Story()).world

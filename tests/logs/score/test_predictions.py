@@ -33,7 +33,7 @@ def test_every_part_has_the_values_of_the_plain_functions(score, part):
 
 @pytest.mark.slow
 def test_intervals_are_as_wide_as_the_figures_vary_between_logs(score):
-    results = [score(trial(seed, 400)) for seed in range(100)]
+    results = [score(trial(seed, 400).drop("arm", "rating", "reread")) for seed in range(100)]
     names = ("auc_continue", "auprc_comment", "norm_mae_log_dwell", "auc_within_reader", "brier_score")
     for name in (*names, "behavior_fidelity", "direct_generation_diversity"):
         figures = [result.figure(name, "all") for result in results]

@@ -158,7 +158,7 @@ def _stop(time: Floats, chapter: Ints, goes_on: Flags, sequel: Flags) -> float |
 
 
 def _unrounded(gaps: Floats, waited: Floats, place: Ints) -> Floats:
-    """Gaps spread evenly over the clock's tick. Those between dates would otherwise heap up, and hide their tail's shape.
+    """Gaps spread evenly over the clock's tick. Those between dates would heap up, and hide their tail's shape.
 
     The spread is a low-discrepancy sequence in the row's own values, so the order of readers does not matter.
     """
