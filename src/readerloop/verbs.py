@@ -150,8 +150,7 @@ def run_bench(
     """
     from readerloop.bench import run
 
-    if scheduler is not None and workers is not None:
-        raise InputError("--workers and --scheduler are both given", mend="Use one: a cluster has its own workers")
+    workers = _workers(workers, scheduler)
     folder = _claimed(out, "bench", force, [story, world])
     if export_log:
         claim_log(Path(export_log), force=force, inputs=_files([story, world]))
@@ -165,7 +164,7 @@ def run_bench(
         chapters=chapters,
         seed=seed,
         require=_listed(require),
-        workers=1 if workers is None else workers,
+        workers=workers,
         scheduler=scheduler,
         resamples=resamples if folder else None,
         sample=sample,
@@ -178,6 +177,24 @@ def run_bench(
         save=lambda result: save_run(result, folder, resamples) if folder else None,
         announce=announce,
         progress=progress,
+    )
+
+
+def bench_leaderboard(
+    methods: Sequence[str],
+    story: str | None,
+    *,
+    scenario: Sequence[str],
+    workers: int | None,
+    scheduler: str | None,
+    **options: Any,
+) -> Result:
+    """`run_bench` for a command that prints the leaderboard and keeps nothing. The result may lack other figures."""
+    from readerloop.bench import run
+
+    workers = _workers(workers, scheduler)
+    return run.run_bench(
+        _story(story), methods, scenarios=scenario, workers=workers, scheduler=scheduler, leaderboard_only=True, **options
     )
 
 
@@ -256,6 +273,12 @@ def _story(story: "StorySource | None") -> "Story":
     if not isinstance(story, str | os.PathLike | Mapping):
         raise InputError(f"the story is {shown(story)}", mend="Pass a Story, the path of a story file, or a dict")
     return Story.from_dict(story) if isinstance(story, Mapping) else load_story(story)
+
+
+def _workers(workers: int | None, scheduler: str | None) -> int:
+    if scheduler is not None and workers is not None:
+        raise InputError("--workers and --scheduler are both given", mend="Use one: a cluster has its own workers")
+    return 1 if workers is None else workers
 
 
 def _listed(value: Any) -> list[Any]:

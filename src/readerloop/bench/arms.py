@@ -157,7 +157,8 @@ class Arms:
     @property
     def is_charted(self) -> bool:
         """Charts are of a run's first shard."""
-        return self.shard.is_first and self.shard.scenario == self.experiment.scenarios[0]
+        is_first = self.shard.is_first and self.shard.scenario == self.experiment.scenarios[0]
+        return is_first and not self.experiment.leaderboard_only
 
     @property
     def layout(self) -> Layout:

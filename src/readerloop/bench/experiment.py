@@ -25,6 +25,8 @@ READERS, SAMPLE = 2000, 10
 """The defaults for one scenario."""
 _READERS_IN_ALL, _SAMPLE_IN_ALL = 4800, 36
 PROBED_READERS = 128
+LEADERBOARD = ("ncfu", "ncfu_lead", "retention", "behavioral_scar_rate", "contamination_leakage")
+"""The metrics that the verdict and the leaderboard show."""
 _LIMITS = {
     "readers": (1, 100_000_000),
     "chapters": (1, 2000),
@@ -77,6 +79,8 @@ class Experiment:
     """What stands for the current folder there."""
     given: Mapping[str, Method] = field(default_factory=dict)
     """The methods that were passed as classes, which no other process could load."""
+    leaderboard_only: bool = False
+    """Whether to leave out all that the leaderboard does not show, which changes none of its figures."""
 
     def __post_init__(self) -> None:
         for name, (least, most) in _LIMITS.items():

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from readerloop.bench.experiment import ORACLE, Experiment
-from readerloop.bench.measures import Row, measurements
+from readerloop.bench.experiment import LEADERBOARD, ORACLE, Experiment
+from readerloop.bench.measures import Measurement, Row, measurements, measurements_for
 from readerloop.bench.resamples import Resamples, can_pair
 from readerloop.bench.summary import CONTROL, READERS, Sample, Summary
 from readerloop.core.results import ALL, Figure
@@ -23,12 +23,14 @@ def figures(
 ) -> Iterator[Figure]:
     """`summaries` is by scenario. `resamples`, if given, is filled with those that another run can be paired with."""
     subjects = [*experiment.methods, ORACLE]
-    segments = {ALL: None} | {name: place for place, name in enumerate(experiment.world.segments)}
+    taken = measurements_for(experiment)
+    named = () if experiment.leaderboard_only else experiment.world.segments
+    segments = {ALL: None} | {name: place for place, name in enumerate(named)}
     tables: dict[tuple[str, str], Table] = {}
     for segment, place in segments.items():
         samples = {name: Sample(summary, place, name) for name, summary in summaries.items()}
         by_scenario = {
-            name: {subject: _failed_row() if subject in failed else _row(sample, subject) for subject in subjects}
+            name: {subject: _failed_row() if subject in failed else _row(sample, subject, taken) for subject in subjects}
             for name, sample in samples.items()
         }
         overall = {
@@ -40,6 +42,8 @@ def figures(
         for scenario in (ALL, *summaries):
             for segment in segments:
                 for metric, estimate in tables[scenario, segment][subject].items():
+                    if experiment.leaderboard_only and metric not in LEADERBOARD:
+                        continue
                     figure = estimate.figure(subject, scenario, segment, metric)
                     if resamples is not None and can_pair(figure, estimate):
                         resamples[subject, scenario, metric] = estimate
@@ -51,9 +55,9 @@ def metric_names() -> list[str]:
     return list(_with_derived({"method": _failed_row()})["method"])
 
 
-def _row(sample: Sample, subject: str) -> Row:
+def _row(sample: Sample, subject: str, taken: dict[str, Measurement]) -> Row:
     row: Row = {}
-    for name, measurement in measurements().items():
+    for name, measurement in taken.items():
         if subject != ORACLE or measurement.of_oracle:
             estimates = measurement.estimates(sample, subject)
             if sample.has(subject, f"{name} failed"):
@@ -65,9 +69,8 @@ def _row(sample: Sample, subject: str) -> Row:
 def _failed_row() -> Row:
     nobody = np.zeros((1, 1))
     keys = [READERS, (CONTROL, "return"), (CONTROL, "retention"), (ORACLE, "return")]
-    return dict.fromkeys(
-        _row(Sample(Summary(dict.fromkeys(keys, nobody)), None), CONTROL), Estimate.missing("the method failed")
-    )
+    row = _row(Sample(Summary(dict.fromkeys(keys, nobody)), None), CONTROL, measurements())
+    return dict.fromkeys(row, Estimate.missing("the method failed"))
 
 
 def _with_derived(table: Table) -> Table:

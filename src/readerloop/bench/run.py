@@ -49,12 +49,16 @@ def run_bench(
     folder: Path | None = None,
     resume: bool = False,
     export_log: Path | None = None,
+    leaderboard_only: bool = False,
     resamples: Resamples | None = None,
     save: Callable[[Result], None] = lambda result: None,
     announce: Callable[[str], None] = lambda message: None,
     progress: Progress = lambda done, total: None,
 ) -> Result:
-    """No methods means all the built-in ones, and no scenarios all of them. The two controls always run."""
+    """No methods means all the built-in ones, and no scenarios all of them. The two controls always run.
+
+    `leaderboard_only` holds only if every method is built in. Another may fail or earn a warning in any measurement.
+    """
     names, given = _named(methods)
     if given and (workers > 1 or scheduler or resume):
         cause = "a method that is passed as a class runs in this process, in one go"
@@ -84,6 +88,7 @@ def run_bench(
         timeout,
         bool(export_log),
         given=given,
+        leaderboard_only=leaderboard_only and all(name in BUILT_INS for name in named),
     )
     with redirect_stdout(sys.stderr):
         called = [method for method in map(experiment.load, named) if not method.arrays]

@@ -10,7 +10,7 @@ import numpy as np
 from readerloop.bench.arms import Arms, Chart, Watch, oracle
 from readerloop.bench.experiment import ORACLE, Experiment, Shard
 from readerloop.bench.findings import failed
-from readerloop.bench.measures import Probe, measurements
+from readerloop.bench.measures import Probe, measurements_for
 from readerloop.bench.summary import CONTROL, Key, Summary
 from readerloop.blocks import Floats
 from readerloop.core.results import Finding
@@ -46,6 +46,7 @@ def run_shard(experiment: Experiment, shard: Shard, skip: Collection[str] = ()) 
 class _ShardRun:
     def __init__(self, arms: Arms) -> None:
         self._arms = arms
+        self._measurements = measurements_for(arms.experiment)
         self.values: dict[Key, Floats] = {}
         self.jackknifed: dict[str, list[Jackknifed]] = {}
         self.findings: list[Finding] = []
@@ -56,26 +57,33 @@ class _ShardRun:
         arms = self._arms
         self._keep(CONTROL, {"return": arms.control.returns})
         self._meet(ORACLE, None)
-        self._keep(ORACLE, {"update": arms.opened.fork().run(oracle).returns})
+        if not arms.experiment.leaderboard_only:
+            self._keep(ORACLE, {"update": arms.opened.fork().run(oracle).returns})
 
     def method(self, method: Method) -> None:
         arms, name = self._arms, method.name
         learner = arms.instance(method, "met")
         members = learner.members
         self._meet(name, learner)
+        if not arms.experiment.leaderboard_only:
+            self._in_depth(method, members)
+        if arms.shard.is_first and arms.experiment.sample:
+            self._probe(Probe(method, members, arms, self.findings))
+
+    def _in_depth(self, method: Method, members: frozenset[str]) -> None:
+        """The arms in which the method hears nothing or only the opening, and how its steering was read."""
+        arms, name = self._arms, method.name
         self._keep(name, {"blind": arms.blind(method).returns})
         if "state" in members:
             self._keep(name, {"update": arms.updated(method).returns})
         if members.isdisjoint({"state", "plan"}):
             message = "It gives only a prompt, so its steering was read out of that text by the shipped comment reader."
             self.findings.append(Finding(subject=name, rule="prompt-only", severity="note", message=message))
-        if arms.shard.is_first and arms.experiment.sample:
-            self._probe(Probe(method, members, arms, self.findings))
 
     def _meet(self, subject: str, learner: Cohort | None) -> None:
         """The arm in which readers meet a method, or with `None` the oracle, while every watch looks on."""
         arms = self._arms
-        watches = [watch for each in measurements().values() for watch in each.watches(learner, arms)]
+        watches = [watch for each in self._measurements.values() for watch in each.watches(learner, arms)]
         logs = self._log_watches(subject, learner, watches)
         everyone = [*watches, *logs]
         arm = arms.fresh.fork().run(oracle, watches=everyone) if learner is None else arms.met(learner, everyone)
@@ -93,7 +101,7 @@ class _ShardRun:
     def _probe(self, probe: Probe) -> None:
         subject = probe.method.name
         self._keep(subject, {"sampled": np.ones(len(probe.sample.shard.readers))})
-        for name, measurement in measurements().items():
+        for name, measurement in self._measurements.items():
             try:
                 self._keep(subject, measurement.probe(probe))
             except MethodError as error:  # what was measured before stands

@@ -1,13 +1,21 @@
 """`readerloop bench`."""
 
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from readerloop.cli.output import DetailsOption, ForceOption, FormatOption, complain, finish, progress_bar
 from readerloop.core.text import printable
+
+if TYPE_CHECKING:
+    from readerloop.core.results import Result
+
+_SUMMARISING = ("text", "markdown")
+"""The formats that show only the leaderboard, unless details are asked for."""
 
 
 def bench(
@@ -60,10 +68,13 @@ def bench(
     """Measure the causal uplift of methods on simulated readers."""
     from readerloop.bench.findings import METHOD_FAILED
     from readerloop.bench.workers import default_workers
-    from readerloop.verbs import run_bench
+    from readerloop.verbs import bench_leaderboard, run_bench
 
+    run: Callable[..., Result] = bench_leaderboard
+    if details or form not in _SUMMARISING or require or out or resume or export_log:
+        run = partial(run_bench, require=require or (), out=out, resume=resume, export_log=export_log, force=force)
     with progress_bar("Simulating readers") as progress:
-        result = run_bench(
+        result = run(
             methods or (),
             story,
             scenario=scenario or (),
@@ -77,11 +88,6 @@ def bench(
             concurrency=concurrency,
             timeout=timeout,
             max_calls=max_calls,
-            require=require or (),
-            out=out,
-            resume=resume,
-            export_log=export_log,
-            force=force,
             announce=lambda message: print(printable(message), file=sys.stderr),
             progress=progress,
         )

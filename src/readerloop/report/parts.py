@@ -55,6 +55,8 @@ class TableColumn:
     """The metric that the label names, or is short for."""
     words: bool = False
     """Whether it holds words, which align left."""
+    meaning: str = ""
+    """What the key says of it, in place of the metric's name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,8 +99,8 @@ class ReportTable:
 
     def key(self) -> str:
         """What its short labels and its signs stand for, as plain sentences."""
-        short = [each for each in self.columns if each.metric and each.metric != each.label.lower()]
-        names = "; ".join(f"{each.label}: {each.metric}" for each in short)
+        short = [each for each in self.columns if each.meaning or each.metric not in ("", each.label.lower())]
+        names = "; ".join(f"{each.label}: {each.meaning or each.metric}" for each in short)
         margins = any(cell.margin for cell in self.cells())
         return " ".join(filter(None, [names and f"{names}.", "± is the wider side of the 95% interval." * margins]))
 

@@ -45,6 +45,10 @@ class WorldLabel(BaseModel, frozen=True, defer_build=True):
     version: int | None = None
     held_out: bool = False
 
+    @property
+    def suffix(self) -> str:
+        return ("" if self.version is None else f" v{self.version}") + " (held out)" * self.held_out
+
 
 class RankingSettings(RunSettings):
     world: WorldLabel | None = None
@@ -96,8 +100,7 @@ class RankingView(View):
     def facts(self) -> list[str]:
         if not (world := self.settings.world):
             return super().facts()
-        version = "" if world.version is None else f" v{world.version}"
-        return [*super().facts(), f"world {name(world.name)}{version}" + " (held out)" * world.held_out]
+        return [*super().facts(), f"world {name(world.name)}{world.suffix}"]
 
     # The verdict.
 

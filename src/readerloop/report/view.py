@@ -90,6 +90,10 @@ class View:
         """As people should read them. Programs get those of the result."""
         return self.result.findings
 
+    def is_aside(self, finding: Finding) -> bool:
+        """Whether a terminal shows it only among the details."""
+        return False
+
     def next_steps(self) -> dict[str, str]:
         """Commands and options to try next, each with what it gives."""
         return {}

@@ -10,6 +10,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from readerloop.bench.arms import Arms, Chart, Watch
+from readerloop.bench.experiment import Experiment
 from readerloop.bench.summary import Sample
 from readerloop.blocks import Floats
 from readerloop.core.results import Finding
@@ -58,6 +59,8 @@ class Measurement:
     """A subject's figures, from the sums of what was watched and probed."""
     of_oracle: bool = False
     """Whether the oracle has these figures too."""
+    on_leaderboard: Callable[[Experiment], bool] = lambda experiment: False
+    """Whether it can put a figure or a warning on the leaderboard's screen, when the methods are built in."""
 
 
 @cache
@@ -65,6 +68,11 @@ def measurements() -> dict[str, Measurement]:
     """By the name of their module, in order."""
     found = {each.name: import_module(f"{__name__}.{each.name}").MEASUREMENT for each in iter_modules(__path__)}
     return dict(sorted(found.items(), key=lambda item: item[1].order))
+
+
+def measurements_for(experiment: Experiment) -> dict[str, Measurement]:
+    wanted = measurements().items()
+    return {name: each for name, each in wanted if not experiment.leaderboard_only or each.on_leaderboard(experiment)}
 
 
 def is_quarter_end(readers: Readers) -> bool:

@@ -11,6 +11,7 @@ import numpy as np
 
 from readerloop.audit.reranking import compliance
 from readerloop.bench.arms import Arm, Watch
+from readerloop.bench.experiment import Experiment
 from readerloop.bench.findings import NO_TRACE
 from readerloop.bench.measures import Measurement, Probe, Row
 from readerloop.bench.summary import Sample
@@ -23,6 +24,7 @@ from readerloop.core.results import Finding, Result
 from readerloop.methods.cohort import RecordCohort
 from readerloop.metrics import trust
 from readerloop.metrics.intervals import Estimate, combined
+from readerloop.starter import EXAMPLE_STORY
 from readerloop.story import RATES, Canon, Story, check_events
 
 
@@ -134,4 +136,9 @@ def _estimates(sample: Sample, subject: str) -> Row:
     }
 
 
-MEASUREMENT = Measurement(order=60, probe=_probe, estimates=_estimates)
+def _may_warn(experiment: Experiment) -> bool:
+    """A user's outline can break its own brief, whichever method follows it."""
+    return experiment.story.path != str(EXAMPLE_STORY)
+
+
+MEASUREMENT = Measurement(order=60, probe=_probe, estimates=_estimates, on_leaderboard=_may_warn)

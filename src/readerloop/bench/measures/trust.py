@@ -44,4 +44,4 @@ def _estimates(sample: Sample, subject: str) -> Row:
     }
 
 
-MEASUREMENT = Measurement(order=50, probe=_probe, estimates=_estimates)
+MEASUREMENT = Measurement(order=50, probe=_probe, estimates=_estimates, on_leaderboard=lambda _: True)

@@ -1,10 +1,11 @@
 """Return, retention and the forms of NCFU, from the arms that every method runs."""
 
-from readerloop.bench.arms import Arm, Chart, Watch
+from readerloop.bench.arms import Arm, Arms, Chart, Watch
 from readerloop.bench.experiment import ORACLE
 from readerloop.bench.measures import NO_STATE, Measurement, Row
 from readerloop.bench.summary import CONTROL, Sample
 from readerloop.blocks import PlanBlock
+from readerloop.methods.cohort import Cohort
 from readerloop.metrics import uplift
 from readerloop.metrics.intervals import Estimate, combined
 
@@ -39,4 +40,10 @@ def _estimates(sample: Sample, subject: str) -> Row:
     }
 
 
-MEASUREMENT = Measurement(order=10, watches=lambda *_: [RetentionWatch()], estimates=_estimates, of_oracle=True)
+def _watches(learner: Cohort | None, arms: Arms) -> list[Watch]:
+    return [RetentionWatch()] if arms.is_charted else []
+
+
+MEASUREMENT = Measurement(
+    order=10, watches=_watches, estimates=_estimates, of_oracle=True, on_leaderboard=lambda _: True
+)

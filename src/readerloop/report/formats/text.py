@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from readerloop.core.results import Severity
 from readerloop.report.evidence import FindingCard
+from readerloop.report.figures import counted
 from readerloop.report.outcome import Outcome, tally
 from readerloop.report.parts import (
     Cell,
@@ -34,12 +35,15 @@ def write(view: View, details: bool, terminal: Terminal | None = None) -> str:
     terminal = terminal or Terminal.detect()
     sections = view.sections(Level.DETAILS)
     shown = [section for section in sections if details or section.level is Level.SUMMARY]
+    findings = [finding for finding in view.findings() if details or not view.is_aside(finding)]
     steps = (_MORE if len(shown) < len(sections) else {}) | view.next_steps()
+    if asides := len(view.findings()) - len(findings):
+        steps["--details"] = f"the other figures, and {counted(asides, 'finding')} about them"
     closing = f"{view.summary()} {tally(view.result)}.".lstrip()
     return page(
         _opening(view, terminal),
         *(lines for section in shown for lines in _section(section, details, terminal)),
-        *_findings(view.cards(view.findings()), details, terminal),
+        *_findings(view.cards(findings), details, terminal),
         _next_steps(steps, terminal),
         terminal.prose(closing, _OUTCOME_STYLES.get(view.outcome, ""), lead=f"{view.outcome}: "),
     )

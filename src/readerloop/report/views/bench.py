@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import Field
 
 from readerloop.bench.experiment import NO_UPDATE, ORACLE
-from readerloop.core.results import Figure
+from readerloop.core.results import Figure, Finding
 from readerloop.report.charts import (
     CHAPTERS,
     LARGEST,
@@ -41,7 +41,21 @@ from readerloop.report.parts import (
 from readerloop.report.ranking import RankingSettings, RankingView
 
 _LONGEST_NAME, _MOST_READERS = 18, 3
-_BESIDE_NCFU = {"retention": "retention", "behavioral_scar_rate": "scars", "contamination_leakage": "leaks"}
+_BESIDE_NCFU = (
+    TableColumn("retention", "retention", meaning="the share who read to the end"),
+    TableColumn("scars", "behavioral_scar_rate", meaning="how often a withdrawn wish still has an effect"),
+    TableColumn("leaks", "contamination_leakage", meaning="how often one reader's wish affects another"),
+)
+_BUILT_IN = {
+    ORACLE: "is told each reader's tastes",
+    "engine": "is readerloop's own method",
+    "moving_average": "averages a reader's wishes",
+    "last_feedback": "follows the latest wish",
+    "reminder": "pastes comments into a prompt",
+    NO_UPDATE: "ignores feedback",
+}
+_ASIDES = ("prompt-only", "no_reranking_compliance", "story_consistency")
+"""Rules that, of a built-in method, only say how it is made."""
 _LEADS = ("ncfu_lead", "ncfu_update_lead")
 _ABOUT_NCFU = (
     "`NCFU` is the normalised causal future uplift: the gain that adapting caused on simulated readers. "
@@ -85,12 +99,18 @@ class BenchView(RankingView):
         return self._short_names.get(subject, subject)
 
     def facts(self) -> list[str]:
-        settings, facts = self.settings, super().facts()
+        settings = self.settings
+        facts = [f"Story “{name(settings.story)}”"] if settings.story else []
+        if world := settings.world:
+            facts.append(f"model of readers' tastes “{name(world.name)}”{world.suffix}")
         if names := list(settings.scenarios):
             facts.append(f"scenario {name(names[0])}" if len(names) == 1 else counted(len(names), "scenario"))
         facts += [readers + " each" * (len(names) > 1) for readers in counts(reader=settings.readers)]
         seed = [] if settings.seed is None else [f"seed {settings.seed}"]
         return [*facts, *counts(chapter=settings.chapters), *seed]
+
+    def is_aside(self, finding: Finding) -> bool:
+        return finding.subject in _BUILT_IN and finding.rule in _ASIDES and finding.severity != "error"
 
     def next_steps(self) -> dict[str, str]:
         return {"readerloop explain METRIC": "what a figure means"}
@@ -116,7 +136,7 @@ class BenchView(RankingView):
     def _ranks(self) -> ReportTable:
         """Beside NCFU stands only what some contender has. A yardstick's gaps need no footnote."""
         contenders = [subject for subject in self.subjects if not self.role(subject)]
-        metrics = [each for each in _BESIDE_NCFU if any(self.value(who, each) is not None for who in contenders)]
+        others = [each for each in _BESIDE_NCFU if any(self.value(who, each.metric) is not None for who in contenders)]
 
         def beside(subject: str, metric: str) -> Cell:
             if self.role(subject) and self.value(subject, metric) is None:
@@ -128,19 +148,16 @@ class BenchView(RankingView):
                 self.with_role(subject),
                 [
                     *Cell.with_interval(self.overall.get((subject, "ncfu"))),
-                    *(beside(subject, each) for each in metrics),
+                    *(beside(subject, each.metric) for each in others),
                 ],
             )
             for subject in self.subjects
         ]
-        columns = [
-            TableColumn("NCFU", "ncfu"),
-            TableColumn("95% interval"),
-            *(TableColumn(_BESIDE_NCFU[m], m) for m in metrics),
-        ]
-        return ReportTable(
-            "method", columns, rows, notes=[f"{short} is {full}" for full, short in self._short_names.items()]
-        )
+        columns = [TableColumn("NCFU", "ncfu"), TableColumn("95% interval"), *others]
+        key = [f"{short} is {full}" for full, short in self._short_names.items()]
+        if built_in := [f"{subject} {_BUILT_IN[subject]}" for subject in self.subjects if subject in _BUILT_IN]:
+            key.append(f"Methods: {'; '.join(built_in)}.")
+        return ReportTable("method", columns, rows, notes=key)
 
     def _leads(self) -> ViewSection:
         leads = {who: [self.overall.get((who, each)) for each in _LEADS] for who in self.subjects if who != ORACLE}
