@@ -194,7 +194,13 @@ def bench_leaderboard(
 
     workers = _workers(workers, scheduler)
     return run.run_bench(
-        _story(story), methods, scenarios=scenario, workers=workers, scheduler=scheduler, leaderboard_only=True, **options
+        _story(story),
+        methods,
+        scenarios=scenario,
+        workers=workers,
+        scheduler=scheduler,
+        leaderboard_only=True,
+        **options,
     )
 
 

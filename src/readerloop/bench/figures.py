@@ -30,7 +30,9 @@ def figures(
     for segment, place in segments.items():
         samples = {name: Sample(summary, place, name) for name, summary in summaries.items()}
         by_scenario = {
-            name: {subject: _failed_row() if subject in failed else _row(sample, subject, taken) for subject in subjects}
+            name: {
+                subject: _failed_row() if subject in failed else _row(sample, subject, taken) for subject in subjects
+            }
             for name, sample in samples.items()
         }
         overall = {

@@ -68,5 +68,5 @@ def new_token() -> str:
 
 
 def id_digest(within: str, name: str) -> str:
-    """A reader's id within a story's token, or an event's within a stream's. Stored keys hold it, so it never changes."""
+    """A reader's id within a story's token, or an event's within a stream's. Stored keys hold it: it never changes."""
     return sha256(f"{within}\n{name}".encode()).hexdigest()[:32]
