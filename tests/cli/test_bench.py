@@ -40,3 +40,10 @@ def test_a_file_in_place_of_the_run_folder_is_refused_untouched(cli, tmp_path):
     done = cli("bench", "--out", str(tmp_path / "run"))
     assert (done.returncode, (tmp_path / "run").read_text()) == (2, "mine")
     assert "Give --out a folder" in done.stderr
+
+
+def test_the_screen_is_the_same_whether_or_not_the_other_figures_were_measured(cli, tmp_path):
+    options = ("bench", "engine", "reminder", *QUICK[:-1], "3")
+    short, whole = (cli(*options, *more).stdout.partition("Next:")[0] for more in ((), ("--out", tmp_path / "run")))
+    assert "scars" in short
+    assert short == whole

@@ -107,6 +107,8 @@ def audit_method(
 def staged_story(story: Story, *, look_alike: bool) -> Story:
     """With at least two contexts, and one whose name holds another's. A service may know only its own story."""
     contexts = list(dict.fromkeys([*story.contexts, *_STAND_INS]))[: max(2, len(story.contexts))]
+    if not look_alike and contexts == list(story.contexts):
+        return story
     with suppress(InputError):
         return story.replace(contexts=list(dict.fromkeys(contexts + [f"{contexts[0]}_at_night"] * look_alike)))
     return story.replace(contexts=contexts)

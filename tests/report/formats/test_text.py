@@ -69,7 +69,7 @@ def rows_of(report):
 def test_the_leaderboard_is_sorted_labelled_simulated_and_explained():
     rows = rows_of(text(bench(), 100, details=False))
     assert rows[0] == "mine.py:Mine is clearly ahead of moving_average on simulated readers"
-    assert "world harbour v1 (held out), 2 scenarios, 200 readers each, 12 chapters, seed 0" in " ".join(rows)
+    assert "“harbour” v1 (held out), 2 scenarios, 200 readers each, 12 chapters, seed 0" in " ".join(rows)
     ranked = [row.split()[0] for row in rows if re.search(r"\d to -?[\d.]+ -?[\d.]+$", row)]
     assert ranked == ["oracle", "mine.py:Mine", "moving_average", "no_update", "contrary"]
     assert "mine.py:Mine 0.610 0.560 to 0.660 0.610" in rows
