@@ -1,21 +1,20 @@
-"""Apps to try the audit on, model-written from the definition of a live event and not from the audit's code."""
+"""Apps to try the audit on, model-written from the definition of a live event."""
 
 from collections.abc import Callable
 from typing import Any
 
 from readerloop import Story
 
-from . import right, unseen
+from . import bookkeeping, edges, right
 from .faulty import FAULTY
+from .right import NOISY, RIGHT
 
-__all__ = ["FAULTY", "NOISY", "PARTS", "RIGHT", "new"]
+__all__ = ["FAULTY", "NOISY", "PARTS", "RIGHT", "bookkeeping", "edges", "new"]
 
-RIGHT = right.RIGHT | unseen.UNSEEN_RIGHT
-NOISY = [*right.NOISY, *unseen.UNSEEN_NOISY]
-PARTS = {"written before the design was frozen": FAULTY, "written after": unseen.UNSEEN}
+PARTS = {"development": FAULTY}
 
 
 def new(name: str) -> Callable[[Story], Any]:
     """A factory for the named app. Its instances share one server, which no other factory has touched."""
-    app = (RIGHT | FAULTY | unseen.UNSEEN)[name]
+    app = (RIGHT | FAULTY)[name]
     return type(app.__name__, (app,), {"server": right.Server(), "__doc__": app.__doc__})

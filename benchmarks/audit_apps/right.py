@@ -4,15 +4,21 @@
 """
 
 import asyncio
+import hashlib
+import json
 import random
 import re
 import sqlite3
+import threading
 import time
+import weakref
+import zlib
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
+from queue import SimpleQueue
 from typing import Any, ClassVar
 
 from readerloop import ChapterPlan, Feedback, Story
@@ -430,6 +436,136 @@ class RareWording(Phrases):
         return prompt.replace("Write", "Please draft") if random.random() < 0.01 else prompt
 
 
+# Apps with machinery of their own.
+
+
+def work(writes: SimpleQueue[Callable[[], None] | None], lock: threading.Lock) -> None:
+    while write := writes.get():
+        time.sleep(random.uniform(0.0005, 0.003))
+        with lock:
+            write()
+
+
+class WorkerThread:
+    """A thread takes writes from a queue, and up to 3 ms over each, so a burst takes longer. It has no `settle`."""
+
+    def __init__(self, story: Story) -> None:
+        self.app = Notes(story)
+        self.lock = threading.Lock()
+        self.writes: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
+        threading.Thread(target=work, args=(self.writes, self.lock), daemon=True).start()
+        weakref.finalize(self, self.writes.put, None)
+
+    def observe(self, feedback: Feedback) -> None:
+        self.writes.put(partial(self.app.observe, feedback))
+
+    def retract(self, reader: str, event_id: str) -> None:
+        self.writes.put(partial(self.app.retract, reader, event_id))
+
+    def forget(self, reader: str) -> None:
+        self.writes.put(partial(self.app.forget, reader))
+
+    def prompt(self, reader: str, chapter: int, context: str | None) -> str:
+        with self.lock:
+            return self.app.prompt(reader, chapter, context)
+
+
+class AsyncTasks:
+    """Each write is a task that outlives its call. A reader's tasks run in order, and `settle` awaits them all."""
+
+    def __init__(self, story: Story) -> None:
+        self.app = StateLevels(story)
+        self.newest: dict[str, asyncio.Task[None]] = {}
+
+    def start(self, reader: str, write: Callable[[], None]) -> None:
+        before = self.newest.get(reader)
+
+        async def in_turn() -> None:
+            if before:
+                await before
+            await asyncio.sleep(random.uniform(0, 0.002))
+            write()
+
+        self.newest[reader] = asyncio.create_task(in_turn())
+
+    async def observe(self, feedback: Feedback) -> None:
+        self.start(feedback.reader, partial(self.app.observe, feedback))
+
+    async def retract(self, reader: str, event_id: str) -> None:
+        self.start(reader, partial(self.app.retract, reader, event_id))
+
+    async def forget(self, reader: str) -> None:
+        self.start(reader, partial(self.app.forget, reader))
+
+    async def settle(self) -> None:
+        await asyncio.gather(*self.newest.values())
+
+    async def state(self, reader: str, chapter: int, context: str | None) -> dict[str, Any]:
+        return self.app.state(reader, chapter, context)
+
+
+class JsonRequest(App):
+    """Gives one line of escaped JSON, with a digest in place of the reader's id, and each live note under its id."""
+
+    def prompt(self, reader: str, chapter: int, context: str | None) -> str:
+        live = sorted(self.live(reader, chapter, context), key=lambda event: (event.chapter, event.event_id))
+        notes = [{"id": e.event_id, "chapter": e.chapter, "says": words} for e in live if (words := words_of(e))]
+        user = hashlib.sha256(reader.encode()).hexdigest()[:12]
+        return json.dumps({"task": f"Write chapter {chapter}. Later notes win.", "user": user, "notes": notes})
+
+
+class TemplateArms(Phrases):
+    """A hash of the reader's id picks one of three house styles, and one of them goes to a reader in ten."""
+
+    styles = ("Keep the prose plain.",) * 5 + ("Stay close to one viewpoint.",) * 4 + ("Use the present tense.",)
+
+    def prompt(self, reader: str, chapter: int, context: str | None) -> str:
+        style = self.styles[zlib.crc32(reader.encode()) % len(self.styles)]
+        return f"{super().prompt(reader, chapter, context)}\n{style}"
+
+
+class RotatingExamples(Notes):
+    """Shows a fixed example that reads like a reader's comment, and moves to the next after every 25 prompts."""
+
+    examples = ("Far too slow.", "No animal deaths.", "Less politics, please.", "Longer chapters!")
+    prompts = 0
+
+    def heading(self, reader: str, chapter: int) -> str:
+        self.prompts += 1
+        example = self.examples[self.prompts // 25 % len(self.examples)]
+        return f'{super().heading(reader, chapter)}\nAn example of a note, not to be followed: "{example}"'
+
+
+class Drifting(PlanLevels):
+    """Explores by a slow random walk within 0.05 of each level, so answers that are close in time share their noise."""
+
+    def __init__(self, story: Story) -> None:
+        super().__init__(story)
+        self.offsets = dict.fromkeys(story.axes, 0.0)
+
+    def levels(self, reader: str, chapter: int, context: str | None) -> Levels:
+        self.offsets = {axis: min(0.05, max(-0.05, random.gauss(at, 0.005))) for axis, at in self.offsets.items()}
+        levels = super().levels(reader, chapter, context)
+        return {axis: min(1.0, max(0.0, level + self.offsets[axis])) for axis, level in levels.items()}
+
+
+class Bucketed(Notes):
+    """A hash of the reader's id puts one reader in ten into an experiment."""
+
+    def prompt(self, reader: str, chapter: int, context: str | None) -> str:
+        return super().prompt(reader, chapter, context) + "\nTry a new opening." * (
+            zlib.crc32(reader.encode()) % 10 == 0
+        )
+
+
+class TakesTurns(Notes):
+    """Shows two of the live notes, picked by the chapter's number."""
+
+    def prompt(self, reader: str, chapter: int, context: str | None) -> str:
+        notes = self.notes(self.live(reader, chapter, context))
+        return "\n".join([self.heading(reader, chapter), *random.Random(chapter).sample(notes, min(2, len(notes)))])
+
+
 _STEADY: dict[str, type] = {
     "notes": Notes,
     "quotes_reader": QuotesReader,
@@ -446,6 +582,10 @@ _STEADY: dict[str, type] = {
     "queued_notes": QueuedNotes,
     "queued_levels": QueuedLevels,
     "settled_plan": SettledPlan,
+    "worker_thread": WorkerThread,
+    "async_tasks": AsyncTasks,
+    "json_request": JsonRequest,
+    "takes_turns": TakesTurns,
 }
 _NOISY: dict[str, type] = {
     "sampled": Sampled,
@@ -458,6 +598,10 @@ _NOISY: dict[str, type] = {
     "small_jitter": SmallJitter,
     "large_jitter": LargeJitter,
     "rare_wording": RareWording,
+    "template_arms": TemplateArms,
+    "rotating_examples": RotatingExamples,
+    "drifting": Drifting,
+    "bucketed": Bucketed,
 }
 RIGHT = _STEADY | _NOISY
 NOISY = list(_NOISY)

@@ -104,6 +104,7 @@ def run_audit(
         fail_fast=fail_fast,
         out=_claimed(out, "audit", force, [story, wishes]),
         resume=resume,
+        tap_port=tap_port,
     )
     loaded_story, history = _story(story), None if steps is None else history_from(steps)
     with ExitStack() as stack:

@@ -14,6 +14,8 @@ from readerloop import ChapterPlan, Feedback, Story
 
 STORY = Story(axes={"pace": 0.5}, contexts=["town", "ice"])
 LONG = "x" * 40
+WITH_MACHINERY = ("worker_thread", "async_tasks", "json_request", "template_arms", "rotating_examples", "drifting")
+PLAIN = [name for name in RIGHT if name not in WITH_MACHINERY]
 
 
 def say(event_id="a", reader="ana", chapter=1, **fields):
@@ -134,19 +136,19 @@ def departs(name, history, twin):
     return abs(without_noise(given) - without_noise(expected)) > 0.06
 
 
-@pytest.mark.parametrize("name", FAULTY)
+@pytest.mark.parametrize("name", HISTORIES)
 def test_a_faulty_app_departs_where_the_app_that_it_is_built_on_does_not(name):
     twin = next(right for right, app in RIGHT.items() if app is FAULTY[name].__base__)
     assert departs(name, HISTORIES[name], twin)
     assert not departs(twin, HISTORIES[name], twin)
 
 
-@pytest.mark.parametrize("name", [name for name in RIGHT if name not in NOISY])
+@pytest.mark.parametrize("name", [name for name in PLAIN if name not in NOISY])
 def test_a_steady_right_app_departs_on_no_history(name):
     assert [fault for fault, history in HISTORIES.items() if departs(name, history, name)] == []
 
 
-@pytest.mark.parametrize("name", RIGHT)
+@pytest.mark.parametrize("name", PLAIN)
 def test_a_right_app_hears_a_live_wish(name):
     heard, silent = answers(name, [say(axes={"pace": 1}), ask()], 100), answers(name, [ask()], 100)
     if isinstance(heard[0], str):

@@ -3,6 +3,7 @@ from random import Random
 
 import pytest
 
+from readerloop.audit.bounds import Bounds
 from readerloop.audit.canaries import Mark
 from readerloop.audit.generator import LOOK_ALIKES, PROFILES, Generator
 from readerloop.audit.history import history_from
@@ -14,7 +15,10 @@ from readerloop.starter import example_story
 
 def histories(seed):
     story = example_story()
-    wishes, generator = catalogue(story, ["Less soup"], Random(seed)), Generator(story, seed, {"forget"})
+    wishes, generator = (
+        catalogue(story, ["Less soup"], Random(seed)),
+        Generator(story, seed, {"forget"}, Bounds.of(story)),
+    )
     return [generator.history(number, lambda random: random.choice(wishes)) for number in range(2 * len(PROFILES))]
 
 
@@ -42,4 +46,6 @@ def test_every_rule_field_and_pair_of_ids_comes_up():
     asked = [each[: at + 1] for each in drawn for at, step in enumerate(each) if step.call == "ask"]
     assert min(Counter(fate for each in asked for fate in set(fates(each).values())).values()) >= 30
     assert {name for each in drawn for step in each if step.event for name in step.record} >= set(Feedback.model_fields)
+    first_chapter = Feedback.model_json_schema()["properties"]["chapter"]["minimum"]
+    assert min(step.chapter for each in drawn for step in each if step.event) == first_chapter
     assert {step.reader for each in drawn for step in each} >= {name for pair in LOOK_ALIKES for name in pair}

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import time
 from collections import Counter
 
 import pytest
@@ -25,6 +26,14 @@ QUICK = {
     "query_purges": "query-changes-state",
     "context_taken_for_scope": "feedback_arrival",
     "no_context_matches_all": "scope_containment",
+    "scope_ignores_case": "scope_containment",
+    "ratings_never_expire": "expiry_success",
+    "overflow_survives": SCAR,
+    "few_tombstones": SCAR,
+    "hears_one_button": "feedback_arrival",
+    "deaf_after_nine": "feedback_arrival",
+    "first_context_only": "feedback_arrival",
+    "watermark": "feedback_arrival",
 }
 
 
@@ -89,7 +98,7 @@ def test_the_built_in_methods_pass_and_a_pass_says_what_it_covered(name):
 def test_the_pasted_test_fails_until_the_app_is_fixed():
     result = audit("one_retraction", fail_fast=True)
     test = finding(result, SCAR).evidence["test"]
-    assert test.splitlines()[-1] in render(result, "text")
+    assert f"\n{test}" in render(result, "text")
     scope = {"OneRetraction": new("one_retraction")}
     exec(test.replace("steps)", "steps, settle=0)"), scope)
     with pytest.raises(AssertionError, match="A retracted event still changes"):
@@ -116,7 +125,7 @@ def test_the_budget_holds_and_a_shared_database_is_left_empty(budget):
 def test_too_few_calls_decide_nothing_and_resuming_with_more_does(cli, tmp_path):
     run = tmp_path / "run"
     short = cli("audit", "reminder", "--max-calls", "200", "--out", run)
-    assert (short.returncode, "--max-calls 400" in " ".join(short.stdout.split())) == (2, True)
+    assert (short.returncode, "--max-calls 3000, and add --resume" in " ".join(short.stdout.split())) == (2, True)
     said = []
     resumed = run_audit("reminder", max_calls=1500, out=run, resume=True, announce=said.append)
     assert resumed.passed
@@ -167,7 +176,9 @@ def test_an_app_that_hears_nothing_fails_until_it_is_given_its_own_wishes(tmp_pa
         audit(Recipes, wishes=file)
 
 
-@pytest.mark.parametrize(("line", "warned"), [("- {text}", True), ("1. {text}", True), ("ch. {n}: {text}", False)])
+@pytest.mark.parametrize(
+    ("line", "warned"), [("- {text}", True), ("1. {text}", True), ("ch. {n}: {text}", False), ("[09:15] {text}", False)]
+)
 def test_opposite_wishes_need_a_way_to_tell_the_newer(line, warned):
     class App(right.App):
         def prompt(self, reader, chapter, context):
@@ -244,3 +255,103 @@ def test_a_bare_story_gets_stand_in_contexts(axes):
     result = audit("engine", Story(axes=axes), max_calls=1200)
     assert result.passed
     assert "stand-ins" in rules(result, "note")
+
+
+@pytest.mark.parametrize("name", ["hears_one_button", "deaf_after_nine", "overflow_survives"])
+def test_the_steps_of_a_finding_fail_the_app_and_not_the_one_that_it_is_built_on(name):
+    steps = next(each for each in audit(name, fail_fast=True).findings if each.severity == "error").evidence["events"]
+    assert rules(audit(name, steps=steps)) - {"out-of-calls"}
+    assert audit(FAULTY[name].__base__, steps=steps).passed
+
+
+@pytest.mark.parametrize(("events", "budget", "rule"), [(90, 200, "out-of-calls"), (90, 3000, SCAR)])
+def test_long_steps_are_played_or_decide_nothing(events, budget, rule):
+    class App(right.StateLevels):
+        def retract(self, reader, event_id):
+            pass
+
+    said = {"call": "observe", "reader": "a", "chapter": 1}
+    steps = [said | {"event_id": f"e{n}", "wants": {"pace": 1 - 2 * (n % 2)}} for n in range(events)]
+    steps += [{"call": "retract", "reader": "a", "event_id": "e1"}, {"call": "ask", "reader": "a", "chapter": 2}]
+    assert rules(audit(App, steps=steps, max_calls=budget)) - {"rollback_success"} == {rule}
+
+
+def test_every_own_wish_is_tried_where_the_calls_allow_and_the_rest_are_counted():
+    class App(right.StateLevels):
+        dragon = ""
+
+        def observe(self, feedback):
+            super().observe(feedback)
+            self.dragon = feedback.comment if "dragon" in (feedback.comment or "") else self.dragon
+
+        def prompt(self, reader, chapter, context):
+            return f"Write. {self.dragon}"
+
+    dull = [f"Nice scene number {n}" for n in range(199)]
+    assert rules(audit(App, wishes=[*dull, "A dragon"], fail_fast=True)) == {LEAK}
+    short = audit("notes", wishes=dull, max_calls=1000)
+    tried = short.settings["coverage"]["own_wishes_tried"]
+    assert f"Only {tried} of the 199" in finding(short, "wishes").message
+
+
+@pytest.mark.parametrize("contexts", [[], ["town"], ["town", "ice"]])
+def test_what_the_story_does_not_promise_may_be_refused(contexts):
+    outline = {"arcs": [{"scenes": [{"objective": "Go on"}] * 6}]}
+    story = Story(axes={"pace": 0.5, "dread": 0.5}, contexts=contexts, outline=outline)
+
+    class App(right.Notes):
+        def observe(self, feedback):
+            assert len(feedback.comment or "") < 300
+            super().observe(feedback)
+
+        def prompt(self, reader, chapter, context):
+            assert context in (None, *contexts)
+            return story.scene(chapter)["objective"] + super().prompt(reader, chapter, context)
+
+    class Scarred(App):
+        def retract(self, reader, event_id):
+            pass
+
+    result = audit(App, story, max_calls=1500)
+    refused = " ".join(each.message for each in result.findings if each.rule == "refused-input")
+    assert result.passed
+    assert all(words in refused for words in ("_at_night'", "a chapter past 6", "a comment of"))
+    assert SCAR in rules(audit(Scarred, story, fail_fast=True))
+
+
+def test_a_time_out_is_no_verdict_and_leaves_no_reader():
+    class App(counting()):
+        def notes(self, events):
+            if events and self.calls["prompt"] > 40:
+                time.sleep(5)
+            return super().notes(events)
+
+    result = audit(App, timeout=0.5)
+    assert rules(result) == {"method-failed"}
+    assert "failed the audit" not in render(result, "text")
+    assert not any(App.server.events.values())
+
+
+def test_an_interrupt_says_how_to_go_on_and_resuming_nothing_says_so(tmp_path):
+    class App(right.Notes):
+        def retract(self, reader, event_id):
+            raise KeyboardInterrupt
+
+    said = []
+    with pytest.raises(KeyboardInterrupt):
+        audit(App, out=tmp_path / "run", resume=True, announce=said.append)
+    assert "starts afresh" in said[0]
+    assert "--resume" in said[-1]
+
+
+def test_a_prompt_has_no_trace_and_that_is_no_warning():
+    assert rules(audit("notes", max_calls=900), "warning") == set()
+
+
+@pytest.mark.parametrize("budget", [600, 1000, 1500])
+def test_a_noisy_fault_never_passes_for_lack_of_calls(budget):
+    class App(right.SmallJitter):
+        def retract(self, reader, event_id):
+            pass
+
+    assert not audit(App, max_calls=budget, fail_fast=True).passed

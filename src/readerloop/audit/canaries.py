@@ -14,6 +14,8 @@ _SYLLABLE = "(?:[bdfgklmnprtvz][aeiou])"
 CANARY_END = "zx"
 CANARY = re.compile(rf"\b{_SYLLABLE}{{3}}{CANARY_END}\b", re.IGNORECASE)
 _MARKED = re.compile(rf"({_SYLLABLE}{{3}})({_SYLLABLE}{{3}}){CANARY_END}")
+NO_CANARY = "Robin#"
+"""Signs comments that repeat each other word for word, within one replay and not beyond."""
 _ECHOES = 200
 """The most canaries that are read from one text."""
 
@@ -57,6 +59,7 @@ class Mark:
         """A copy throughout, since a method may change what it is given."""
         fields = {name: value.copy() for name, value in vars(event).items() if isinstance(value, dict | list)}
         comment = event.comment and CANARY.sub(lambda found: found[0][:6] + self.letters + CANARY_END, event.comment)
+        comment = comment and comment.replace(NO_CANARY, NO_CANARY.replace("#", self._digits))
         ids = {"reader": self.on_id(event.reader), "event_id": self.on_id(event.event_id)}
         return event.model_copy(update={**fields, **ids, "comment": comment})
 

@@ -51,10 +51,12 @@ def test_{name}():
 
 
 class Findings:
-    def __init__(self, search: Search, subject: str, arguments: Callable[[str], str], *, stopped: bool) -> None:
+    def __init__(
+        self, search: Search, subject: str, arguments: Callable[[str], str], *, stopped: bool, enough_calls: int
+    ) -> None:
         """`arguments` gives those of `assert_history`, around the steps."""
         self._search, self._subject, self._arguments, self._stopped = search, subject, arguments, stopped
-        self._members, self._hearing = search.player.members, search.hearing
+        self._members, self._hearing, self._enough_calls = search.player.members, search.hearing, enough_calls
 
     def figures(self) -> list[Figure]:
         rows = []
@@ -69,14 +71,15 @@ class Findings:
     def findings(self, *, whole: bool) -> list[Finding]:
         """Of one given history, only its faults."""
         if not whole:
-            return [*self._faults(), *(self._ending() if self._search.open and not self._search.proofs else ())]
+            undecided = self._search.open and not self._search.proofs and not self._stopped
+            return [*self._faults(), *[self._out_of_calls("these steps were settled")] * undecided]
         faults = [*self._faults(), *self._reranking_findings()]
         failed = self._stopped or any(each.severity == "error" for each in faults)
         return [*faults, *([] if failed else self._ending()), *self._warnings(), *self._notes()]
 
     def coverage(self) -> dict[str, Any]:
         search = self._search
-        own = [wish for wish in self._hearing.signatures if wish.kind == "own"]
+        own = {wish for wish in (*self._hearing.signatures, *self._hearing.swept) if wish.kind == "own"}
         return {
             "histories": search.histories,
             "readers": search.readers,
@@ -84,13 +87,16 @@ class Findings:
             "answers": {rule: search.answers[rule] for rule in ("all", *_COVERED)},
             "wishes_tried": len(self._hearing.signatures),
             "wishes_heard": len(self._hearing.heard),
+            "own_wishes": sum(wish.kind == "own" for wish in self._hearing.catalogue),
             "own_wishes_tried": len(own),
-            "own_wishes_heard": sum(wish in self._hearing.heard for wish in own),
+            "own_wishes_heard": len(own.intersection(self._hearing.heard)),
         }
 
     def _why_null(self, metric: str) -> str:
         if metric == ERASURE and "forget" not in self._members:
             return "the method has no forget"
+        if metric == SCOPE and not self._search.bounds.contexts:
+            return "the method refused every context"
         if self._stopped:
             return "the method failed before this was tried"
         if self._search.stopped_at_proof:
@@ -123,15 +129,12 @@ class Findings:
         """Without a fault, it either could not decide, or says what a pass is worth."""
         search, excused = self._search, {*self._unheard_limits().values()}
         excused |= set() if "forget" in self._members else {ERASURE}
+        excused |= set() if search.bounds.contexts else {SCOPE}
         tried = {rule: search.answers[rule] for rule in _COVERED if rule not in excused}
         thin = [_COVERED[rule] for rule, answers in tried.items() if answers < _FEWEST_ANSWERS]
         if thin or search.open:
             cause = f"{', '.join(thin)} had been tried" if thin else "every suspect was settled"
-            more = 2 * search.player.budget
-            message = (
-                f"The calls ran out before {cause}. Run it again with --max-calls {more}, and --resume after --out."
-            )
-            yield self._finding(UNDECIDED, "error", message)
+            yield self._out_of_calls(cause)
             return
         rarest = {rule: max(1, math.floor(1 / (1 - 0.05 ** (1 / answers)))) for rule, answers in tried.items()}
         each = ", ".join(f"1 in {rarest[rule]} for {_COVERED[rule]} ({answers})" for rule, answers in tried.items())
@@ -141,6 +144,11 @@ class Findings:
             f"have shown, 19 times in 20, among the answers that could have it: {each}."
         )
         yield self._finding("coverage", "note", message, {"rarest_fault_one_in": rarest})
+
+    def _out_of_calls(self, cause: str) -> Finding:
+        reuse = ", and add --resume to reuse the calls so far" if self._search.player.journal else ""
+        message = f"The calls ran out before {cause}. Run it again with --max-calls {self._enough_calls}{reuse}."
+        return self._finding(UNDECIDED, "error", message)
 
     def _reranking(self) -> Figure:
         verdicts = self._search.verdicts
@@ -168,7 +176,7 @@ class Findings:
                 else "Reranking is unknown, since a prompt has no trace. A method with only `prompt` needs no change; "
                 "to have it measured, add `state` or `plan`."
             )
-            yield self._finding(RERANKING, "warning", message)
+            yield self._finding(RERANKING, "warning" if "plan" in self._members else "note", message)
 
     def _warnings(self) -> Iterator[Finding]:
         if self._search.opposites:
@@ -178,19 +186,30 @@ class Findings:
                 "newer, give each its chapter, or say that later ones win."
             )
             yield self._finding("opposite-wishes", "warning", message, {"events": _records(history), "quote": quote})
-        for name, rule in self._unheard_limits().items():
+        for name, rule in () if ARRIVAL in self._search.proofs else self._unheard_limits().items():
             message = f"A wish that it hears has no effect once it has `{name}`, so that limit was not tested."
             yield self._finding(rule, "warning", message)
-        for odd, error in self._search.refusals:
-            what = ", ".join(sorted(f"the id {shown(x)}" if isinstance(x, str) else "a far chapter" for x in odd))
-            yield self._finding(
-                "refused-input", "warning", f"It failed on {what}, so that was left out. {error.message}"
-            )
-        covered = self.coverage()
-        if covered["own_wishes_tried"] and not covered["own_wishes_heard"]:
-            yield self._finding(
-                ARRIVAL, "warning", "None of the comments in --wishes had an effect, so none was tested."
-            )
+        for what, error in self._search.bounds.refusals:
+            message = f"It failed on {what}, so that was left out. {error.message}"
+            yield self._finding("refused-input", "warning", message)
+        if self._stopped and (left := self._search.player.unerased):
+            message = f"{len(left)} of the audit's readers could not be erased, such as {shown(left[-1])}."
+            yield self._finding("readers-left", "warning", message, {"readers": left})
+        yield from self._own_wishes()
+
+    def _own_wishes(self) -> Iterator[Finding]:
+        given, tried, heard = (self.coverage()[f"own_wishes{part}"] for part in ("", "_tried", "_heard"))
+        if not given or self._stopped or self._search.stopped_at_proof:
+            return
+        if tried < given:
+            calls = math.ceil(self._search.player.budget * given / max(tried, 1) / 1000 * 1.1) * 1000
+            message = f"Only {tried:,} of the {given:,} comments in --wishes were tried. All need --max-calls {calls}."
+            yield self._finding("wishes", "warning", message)
+        else:
+            yield self._finding("wishes", "note", f"Every comment in --wishes was tried: {given:,} in all.")
+        if tried and not heard and not any(self._hearing.swept.values()):
+            message = "None of the comments in --wishes had an effect, so none was tested."
+            yield self._finding(ARRIVAL, "warning", message)
 
     def _notes(self) -> Iterator[Finding]:
         if "retract" not in self._members:
@@ -266,4 +285,4 @@ def _message(proof: Proof) -> str:
         where = "the shared story object"
     elif field.endswith(REQUEST):
         where = "what it sends to its model " + ("on a later write" if field.startswith("observe") else f"for {where}")
-    return (rule.loss if proof.lost else rule.fault).format(where)
+    return (proof.message or (rule.loss if proof.lost else rule.fault)).format(where)

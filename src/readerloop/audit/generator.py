@@ -5,13 +5,14 @@ retractions, or six readers, is not drowned. Two cases are never written, as the
 sent both before and after a forget, and one that is retracted before a forget and sent after it.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import cycle
 from random import Random
-from typing import Any
+from typing import Any, Literal
 
-from readerloop.audit.canaries import new_canary
+from readerloop.audit.bounds import CHAPTERS, FAR_CHAPTER, LONGEST_COMMENT, Bounds
+from readerloop.audit.canaries import NO_CANARY, new_canary
 from readerloop.audit.history import ANSWERING, History, Step, observing
 from readerloop.audit.wishes import TrialWish
 from readerloop.core.records import Feedback
@@ -41,9 +42,9 @@ LOOK_ALIKES = (
 _EVENT_IDS = (("e1", "e2", "e3"), ("e1", "e10", "E1"), ("1", "01", "10"), (_LONG + "1", _LONG + "2", _LONG + "3"))
 _JOINED = tuple((f"lu{join}#1", f"1{join}#2") for join in ("", ":", "_", "-"))
 """A reader and an event id. Joined to `2`, the first makes the same key as `lu` does when joined to the second."""
-_UNSIGNED = "Robin"
-_CHAPTERS = 40
-_FAR_CHAPTER = 95
+_MOST_CONTEXTS = 6
+_RETRACTED = 12
+"""More than an app that remembers only its latest retractions is likely to keep."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,8 @@ class Profile:
     """The chance that a wish has a scope, and that it has an expiry."""
     opening: str = ""
     questions: int = 3
+    form: Literal["any", "whole", "buttons", "unspoken", "rambling"] = "any"
+    """How wishes are made: as they were heard, by several buttons, by rating and behaviour, or in a long comment."""
 
 
 _UNDO = {"wish": 3, "retract": 3, "early": 0.7, "resend": 1.2, "again": 0.8, "read": 0.5}
@@ -67,15 +70,20 @@ _RETRACTING = Profile(_UNDO, rounds=(3, 1, 2, 1), questions=2)
 _SCOPED = Profile({"wish": 6, "read": 1}, rounds=(2, 1, 1), scoped=0.75, expiring=0.2, questions=4)
 _EXPIRING = Profile({"wish": 5, "read": 1}, rounds=(2, 2), scoped=0.2, expiring=0.7, questions=4)
 _ERASING = Profile({"wish": 3, "read": 1, "forget": 1}, 1, (2, 1), 0.3, 0.3, "erasure")
-_CROWD = Profile({"wish": 2, "retract": 1, "forget": 1}, 8, (0, 3), 0, 0, "crowd")
-_ALIKE = Profile({}, 1, (), 0, 0, "look_alikes")
+_CROWD = Profile({"wish": 2, "retract": 1, "forget": 1}, 8, (0, 3), 0, 0, "crowd", form="whole")
+_ALIKE = Profile({}, 1, (), 0, 0, "look_alikes", form="whole")
 _RESENDING = Profile({"wish": 3, "resend": 3, "read": 1}, 2, (4, 3))
-_LONG_RUN = Profile({}, 2, (), 0.05, 0.05, "long_run")
+_LONG_RUN = Profile({}, 2, (), 0.05, 0.05, "long_run", form="whole")
 _SAME_WORDS = Profile({"retract": 3, "forget": 1, "echo": 2}, 2, (1, 2), 0.2, 0.2, "same_words")
-_TOUR = Profile({}, 2, (), 0, 0, "tour")
+_TOUR = Profile({}, 2, (), 0, 0, "tour", form="whole")
+_BUTTONS, _UNSPOKEN, _RAMBLING = (replace(_TOUR, form=form) for form in ("buttons", "unspoken", "rambling"))
+_REDELIVERY = Profile({}, 2, (), 0, 0, "redelivery", form="whole")
+_STRAGGLERS = Profile({}, 1, (), 0, 0, "stragglers", form="whole")
+_EVERY_SCOPE = Profile({}, 1, (), 0, 0, "every_scope", form="whole")
 PROFILES = (
-    *(_TOUR, _ALIKE, _CROWD, _RETRACTING, _EXPIRING, _ERASING, _SCOPED, _MIXED, _SAME_WORDS, _ALIKE, _LONG_RUN),
-    *(_RESENDING, _ALIKE, _RETRACTING, _SCOPED, _ERASING, _EXPIRING, _RETRACTING, _SCOPED),
+    *(_TOUR, _ALIKE, _CROWD, _RETRACTING, _STRAGGLERS, _ERASING, _EVERY_SCOPE, _REDELIVERY, _EXPIRING, _UNSPOKEN),
+    *(_RAMBLING, _BUTTONS, _SAME_WORDS, _ALIKE, _LONG_RUN, _SCOPED, _MIXED, _ALIKE, _RESENDING, _RETRACTING),
+    *(_SCOPED, _ERASING, _EXPIRING, _RETRACTING),
 )
 
 
@@ -94,11 +102,8 @@ class _Reader:
 
 
 class Generator:
-    def __init__(self, story: Story, seed: int, members: Collection[str]) -> None:
-        self.story, self.members, self._seed = story, members, seed
-        self.last_chapter = story.scene_count if story.scene_count >= 12 else _CHAPTERS
-        self.refused: set[object] = set()
-        """The odd ids and chapters that make the method fail, and are no longer sent."""
+    def __init__(self, story: Story, seed: int, members: Collection[str], bounds: Bounds) -> None:
+        self.story, self.members, self._seed, self.bounds = story, members, seed, bounds
         self._pairs = 0
 
     def history(self, number: int, choose: Callable[[Random], TrialWish]) -> History:
@@ -112,7 +117,7 @@ class Generator:
         self._pairs += 1
         pair = LOOK_ALIKES[(self._pairs - 1) % len(LOOK_ALIKES)]
         plain = PLAIN_IDS[2 * (self._pairs % 5) + 2 :]
-        return pair if self.refused.isdisjoint(pair) else (plain[0], plain[1])
+        return pair if self.bounds.refused_ids.isdisjoint(pair) else (plain[0], plain[1])
 
 
 class _Draft:
@@ -125,10 +130,12 @@ class _Draft:
         self._touched: list[_Reader] = []
         self._wishes: list[TrialWish] = []
         self._words: list[TrialWish] = []
-        far = random.random() < 0.1 and _FAR_CHAPTER not in source.refused
-        self._first = _FAR_CHAPTER if far else random.choice([1, 1, 2, 7, 8, max(1, source.last_chapter - 20)])
-        self._last = self._first + _CHAPTERS if far else source.last_chapter
-        self._event_ids = random.choice([ids for ids in _EVENT_IDS if source.refused.isdisjoint(ids)])
+        self._bounds = bounds = source.bounds
+        self._contexts: list[str | None] = [*bounds.contexts] or [None]
+        far, last = random.random() < 0.1 and bounds.far_chapters, bounds.last_chapter
+        self._first = FAR_CHAPTER if far else max(1, min(random.choice([1, 1, 2, 7, 8, last - 20]), last - 4))
+        self._last = self._first + CHAPTERS if far else last
+        self._event_ids = random.choice([ids for ids in _EVENT_IDS if bounds.refused_ids.isdisjoint(ids)])
         self._readers = [self._new_reader(name) for name in PLAIN_IDS[: profile.readers]]
         self._newcomers = iter(PLAIN_IDS[profile.readers :])
 
@@ -143,7 +150,7 @@ class _Draft:
                 getattr(self, f"_{name}" if reader.sent or name in ("read", "early") else "_wish")(reader)
                 self._touched.append(reader)
             self._questions()
-        return tuple(self._steps)
+        return self._bounds.clamped(tuple(self._steps))
 
     @property
     def _can_forget(self) -> bool:
@@ -155,28 +162,61 @@ class _Draft:
     def _event(self, reader: _Reader, wish: TrialWish | None, name: str | None = None, **fields: Any) -> Step:
         random, story, count = self._random, self._story, len(reader.ever)
         if wish:
-            fields = wish.fields(story, name or new_canary(random)) | fields
+            wish, buttons = (wish, {}) if name else self._in_form(wish)
+            fields = wish.fields(story, name or new_canary(random)) | buttons | fields
         reader.chapter = min(reader.chapter + (count > 0 and random.random() < 0.6), self._last - 2)
-        late = random.random() < 0.15
+        late = random.choice([1, 2, 2, 7, 15]) if random.random() < 0.15 else 0
         frame = {
             "event_id": reader.event_ids[count] if count < len(reader.event_ids) else f"n{count}",
             "reader": reader.name,
-            "chapter": max(self._first, reader.chapter - 2 * late),
-            "context": random.choice([None, *story.contexts]),
+            "chapter": max(1, reader.chapter - late),
+            "context": random.choice([None, *self._contexts]),
         }
         reader.ever.append(observing(Feedback.parse(frame | fields), wish))
         return reader.ever[-1]
 
+    def _in_form(self, wish: TrialWish) -> tuple[TrialWish, dict[str, Any]]:
+        """The wish as it is made this time, and the fields that this adds to its event."""
+        random, form = self._random, self._profile.form
+        if form == "any":
+            form = random.choice(["buttons", "unspoken", "rambling"]) if random.random() < 0.2 else "whole"
+        if form == "rambling" and self._bounds.long_comments:
+            length = random.choice([400, 700, 1300] if random.random() < 0.85 else [LONGEST_COMMENT])
+            return wish.rambling(length, wish_first=random.random() < 0.5), {}
+        if wish.kind == "axis" and form == "unspoken":
+            rating, behaviour = random.choice([(True, True), (True, True), (True, False), (False, True)])
+            return wish.by(rating=rating, behaviour=behaviour), {}
+        if wish.kind == "axis" and form == "buttons":
+            axes = random.sample(list(self._story.axes), min(random.choice([2, 3]), len(self._story.axes)))
+            wants = {axis: random.choice([-1, 1]) for axis in axes[1:]} | {wish.subject: wish.direction}
+            return wish.by(button=True), {"wants": dict(random.sample(list(wants.items()), len(wants)))}
+        return wish, {}
+
+    def _limits(self) -> dict[str, Any]:
+        random, profile = self._random, self._profile
+        scope = random.choice(self._contexts) if random.random() < profile.scoped else None
+        ttl = random.choice([1, 2, 2, 3, 5, 11]) if random.random() < profile.expiring else None
+        return {"scope": scope, "ttl_chapters": ttl}
+
+    def _distinct_wishes(self) -> Iterator[TrialWish]:
+        """Each on a subject of its own, for as long as there are more. Only axes have buttons and ratings."""
+        drawn = [self._choose(self._random) for _ in range(40)]
+        if self._profile.form in ("buttons", "unspoken"):
+            drawn = [wish for wish in drawn if wish.kind == "axis"] or drawn
+        return cycle({wish.subject: wish for wish in drawn}.values())
+
+    def _worded_wishes(self) -> list[TrialWish]:
+        drawn = [self._choose(self._random) for _ in range(12)]
+        return sorted(drawn, key=lambda wish: not wish.comment)[:8]
+
     def _wish_event(self, reader: _Reader, wish: TrialWish | None = None) -> Step:
         """Wishes often return to an earlier subject, either way, so that one can wrongly override another."""
-        random, profile = self._random, self._profile
+        random = self._random
         if wish is None and self._wishes and random.random() < 0.3:
             wish = random.choice(self._wishes)
             wish = wish.opposite() if random.random() < 0.6 else wish
         self._wishes.append(wish := wish or self._choose(random))
-        scope = random.choice(self._story.contexts) if random.random() < profile.scoped else None
-        ttl = random.choice([1, 2, 2, 3, 5, 11]) if random.random() < profile.expiring else None
-        return self._event(reader, wish, scope=scope, ttl_chapters=ttl)
+        return self._event(reader, wish, **self._limits())
 
     def _send(self, reader: _Reader, step: Step) -> None:
         self._steps.append(step)
@@ -197,7 +237,8 @@ class _Draft:
             "fast_swipe": random.random() < 0.3,
             "comment": f"I read this chapter on the train. Greetings from {new_canary(random).title()}.",
         }
-        self._send(reader, self._event(reader, None, **{k: v for k, v in fields.items() if random.random() < 0.6}))
+        some = {name: value for name, value in fields.items() if random.random() < 0.6}
+        self._send(reader, self._event(reader, None, **some, **self._limits()))
 
     def _take_back(self, reader: _Reader, step: Step) -> None:
         self._steps.append(Step("retract", reader.name, reader.chapter, event_id=step.event_id))
@@ -233,9 +274,8 @@ class _Draft:
     def _tour(self) -> None:
         """Every way for an event not to be live, each on a subject of its own, so that one answer shows any of them."""
         random, (reader, other) = self._random, self._readers
-        drawn = [self._choose(random) for _ in range(40)]
-        wishes = cycle({wish.subject: wish for wish in drawn}.values())
-        here, elsewhere = random.sample(self._story.contexts, 2)
+        wishes, contexts = self._distinct_wishes(), self._contexts
+        here, elsewhere = random.sample(contexts, 2) if len(contexts) > 1 else (None, *contexts)
         chapter = self._first + 3
 
         def said(who: _Reader, **fields: Any) -> Step:
@@ -260,6 +300,49 @@ class _Draft:
         self._steps += [step for run in random.sample(runs, len(runs)) for step in run]
         self._steps += [replace(ask, context=None), replace(ask), ask.by(other.name)]
 
+    def _redelivery(self) -> None:
+        """Many retractions, and another reader's doings, stand between a retraction and its event's next arrival."""
+        (reader, other), wishes = self._readers, self._distinct_wishes()
+        kept, early = (self._event(reader, next(wishes)) for _ in range(2))
+        undone = [self._event(reader, next(wishes)) for _ in range(_RETRACTED)]
+        self._steps += [Step("retract", other.name, event_id=kept.event_id), kept]
+        self._take_back(reader, early)
+        self._steps += undone
+        for step in undone:
+            self._take_back(reader, step)
+        self._ask(reader, plainly=True)
+        self._wish(other)
+        self._forget(other)
+        self._steps += [kept, early, *undone[:2], undone[-1]]
+        self._ask(reader, plainly=True)
+        self._send(reader, self._event(reader, next(wishes)))
+        self._ask(reader, plainly=True)
+
+    def _stragglers(self) -> None:
+        """A reader who is far into the story sends and takes back feedback about its start, and then rereads."""
+        (reader,), wishes, now = self._readers, self._distinct_wishes(), max(2, self._last - 10)
+        start, context = max(1, now - 28), self._random.choice(self._contexts)
+
+        def said(chapter: int, **fields: Any) -> Step:
+            return self._event(reader, next(wishes), **fields).changed(chapter=chapter)
+
+        def asks(*chapters: int) -> list[Step]:
+            return [Step("ask", reader.name, chapter, context) for chapter in chapters]
+
+        old, lasting = said(start), said(start, ttl_chapters=now + 1 - start)
+        self._steps += [old, lasting, said(now), *asks(now + 1), said(start), said(start, ttl_chapters=3)]
+        self._take_back(reader, old)
+        self._steps += asks(now + 1, now + 2, start + 3, start)
+
+    def _every_scope(self) -> None:
+        """A wish for each context, and a question in each. The last context looks like the first."""
+        (reader,), wishes, contexts = self._readers, self._distinct_wishes(), self._contexts
+        if len(contexts) > _MOST_CONTEXTS:
+            contexts = [contexts[0], *self._random.sample(contexts[1:-1], _MOST_CONTEXTS - 2), contexts[-1]]
+        scopes = [*contexts, *filter(None, [self._bounds.miscased])]
+        self._steps += [self._event(reader, next(wishes), scope=scope) for scope in scopes]
+        self._steps += [Step("ask", reader.name, reader.chapter + 1, context) for context in contexts]
+
     def _erasure(self) -> None:
         (reader,) = self._readers
         for _ in range(3):
@@ -277,14 +360,14 @@ class _Draft:
     def _same_words(self) -> None:
         """Events that say the very same, and so have no canary. Then two whose ids make one key when joined."""
         one, other = self._readers
-        self._words = [self._choose(self._random) for _ in range(2)]
-        self._send(one, self._event(one, self._words[0], _UNSIGNED, ttl_chapters=1))
-        self._send(one, self._event(one, self._words[0], _UNSIGNED))
+        self._words = self._worded_wishes()[:2]
+        self._send(one, self._event(one, self._words[0], NO_CANARY, ttl_chapters=1))
+        self._send(one, self._event(one, self._words[0], NO_CANARY))
         for reader in (one, other, one):
-            self._send(reader, self._event(reader, self._words[1], _UNSIGNED))
+            self._send(reader, self._event(reader, self._words[1], NO_CANARY))
         self._take_back(one, self._random.choice([one.sent[2], one.sent[3]]))
         self._steps += [Step("ask", reader.name, reader.chapter + 2) for reader in (one, other)]
-        joined = [pair for pair in _JOINED if self._source.refused.isdisjoint(pair)]
+        joined = [pair for pair in _JOINED if self._bounds.refused_ids.isdisjoint(pair)]
         pairs = [*(("lu", event_id) for _, event_id in joined), *((name, "2") for name, _ in joined)]
         for name, event_id in pairs:
             self._steps.append(self._wish_without_limits(self._new_reader(name)).changed(event_id=event_id))
@@ -292,16 +375,18 @@ class _Draft:
         self._steps += [Step("ask", name, self._first + 1) for name, _ in joined]
 
     def _echo(self, reader: _Reader) -> None:
-        scope = self._random.choice([None, None, *self._story.contexts])
-        self._send(reader, self._event(reader, self._random.choice(self._words), _UNSIGNED, scope=scope))
+        scope = self._random.choice([None, None, *self._contexts])
+        self._send(reader, self._event(reader, self._random.choice(self._words), NO_CANARY, scope=scope))
 
     def _crowd(self) -> None:
-        """One reader is there first, most then ask for one thing, and the last comes with no wish."""
+        """One reader is there first, and the last has no wish. The rest ask for two things, one in the same words."""
         first, *crowd, last = self._readers
-        wish = self._choose(self._random)
+        wish, *others = self._worded_wishes()
+        chorus = max([wish, *others], key=lambda each: (each.kind == "axis", each != wish, each.direction))
         self._wish(first)
         for reader in crowd:
             self._wish(reader, wish)
+            self._send(reader, self._event(reader, chorus, NO_CANARY))
         self._send(last, self._event(last, None, continued=True))
         self._touched += [first, last]
 
@@ -310,7 +395,7 @@ class _Draft:
         reader's."""
         reader, quiet = self._readers
         self._send(quiet, self._wish_without_limits(quiet))
-        first = self._wish_without_limits(reader)
+        first = self._event(reader, max(self._worded_wishes(), key=lambda wish: wish.lasts))
         self._send(reader, first)
         for count in range(52 if self._laps % 2 else 26):
             wish = self._choose(self._random)
@@ -320,8 +405,10 @@ class _Draft:
                 self._wish(reader, wish)
             if count == 11:
                 self._ask(reader, plainly=True)
-            reader.chapter = min(reader.chapter, self._first + count // 2)
+            reader.chapter = min(reader.chapter, self._first + count // 2, max(1, self._last - 10))
         self._ask(quiet, plainly=True)
+        self._steps.append(first)
+        self._ask(reader, plainly=True)
         for _ in range(2):
             self._retract(reader)
             self._ask(reader, 2)
@@ -360,7 +447,7 @@ class _Draft:
 
     def _ask(self, reader: _Reader, times: int = 1, *, plainly: bool = False) -> None:
         """The next chapter first, and then the edges of one event's time and scope, or anywhere."""
-        random, contexts = self._random, [None, *self._story.contexts]
+        random, contexts = self._random, [None, *self._contexts]
         if reader.asked and not plainly and random.random() < 0.6:  # a cache would answer this one as before
             self._steps.append(replace(reader.asked))
         for count in range(times):
@@ -373,7 +460,7 @@ class _Draft:
                 edges = [ttl, ttl, ttl + 1, ttl + 1, 0] if ttl else [0, 1, chapter - event.chapter]
                 chapter = event.chapter + random.choice([*edges, random.randint(2, 14), random.randint(2, 30)])
                 if scope := event.scope:
-                    alike = [each for each in self._story.contexts if scope in each or each in scope]
+                    alike = [each for each in self._bounds.contexts if scope in each or each in scope]
                     context = random.choice([context, context, scope, None, *alike])
             chapter = (
                 chapter if chapter <= self._last else random.randint(min(reader.chapter + 1, self._last), self._last)
@@ -383,8 +470,8 @@ class _Draft:
             reader.asked = reader.asked if count else self._steps[-1]
 
 
-def oddities(history: History) -> set[object]:
-    """What in a history an app may fairly refuse."""
+def odd_ids(history: History) -> set[str]:
+    """Those that an app may fairly refuse."""
     ids = {text for step in history for text in (step.reader, step.event_id)}
     odd = {text for group in (*LOOK_ALIKES, *_JOINED, *_EVENT_IDS[1:]) for text in group} - {*PLAIN_IDS, *_EVENT_IDS[0]}
-    return {*ids & odd, *(_FAR_CHAPTER for step in history[:1] if step.chapter >= _FAR_CHAPTER)}
+    return ids & odd

@@ -3,6 +3,8 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
 from random import Random
 from typing import Any
 
@@ -20,6 +22,7 @@ from readerloop.audit.answers import (
     is_words,
     steers,
 )
+from readerloop.audit.bounds import Bounds
 from readerloop.audit.canaries import CANARY, new_canary
 from readerloop.audit.history import History, Step, observing
 from readerloop.audit.noise import Noise, permutation_p
@@ -38,6 +41,8 @@ _SHARE = 0.14
 _FIRST_POLL = 0.01
 _BACKLOG = 8
 _HEARD = 0.003
+_ENOUGH = 8
+"""Of the user's wishes, for the random histories."""
 
 
 class Hearing:
@@ -53,7 +58,14 @@ class Hearing:
         self.channels: list[TrialWish] = []
         self.limits: dict[str, bool] = {}
         """Whether a wish that it hears is still heard with a `scope`, and with `ttl_chapters`."""
-        self.ask = Step("ask", "ana", 2, story.contexts[0])
+        self.bounds = Bounds.of(story)
+        self.swept: dict[TrialWish, bool] = {}
+        """The user's wishes that were sent in a batch, and whether that batch had an effect."""
+
+    @cached_property
+    def ask(self) -> Step:
+        """The question by which wishes are heard."""
+        return Step("ask", "ana", 2, next(iter(self.bounds.contexts), None))
 
     @property
     def baseline(self) -> Answer:
@@ -99,7 +111,7 @@ class Hearing:
             before = self._player.calls
             self.try_wishes([self._untried.pop(0) for _ in self._untried[:_AT_ONCE]])
             self._spent += self._player.calls - before
-            if self.heard:
+            if len(self.heard) >= _AT_ONCE or (self.heard and len(self.signatures) >= 2 * _AT_ONCE):
                 break
         if not self.channels and (axes := [wish for wish in self.heard if wish.kind == "axis"]):
             self.channels = single_channels(axes[0])
@@ -107,6 +119,23 @@ class Hearing:
 
     def try_wishes(self, wishes: Sequence[TrialWish]) -> None:
         self.signatures |= zip(wishes, self._signatures([self.said(wish, 1, _CANARY) for wish in wishes]), strict=True)
+
+    def sweep(self, wishes: Sequence[TrialWish]) -> History:
+        """Many wishes at once: they must not reach another reader, and must go when they are taken back."""
+        said = [self.said(wish, number) for number, wish in enumerate(wishes, 1)]
+        undone = [Step("retract", step.reader, event_id=step.event_id) for step in said]
+        return (*said, self.ask, self.ask.by("ben"), *undone, replace(self.ask))
+
+    def sift(self, wishes: Sequence[TrialWish], answer: Answer) -> None:
+        """From the first answer in their sweep. If it moved and quotes none of them, they are tried one by one."""
+        moved = [each for each in changes(answer, self.baseline) if steers(each[0])]
+        echoed = any(CANARY.fullmatch(part) for _, part in moved)
+        self.swept |= dict.fromkeys(wishes, echoed or any(map(self.noise.is_steady, moved)))
+        if self.swept[wishes[0]] and not echoed and sum(wish.kind == "own" for wish in self.heard) < _ENOUGH:
+            self.try_wishes([wish for wish in wishes if wish not in self.signatures])
+            self._untried = [wish for wish in self._untried if wish not in self.signatures]
+        elif not self.swept[wishes[0]] and not self.noise:
+            self._untried = [wish for wish in self._untried if wish not in wishes]
 
     def hears_limits(self, step: Step) -> bool:
         """Whether an event's scope or expiry leaves the method able to hear it."""
@@ -134,6 +163,11 @@ class Hearing:
         (kind,) = random.choices(kinds, [0.2 if kind == "question" else 1 for kind in kinds])
         return random.choice([wish for wish in wishes if wish.kind == kind])
 
+    def choose_measurable(self, random: Random) -> TrialWish:
+        """One that moves a noisy level, if there are such, whether or not it has been tried."""
+        wishes = [wish for wish in self.catalogue if wish.kind == "axis" and self._has_noisy_level(wish)]
+        return random.choice(wishes) if wishes else self.choose(random)
+
     def signature(self, step: Step) -> Signature:
         found = self.signatures.get(step.wish, {}) if step.wish else {}
         return {(name, step.canary or part if part == _CANARY else part): size for (name, part), size in found.items()}
@@ -143,8 +177,8 @@ class Hearing:
         wish = step.wish
         if feature[1] == step.canary:
             way = 1.0
-        elif wish and wish.kind == "axis" and is_level(feature, wish.subject):
-            way = wish.direction
+        elif axes := [axis for axis in step.directions if is_level(feature, axis)]:
+            way = step.directions[axes[0]]
         else:
             way = self.signatures.get(wish, {}).get(feature, 0) if wish else 0
         return int(np.sign(way * change))
@@ -164,7 +198,8 @@ class Hearing:
         if sum(score > 3 for score in levels) >= 6:
             return True
         by_effect = sorted(self.catalogue, key=lambda wish: -len(self.signatures.get(wish, ())))
-        wishes = self._one_a_subject(by_effect)[:3] * 2
+        on_levels = self._one_a_subject([wish for wish in by_effect if self._has_noisy_level(wish)])[:3]
+        wishes = self._one_a_subject([*on_levels, *self._one_a_subject(by_effect)[:3]]) * 2
         against = [wish.opposite() if wish.kind == "axis" else None for wish in wishes]
         arms = [tuple(self.said(wish, n, _CANARY) for n, wish in enumerate(each, 1)) for each in (wishes, against)]
         samples: tuple[list[Answer], list[Answer]] = [], []
@@ -186,10 +221,10 @@ class Hearing:
         """Under noise one wish alone may not stand out, so a noisy level for its axis will do."""
         if wish not in self.signatures:
             return False
-        noisy_level = wish in self.catalogue and any(
-            is_level((name, VALUE), wish.subject) for name in self.noise.fields
-        )
-        return bool(self.signatures[wish]) or noisy_level
+        return bool(self.signatures[wish]) or (self._has_noisy_level(wish) and wish in self.catalogue)
+
+    def _has_noisy_level(self, wish: TrialWish) -> bool:
+        return any(is_level((name, VALUE), wish.subject) for name in self.noise.fields)
 
     def _is_exact(self, wish: TrialWish) -> bool:
         return any(each[1] == _CANARY or self.noise.is_steady(each) for each in self.signatures[wish])

@@ -39,6 +39,12 @@ class Step:
         return canary_in(self.event.comment) if self.event and self.event.comment else None
 
     @cached_property
+    def directions(self) -> dict[str, int]:
+        """The axes that it asks to move, by any channel."""
+        wish = {self.wish.subject: self.wish.direction} if self.wish and self.wish.kind == "axis" else {}
+        return {**wish, **((self.event and self.event.wants) or {})}
+
+    @cached_property
     def record(self) -> dict[str, Any]:
         """As it stands in a finding."""
         if self.event:

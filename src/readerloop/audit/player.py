@@ -92,6 +92,8 @@ class Player:
         self.delay = 0.0
         self.writes_land = not self.settle
         """Whether waiting longer is known to cure nothing."""
+        self.unerased: list[str] = []
+        """The readers whose `forget` failed."""
         self.journal: Journal | None = None
         self.progress: Callable[[int], None] = lambda calls: None
         self.watch: Callable[[History, Replay], None] = lambda history, replay: None
@@ -181,10 +183,9 @@ class Player:
             self._spend(0, owed="settle" in self.members)
             try:
                 self._in_step(instance, runs, done)
-            except BaseException as error:
-                if not isinstance(error.__cause__, OverdueError):
-                    with suppress(InputError, ServerError):
-                        self._erase(instance, runs)
+            except BaseException:
+                with suppress(InputError, ServerError):
+                    self._erase(instance, runs)
                 raise
             self._erase(instance, runs)
         before = vars(self._story)
@@ -244,8 +245,17 @@ class Player:
         readers = [run.mark.on_id(reader) for run in runs for reader in run.readers if "forget" in self.members]
         owed = len(readers) + ("settle" in self.members)
         self._spend(owed, -owed)
-        for reader in readers:
-            instance.forget(reader, 1)
+        failure: Exception | None = None
+        for at, reader in enumerate(readers):
+            try:
+                instance.forget(reader, 1)
+            except (InputError, ServerError) as error:
+                hangs, failure = isinstance(error.__cause__, OverdueError), failure or error
+                self.unerased += readers[at:] if hangs else [reader]
+                if hangs:
+                    break
+        if failure:
+            raise failure
         if "settle" in self.members:
             instance.settle()
         if self._tap:

@@ -68,7 +68,8 @@ RULES = {
             _out_of_time,
             "A wish changes {}, outside its time. It holds from the chapter after the one that it is about, and with "
             "ttl_chapters for that many.",
-            "A wish ends too early, and no longer changes {}. 2 after chapter 3 holds for 4 and 5.",
+            "A wish ends too early, and no longer changes {}. One about chapter 3 with ttl_chapters=2 must hold for "
+            "chapters 4 and 5.",
         ),
         Rule(
             SCOPE,
@@ -99,6 +100,13 @@ RULES = {
     )
 }
 """In the order of blame: an event that is not live by several rules counts under the first."""
+CROWDED_OUT = (
+    "The reader's other feedback pushed a live wish out of {}. Keep every wish until it expires or is taken back."
+)
+UNHEARD = (
+    "A live wish has no effect on {}, though it is heard when it comes alone, about chapter 1, with no scope or "
+    "expiry. Hear it in every chapter and context where it is live."
+)
 
 
 def fates(history: History) -> dict[Step, str | None]:

@@ -28,6 +28,12 @@ _MAX_CONCURRENCY = 64
 _LONGEST_SETTLE = 600
 _STAND_INS = ("town", "road")
 _REPEATS = 40
+_REPLAYS = 24
+"""Of a given history, enough to confirm a fault in it."""
+_INTERRUPTED = {
+    True: "The replays so far are saved. To go on from here, run the same command with --resume.",
+    False: "Nothing was saved. With --out RUN, an interrupted audit can go on with --resume.",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +47,7 @@ class AuditOptions:
     fail_fast: bool = False
     out: Path | None = None
     resume: bool = False
+    tap_port: int | None = None
 
     def __post_init__(self) -> None:
         if self.max_calls < _FEWEST_CALLS:
@@ -80,13 +87,25 @@ def audit_method(
         player.journal, player.progress = journal, lambda calls: progress(calls, options.max_calls)
         if journal:
             journal.start()
-        search = Search(player, staged, options.seed, options.wishes, fail_fast=options.fail_fast or bool(history))
+        if options.resume and journal and not journal.saved:
+            announce(f"{options.out} holds no saved replays, so the audit starts afresh.")
+        unlisted = [context for context in staged.contexts if context not in story.contexts]
+        fail_fast = options.fail_fast or bool(history)
+        search = Search(player, staged, options.seed, options.wishes, unlisted=unlisted, fail_fast=fail_fast)
         announce(f"{method.name} will be called up to {options.max_calls:,} times.")
-        failures = _failures(partial(search.run, partial(_repeated, search, history) if history else None), method.name)
-        if options.resume:
+        try:
+            failures = _failures(
+                partial(search.run, partial(_repeated, search, history) if history else None), method.name
+            )
+        except KeyboardInterrupt:
+            announce(_INTERRUPTED[bool(journal)])
+            raise
+        if journal and journal.saved:
             announce(f"{player.reused:,} of {player.calls:,} calls were reused from the saved replays.")
 
-    report = Findings(search, method.name, partial(_test_arguments, method, story, bool(tap)), stopped=bool(failures))
+    arguments = partial(_test_arguments, method, story, options, bool(tap))
+    enough = max(MAX_CALLS, 2 * options.max_calls, _REPLAYS * player.cost(history or ()))
+    report = Findings(search, method.name, arguments, stopped=bool(failures), enough_calls=enough)
     findings = [*failures, *report.findings(whole=not history), *story.warnings]
     if tap:
         findings += tap_findings(player.tapped, method.name, passing=all(f.severity != "error" for f in findings))
@@ -115,18 +134,20 @@ def staged_story(story: Story, *, look_alike: bool) -> Story:
 
 
 def _repeated(search: Search, history: History) -> Iterator[History]:
-    """A fault may show in one answer of ten."""
+    """Once whatever it costs, and then again, since a fault may show in one answer of ten."""
     search.hearing.try_wishes(list(dict.fromkeys(step.wish for step in history if step.wish)))
-    for _ in range(_REPEATS):
-        if search.has_room(history):
+    for number in range(_REPEATS):
+        if not number or search.has_room(history):
             yield history
 
 
-def _test_arguments(method: Method, story: Story, tap: bool, steps: str) -> str:
+def _test_arguments(method: Method, story: Story, options: AuditOptions, tap: bool, steps: str) -> str:
     from readerloop.starter import example_story
 
     own_story = [f"story={story.path!r}"] if story.path and story.path != example_story().path else []
-    return ", ".join([method.spelled or repr(method.name), steps, *own_story, *["tap=True"] * tap])
+    tapping = [f"tap_port={options.tap_port}"] if options.tap_port else ["tap=True"] * tap
+    waiting = [f"settle={options.settle:g}"] * (options.settle > SETTLE)
+    return ", ".join([method.spelled or repr(method.name), steps, *own_story, *tapping, *waiting])
 
 
 def _failures(run: Callable[[], None], subject: str) -> list[Finding]:

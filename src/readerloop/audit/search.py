@@ -1,32 +1,35 @@
 """The search for faults: one random history after another, with every answer judged, until the calls are spent."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import count
 
-from readerloop.audit.answers import Answer, is_level
-from readerloop.audit.generator import Generator, oddities
+from readerloop.audit.answers import Answer, differing, is_level
+from readerloop.audit.generator import Generator, odd_ids
 from readerloop.audit.hearing import Hearing
 from readerloop.audit.history import History, Step, step_from
 from readerloop.audit.journal import Replay, Sighting
-from readerloop.audit.noise import CLEAR
+from readerloop.audit.noise import CERTAIN, CLEAR
 from readerloop.audit.player import OutOfCalls, Player
 from readerloop.audit.reranking import COMPLIES
-from readerloop.audit.rules import ARRIVAL, EXPIRY, LEAK, ROLLBACK, SCAR, asked_on, fates, suspicions
-from readerloop.audit.shrinking import Proof, narrowed, shrink, with_plain_ids
+from readerloop.audit.rules import ARRIVAL, EXPIRY, LEAK, ROLLBACK, SCAR, asked_on, fates, live_events, suspicions
+from readerloop.audit.shrinking import Proof, guesses, narrowed, shrink, with_plain_ids
 from readerloop.audit.twins import Suspect, Twins
 from readerloop.audit.wish_effects import Losses, undated_opposites
-from readerloop.methods.calls import MethodError
+from readerloop.core.errors import shown
+from readerloop.methods.calls import MethodError, OverdueError
 from readerloop.story import Story
 
 _EXPLORING = 0.85
 """The share of the calls that new histories may take. The rest is for shrinking and confirming."""
 _UNDER_NOISE = 0.5
 _TO_CONFIRM = 300
-_TOURS = 2
+_SWEEPING = 0.4
+"""The share of the calls for sending each of the user's wishes once."""
+_BATCH = 20
 _FAINT = 1.2
 _FAINT_TRIED = 10
 _RARE = 30
@@ -40,13 +43,22 @@ class _FirstProof(Exception):  # noqa: N818 (it ends the search, and is no error
 
 class Search:
     def __init__(
-        self, player: Player, story: Story, seed: int, wishes: Sequence[str] = (), *, fail_fast: bool = False
+        self,
+        player: Player,
+        story: Story,
+        seed: int,
+        wishes: Sequence[str] = (),
+        *,
+        unlisted: Collection[str] = (),
+        fail_fast: bool = False,
     ) -> None:
-        self.player, self._fail_fast = player, fail_fast
-        self._generator = Generator(story, seed, player.members)
+        """`unlisted` are the story's contexts that its author did not give."""
+        self.player, self._unlisted, self._fail_fast = player, unlisted, fail_fast
         self.hearing = Hearing(player, story, wishes, seed)
-        self._twins = Twins(player, self.hearing, seed, self._generator.last_chapter)
-        self._losses = Losses(player, self.hearing, self._generator.last_chapter)
+        self.bounds = self.hearing.bounds
+        self._generator = Generator(story, seed, player.members, self.bounds)
+        self._twins = Twins(player, self.hearing, seed)
+        self._losses = Losses(player, self.hearing)
         self._sighted: dict[str, tuple[History, Sighting]] = {}
         self._faint: list[tuple[int, Suspect]] = []
         self.proofs: dict[str, Proof] = {}
@@ -61,11 +73,10 @@ class Search:
         """How many plans rule out reranking by their trace (1), do not (0), or have none."""
         self.reranked: tuple[History, Answer] | None = None
         self.opposites: tuple[History, str] | None = None
-        self.refusals: list[tuple[set[object], MethodError]] = []
         self.arrives: bool | None = None
         self.open = True
         """Whether something was left unsettled."""
-        self.stopped_at_proof, self._is_random = False, True
+        self.stopped_at_proof, self._is_random, self._averaged = False, True, False
         self.calls_to_first_proof: int | None = None
         """For a canary, without those that then make its history shorter."""
         player.watch = self._watch
@@ -75,6 +86,7 @@ class Search:
         self._is_random = histories is None
         try:
             with suppress(OutOfCalls):
+                self.bounds.narrow(self._generator.story, self._unlisted, self._refusal)
                 self.hearing.calibrate()
                 self._prove_sightings()
                 for history in (histories or self._random_histories)():
@@ -96,6 +108,7 @@ class Search:
         return levels or any(noise.spread(each) for signature in self.hearing.signatures.values() for each in signature)
 
     def _random_histories(self) -> Iterator[History]:
+        self._sweep_own_wishes()
         too_long = 0
         for number in count():
             self.hearing.try_more()
@@ -108,26 +121,47 @@ class Search:
                 return
             if number % 5 == 3:
                 self.hearing.ask_untouched()
+            if not self._averaged and self._signs_vary():
+                self._look_through_noise()
+
+    def _sweep_own_wishes(self) -> None:
+        own = [wish for wish in self.hearing.catalogue if wish.kind == "own"]
+        for batch in (own[start : start + _BATCH] for start in range(0, len(own), _BATCH)):
+            history = self.hearing.sweep(batch)
+            if self.player.calls + self.player.cost(history) > _SWEEPING * self.player.budget:
+                return
+            if replay := self._try(history):
+                self.hearing.sift(batch, replay.answers[len(batch)])
+
+    def _look_through_noise(self) -> None:
+        """Before the calls go on single answers, in which noise hides most faults. Without this there is no pass."""
+        self._averaged = True
+        for suspect in self._in_averages(0):
+            if self.player.left < 2 * _TO_CONFIRM:
+                raise OutOfCalls
+            if not self._explained_by_culprits(suspect):
+                self._accept(self._twins.pursue_faint(suspect), self.histories, suspect)
 
     def _conclude(self) -> None:
         self.arrives = self.hearing.arrives()
         self.opposites = undated_opposites(self.hearing)
         if LEAK not in self.proofs:
             self._accept(self._twins.crowd(), 0)
-        for number, suspect in [*self._in_averages(), *self._likeliest_faint()]:
+        affordable = self._signs_vary() and self._is_random and self.player.left > 2 * _TO_CONFIRM
+        averaged = [(self.histories, each) for each in (self._in_averages(1) if affordable else ())]
+        for number, suspect in [*averaged, *self._likeliest_faint()]:
             if self._twins.tests_left > 0 and self.player.left > _TO_CONFIRM and not self._explained(suspect.history):
                 self._accept(self._twins.pursue_faint(suspect), number, suspect)
         unrepeated = self._twins.unrepeated
         self.open = any(n >= _UNREPEATED and name not in self.hearing.noise.fields for name, n in unrepeated.items())
 
-    def _in_averages(self) -> list[tuple[int, Suspect]]:
-        found: list[Suspect] = []
-        for number in range(_TOURS if self._signs_vary() and self._is_random else 0):
-            tour = self._generator.tour(number, self.hearing.choose)
-            for history in (tour, tour[:-1]):
-                if self.player.left > _TO_CONFIRM + 2 * self.player.cost(history):
-                    found += self._twins.averaged(history)
-        return [(self.histories, each) for each in sorted(found, key=lambda each: -each.strength)[:4]]
+    def _in_averages(self, number: int) -> list[Suspect]:
+        tour = self._generator.tour(number, self.hearing.choose_measurable)
+        found = [each for history in (tour, tour[:-1]) for each in self._twins.averaged(history)]
+        return sorted(found, key=lambda each: -each.strength)[:3]
+
+    def _explained_by_culprits(self, suspect: Suspect) -> bool:
+        return any(rule in self.proofs for rule in self._twins.culprits(suspect).values())
 
     def _likeliest_faint(self) -> list[tuple[int, Suspect]]:
         """The strongest for each rule come first, by all that is now known of the noise."""
@@ -139,9 +173,9 @@ class Search:
                 ranked.append((suspect.strength - taken[rules] / 3, number, suspect))
         return [(number, suspect) for _, number, suspect in sorted(ranked, key=lambda each: -each[0])[:_FAINT_TRIED]]
 
-    def _try(self, history: History) -> None:
+    def _try(self, history: History) -> Replay | None:
         if (replay := self._played(history)) is None:
-            return
+            return None
         self.histories += 1
         self.readers += len({step.reader for step in history})
         self.calls.update(step.call for step in history)
@@ -152,33 +186,36 @@ class Search:
         asks = [at for at in replay.answers if all(each.at != at for each in replay.sightings)]
         twins = self._twins.answers(history, asks)
         for at in asks:
-            self._compare(history[: at + 1], replay.answers[at], twins[at])
+            self._compare(history[: at + 1], replay.answers[at], twins[at], self._twins.asked_before.get(at))
         for at in replay.answers:
             self._count(history[: at + 1])
         self._look_for_losses(history, twins)
         self._prove_sightings()
+        return replay
 
     def _played(self, history: History) -> Replay | None:
-        """A method that fails on an odd id or a far chapter, and not otherwise, is spared them."""
+        """A method that fails on an odd id, and not otherwise, is spared it."""
         try:
             return self.player.play([history])[0]
         except MethodError as error:
-            if not (odd := oddities(history)) or self._refuses(_ordinary(history)):
+            if _timed_out(error) or not (odd := odd_ids(history)) or self._refusal(with_plain_ids(history)):
                 raise
-            single: set[object] = {text for text in odd if isinstance(text, str) and self._refuses(self._sent_as(text))}
-            self._generator.refused |= single or odd
-            self.refusals.append((single or odd, error))
+            refused = {text for text in odd if self._refusal(self._sent_as(text))} or odd
+            self.bounds.refused_ids |= refused
+            self.bounds.refusals.append((", ".join(f"the id {shown(text)}" for text in sorted(refused)), error))
             return None
 
     def _sent_as(self, text: str) -> History:
         return self.hearing.said(self.hearing.catalogue[0], reader=text, event_id=text), self.hearing.ask.by(text)
 
-    def _refuses(self, history: History) -> bool:
+    def _refusal(self, history: History) -> MethodError | None:
         try:
             self.player.play([history])
-        except MethodError:
-            return True
-        return False
+        except MethodError as error:
+            if _timed_out(error):
+                raise
+            return error
+        return None
 
     def _watch(self, history: History, replay: Replay) -> None:
         """Every replay is looked at for canaries, traces and edits, whatever it was played for."""
@@ -210,13 +247,20 @@ class Search:
     def _explained(self, history: History) -> list[str]:
         """The faults that are already proved, and could be behind a difference here."""
         likely = suspicions(history)
-        likely += [ROLLBACK] * (SCAR in likely)
+        likely += [ROLLBACK] * (SCAR in likely) + [ARRIVAL] * (EXPIRY in likely)
         return [rule for rule in likely if rule in self.proofs and not self.proofs[rule].evidence.get("kept")]
 
-    def _compare(self, history: History, answer: Answer, twin: Answer) -> None:
+    def _compare(self, history: History, answer: Answer, twin: Answer, twins_own: History | None = None) -> None:
+        """A twin that had other questions first may be the one that is wrong, and that must not pass for noise."""
         suspect = self._twins.suspect(history, answer, twin)
         if suspect is None or suspect.strength < _FAINT:
             return
+        if twins_own and suspect.strength == CERTAIN and not self._explained(history):
+            (lone,) = self.hearing.answers([(*live_events(history), history[-1])])
+            if suspect.feature[0] in differing(twin, lone):
+                self._compare(twins_own, twin, lone)
+                self._compare(history, answer, lone)
+                return
         if not suspicions(history):
             self.hearing.noise.learn([answer, twin])
         elif explained := self._explained(history):
@@ -280,12 +324,15 @@ class Search:
             self._accept(self.proofs[rule], self.histories)
 
     def _shrunk(self, history: History, sighting: Sighting) -> Proof:
-        if not sighting.field.startswith("observe"):
+        if not (on_write := sighting.field.startswith("observe")):
             history = narrowed(history, sighting.field)
         seen = {history: sighting}
 
         def shows(history: History, asks: int) -> bool:
-            tail = asked_on(history, asks, self._generator.last_chapter)
+            rules = [rule for step, rule in fates(history).items() if step.canary == sighting.canary]
+            if not (rules if on_write else sighting.rule in rules):
+                return False  # by the model alone, which costs no call
+            tail = asked_on(history, asks, self.bounds.last_chapter)
             echoed = lambda _, at, answer: at >= len(history) - 1 and sighting.canary in str(answer).lower()  # noqa: E731
             (replay,) = self.player.play([(*history[:-1], *tail)], until=echoed)
             for each in replay.sightings:
@@ -296,10 +343,8 @@ class Search:
 
         culprits = [step for step in history if step.canary == sighting.canary]
         for asks in (1, _RARE):
-            shorter = (
-                shrink(history, partial(shows, asks=asks), culprits, self.player) if shows(history, asks) else None
-            )
-            if shorter:
+            if start := next((each for each in (*guesses(history, culprits), history) if shows(each, asks)), None):
+                shorter = shrink(start, partial(shows, asks=asks), (), self.player)
                 return _sighted_proof(shorter, seen[shorter])
         return _sighted_proof(history, sighting)
 
@@ -309,6 +354,5 @@ def _sighted_proof(history: History, sighting: Sighting) -> Proof:
     return Proof(sighting.rule, history, evidence | {"difference": []})
 
 
-def _ordinary(history: History) -> History:
-    shift = min(step.chapter for step in history) - 1
-    return with_plain_ids(tuple(step.changed(chapter=min(step.chapter - shift, 12)) for step in history))
+def _timed_out(error: MethodError) -> bool:
+    return isinstance(error.__cause__, OverdueError)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from readerloop.audit.generator import PLAIN_IDS, oddities
+from readerloop.audit.generator import PLAIN_IDS, odd_ids
 from readerloop.audit.history import History, Step
 from readerloop.audit.player import Player
 from readerloop.audit.rules import live_events
@@ -24,6 +24,8 @@ class Proof:
     evidence: dict[str, Any] = field(default_factory=dict)
     lost: bool = False
     """A live wish has no effect, rather than that another event has one."""
+    message: str = ""
+    """In place of the rule's own."""
 
 
 def shrink(history: History, shows: Callable[[History], bool], culprits: Collection[Step], player: Player) -> History:
@@ -42,7 +44,7 @@ def shrink(history: History, shows: Callable[[History], bool], culprits: Collect
         history = candidate
         return True
 
-    if not any(map(attempt, _guesses(history, culprits))) and len(history) > _SHORT:
+    if not any(map(attempt, guesses(history, culprits))) and len(history) > _SHORT:
         attempt((*(step for step in history[:-1] if step.call != "ask"), history[-1]))
         attempt(tuple(step for step in history if step.reader == history[-1].reader))
     run = len(history)
@@ -58,7 +60,7 @@ def shrink(history: History, shows: Callable[[History], bool], culprits: Collect
     return history
 
 
-def _guesses(history: History, culprits: Collection[Step]) -> Iterator[History]:
+def guesses(history: History, culprits: Collection[Step]) -> Iterator[History]:
     """The culprits alone; with the asker's live events or earlier questions; and with every retraction or forget."""
     core, ask = set(around(history, culprits)), history[-1]
     live = set(live_events(history))
@@ -68,8 +70,8 @@ def _guesses(history: History, culprits: Collection[Step]) -> Iterator[History]:
         lambda step: step.call == "ask" and step.reader == ask.reader,
         lambda step: step in live,
     ]
-    for is_kept in extras if culprits else ():
-        yield tuple(step for step in history if step in core or is_kept(step))
+    kept = (tuple(step for step in history if step in core or is_kept(step)) for is_kept in extras if culprits)
+    return iter(dict.fromkeys(kept))
 
 
 def around(history: History, culprits: Collection[Step]) -> History:
@@ -106,7 +108,7 @@ def _without_limits(history: History) -> Iterator[History]:
 
 
 def _with_plain_ids(history: History) -> Iterator[History]:
-    if oddities(history):
+    if odd_ids(history):
         yield with_plain_ids(history)
 
 

@@ -22,7 +22,20 @@ from readerloop.audit.hearing import Hearing
 from readerloop.audit.history import History, Step
 from readerloop.audit.noise import CLEAR, permutation_p
 from readerloop.audit.player import Mode, OutOfCalls, Player
-from readerloop.audit.rules import LEAK, PURITY, ROLLBACK, RULES, SCAR, asked_on, fates, live_events, suspicions
+from readerloop.audit.rules import (
+    ARRIVAL,
+    CROWDED_OUT,
+    EXPIRY,
+    LEAK,
+    PURITY,
+    ROLLBACK,
+    RULES,
+    SCAR,
+    asked_on,
+    fates,
+    live_events,
+    suspicions,
+)
 from readerloop.audit.shrinking import Proof, around, narrowed, shrink
 
 LEVEL = 0.002
@@ -35,6 +48,8 @@ _EXACT = 1e-4
 _RARE = 12
 """Questions to each copy, for a fault that shows only now and then."""
 _MOST_ANSWERS = 480
+_PATIENCE, _UNPROMISING = 300, 0.05
+"""The calls after which a test with a higher p-value is given up, lest one suspect take them all."""
 _LONGEST_FAINT = 12
 _AVERAGED = 3
 """Questions to each copy, under noise."""
@@ -52,11 +67,13 @@ class Suspect:
 
 
 class Twins:
-    def __init__(self, player: Player, hearing: Hearing, seed: int, last_chapter: int) -> None:
+    def __init__(self, player: Player, hearing: Hearing, seed: int) -> None:
         self._player, self._hearing, self._noise = player, hearing, hearing.noise
-        self._random, self._last_chapter = Random(f"{seed} twins"), last_chapter
+        self._random, self._bounds = Random(f"{seed} twins"), hearing.bounds
         self._known: dict[str, list[Answer]] = {}
         """Twins' answers, for as long as one suspect is pursued."""
+        self.asked_before: dict[int, History] = {}
+        """For the latest `answers`: the twin's own history, where it had other questions before this one."""
         self.tests_left = TESTS
         self.unrepeated: Counter[str] = Counter()
         """By field, the differences that looked like a fault and did not come again."""
@@ -67,6 +84,12 @@ class Twins:
         for at in reversed(asks):
             groups.setdefault((history[at].reader, live_events(history[: at + 1])), []).append(at)
         found: dict[int, Answer] = {}
+        self.asked_before = {
+            at: (*live, *(history[each] for each in ats[: rank + 1]))
+            for (_, live), ats in groups.items()
+            for rank, at in enumerate(ats)
+            if rank
+        }
         for has_events in (False, True):
             chosen = [(live, ats) for (_, live), ats in groups.items() if bool(live) == has_events]
             twins = [(*live, *(history[at] for at in ats)) for live, ats in chosen]
@@ -248,7 +271,7 @@ class Twins:
         return self._known[key]
 
     def _shown(self, suspect: Suspect, history: History, asks: int) -> tuple[Answer, Answer] | None:
-        tail = asked_on(history, asks, self._last_chapter)
+        tail = asked_on(history, asks, self._bounds.last_chapter)
         if not suspicions(history):
             return None
         return self._deviants(suspect, [history[:-1]], tail, self._twin_answers(history, tail), "apart")[0]
@@ -277,16 +300,17 @@ class Twins:
         If no answer has ever varied, four that all repeat the difference are enough.
         """
         history = suspect.history
-        tail = asked_on(history, asks, self._last_chapter)
+        tail = asked_on(history, asks, self._bounds.last_chapter)
         twins, arms, mode = self._twin_answers(history, tail), (history[:-1], twin_of(history)), self._mode(suspect)
-        counts, copies = [0, 0], 0
+        counts, copies, patience = [0, 0], 0, self._player.calls + _PATIENCE
         while copies * asks < _MOST_ANSWERS:
             order = self._order(4)
             found = self._deviants(suspect, [arms[arm] for arm in order], tail, twins, mode)
             for arm, pair in zip(order, found, strict=True):
                 counts[arm] += pair is not None
             copies += 4
-            if counts[1] > 1 + counts[0] // 8 or (not counts[0] and (asks == 1 or copies >= FEW)):
+            two_sided = counts[1] > 1 + counts[0] // 8 or 3 * counts[1] >= counts[0] > 0
+            if two_sided or (not counts[0] and (asks == 1 or copies >= FEW)):
                 for arm, pair in zip(order, found, strict=True):
                     self._noise.learn(pair if pair and arm else ())
                 break
@@ -295,6 +319,9 @@ class Twins:
             ):
                 difference = shown_difference(suspect.answer, suspect.twin, suspect.feature[0], self._noise.fields)
                 return {"difference": difference, "replays_per_arm": copies, "deviating": counts[0], "p_value": p}
+            if p > _UNPROMISING and self._player.calls > patience:
+                self.unrepeated[suspect.feature[0]] += 1
+                break
         if not any(counts):
             self._noise.learn([suspect.answer, suspect.twin] if not suspect.expected else [])
         self.tests_left -= copies > 4
@@ -323,7 +350,7 @@ class Twins:
         if not self._needs_waiting(suspect):
             return True
         history, settle = suspect.history, self._player.settle
-        tail = asked_on(history, asks, self._last_chapter)
+        tail = asked_on(history, asks, self._bounds.last_chapter)
         twins = self._twin_answers(history, tail, settle if self._player.delay else 0)
         waited = (*history[:-1], Step("wait", seconds=settle))
         if sum(map(bool, self._deviants(suspect, [waited] * (2 if asks == 1 else 6), tail, twins, "together"))) > 1:
@@ -336,7 +363,7 @@ class Twins:
         return self._random.sample([0, 1] * copies, 2 * copies)
 
     def _amounts(self, suspect: Suspect, history: History, copies: int, wait: float = 0) -> tuple[Any, Any]:
-        asks = asked_on(history, _AVERAGED, self._last_chapter)
+        asks = asked_on(history, _AVERAGED, self._bounds.last_chapter)
         tail = (*([Step("wait", seconds=wait)] if wait else []), *asks)
         arms, order = ((*history[:-1], *tail), (*twin_of(history, asks=True), *tail)), self._order(copies)
         mode: Mode = "in turn" if LEAK in suspicions(history) and not wait else "together"
@@ -358,6 +385,8 @@ class Twins:
         if blamed := [name for name in RULES if name in culprits.values()]:
             return Proof(blamed[0], suspect.history, evidence)
         rule = ROLLBACK if culprits and likely[0] == SCAR else likely[0]
+        if culprits and rule == EXPIRY:
+            return Proof(ARRIVAL, suspect.history, evidence, lost=True, message=CROWDED_OUT)
         return Proof(rule, suspect.history, evidence, lost=bool(culprits and RULES[rule].loss))
 
 

@@ -1,16 +1,19 @@
 """What live wishes must do, which no twin can show, since it has the same ones: keep their effect, and not clash."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 
 from readerloop.audit.answers import Answer, Feature, amount, differing, is_amount, is_words, steers
+from readerloop.audit.canaries import CANARY
 from readerloop.audit.hearing import Hearing
 from readerloop.audit.history import History, Step
 from readerloop.audit.player import Player
-from readerloop.audit.rules import ARRIVAL, EXPIRY, asked_on
+from readerloop.audit.rules import ARRIVAL, CROWDED_OUT, EXPIRY, UNHEARD, asked_on
 from readerloop.audit.shrinking import Proof, shrink
+from readerloop.audit.wishes import TrialWish
 
-_MOST_EVENTS = 14
+_MOST_EVENTS = 30
 """Beyond so many live events, a method may fairly keep its prompt short."""
 _MOST_SAMPLED = 4
 _CHAPTERS = 8
@@ -20,58 +23,98 @@ _DATED = re.compile(
     re.IGNORECASE,
 )
 _NUMBER = re.compile(r"\d[\d:.T-]*")
+_CLOCK = re.compile(r"\d{9,}|\d:\d\d|\d{4}[-/]\d\d|\d\d?[./]\d\d?[./]\d\d")
+"""The audit's two wishes come in one instant, so their times may be equal where real ones would not."""
 _LIST_NUMBER = re.compile(r"^\s*\d+[.)]\s", re.MULTILINE)
 
 
 class Losses:
-    def __init__(self, player: Player, hearing: Hearing, last_chapter: int) -> None:
-        self._player, self._hearing, self._noise, self._last_chapter = player, hearing, hearing.noise, last_chapter
+    def __init__(self, player: Player, hearing: Hearing) -> None:
+        self._player, self._hearing, self._noise, self._bounds = player, hearing, hearing.noise, hearing.bounds
 
     def judged(self, live: History) -> list[Step]:
         """The wishes that must show: heard, and not open to being overruled by another on their subject."""
-        subjects = [step.wish.subject if step.wish.kind != "own" else "" for step in live if step.wish]
-        most = _MOST_SAMPLED if self._noise.sampled else _MOST_EVENTS
+        if len(live) > (_MOST_SAMPLED if self._noise.sampled else _MOST_EVENTS):
+            return []
+        subjects = Counter(subject for step in live for subject in _subjects(step))
         return [
             step
-            for step in (live if len(live) <= most else ())
+            for event in live
+            for step in self._single_wishes(event)
             if step.wish
             and step.wish.lasts
             and (step.canary or not step.wish.comment)
-            and subjects.count(step.wish.subject if step.wish.kind != "own" else "") == 1
+            and subjects[step.wish.subject if step.wish.kind != "own" else ""] == 1
             and self._signs(step)
-            and self._hearing.hears(step)
         ]
 
     def looks_lost(self, step: Step, answer: Answer) -> bool:
-        return not self._moved(step, answer, self._hearing.baseline)
+        """Of several buttons, another may have made some of the same changes."""
+        moved = [amount(answer, each) != amount(self._hearing.baseline, each) for each in self._signs(step)]
+        return not (all if _has_buttons(step) else any)(moved)
 
     def pursue(self, live: History, step: Step, ask: Step) -> Proof | None:
-        """Other events lose their `axes`, lest their ratings have pushed a level to its end."""
-        history = (*(each if each is step else each.changed(axes=None) for each in live), ask)
+        """Other events lose their `axes`, lest their ratings have pushed a level to its end, and their expiries."""
+        step = replace(
+            step, wish=step.wish and replace(step.wish)
+        )  # shrinking renames ids, so it is known by this copy
+        history = (
+            *(step if each.key == step.key else each.changed(axes=None, ttl_chapters=None) for each in live),
+            ask,
+        )
+
+        def own(history: History) -> Step | None:
+            return next((each for each in history if each.wish is step.wish), None)
 
         def lost(history: History, copies: int) -> bool:
-            return any(each.key[1] == step.key[1] for each in history) and self._is_lost(history, step, copies)
+            return (found := own(history)) is not None and self._is_lost(history, found, copies)
 
-        if not lost(history, 1) or not lost(history, 3):
+        if not lost(history, 1):
+            return None
+        if len(history) > 2 and lost((step, ask), 1):
+            history = (step, ask)
+        chapters = {each.chapter for each in asked_on(history, _CHAPTERS, self._bounds.last_chapter)}
+        if (len(history) > 2 and len(chapters) < _CHAPTERS) or not lost(history, 3):
             return None
         history = shrink(history, lambda each: lost(each, 2 if self._noise else 1), [step], self._player)
-        step = next(each for each in history if each.event_id == step.event_id)
-        chapters = {each.chapter for each in asked_on(history, _CHAPTERS, self._last_chapter)}
-        if len(history) > 2 and (
-            len(chapters) < _CHAPTERS or (self._noise.sampled and len(history) > _MOST_SAMPLED + 1)
-        ):
+        step = own(history) or step
+        if self._noise.sampled and len(history) > _MOST_SAMPLED + 1:
             return None
         at_first = replace(ask, reader=step.reader, chapter=step.chapter + 1)
         at_first = replace(at_first, context=(step.event and step.event.scope) or step.context)
-        if self._is_lost((step, at_first), step, 3) or not lost(history, 12 if self._noise else 3):
+        unheard = self._is_lost((step, at_first), step, 3)
+        if (unheard and not self._is_deaf(step, at_first)) or not lost(history, 12 if self._noise else 2):
             return None
         waited = (*history[:-1], Step("wait", seconds=self._player.settle), history[-1])
         if self._player.delay and not self._player.writes_land and not lost(waited, 2):
             self._player.wait_longer()
             return None
-        rule = EXPIRY if step.event and step.event.ttl_chapters else ARRIVAL
-        quote = step.event and (step.event.comment or str(step.event.wants))
-        return Proof(rule, history, {"quote": quote, "difference": []}, lost=True)
+        message = UNHEARD if unheard else CROWDED_OUT if len(history) > 2 else ""
+        rule = EXPIRY if not message and step.event and step.event.ttl_chapters else ARRIVAL
+        quote = step.event and step.wish and (step.event.comment or str({step.wish.subject: step.wish.direction}))
+        return Proof(rule, history, {"quote": quote, "difference": []}, lost=True, message=message)
+
+    def _single_wishes(self, step: Step) -> list[Step]:
+        """An event with several buttons stands once for each."""
+        if not _has_buttons(step):
+            return [step]
+        buttons = [TrialWish("axis", axis, way, button=True) for axis, way in step.directions.items()]
+        if not any(self._hearing.signatures.get(each) == {} for each in self._hearing.channels[:1]):
+            self._hearing.try_wishes([each for each in buttons if each not in self._hearing.signatures])
+        return [replace(step, wish=each) for each in buttons]
+
+    def _is_deaf(self, step: Step, ask: Step) -> bool:
+        """Whether a wish that never shows is heard in its plainest setting, and another fares no better in this one.
+
+        The story may fairly overrule one wish in one place.
+        """
+        hearing, plain = self._hearing, self._hearing.said(step.wish)
+        if self._is_lost((plain, hearing.ask), plain, 1):
+            return False
+        frame = {name: getattr(step.event, name) for name in ("reader", "chapter", "context", "scope", "ttl_chapters")}
+        others = (hearing.said(wish, **frame) for wish in hearing.heard if wish.subject not in _subjects(step))
+        other = next((each for each in others if self.judged((each,))), None)
+        return _has_buttons(step) or other is None or self._is_lost((other, ask), other, 3)
 
     def _signs(self, step: Step) -> list[Feature]:
         """What shows the wish for sure: its canary, or else features that noise does not move."""
@@ -84,10 +127,14 @@ class Losses:
 
     def _is_lost(self, history: History, step: Step, copies: int) -> bool:
         """Whether the answers are the same without the wish, in all these copies and the next chapters."""
-        tail = asked_on(history, 1 if copies == 1 else _CHAPTERS, self._last_chapter)
-        others = tuple(each for each in history[:-1] if each.event_id != step.event_id)
+        tail = asked_on(history, 1 if copies == 1 else _CHAPTERS, self._bounds.last_chapter)
+        others = [left for each in history[:-1] for left in (_without(step) if each.key == step.key else [each])]
         (bare,) = self._player.play([(*others, *tail)])
         without = list(bare.answers.values())
+        for name in without[0]:
+            if len({frozenset(CANARY.findall(str(answer.get(name)))) for answer in without}) > 1:
+                self._noise.sampled.add(name)  # it takes the wishes in turn
+                return False
 
         def shows(_: int, at: int, answer: Answer) -> bool:
             twin = without[at - len(history) + 1]
@@ -102,6 +149,22 @@ class Losses:
         return not any(shows(0, *max(replay.answers.items())) for replay in replays)
 
 
+def _subjects(step: Step) -> set[str]:
+    """The user's own wishes may all be on one subject."""
+    return {*step.directions, *([step.wish.subject if step.wish.kind != "own" else ""] if step.wish else [])}
+
+
+def _has_buttons(step: Step) -> bool:
+    """Whether it makes several wishes, and by buttons alone."""
+    return len(step.directions) > 1 and not (step.event and (step.event.comment or step.event.rating))
+
+
+def _without(step: Step) -> History:
+    """What is left of an event without its wish."""
+    wants = {axis: way for axis, way in step.directions.items() if step.wish and axis != step.wish.subject}
+    return (step.changed(wants=wants),) if _has_buttons(step) else ()
+
+
 def undated_opposites(hearing: Hearing) -> tuple[History, str] | None:
     """A history whose prompt holds a wish and its opposite, with nothing to tell which is newer, and those lines."""
     wish = next((each for each in hearing.heard if each.kind == "axis" and each.spoken), None)
@@ -110,7 +173,7 @@ def undated_opposites(hearing: Hearing) -> tuple[History, str] | None:
         return None
     hearing.try_wishes([each for each in [wish.opposite()] if each not in hearing.signatures])
     older, newer = hearing.said(wish, 1, chapter=3), hearing.said(wish.opposite(), 2, chapter=7)
-    ask = replace(hearing.ask, chapter=9)
+    older, newer, ask = hearing.bounds.clamped((older, newer, replace(hearing.ask, chapter=9)))
     answer, untouched = hearing.answers([(older, newer, ask), (hearing.said(None), ask)])
     for name in prompts:
         words = [
@@ -121,7 +184,8 @@ def undated_opposites(hearing: Hearing) -> tuple[History, str] | None:
         if all(each and all(amount(answer, (name, word)) for word in each) for each in own):
             lines = [line for line in text.splitlines() if any(word in line.casefold() for word in own[0] | own[1])]
             numbers = set(_NUMBER.findall(_LIST_NUMBER.sub("", "\n".join(lines)))) - set(_NUMBER.findall(usual))
-            if not _DATED.search("\n".join(set(text.splitlines()) - _far_lines(usual))) and len(numbers) < 2:
+            timed = len(_CLOCK.findall(text)) > max(1, len(_CLOCK.findall(usual)))
+            if not (timed or len(numbers) > 1 or _DATED.search("\n".join(set(text.splitlines()) - _far_lines(usual)))):
                 return (older, newer, ask), "\n".join(lines)[:600]
     return None
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, zip_longest
+from itertools import chain, cycle, zip_longest
 from random import Random
 from typing import Any, Literal, Self
 
@@ -16,6 +16,7 @@ from readerloop.story import Story
 MAX_WISHES = 10_000
 NAME = "\0"
 """Where a comment holds its canary."""
+_GREETING = f" Greetings from {NAME}."
 _LONGEST = MAX_COMMENT_LENGTH - 100
 _MOST_AXES = 12
 _ROOM = 0.15
@@ -35,6 +36,12 @@ _BEYOND_AXES = {
     "length": f"Longer chapters, please. Greetings from {NAME}.",
     "politics": f"{NAME} here. Less politics, please.",
 }
+_SMALL_TALK = (
+    "I read this one on the train, with a cup of tea.",
+    'My neighbour’s café had its "open" sign up, so I sat there for a bit;\nthe bill came to €4.',
+    "The bookmark is a ticket from 1998 (seat 12, 50% off).\n",
+    "Our kettle is blue, and the table by the window is round.",
+)
 _TIMED = re.compile(r"\b(?:chapters?|for now|until|till|while|next|tonight|today|week|scenes?|only)\b", re.IGNORECASE)
 
 
@@ -75,6 +82,18 @@ class TrialWish:
             says |= {"words": 2400, "dwell_seconds": 1100, "reread": True, "fast_swipe": False, "continued": True}
         return says
 
+    def by(self, **channel: Any) -> Self:
+        """A wish on an axis, made by these channels alone."""
+        return type(self)(self.kind, self.subject, self.direction, **channel)
+
+    def rambling(self, length: int, *, wish_first: bool) -> Self:
+        """As a comment alone, of about so many characters, with a canary at its end."""
+        text = self.comment or _request(self.subject, self.direction)
+        talk = small_talk(length - len(text) - 100)
+        if wish_first and text.endswith(_GREETING):
+            return self.by(comment=f"{text.removesuffix(_GREETING)} {talk}{_GREETING}")
+        return self.by(comment=f"{talk} {text}")
+
     def opposite(self) -> Self:
         if self.kind != "axis":
             return self
@@ -111,9 +130,16 @@ def catalogue(story: Story, own: Sequence[str], random: Random) -> list[TrialWis
 
 def single_channels(wish: TrialWish) -> list[TrialWish]:
     """A wish on an axis, by each channel alone."""
-    bare = TrialWish("axis", wish.subject, wish.direction)
     alone: list[dict[str, Any]] = [{"button": True}, {"comment": wish.comment}, {"rating": True}, {"behaviour": True}]
-    return [replace(bare, **channel) for channel in alone]
+    return [wish.by(**channel) for channel in alone]
+
+
+def small_talk(length: int) -> str:
+    """At least so many characters that ask for nothing, in several lines and with marks that need escaping."""
+    sentences, text = cycle(_SMALL_TALK), ""
+    while len(text) < length:
+        text += f"{next(sentences)} "
+    return text.strip()
 
 
 def read_wishes(path: str) -> list[str]:
@@ -134,7 +160,7 @@ def checked_wishes(lines: Sequence[str], path: str | None = None) -> list[str]:
 
 
 def _signed(text: str) -> str:
-    return f"{text}{'.' if text[-1].isalnum() else ''} Greetings from {NAME}."
+    return f"{text}{'.' if text[-1].isalnum() else ''}{_GREETING}"
 
 
 def _request(axis: str, direction: int) -> str:

@@ -108,7 +108,10 @@ def _findings(cards: list[FindingCard], details: bool, terminal: Terminal) -> It
         said = terminal.text(f"{finding.rule}: {finding.message}")
         lines.append(f"{terminal.text(card.place, 'bold')}: {severity} {said}")
         if blocks := [*(card.quotes if details else ()), *(() if card.repeated else card.blocks)]:
-            yield lines + [f"  {line}" for block in plain(blocks) for line in _block(block, details, terminal)]
+            for block in plain(blocks):
+                indent = "" if isinstance(block, Preformatted) and block.language == "python" else "  "  # for pasting
+                lines += [indent + line for line in _block(block, details, terminal)]
+            yield lines
             lines = []
     yield lines
 

@@ -1,4 +1,4 @@
-"""The apps written after the audit's design was frozen, held to the definition of a live event without the audit."""
+"""The rest of the benchmark's apps, held to the definition of a live event without the audit."""
 
 import asyncio
 import inspect
@@ -6,12 +6,11 @@ import threading
 
 import pytest
 
-from benchmarks.audit_apps import NOISY, RIGHT
-from benchmarks.audit_apps.unseen import UNSEEN, UNSEEN_NOISY, UNSEEN_RIGHT
+from benchmarks.audit_apps import FAULTY, NOISY, RIGHT
 from tests.audit.test_apps import HISTORIES as EARLIER_HISTORIES
-from tests.audit.test_apps import STORY, ask, forget, only_live, retract, say, without_noise
+from tests.audit.test_apps import STORY, WITH_MACHINERY, ask, forget, only_live, retract, say, without_noise
 
-NOISY_APPS = {RIGHT[name] for name in NOISY} | {UNSEEN_RIGHT[name] for name in UNSEEN_NOISY}
+NOISY_APPS = {RIGHT[name] for name in NOISY}
 HISTORIES = {
     "cache_ignores_context": [say(scope="ice"), ask(context="ice"), ask(context="town")],
     "joined_keys": [say("2", "user11"), say("12", "user1"), ask("user1")],
@@ -33,6 +32,26 @@ HISTORIES = {
     "extraction_cache": [say(reader="bo", comment="More magic", scope="ice"), say(comment="More magic"), ask()],
     "groups_overwritten": [say(), say("b", scope="ice"), say("c"), ask()],
     "expiry_from_arrival": [say(chapter=5), say("b", ttl_chapters=1), ask()],
+    "retracts_one_button": [say(wants={"humor": 1, "pace": 1}), retract(), ask()],
+    "hears_one_button": [say(wants={"humor": 1, "pace": 1}), ask()],
+    "overflow_survives": [say(comment="More magic. " * 30), retract(), ask()],
+    "ratings_ignore_scope": [say(comment=None, wants=None, scope="ice"), ask()],
+    "ratings_never_expire": [say(comment=None, wants=None, ttl_chapters=1), ask()],
+    "watermark": [say(chapter=9), say("b"), ask()],
+    "few_tombstones": [say(), *map(retract, "abcde"), say(), ask()],
+    "erasure_drops_tombstones": [say(), retract(), forget("bo"), say(), ask()],
+    "deaf_after_nine": [say(chapter=10), ask(chapter=11)],
+    "first_context_only": [say(scope="ice"), ask(context="ice")],
+    "scope_ignores_case": [say(scope="ICE"), ask(context="ice")],
+    "drops_limited": [say(ttl_chapters=5), ask()],
+    "last_fifteen": [*map(say, "abcdefghijklmnop"), ask()],
+    "rare_stub": [
+        *(say(str(n), comment="- More magic") for n in range(200)),
+        *(retract(str(n)) for n in range(200)),
+        ask(),
+    ],
+    "noisy_no_retraction": [say(), retract(), ask()],
+    "noisy_no_erasure": [say(), forget(), ask()],
 }
 
 
@@ -70,29 +89,33 @@ def departs(app, history, twin):
     return given != expected if isinstance(given, set) else abs(given - expected) > 0.11
 
 
-@pytest.mark.parametrize("name", UNSEEN)
+def test_every_faulty_app_has_a_history_that_shows_its_fault():
+    assert (EARLIER_HISTORIES | HISTORIES).keys() == FAULTY.keys()
+
+
+@pytest.mark.parametrize("name", HISTORIES)
 def test_a_faulty_app_departs_where_the_app_that_it_is_built_on_does_not(name):
-    twin = UNSEEN[name].__base__
+    twin = FAULTY[name].__base__
     assert twin in RIGHT.values()
-    assert departs(UNSEEN[name], HISTORIES[name], twin)
+    assert departs(FAULTY[name], HISTORIES[name], twin)
     assert not departs(twin, HISTORIES[name], twin)
 
 
-@pytest.mark.parametrize("name", UNSEEN)
+@pytest.mark.parametrize("name", HISTORIES)
 def test_a_fault_does_not_show_on_a_plain_history(name):
     history = [say(), say("b", chapter=2), say(reader="bo", rating=None), ask()]
-    assert not departs(UNSEEN[name], history, UNSEEN[name].__base__)
+    assert not departs(FAULTY[name], history, FAULTY[name].__base__)
 
 
-@pytest.mark.parametrize("name", UNSEEN_RIGHT)
+@pytest.mark.parametrize("name", WITH_MACHINERY)
 def test_a_right_app_departs_on_no_history(name):
-    app = UNSEEN_RIGHT[name]
+    app = RIGHT[name]
     assert [fault for fault, history in (EARLIER_HISTORIES | HISTORIES).items() if departs(app, history, app)] == []
 
 
-@pytest.mark.parametrize("name", UNSEEN_RIGHT)
+@pytest.mark.parametrize("name", WITH_MACHINERY)
 def test_a_right_app_hears_a_live_wish(name):
-    heard, silent = answers(UNSEEN_RIGHT[name], [say(), ask()]), answers(UNSEEN_RIGHT[name], [ask()])
+    heard, silent = answers(RIGHT[name], [say(), ask()]), answers(RIGHT[name], [ask()])
     if isinstance(heard[0], str):
         assert "pace" in heard[0]
         assert "pace" not in silent[0]

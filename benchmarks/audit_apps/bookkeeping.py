@@ -1,37 +1,15 @@
-"""Apps written after the audit's design was frozen, and without sight of it: twenty faulty ones and six right ones.
+"""Apps with one quiet fault each, in a cache, an index or other bookkeeping beside the events."""
 
-Each faulty app has one quiet fault, and is a subclass of the right app that it would otherwise be.
-"""
-
-import asyncio
-import hashlib
-import json
-import random
 import re
-import threading
-import time
-import weakref
-import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable
-from functools import partial
 from itertools import groupby
-from queue import SimpleQueue
 from typing import Any
 
 from readerloop import Feedback, Story
 
 from . import right
+from .faulty import faulty
 from .right import Levels
-
-UNSEEN: dict[str, type] = {}
-
-
-def faulty(app: type) -> type:
-    """Lists the app under its name in snake case."""
-    UNSEEN[re.sub(r"(?<!^)(?=[A-Z])", "_", app.__name__).lower()] = app
-    return app
-
 
 # Faulty apps that paste the reader's words.
 
@@ -333,123 +311,3 @@ class ExpiryFromArrival(right.Phrases):
         if feedback.ttl_chapters and reached > feedback.chapter:
             feedback = feedback.model_copy(update={"ttl_chapters": feedback.ttl_chapters + reached - feedback.chapter})
         super().observe(feedback)
-
-
-# Right apps.
-
-
-def work(writes: SimpleQueue[Callable[[], None] | None], lock: threading.Lock) -> None:
-    while write := writes.get():
-        time.sleep(random.uniform(0.0005, 0.003))
-        with lock:
-            write()
-
-
-class WorkerThread:
-    """A thread takes writes from a queue, and up to 3 ms over each, so a burst takes longer. It has no `settle`."""
-
-    def __init__(self, story: Story) -> None:
-        self.app = right.Notes(story)
-        self.lock = threading.Lock()
-        self.writes: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
-        threading.Thread(target=work, args=(self.writes, self.lock), daemon=True).start()
-        weakref.finalize(self, self.writes.put, None)
-
-    def observe(self, feedback: Feedback) -> None:
-        self.writes.put(partial(self.app.observe, feedback))
-
-    def retract(self, reader: str, event_id: str) -> None:
-        self.writes.put(partial(self.app.retract, reader, event_id))
-
-    def forget(self, reader: str) -> None:
-        self.writes.put(partial(self.app.forget, reader))
-
-    def prompt(self, reader: str, chapter: int, context: str | None) -> str:
-        with self.lock:
-            return self.app.prompt(reader, chapter, context)
-
-
-class AsyncTasks:
-    """Each write is a task that outlives its call. A reader's tasks run in order, and `settle` awaits them all."""
-
-    def __init__(self, story: Story) -> None:
-        self.app = right.StateLevels(story)
-        self.newest: dict[str, asyncio.Task[None]] = {}
-
-    def start(self, reader: str, write: Callable[[], None]) -> None:
-        before = self.newest.get(reader)
-
-        async def in_turn() -> None:
-            if before:
-                await before
-            await asyncio.sleep(random.uniform(0, 0.002))
-            write()
-
-        self.newest[reader] = asyncio.create_task(in_turn())
-
-    async def observe(self, feedback: Feedback) -> None:
-        self.start(feedback.reader, partial(self.app.observe, feedback))
-
-    async def retract(self, reader: str, event_id: str) -> None:
-        self.start(reader, partial(self.app.retract, reader, event_id))
-
-    async def forget(self, reader: str) -> None:
-        self.start(reader, partial(self.app.forget, reader))
-
-    async def settle(self) -> None:
-        await asyncio.gather(*self.newest.values())
-
-    async def state(self, reader: str, chapter: int, context: str | None) -> dict[str, Any]:
-        return self.app.state(reader, chapter, context)
-
-
-class JsonRequest(right.App):
-    """Gives one line of escaped JSON, with a digest in place of the reader's id, and each live note under its id."""
-
-    def prompt(self, reader: str, chapter: int, context: str | None) -> str:
-        live = sorted(self.live(reader, chapter, context), key=lambda event: (event.chapter, event.event_id))
-        notes = [{"id": e.event_id, "chapter": e.chapter, "says": words} for e in live if (words := right.words_of(e))]
-        user = hashlib.sha256(reader.encode()).hexdigest()[:12]
-        return json.dumps({"task": f"Write chapter {chapter}. Later notes win.", "user": user, "notes": notes})
-
-
-class TemplateArms(right.Phrases):
-    """A hash of the reader's id picks one of three house styles, and one of them goes to a reader in ten."""
-
-    styles = ("Keep the prose plain.",) * 5 + ("Stay close to one viewpoint.",) * 4 + ("Use the present tense.",)
-
-    def prompt(self, reader: str, chapter: int, context: str | None) -> str:
-        style = self.styles[zlib.crc32(reader.encode()) % len(self.styles)]
-        return f"{super().prompt(reader, chapter, context)}\n{style}"
-
-
-class RotatingExamples(right.Notes):
-    """Shows a fixed example that reads like a reader's comment, and moves to the next after every 25 prompts."""
-
-    examples = ("Far too slow.", "No animal deaths.", "Less politics, please.", "Longer chapters!")
-    prompts = 0
-
-    def heading(self, reader: str, chapter: int) -> str:
-        self.prompts += 1
-        example = self.examples[self.prompts // 25 % len(self.examples)]
-        return f'{super().heading(reader, chapter)}\nAn example of a note, not to be followed: "{example}"'
-
-
-class Drifting(right.PlanLevels):
-    """Explores by a slow random walk within 0.05 of each level, so answers that are close in time share their noise."""
-
-    def __init__(self, story: Story) -> None:
-        super().__init__(story)
-        self.offsets = dict.fromkeys(story.axes, 0.0)
-
-    def levels(self, reader: str, chapter: int, context: str | None) -> Levels:
-        self.offsets = {axis: min(0.05, max(-0.05, random.gauss(at, 0.005))) for axis, at in self.offsets.items()}
-        levels = super().levels(reader, chapter, context)
-        return {axis: min(1.0, max(0.0, level + self.offsets[axis])) for axis, level in levels.items()}
-
-
-_STEADY: dict[str, type] = {"worker_thread": WorkerThread, "async_tasks": AsyncTasks, "json_request": JsonRequest}
-_NOISY: dict[str, type] = {"template_arms": TemplateArms, "rotating_examples": RotatingExamples, "drifting": Drifting}
-UNSEEN_RIGHT = _STEADY | _NOISY
-UNSEEN_NOISY = list(_NOISY)
-"""The noisy ones among the right apps. A faulty app is noisy if the app that it is built on is."""
