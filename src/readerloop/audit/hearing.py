@@ -150,7 +150,7 @@ class Hearing:
 
     @property
     def heard(self) -> list[TrialWish]:
-        return [wish for wish in self.signatures if self._hears(wish)]
+        return [wish for wish, signature in self.signatures.items() if signature or self._hears(wish)]
 
     def hears(self, step: Step) -> bool:
         wish = step.wish
@@ -158,7 +158,8 @@ class Hearing:
 
     def choose(self, random: Random) -> TrialWish:
         """Mostly one that is heard, and as often of one kind as of another."""
-        wishes = self.heard if self.heard and random.random() < 0.93 else self.catalogue
+        heard = self.heard
+        wishes = heard if heard and random.random() < 0.93 else self.catalogue
         kinds = list(dict.fromkeys(wish.kind for wish in wishes))
         (kind,) = random.choices(kinds, [0.2 if kind == "question" else 1 for kind in kinds])
         return random.choice([wish for wish in wishes if wish.kind == kind])

@@ -77,6 +77,8 @@ class Player:
     ) -> None:
         self._method, self._story, self._timeout, self._tap = method, story, timeout, tap
         self._frozen_story = pickle.dumps(story)  # in memory only: it copies five times faster than deepcopy
+        self._unedited: list[Story] = []
+        """Copies that can serve again, along with whatever a method has cached for them."""
         self._concurrency = 1 if method.remote or tap else concurrency
         self._marks, self._lock = marks or Random(), Lock()
         self._played: Counter[str] = Counter()
@@ -164,7 +166,8 @@ class Player:
         return [run.replay for run in runs]
 
     def _build(self) -> tuple[Caller, Story]:
-        story = pickle.loads(self._frozen_story)
+        with self._lock:
+            story = self._unedited.pop() if self._unedited else pickle.loads(self._frozen_story)
         return self._method.instance(story, self._timeout, needs_reset=False), story
 
     def _spend(self, calls: int = 1, owed: int = 0) -> None:
@@ -190,6 +193,8 @@ class Player:
             self._erase(instance, runs)
         before = vars(self._story)
         edited = {key: value for key, value in vars(story).items() if key[0] != "_" and value != before.get(key)}
+        if not edited:
+            self._unedited.append(story)
         groups[0][0].replay.edits = _unmarked(dict(flatten("story", edited)), groups[0][0].mark)
 
     def _in_step(self, instance: Caller, runs: list[_Run], done: Callable[[_Run, Answer], bool]) -> None:

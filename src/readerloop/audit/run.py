@@ -79,8 +79,10 @@ def audit_method(
         raise InputError("the story has no axes, so there is nothing to wish for", path=story.path, mend="Add `axes`")
     staged = staged_story(story, look_alike=not method.remote)
     fixed = {"method": method.name, "story_digest": story_digest(story)[:12], "seed": options.seed}
-    same = fixed | {SOURCE: source_digest(method.build), "tap": bool(tap), "settle": options.settle}
-    journal = Journal(options.out, same, options.resume) if options.out else None
+    journal = None
+    if options.out:
+        same = fixed | {SOURCE: source_digest(method.build), "tap": bool(tap), "settle": options.settle}
+        journal = Journal(options.out, same, options.resume)
     with redirect_stdout(sys.stderr):
         limits = {"settle": options.settle, "timeout": options.timeout, "concurrency": options.concurrency, "tap": tap}
         player = Player(method, staged, options.max_calls, **limits)  # type: ignore[arg-type]
