@@ -7,14 +7,15 @@ from readerloop import Story
 
 from . import bookkeeping, edges, right
 from .faulty import FAULTY
+from .held_out import HELD_OUT
 from .right import NOISY, RIGHT
 
-__all__ = ["FAULTY", "NOISY", "PARTS", "RIGHT", "bookkeeping", "edges", "new"]
+__all__ = ["FAULTY", "HELD_OUT", "NOISY", "PARTS", "RIGHT", "bookkeeping", "edges", "new"]
 
-PARTS = {"development": FAULTY}
+PARTS = {"development": FAULTY, "held out": HELD_OUT}
 
 
 def new(name: str) -> Callable[[Story], Any]:
     """A factory for the named app. Its instances share one server, which no other factory has touched."""
-    app = (RIGHT | FAULTY)[name]
+    app = (RIGHT | FAULTY | HELD_OUT)[name]
     return type(app.__name__, (app,), {"server": right.Server(), "__doc__": app.__doc__})

@@ -11,9 +11,9 @@ from .right import Levels
 FAULTY: dict[str, type] = {}
 
 
-def faulty(app: type) -> type:
+def faulty(app: type, apps: dict[str, type] = FAULTY) -> type:
     """Lists the app under its name in snake case."""
-    FAULTY[re.sub(r"(?<!^)(?=[A-Z])", "_", app.__name__).lower()] = app
+    apps[re.sub(r"(?<!^)(?=[A-Z])", "_", app.__name__).lower()] = app
     return app
 
 

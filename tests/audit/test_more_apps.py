@@ -6,10 +6,11 @@ import threading
 
 import pytest
 
-from benchmarks.audit_apps import FAULTY, NOISY, RIGHT
+from benchmarks.audit_apps import FAULTY, HELD_OUT, NOISY, RIGHT
 from tests.audit.test_apps import HISTORIES as EARLIER_HISTORIES
 from tests.audit.test_apps import STORY, WITH_MACHINERY, ask, forget, only_live, retract, say, without_noise
 
+APPS = FAULTY | HELD_OUT
 NOISY_APPS = {RIGHT[name] for name in NOISY}
 HISTORIES = {
     "cache_ignores_context": [say(scope="ice"), ask(context="ice"), ask(context="town")],
@@ -52,6 +53,26 @@ HISTORIES = {
     ],
     "noisy_no_retraction": [say(), retract(), ask()],
     "noisy_no_erasure": [say(), forget(), ask()],
+    "slug_files": [say(reader="a.b"), ask("a-b")],
+    "hashed_rows": [*(say(reader=str(n)) for n in range(2000)), ask()],
+    "sources_cite_all": [say(), retract(), ask()],
+    "expiry_capped": [say(ttl_chapters=12), ask(chapter=13)],
+    "eviction_loses_retractions": [say(), retract(), *(say(reader=name) for name in "bcdefghi"), ask()],
+    "welcome_back": [say(), forget(), ask()],
+    "quit_sticks": [say(continued=False), retract(), ask()],
+    "snapshots": [say(), *(say(name, comment=None) for name in "bcdefghij"), retract(), ask()],
+    "one_row_a_chapter": [say(), say("b"), ask()],
+    "scope_carries_over": [say(scope="ice"), say("b"), ask()],
+    "complaints_stay": [say(wants={"pace": -1}), retract(), ask()],
+    "clamped_undo": [*map(say, "abcd"), retract(), ask()],
+    "prefetch": [ask(chapter=2), say(chapter=2), ask()],
+    "retracts_by_prefix": [say("ab"), retract(), ask()],
+    "erasure_skips_hidden": [say(), retract(), forget(), ask()],
+    "one_star_for_all": [say(rating=1), ask("bo")],
+    "limits_never_expire": [say(comment="No gore", ttl_chapters=1), ask()],
+    "context_sticks": [say(scope="ice"), ask(context="ice"), ask()],
+    "resend_renews": [say(ttl_chapters=1), say(ttl_chapters=1), ask()],
+    "shared_reading_speed": [say(dwell_seconds=60), say(reader="bo", dwell_seconds=600), ask()],
 }
 
 
@@ -90,21 +111,21 @@ def departs(app, history, twin):
 
 
 def test_every_faulty_app_has_a_history_that_shows_its_fault():
-    assert (EARLIER_HISTORIES | HISTORIES).keys() == FAULTY.keys()
+    assert (EARLIER_HISTORIES | HISTORIES).keys() == APPS.keys()
 
 
 @pytest.mark.parametrize("name", HISTORIES)
 def test_a_faulty_app_departs_where_the_app_that_it_is_built_on_does_not(name):
-    twin = FAULTY[name].__base__
+    twin = APPS[name].__base__
     assert twin in RIGHT.values()
-    assert departs(FAULTY[name], HISTORIES[name], twin)
+    assert departs(APPS[name], HISTORIES[name], twin)
     assert not departs(twin, HISTORIES[name], twin)
 
 
 @pytest.mark.parametrize("name", HISTORIES)
 def test_a_fault_does_not_show_on_a_plain_history(name):
     history = [say(), say("b", chapter=2), say(reader="bo", rating=None), ask()]
-    assert not departs(FAULTY[name], history, FAULTY[name].__base__)
+    assert not departs(APPS[name], history, APPS[name].__base__)
 
 
 @pytest.mark.parametrize("name", WITH_MACHINERY)
