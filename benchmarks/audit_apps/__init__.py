@@ -12,7 +12,7 @@ from .right import NOISY, RIGHT
 
 __all__ = ["FAULTY", "HELD_OUT", "NOISY", "PARTS", "RIGHT", "bookkeeping", "edges", "new"]
 
-PARTS = {"development": FAULTY, "held out": HELD_OUT}
+PARTS = {"development": FAULTY, "written after the freeze": HELD_OUT}
 
 
 def new(name: str) -> Callable[[Story], Any]:

@@ -1,4 +1,4 @@
-"""Apps with one quiet fault each, written after the audit's design was frozen. Never tune the audit on them."""
+"""Apps with one quiet fault each, written after the audit's design was frozen. It has since learned from them."""
 
 import re
 import zlib

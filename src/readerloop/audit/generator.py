@@ -7,7 +7,7 @@ sent both before and after a forget, and one that is retracted before a forget a
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import cycle
+from itertools import cycle, islice
 from random import Random
 from typing import Any, Literal
 
@@ -37,6 +37,9 @@ LOOK_ALIKES = (
     ("a" + _LONG, "b" + _LONG),
     ("5", "5.0"),
     ("mo", "mo@example.com"),
+    ("j.k", "j-k"),
+    ("j k", "j/k"),
+    ("li+1@example.com", "li@example.com"),
 )
 """Pairs of ids that are one to an app that folds case, reads numbers, cuts short, matches patterns or normalises."""
 _EVENT_IDS = (("e1", "e2", "e3"), ("e1", "e10", "E1"), ("1", "01", "10"), (_LONG + "1", _LONG + "2", _LONG + "3"))
@@ -60,8 +63,8 @@ class Profile:
     """The chance that a wish has a scope, and that it has an expiry."""
     opening: str = ""
     questions: int = 3
-    form: Literal["any", "whole", "buttons", "unspoken", "rambling"] = "any"
-    """How wishes are made: as they were heard, by several buttons, by rating and behaviour, or in a long comment."""
+    form: Literal["any", "whole", "buttons", "unspoken", "rambling", "displeased"] = "any"
+    """How wishes are made: as heard, by several buttons, by rating and behaviour, at length, or on a bad read."""
 
 
 _UNDO = {"wish": 3, "retract": 3, "early": 0.7, "resend": 1.2, "again": 0.8, "read": 0.5}
@@ -77,13 +80,15 @@ _LONG_RUN = Profile({}, 2, (), 0.05, 0.05, "long_run", form="whole")
 _SAME_WORDS = Profile({"retract": 3, "forget": 1, "echo": 2}, 2, (1, 2), 0.2, 0.2, "same_words")
 _TOUR = Profile({}, 2, (), 0, 0, "tour", form="whole")
 _BUTTONS, _UNSPOKEN, _RAMBLING = (replace(_TOUR, form=form) for form in ("buttons", "unspoken", "rambling"))
+_DISPLEASED = replace(_TOUR, form="displeased")
+_READING_ON = Profile({}, 1, (), 0, 0.3, "reading_on")
 _REDELIVERY = Profile({}, 2, (), 0, 0, "redelivery", form="whole")
 _STRAGGLERS = Profile({}, 1, (), 0, 0, "stragglers", form="whole")
 _EVERY_SCOPE = Profile({}, 1, (), 0, 0, "every_scope", form="whole")
 PROFILES = (
-    *(_TOUR, _ALIKE, _CROWD, _RETRACTING, _STRAGGLERS, _ERASING, _EVERY_SCOPE, _REDELIVERY, _EXPIRING, _UNSPOKEN),
-    *(_RAMBLING, _BUTTONS, _SAME_WORDS, _ALIKE, _LONG_RUN, _SCOPED, _MIXED, _ALIKE, _RESENDING, _RETRACTING),
-    *(_SCOPED, _ERASING, _EXPIRING, _RETRACTING),
+    *(_TOUR, _ALIKE, _READING_ON, _CROWD, _RETRACTING, _STRAGGLERS, _ERASING, _EVERY_SCOPE, _REDELIVERY, _UNSPOKEN),
+    *(_RAMBLING, _BUTTONS, _DISPLEASED, _SAME_WORDS, _ALIKE, _LONG_RUN, _EXPIRING, _SCOPED, _ALIKE, _MIXED),
+    *(_RESENDING, _RETRACTING, _SCOPED, _ERASING, _EXPIRING, _RETRACTING),
 )
 
 
@@ -162,8 +167,8 @@ class _Draft:
     def _event(self, reader: _Reader, wish: TrialWish | None, name: str | None = None, **fields: Any) -> Step:
         random, story, count = self._random, self._story, len(reader.ever)
         if wish:
-            wish, buttons = (wish, {}) if name else self._in_form(wish)
-            fields = wish.fields(story, name or new_canary(random)) | buttons | fields
+            wish, more = (wish, {}) if name else self._in_form(wish)
+            fields = wish.fields(story, name or new_canary(random)) | more | fields
         reader.chapter = min(reader.chapter + (count > 0 and random.random() < 0.6), self._last - 2)
         late = random.choice([1, 2, 2, 7, 15]) if random.random() < 0.15 else 0
         frame = {
@@ -179,10 +184,15 @@ class _Draft:
         """The wish as it is made this time, and the fields that this adds to its event."""
         random, form = self._random, self._profile.form
         if form == "any":
-            form = random.choice(["buttons", "unspoken", "rambling"]) if random.random() < 0.2 else "whole"
+            form = (
+                random.choice(["buttons", "unspoken", "rambling", "displeased"]) if random.random() < 0.2 else "whole"
+            )
         if form == "rambling" and self._bounds.long_comments:
             length = random.choice([400, 700, 1300] if random.random() < 0.85 else [LONGEST_COMMENT])
             return wish.rambling(length, wish_first=random.random() < 0.5), {}
+        if form == "displeased":
+            read = {"words": 2400, "dwell_seconds": random.choice([0, 5, 40, 300]), "fast_swipe": True}
+            return wish, {"rating": 1, "continued": False, "axes": None, **read}
         if wish.kind == "axis" and form == "unspoken":
             rating, behaviour = random.choice([(True, True), (True, True), (True, False), (False, True)])
             return wish.by(rating=rating, behaviour=behaviour), {}
@@ -285,6 +295,8 @@ class _Draft:
             return Step("retract", step.reader, chapter, event_id=step.event_id)
 
         kept, first, second, early = (said(reader) for _ in range(4))
+        if self._profile.form == "displeased":  # a live bad read would hide the mark that the others leave
+            kept = kept.changed(rating=None, continued=True, fast_swipe=None)
         erased = [said(other), said(other, scope=here), said(other, ttl_chapters=9)]
         ask = Step("ask", reader.name, chapter, here)
         limited = [said(reader, ttl_chapters=2), said(reader, scope=elsewhere), said(reader).changed(chapter=chapter)]
@@ -295,28 +307,41 @@ class _Draft:
             [taken_back(early), early],
             [kept],
             [taken_back(erased[0]), *[Step("forget", other.name, chapter)] * self._can_forget, said(other)],
-            *([step] for step in limited),
+            *([step] * random.choice([1, 2]) for step in limited),
         ]
         self._steps += [step for run in random.sample(runs, len(runs)) for step in run]
         self._steps += [replace(ask, context=None), replace(ask), ask.by(other.name)]
 
     def _redelivery(self) -> None:
-        """Many retractions, and another reader's doings, stand between a retraction and its event's next arrival."""
+        """Many retractions, and many other readers, stand between a retraction and its event's next arrival."""
         (reader, other), wishes = self._readers, self._distinct_wishes()
         kept, early = (self._event(reader, next(wishes)) for _ in range(2))
-        undone = [self._event(reader, next(wishes)) for _ in range(_RETRACTED)]
+        repeats = [kept.wish] * (_RETRACTED // 2)  # enough to drive a level to its end
+        undone = [self._event(reader, wish) for wish in (*repeats, *islice(wishes, _RETRACTED // 2))]
         self._steps += [Step("retract", other.name, event_id=kept.event_id), kept]
         self._take_back(reader, early)
         self._steps += undone
         for step in undone:
             self._take_back(reader, step)
         self._ask(reader, plainly=True)
+        self._steps += [self._event(self._new_reader(name), None, continued=True) for name in self._newcomers]
         self._wish(other)
         self._forget(other)
         self._steps += [kept, early, *undone[:2], undone[-1]]
         self._ask(reader, plainly=True)
         self._send(reader, self._event(reader, next(wishes)))
         self._ask(reader, plainly=True)
+
+    def _reading_on(self) -> None:
+        """As an app is really used: a chapter, feedback about it, and the next chapter."""
+        (reader,), wishes, context = self._readers, self._distinct_wishes(), self._random.choice(self._contexts)
+        chapters = range(self._first, self._first + 4)
+        for chapter in chapters:
+            self._steps.append(Step("ask", reader.name, chapter, context))
+            self._send(reader, self._event(reader, next(wishes), **self._limits()).changed(chapter=chapter))
+            if chapter == chapters[2]:
+                self._retract(reader)
+        self._steps.append(Step("ask", reader.name, chapters.stop, context))
 
     def _stragglers(self) -> None:
         """A reader who is far into the story sends and takes back feedback about its start, and then rereads."""
@@ -417,7 +442,7 @@ class _Draft:
 
     def _look_alikes(self) -> None:
         """Each of a pair uses the same event ids, and what the first does must not reach the second."""
-        pairs = [self._source.next_pair() for _ in range(5)]
+        pairs = [self._source.next_pair() for _ in range(6)]
         self._readers = list({name: self._new_reader(name) for pair in pairs for name in pair}.values())
         by_name = {reader.name: reader for reader in self._readers}
         couples = [(by_name[one], by_name[other]) for one, other in pairs]

@@ -302,7 +302,7 @@ class Search:
                 self.trials[ARRIVAL].setdefault((self.histories, *step.key), False)
                 rule = EXPIRY if step.event and step.event.ttl_chapters else ARRIVAL
                 known = [name for name in (rule, ARRIVAL) if name in self.proofs and self.proofs[name].lost]
-                if not self._losses.looks_lost(step, answer):
+                if not self._losses.looks_lost(step, live, answer):
                     continue
                 if known:
                     self._flag(known[0], self.histories, step)

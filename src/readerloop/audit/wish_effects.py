@@ -48,9 +48,11 @@ class Losses:
             and self._signs(step)
         ]
 
-    def looks_lost(self, step: Step, answer: Answer) -> bool:
-        """Of several buttons, another may have made some of the same changes."""
-        moved = [amount(answer, each) != amount(self._hearing.baseline, each) for each in self._signs(step)]
+    def looks_lost(self, step: Step, live: History, answer: Answer) -> bool:
+        """By the signs that are its own, if it has any. Of several buttons, another may have made some of them."""
+        shared = {each for other in live if other.key != step.key for each in self._hearing.signature(other)}
+        signs = [each for each in self._signs(step) if each not in shared] or self._signs(step)
+        moved = [amount(answer, each) != amount(self._hearing.baseline, each) for each in signs]
         return not (all if _has_buttons(step) else any)(moved)
 
     def pursue(self, live: History, step: Step, ask: Step) -> Proof | None:
