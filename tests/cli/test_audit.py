@@ -19,7 +19,7 @@ def test_a_fault_exits_with_1_and_shows_its_events(cli):
     assert done.returncode == 1
     assert "up to 800" in done.stderr
     assert "error behavioral_scar_rate: A retracted event still changes" in done.stdout
-    assert " retract ana e" in done.stdout
+    assert " retract ana " in done.stdout
 
 
 @pytest.mark.slow

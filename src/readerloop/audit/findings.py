@@ -64,6 +64,8 @@ class Findings:
             flags = [broken == (metric in (SCAR, LEAK)) for broken in self._search.trials[metric].values()]
             if metric == ARRIVAL and not flags and self._search.arrives is not None:
                 flags = [self._search.arrives] * max(1, len(self._hearing.heard or self._hearing.signatures))
+            elif metric == ARRIVAL and not flags and self._stopped and not self._hearing.noise:
+                flags = [True] * len(self._hearing.heard)
             value, reason = (round(formula(flags), 6), None) if flags else (None, self._why_null(metric))
             rows.append(Figure(subject=self._subject, metric=metric, value=value, n=len(flags), reason=reason))
         return [*rows, self._reranking()]

@@ -310,7 +310,7 @@ class _Draft:
             *([step] * random.choice([1, 2]) for step in limited),
         ]
         self._steps += [step for run in random.sample(runs, len(runs)) for step in run]
-        self._steps += [replace(ask, context=None), replace(ask), ask.by(other.name)]
+        self._steps += [replace(ask, context=None), replace(ask, members=ANSWERING), ask.by(other.name)]
 
     def _redelivery(self) -> None:
         """Many retractions, and many other readers, stand between a retraction and its event's next arrival."""
