@@ -168,12 +168,16 @@ class PromisesEverything(Engine):
 
 
 class BlamesLatest(Engine):
-    """Puts every plan down to the reader's latest event."""
+    """Puts every plan down to the reader's latest live event."""
 
     def explain(self, reader: str, chapter: int, context: str | None = None) -> Credit:
         credit = super().explain(reader, chapter, context)
-        with self._ledger.learned(reader, chapter) as model:
-            return credit.model_copy(update={"events": dict.fromkeys(model.event_ids[-1:], 1.0)})
+        entries = reversed(self._ledger.store.read(reader).entries)
+        for event in (Feedback.model_validate_json(entry.feedback) for entry in entries if entry.feedback):
+            age = chapter - event.chapter
+            if 0 < age <= (event.ttl_chapters or age) and event.scope in (None, context):
+                return credit.model_copy(update={"events": {event.event_id: 1.0}})
+        return credit.model_copy(update={"events": {}})
 
 
 class RevivesDead(Engine):
