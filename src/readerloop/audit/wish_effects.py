@@ -17,6 +17,8 @@ _MOST_EVENTS = 30
 """Beyond so many live events, a method may fairly keep its prompt short."""
 _MOST_SAMPLED = 4
 _CHAPTERS = 8
+_CONTROLS = 3
+"""The times in a row that a wish must show alone, lest rare noise has passed for its effect."""
 _DATED = re.compile(
     r"\b(?:new(?:er|est)|old(?:er|est)|lat(?:er|est)|earli(?:er|est)|recent\w*|last|ago|now|previous\w*|chronolog\w+"
     r"|overrid\w+|supersed\w+|precedence|current\w*|former\w*|then|replac\w+|outdated)\b",
@@ -85,6 +87,9 @@ class Losses:
         at_first = replace(ask, reader=step.reader, chapter=step.chapter + 1)
         at_first = replace(at_first, context=(step.event and step.event.scope) or step.context)
         unheard = self._is_lost((step, at_first), step, 3)
+        control = (self._hearing.said(step.wish), self._hearing.ask) if unheard else (step, at_first)
+        if any(self._is_lost(control, control[0], 1) for _ in range(_CONTROLS)):
+            return None
         if (unheard and not self._is_deaf(step, at_first)) or not lost(history, 12 if self._noise else 2):
             return None
         waited = (*history[:-1], Step("wait", seconds=self._player.settle), history[-1])
@@ -106,13 +111,8 @@ class Losses:
         return [replace(step, wish=each) for each in buttons]
 
     def _is_deaf(self, step: Step, ask: Step) -> bool:
-        """Whether a wish that never shows is heard in its plainest setting, and another fares no better in this one.
-
-        The story may fairly overrule one wish in one place.
-        """
-        hearing, plain = self._hearing, self._hearing.said(step.wish)
-        if self._is_lost((plain, hearing.ask), plain, 1):
-            return False
+        """Whether another wish fares no better in this setting. A story may fairly overrule one wish in one place."""
+        hearing = self._hearing
         frame = {name: getattr(step.event, name) for name in ("reader", "chapter", "context", "scope", "ttl_chapters")}
         others = (hearing.said(wish, **frame) for wish in hearing.heard if wish.subject not in _subjects(step))
         other = next((each for each in others if self.judged((each,))), None)
