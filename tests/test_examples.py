@@ -44,7 +44,7 @@ def test_the_prompt_apps_own_test_passes_until_the_app_is_broken(tmp_path):
     done = own_tests(folder)
     assert done.returncode == 0, done.stdout
     app = folder / "prompt_app.py"
-    app.write_text(app.read_text().replace(".pop(key, None)", ".get(key)"))
+    app.write_text(app.read_text().replace("{})[key] = None", "{})"))
     done = own_tests(folder)
     assert done.returncode == 1
     assert "behavioral_scar_rate" in done.stdout

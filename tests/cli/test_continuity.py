@@ -104,12 +104,13 @@ def test_the_planner_s_guard_knows_the_facts_in_plain_canon(folder):
 
 
 @pytest.mark.slow
-def test_write_reports_on_the_new_chapter_and_keeps_it(cli, folder, fake_chat):
+def test_write_reports_on_the_new_chapter_and_holds_it_back(cli, folder, fake_chat):
     fake_chat.reply(BROKEN)
     options = ("--reader", "ana", "--chapter", "6", "--base-url", fake_chat.url, "--model", "m")
     done = cli("write", "--story", "story.yaml", *options, cwd=folder)
-    assert (done.returncode, done.stdout.strip()) == (0, BROKEN.strip())
+    assert (done.returncode, done.stdout) == (1, "")
     assert "acts-against-status" in done.stderr
+    assert [draft.read_text().strip() for draft in (folder / ".held").iterdir()] == [BROKEN.strip()]
 
 
 def test_acts_with_no_fact_to_hold_them_against_are_not_checked(folder):
