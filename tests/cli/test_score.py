@@ -38,8 +38,8 @@ def test_a_slip_in_a_requirement_is_refused_before_the_log_is_read(cli):
 def test_chapters_shortens_the_horizon_and_the_curve_starts_where_the_log_does(cli, tmp_path):
     (path := tmp_path / "log.csv").write_text("reader,chapter\nana,21\nana,22\nana,23\nbo,21\n")
     done = cli("score", path, "--chapters", "2", "--details")
-    assert "a horizon of 2 chapters" in done.stdout
-    assert ["arm", "21", "22"] in [line.split() for line in done.stdout.splitlines()]
+    assert "a horizon of 2 chapters" in " ".join(done.stdout.split())
+    assert ["subject", "21", "22"] in [line.split() for line in done.stdout.splitlines()]
     assert cli("score", path, "--chapters", "0").returncode == 2
 
 
