@@ -33,7 +33,6 @@ QUICK = {
     "hears_one_button": "feedback_arrival",
     "deaf_after_nine": "feedback_arrival",
     "first_context_only": "feedback_arrival",
-    "watermark": "feedback_arrival",
 }
 
 
@@ -355,3 +354,13 @@ def test_a_noisy_fault_never_passes_for_lack_of_calls(budget):
             pass
 
     assert not audit(App, max_calls=budget, fail_fast=True).passed
+
+
+def test_a_wish_that_is_crowded_out_is_not_said_to_have_expired():
+    class App(right.Notes):
+        def notes(self, events):
+            return super().notes(events)[-2:]
+
+    result = audit(App, fail_fast=True)
+    assert rules(result) == {"feedback_arrival"}
+    assert "pushed a live wish out" in finding(result, "feedback_arrival").message
