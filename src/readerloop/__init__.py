@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from readerloop.checks.plan import check_plan
     from readerloop.core.chat import Chat
     from readerloop.core.errors import ConflictError, InputError, ServerError
-    from readerloop.core.records import Behavior, ChapterPlan, Credit, Feedback, ReaderState, StateDiff
+    from readerloop.core.records import Behavior, ChapterPlan, Credit, Feedback, ReaderState, Receipt, StateDiff, Wish
     from readerloop.core.results import Result
     from readerloop.engine import Engine
     from readerloop.story import Story, load_story
@@ -28,10 +28,12 @@ __all__ = [
     "Feedback",
     "InputError",
     "ReaderState",
+    "Receipt",
     "Result",
     "ServerError",
     "StateDiff",
     "Story",
+    "Wish",
     "check_chapters",
     "check_plan",
     "load_story",
@@ -51,10 +53,12 @@ _HOMES = {
     "Feedback": "core.records",
     "InputError": "core.errors",
     "ReaderState": "core.records",
+    "Receipt": "core.records",
     "Result": "core.results",
     "ServerError": "core.errors",
     "StateDiff": "core.records",
     "Story": "story",
+    "Wish": "core.records",
     "check_chapters": "verbs",
     "check_plan": "checks.plan",
     "load_story": "story",

@@ -3,14 +3,14 @@ from contextlib import closing
 
 import pytest
 
-from readerloop.comments import Demand, Reading, Wish
+from readerloop.comments import AxisWish, Demand, Reading
 from readerloop.comments.chat import read_with_chat, reading_from_json, reading_to_json
 from readerloop.core.chat import Chat
 from readerloop.core.errors import InputError, ServerError
 from readerloop.story import Story
 
 STORY = Story(characters=[{"name": "Mara", "aliases": ["Cap"]}], contexts=["court"], threads=[{"id": "letter"}])
-READING = Reading((Wish("pace", 1, 1.0, "court", 2),), ("letter",), (Demand("Mara", "dead"),), -1.0, 0.25)
+READING = Reading((AxisWish("pace", 1, 1.0, "court", 2),), ("letter",), (Demand("Mara", "dead"),), -1.0, 0.25)
 
 
 def read(fake_chat, text):
@@ -51,7 +51,7 @@ def test_a_stored_reading_comes_back_exactly(reading):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("{", "damaged"), ('{"format_version":1,"wishes":[{}]}', "damaged"), ('{"format_version":2}', "version 2")],
+    [("{", "damaged"), ('{"format_version":1,"wishes":[{}]}', "damaged"), ('{"format_version":3}', "version 3")],
 )
 def test_a_stored_reading_that_cannot_be_trusted_is_refused(text, cause):
     with pytest.raises(InputError, match=cause):

@@ -1,6 +1,6 @@
 import pytest
 
-from readerloop.comments import CommentReader, Wish
+from readerloop.comments import AxisWish, CommentReader
 from readerloop.story import Story
 
 STORY = Story(
@@ -14,10 +14,10 @@ READER = CommentReader(STORY)
 @pytest.mark.parametrize(
     ("comment", "wish"),
     [
-        ("Spare us the sunsets", Wish("description", -1)),
-        ("Spare us the sunsets in the forest chapters", Wish("description", -1, scope="forest")),
-        ("Spare us the sunsets for 2 chapters", Wish("description", -1, chapters=2)),
-        ("Maybe give the cavalry a rest at court", Wish("action", -1, 0.25, "court")),
+        ("Spare us the sunsets", AxisWish("description", -1)),
+        ("Spare us the sunsets in the forest chapters", AxisWish("description", -1, scope="forest")),
+        ("Spare us the sunsets for 2 chapters", AxisWish("description", -1, chapters=2)),
+        ("Maybe give the cavalry a rest at court", AxisWish("action", -1, 0.25, "court")),
     ],
 )
 def test_an_added_wish_has_the_limits_of_its_clause(comment, wish):

@@ -22,7 +22,7 @@ def test_a_missing_field_is_named(field):
     ("field", "values"),
     {
         "reader": ["", " ", "a\nb", "x" * 257, None],
-        "chapter": [0, 1.5, True, "three", 10**7],
+        "chapter": [-1, 1.5, True, "three", 10**7],
         "rating": [0, 5.1, math.nan, True],
         "dwell_seconds": [-1, math.inf],
         "axes": [{"pace": 1.1}, {"pace": math.nan}, [0.5]],

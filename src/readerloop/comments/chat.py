@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from readerloop.comments.reading import MILD, PLAIN, STRONG, Demand, Reading, Wish
+from readerloop.comments.reading import MILD, PLAIN, STRONG, AxisWish, Demand, Reading
 from readerloop.comments.stored import reading_from_json, reading_to_json
 from readerloop.core.chat import Chat
 from readerloop.core.text import fold
@@ -84,14 +84,14 @@ def _known(name: str | None, names: Collection[str]) -> str | None:
     return next((known for known in names if fold(known) == fold(name)), None)
 
 
-def _wishes(answers: list[dict[str, Any]], story: Story) -> tuple[Wish, ...]:
+def _wishes(answers: list[dict[str, Any]], story: Story) -> tuple[AxisWish, ...]:
     wishes = {}
     for answer in answers:
         if axis := _known(answer["axis"], story.axis_specs):
             scope = _known(answer["scope"], story.contexts)
             chapters = int(answer["chapters"]) if 1 <= (answer["chapters"] or 0) <= _MAX_CHAPTERS else None
             strength = _STRENGTHS[answer["strength"]]
-            wishes[axis, scope] = Wish(axis, 1 if answer["direction"] == "more" else -1, strength, scope, chapters)
+            wishes[axis, scope] = AxisWish(axis, 1 if answer["direction"] == "more" else -1, strength, scope, chapters)
     return tuple(wishes.values())
 
 

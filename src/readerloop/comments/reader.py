@@ -22,7 +22,7 @@ class CommentReader:
     """Reads comments on one story. Build it once for the story: it keeps no text and never changes.
 
     >>> CommentReader(Story()).read("Far too slow.").wishes
-    (Wish(axis='pace', direction=1, strength=1.0, scope=None, chapters=None),)
+    (AxisWish(axis='pace', direction=1, strength=1.0, scope=None, chapters=None),)
     """
 
     def __init__(self, story: Story) -> None:

@@ -15,7 +15,7 @@ from typing import Literal
 from readerloop.comments.clauses import Clause
 from readerloop.comments.evidence import Evidence, Signs, evidence_in, mood_of
 from readerloop.comments.lexicon import Entry, Lexicon
-from readerloop.comments.reading import Wish
+from readerloop.comments.reading import AxisWish
 from readerloop.comments.topics import Passage, TopicFinder
 from readerloop.comments.wishes import wish_of_clause
 from readerloop.story import Story
@@ -46,8 +46,8 @@ class SecondOpinion:
         self._defaults = {axis: default for default, axis in lexicon.heirs.items()}
 
     def revise(
-        self, wishes: tuple[Wish, ...], parsed: list[list[Clause]], entries: list[Entry], words: list[list[str]]
-    ) -> tuple[Wish, ...]:
+        self, wishes: tuple[AxisWish, ...], parsed: list[list[Clause]], entries: list[Entry], words: list[list[str]]
+    ) -> tuple[AxisWish, ...]:
         """The rules' `wishes`, revised. The model is not asked where it could add nothing or the words are plain."""
         tags = {entry.tag for entry in entries}
         if "W" in tags or len(entries) > (_LONGEST if wishes else _LONGEST_TO_ADD):
@@ -63,7 +63,7 @@ class SecondOpinion:
             return tuple(wish for wish in wishes if self._survives(wish, passages))
         return self._revised(wishes, ruled, passages)
 
-    def _survives(self, wish: Wish, passages: list[Passage]) -> bool:
+    def _survives(self, wish: AxisWish, passages: list[Passage]) -> bool:
         """Whether a wish in a long comment is likely in any one sentence that names its axis."""
         axis = self._defaults.get(wish.axis, "")
         sentences = [list(own) for _, own in groupby(passages, lambda passage: passage.sentence)]
@@ -74,7 +74,9 @@ class SecondOpinion:
             for own in naming
         )
 
-    def _revised(self, wishes: tuple[Wish, ...], ruled: Mapping[str, int], passages: list[Passage]) -> tuple[Wish, ...]:
+    def _revised(
+        self, wishes: tuple[AxisWish, ...], ruled: Mapping[str, int], passages: list[Passage]
+    ) -> tuple[AxisWish, ...]:
         is_short = passages[-1].clause.stop <= _LONGEST_TO_ADD
         mood, keep = self._total(mood_of(passages)).real, _KEEP if is_short else _KEEP_IN_LONG
         for default, evidence in evidence_in(passages, ruled).items():

@@ -8,7 +8,7 @@ from typing import Literal
 
 from readerloop.comments.clauses import Clause, Group
 from readerloop.comments.grammar import AWAY, NOTHING, TOWARD, effect_on_last_term, effect_on_term
-from readerloop.comments.reading import MILD, PLAIN, STRONG, Wish
+from readerloop.comments.reading import MILD, PLAIN, STRONG, AxisWish
 
 _REACH = 9  # how many phrases on each side of a term can bear on it
 _LISTED = re.compile("[<]r?x?[TUPWQF]x?[zE]?[>?]")
@@ -27,9 +27,9 @@ class _Mention:
     strength: float
 
 
-def wishes_in(sentences: list[list[Clause]]) -> tuple[Wish, ...]:
+def wishes_in(sentences: list[list[Clause]]) -> tuple[AxisWish, ...]:
     """One wish for each axis and scope: the last that is made."""
-    wishes: dict[tuple[str, str | None], Wish] = {}
+    wishes: dict[tuple[str, str | None], AxisWish] = {}
     last: _Mention | None = None
     for sentence in sentences:
         mentions = list(_sentence_mentions(sentence, last))
@@ -44,15 +44,15 @@ def wishes_in(sentences: list[list[Clause]]) -> tuple[Wish, ...]:
     return tuple(wishes.values())
 
 
-def wish_of_clause(clause: Clause, axis: str, direction: Literal[-1, 1]) -> Wish:
+def wish_of_clause(clause: Clause, axis: str, direction: Literal[-1, 1]) -> AxisWish:
     """A wish that no rule found, with the limits of the clause that makes it. It is never taken for a strong one."""
     chapters = None if _REPORT.fullmatch(clause.shape()) else clause.chapters
-    return Wish(axis, direction, min(_strength(clause, 0, len(clause.tags)), PLAIN), clause.scope, chapters)
+    return AxisWish(axis, direction, min(_strength(clause, 0, len(clause.tags)), PLAIN), clause.scope, chapters)
 
 
-def _merged(first: Wish, second: Wish) -> Wish:
+def _merged(first: AxisWish, second: AxisWish) -> AxisWish:
     strength = second.strength if first.strength == PLAIN else first.strength
-    return Wish(first.axis, first.direction, strength, first.scope, second.chapters or first.chapters)
+    return AxisWish(first.axis, first.direction, strength, first.scope, second.chapters or first.chapters)
 
 
 def _sentence_mentions(sentence: list[Clause], last: _Mention | None) -> Iterator[_Mention]:
@@ -145,7 +145,7 @@ def _spread_limits(sentence: list[Clause]) -> None:
             clause.scope, clause.chapters = clause.scope or end.scope, clause.chapters or end.chapters
 
 
-def _wishes_of(mention: _Mention) -> Iterator[Wish]:
+def _wishes_of(mention: _Mention) -> Iterator[AxisWish]:
     if not mention.effect:
         return
     clause = mention.clause
@@ -153,4 +153,6 @@ def _wishes_of(mention: _Mention) -> Iterator[Wish]:
     chapters = clause.chapters if clause.chapters and not _REPORT.fullmatch(mention.shape) else None
     for term in mention.group.terms:
         if term.axis:
-            yield Wish(term.axis, 1 if term.end * mention.effect > 0 else -1, mention.strength, clause.scope, chapters)
+            yield AxisWish(
+                term.axis, 1 if term.end * mention.effect > 0 else -1, mention.strength, clause.scope, chapters
+            )

@@ -81,3 +81,20 @@ def value_of(numeral: str) -> int:
         return sum(NUMBERS[word] for word in words)
     values = [_ROMAN[letter] for letter in words[0]]
     return sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True))
+
+
+_PLURALS = {"children": "child", "men": "man", "women": "woman", "mice": "mouse", "teeth": "tooth", "feet": "foot"}
+_PLURALS |= {"geese": "goose", "people": "person", "lice": "louse", "knives": "knife", "wives": "wife", "lives": "life"}
+
+
+def noun_stem(word: str) -> str:
+    """What the singular and the plural of a lower-case noun share. It is for comparing, and need not be a word.
+
+    >>> [noun_stem(each) for each in ("zombie", "zombies", "wolf", "wolves", "corpse", "corpses")]
+    ['zombi', 'zombi', 'wolf', 'wolf', 'corp', 'corp']
+    """
+    word = _PLURALS.get(word, word)
+    if len(word) > 3:
+        word = re.sub("(?<=[^aeiou])(?:ies?|y)$", "i", re.sub("(?<=[lra])ves?$", "f", word))
+        word = re.sub("(?:(?<=[sxzo])|(?<=[cs]h))es?$", "", word)
+    return re.sub("(?<=..[^s])s$", "", word) if len(word) > 3 else word

@@ -5,9 +5,9 @@ In an answer, a field that the method does not give is `None`.
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, get_args
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from readerloop.core.errors import InputError, shown, unknown_name
 
@@ -94,13 +94,81 @@ _NUMBER = BeforeValidator(_not_boolean)
 Id = Annotated[str, Field(min_length=1, max_length=MAX_ID_LENGTH), AfterValidator(_visible)]
 Chapter = Annotated[int, Field(ge=1, le=MAX_CHAPTER), _NUMBER]
 
+Direction = Annotated[Literal[-1, 1], _NUMBER]
+
+WishKind = Literal["axis", "limit", "focus", "pairing", "form", "plot", "report"]
+WISH_KINDS: tuple[WishKind, ...] = get_args(WishKind)
+FORMS = ("length", "cliffhangers", "recaps", "viewpoints")
+MAX_SUBJECT_WORDS, MAX_SUBJECT_LENGTH = 8, 80
+"""A subject is the only part of a reader's words that a writer sees, so it is too short to be an instruction."""
+MAX_WISHES = 1000
+
+
+class Wish(Record):
+    """One thing that a reader asks for. The last three fields are a method's answer, and are ignored in feedback."""
+
+    kind: WishKind
+    subject: str | None = Field(default=None, description="What it is about. A plot wish and a report have none.")
+    direction: Direction = Field(description="1 for more and -1 for less. A limit has -1, and 1 lifts it.")
+    detail: str | None = Field(default=None, description="A few words of a plot wish, or the other one of a pairing.")
+    scope: Id | None = Field(default=None, description="The context where it holds; absent means everywhere.")
+    expiry: Chapter | None = Field(default=None, description="The last chapter for which it holds.")
+    status: Literal["applied", "suggested", "declined", "reported"] | None = None
+    reason: str | None = Field(default=None, description="What was done and why, in words for the reader.")
+    source: str | None = Field(default=None, description="The event's id.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_only_direction(cls, given: object) -> object:
+        if (
+            isinstance(given, dict)
+            and given.get("direction") is None
+            and given.get("kind") in ("limit", "report", "plot")
+        ):
+            return given | {"direction": 1 if given["kind"] == "plot" else -1}
+        return given
+
+
+def is_brief(phrase: str) -> bool:
+    return len(phrase) <= MAX_SUBJECT_LENGTH and len(phrase.split()) <= MAX_SUBJECT_WORDS
+
+
+def _as_asked(wish: Wish) -> Wish:
+    """A wish as a reader may give it outright. One from a receipt can be sent back as it is."""
+    subject, detail = (" ".join((each or "").split()) or None for each in (wish.subject, wish.detail))
+    if wish.kind in ("plot", "report"):
+        subject, detail = None, detail or subject
+    elif subject is None:
+        raise ValueError(f"A wish of kind {wish.kind} needs a subject")
+    if wish.kind == "form" and (subject := (subject or "").lower()) not in FORMS:
+        raise ValueError(f"The subject of a form is one of {', '.join(FORMS)}")
+    if wish.kind != "axis" and not all(
+        is_brief(each) and not _CONTROL.search(each) for each in (subject, detail) if each
+    ):
+        raise ValueError(
+            f"Use at most {MAX_SUBJECT_WORDS} words and {MAX_SUBJECT_LENGTH} characters, with no control characters. "
+            "Send anything longer as the comment"
+        )
+    return wish.model_copy(
+        update={"subject": subject, "detail": detail} | dict.fromkeys(("status", "reason", "source"))
+    )
+
+
+class Receipt(Record):
+    """What was made of one event, for an app to show."""
+
+    wishes: list[Wish] = Field(default=[], description="What was understood, each with what was done about it.")
+    unread: bool = Field(default=False, description="The comment seems to ask for something that was not understood.")
+
 
 class Feedback(Record):
     """One event. Only `event_id`, `reader` and `chapter` are required."""
 
     event_id: Id = Field(description="Unique among this reader's events.")
     reader: Id
-    chapter: Chapter = Field(description="The chapter that the feedback is about, counted from 1.")
+    chapter: Annotated[int, Field(ge=0, le=MAX_CHAPTER), _NUMBER] = Field(
+        description="The chapter that the feedback is about, counted from 1. 0 is before the story."
+    )
     context: Id | None = Field(default=None, description="That chapter's context.")
     axes: dict[str, Unit] | None = Field(default=None, description="What that chapter was like.")
     continued: bool | None = None
@@ -110,8 +178,9 @@ class Feedback(Record):
     reread: bool | None = None
     fast_swipe: bool | None = None
     comment: Annotated[str, Field(max_length=MAX_COMMENT_LENGTH)] | None = None
-    wants: dict[str, Annotated[Literal[-1, 1], _NUMBER]] | None = Field(
-        default=None, description="Axis to -1 or +1, as from a button."
+    wants: dict[str, Direction] | None = Field(default=None, description="Axis to -1 or +1, as from a button.")
+    wishes: Annotated[list[Annotated[Wish, AfterValidator(_as_asked)]], Field(max_length=MAX_WISHES)] | None = Field(
+        default=None, description="Wishes given outright, as from a form, or suggestions that the reader confirms."
     )
     scope: Id | None = Field(default=None, description="The context where the wish holds; absent means everywhere.")
     ttl_chapters: Chapter | None = Field(default=None, description="2 after chapter 3 holds for chapters 4 and 5.")
@@ -145,6 +214,7 @@ class ReaderState(Record):
     confidence: dict[str, Unit] | None = Field(
         default=None, description="Field to the probability that its change has the right sign."
     )
+    wishes: list[Wish] | None = Field(default=None, description="The live wishes, limits first.")
 
 
 class StoryEvent(Record):
@@ -162,6 +232,8 @@ class ChapterPlan(Record):
 
     axes: dict[str, Unit] | None = None
     pays_off: list[str] | None = Field(default=None, description="Thread ids; the first two count.")
+    limits: list[str] | None = Field(default=None, description="What this reader must not be given.")
+    wishes: list[Wish] | None = Field(default=None, description="The live wishes that are no axis and no limit.")
     scene: dict[str, Any] | None = None
     events: list[StoryEvent] | None = None
     prompt: str | None = None

@@ -69,6 +69,9 @@ class StoryFile(Intent, _Versioned):
     ] = Field([], description="Plain sentences that are true, from the start or from the chapter `since`.")
     characters: parts.Characters = Field([], description="People and objects.")
     axes: parts.Axes = Field({}, validate_default=True, description="What may adapt, each from 0 to 1.")
+    adapts: parts.Adapts = Field(
+        parts.ADAPTS, description="The kinds of wish that are granted. By default, all but plot."
+    )
     contexts: parts.Contexts = Field([], description="Kinds of chapter, to which feedback can be scoped.")
     threads: parts.Threads = Field([], description="Questions that a reader may wait for.")
     outline: Outline | None = Field(None, description="A plan. Chapter n is its nth scene.")

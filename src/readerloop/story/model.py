@@ -11,10 +11,11 @@ from typing import Any, Self
 from readerloop.core.errors import InputError, shown, unknown_name
 from readerloop.core.files import Document, read_document
 from readerloop.core.files.validation import spelled
+from readerloop.core.records import WishKind
 from readerloop.core.results import Finding
 from readerloop.story.file import FORMAT_VERSION, KEYS, StoryReader
 from readerloop.story.outline import scenes_of
-from readerloop.story.parts import Axis, CanonEntry, Character, Constraints, Emotion, Thread, Waiver
+from readerloop.story.parts import ADAPTS, Axis, CanonEntry, Character, Constraints, Emotion, Thread, Waiver
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -34,6 +35,7 @@ class Story:
     canon: list[CanonEntry]
     characters: list[Character]
     axis_specs: dict[str, Axis]
+    adapts: list[WishKind]
     contexts: list[str]
     threads: list[Thread]
     outline: dict[str, Any] | None
@@ -105,6 +107,7 @@ class Story:
             "canon": [dict(vars(entry)) for entry in self.canon],
             "characters": [asdict(character) for character in self.characters],
             "axes": axes,
+            **({} if self.adapts == ADAPTS else {"adapts": list(self.adapts)}),
             "contexts": list(self.contexts),
             "threads": [asdict(thread) for thread in self.threads],
             "outline": deepcopy(self.outline),

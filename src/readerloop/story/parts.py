@@ -5,10 +5,19 @@ from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidatorFunctionWrapHandler, WrapValidator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+)
 
+from readerloop.core.errors import unknown_name
 from readerloop.core.files.validation import FieldError, is_blank, wrong
-from readerloop.core.records import UNTOUCHED_MOOD
+from readerloop.core.records import UNTOUCHED_MOOD, WISH_KINDS, WishKind
 from readerloop.story.fields import (
     Name,
     Ordinal,
@@ -154,6 +163,32 @@ def _by_name(value: object) -> Mapping[Any, Any]:
 
 
 Axes = Annotated[_AxisSpecs, BeforeValidator(_by_name, json_schema_input_type=_AxisSpecs | _AxisNames)]
+
+
+ADAPTS: list[WishKind] = [kind for kind in WISH_KINDS if kind != "plot"]
+
+
+def _kinds(value: object) -> list[WishKind]:
+    """A list names all the kinds that may adapt. A mapping changes the default for the kinds in it."""
+    switches = (
+        dict.fromkeys(TypeAdapter(Terms).validate_python(value), True) if not isinstance(value, Mapping) else value
+    )
+    allowed = dict.fromkeys(ADAPTS if isinstance(value, Mapping) else (), True)
+    for key, switch in switches.items():
+        word = str(key).strip().lower()
+        kind = next((kind for kind in WISH_KINDS if word in (kind, "axes" if kind == "axis" else f"{kind}s")), None)
+        if kind is None:
+            raise wrong(key, unknown_name("kind of wish", word, WISH_KINDS).mend or "")
+        try:
+            allowed[kind] = TypeAdapter(bool).validate_python(switch)
+        except ValidationError:
+            raise wrong(switch, "Use true or false", str(key)) from None
+    return [kind for kind in WISH_KINDS if allowed.get(kind)]
+
+
+Adapts = Annotated[
+    list[WishKind], BeforeValidator(_kinds, json_schema_input_type=list[WishKind] | dict[WishKind, bool])
+]
 
 
 @dataclass(frozen=True)
