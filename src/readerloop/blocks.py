@@ -59,6 +59,8 @@ class Layout:
         self.default: Floats = np.array([[spec.default] for spec in specs], np.float32)
         self.lowest: Floats = np.array([[spec.min] for spec in specs], np.float32)
         self.highest: Floats = np.array([[spec.max] for spec in specs], np.float32)
+        if "axis" not in story.adapts:
+            self.lowest = self.highest = self.default
         self._opening_chapters = tuple(thread.opens for thread in story.threads)
         self.opens: Ints = np.array(self._opening_chapters, np.int32)
 

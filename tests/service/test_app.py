@@ -186,7 +186,7 @@ def test_the_openapi_document_matches_the_replies(server):
         operation = document["paths"][member.path]["post"]
         example = {"event_id": "e", "reader": "ana", "chapter": 1}
         reply = server.call(
-            member.name, **{key: example[key] for key in schema_of(operation["requestBody"])["required"]}
+            member.name, **{key: example[key] for key in schema_of(operation["requestBody"]).get("required", ())}
         )
         assert set(operation["responses"]) >= {"200", "403", "413", "422", "503"}
         if schema := schema_of(operation["responses"]["200"]):

@@ -60,7 +60,7 @@ def test_a_locked_file_holds_up_only_writes(serve, story_file):
         assert not any(write.done() for write in writes)
         assert next(as_completed(writes)).result().status_code == 503
         other.rollback()
-    assert server.call("observe", **EVENT) == {}
+    assert "wishes" in server.call("observe", **EVENT)
 
 
 @pytest.mark.slow

@@ -14,7 +14,9 @@ def server(serve_for_module, story_file):
 
 
 def tell(server, reader, event_id, chapter=1, **fields):
-    assert server.call("observe", reader=reader, event_id=event_id, chapter=chapter, **fields) == {}
+    receipt = server.call("observe", reader=reader, event_id=event_id, chapter=chapter, **fields)
+    assert list(receipt) == ["wishes", "unread"]
+    return receipt
 
 
 def seen(server, reader, chapter=5):

@@ -13,12 +13,14 @@ from readerloop.cli.compare import compare
 from readerloop.cli.continuity import continuity
 from readerloop.cli.explain import explain
 from readerloop.cli.fit import fit
+from readerloop.cli.inbox import inbox
 from readerloop.cli.init import init
 from readerloop.cli.output import COULD_NOT_RUN, cause_of, complain, with_format
 from readerloop.cli.report import report
 from readerloop.cli.schema import schema
 from readerloop.cli.score import score
 from readerloop.cli.serve import serve
+from readerloop.cli.wishes import wishes
 from readerloop.cli.write import write
 
 app = typer.Typer(
@@ -28,7 +30,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for verb in (init, bench, audit, check, continuity, score, fit, compare, report, explain, schema, serve, write):
+_JUDGING = (bench, audit, check, continuity, score, fit, compare)
+for verb in (init, *_JUDGING, report, explain, schema, serve, write, wishes, inbox):
     app.command()(with_format(verb))
 
 

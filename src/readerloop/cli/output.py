@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
-from readerloop.core.errors import InputError, ServerError
+from readerloop.core.errors import InputError, ServerError, unknown_name
 from readerloop.core.text import printable
 from readerloop.report.formats import FORMATS, writer
 from readerloop.report.views import view_of
@@ -24,9 +24,19 @@ COULD_NOT_RUN = 2
 FormatOption = Annotated[
     str, typer.Option("--format", metavar="|".join(FORMATS), parser=str.lower, help="How to print the result.")
 ]
+ListingOption = Annotated[
+    str, typer.Option("--format", metavar="text|json", parser=str.lower, help="How to print them.")
+]
 DetailsOption = Annotated[bool, typer.Option("--details", help="Print all that a summary leaves out.")]
 OutOption = Annotated[Path | None, typer.Option("--out", metavar="RUN", help="A folder to save result.json in.")]
 ForceOption = Annotated[bool, typer.Option("--force", help="Replace an output file that this command did not make.")]
+
+
+def is_json(listing: str) -> bool:
+    """For a command that lists and judges nothing, and so has no report to draw."""
+    if listing not in ("text", "json"):
+        raise unknown_name("format", listing, ("text", "json"))
+    return listing == "json"
 
 
 def complain(message: str) -> None:

@@ -98,3 +98,7 @@ def noun_stem(word: str) -> str:
         word = re.sub("(?<=[^aeiou])(?:ies?|y)$", "i", re.sub("(?<=[lra])ves?$", "f", word))
         word = re.sub("(?:(?<=[sxzo])|(?<=[cs]h))es?$", "", word)
     return re.sub("(?<=..[^s])s$", "", word) if len(word) > 3 else word
+
+
+FILLERS = frozenset(["a", "an", "the", "of", "to", "any", "all", "some"])
+"""Words without which a short phrase means the same."""

@@ -161,6 +161,15 @@ class Receipt(Record):
     unread: bool = Field(default=False, description="The comment seems to ask for something that was not understood.")
 
 
+class ReaderReport(Record):
+    """Something that a reader wants the author to know, such as an error."""
+
+    chapter: int
+    reader: str
+    source: str = Field(description="The event's id.")
+    text: str = Field(description="The reader's own words.")
+
+
 class Feedback(Record):
     """One event. Only `event_id`, `reader` and `chapter` are required."""
 

@@ -28,6 +28,12 @@ class Erasure(Reader):
     everywhere: bool = Field(default=False, description="In every story of the store, and not only in this one.")
 
 
+class ReportQuery(Record):
+    """Which reports to list."""
+
+    chapter: Chapter | None = Field(default=None, description="Absent means those on every chapter.")
+
+
 class Query(Reader):
     """The chapter that a reader is about to get."""
 
@@ -46,6 +52,9 @@ def checked_event(feedback: Feedback | Mapping[str, Any], layout: Layout) -> Fee
     _check_axes([*(event.axes or ()), *(event.wants or ())], layout)
     _context_row(event.context, layout)
     _context_row(event.scope, layout)
+    for wish in event.wishes or ():
+        _check_axes([wish.subject or ""] * (wish.kind == "axis"), layout)
+        _context_row(wish.scope, layout)
     return event
 
 

@@ -14,12 +14,22 @@ from readerloop.comments import Reading, reader_for
 from readerloop.comments.chat import read_with_chat
 from readerloop.core.chat import Chat
 from readerloop.core.errors import InputError, ServerError, shown
-from readerloop.core.records import UNTOUCHED_MOOD, Behavior, ChapterPlan, Credit, Feedback, ReaderState
+from readerloop.core.records import (
+    UNTOUCHED_MOOD,
+    Behavior,
+    ChapterPlan,
+    Credit,
+    Feedback,
+    ReaderReport,
+    ReaderState,
+    Receipt,
+)
 from readerloop.engine.arguments import (
     Erasure,
     PredictionQuery,
     Query,
     Reader,
+    ReportQuery,
     Retraction,
     checked_event,
     checked_query,
@@ -28,6 +38,7 @@ from readerloop.engine.ledger import Ledger
 from readerloop.engine.model.forecast import forecast
 from readerloop.engine.model.reader import DIGITS, ReaderModel, apply_with_diffs
 from readerloop.engine.model.settings import EngineSettings
+from readerloop.engine.model.standing import StandingWishes
 from readerloop.engine.planning.guard import Guard
 from readerloop.engine.planning.planner import Planner
 from readerloop.engine.planning.steering import steer
@@ -45,7 +56,9 @@ class Engine:
     reads the comments, and its reading is stored with each event.
 
     >>> engine = Engine(Story())
-    >>> engine.observe(Feedback(event_id="e1", reader="ana", chapter=1, comment="Far too slow."))
+    >>> receipt = engine.observe(Feedback(event_id="e1", reader="ana", chapter=1, comment="Far too slow."))
+    >>> receipt.wishes[0].reason
+    'Noted for the chapters to come: a faster pace.'
     >>> engine.plan("ana", 2).axes["pace"] > 0.5
     True
     >>> engine.retract("ana", "e1")
@@ -61,10 +74,17 @@ class Engine:
         self._planner = Planner(self._layout, self._guard)
         self._ledger = Ledger(open_store(store, story), reader_for(story), self._new_model)
 
-    def observe(self, feedback: Feedback | Mapping[str, Any]) -> None:
-        """Store one event. Sent twice, it counts once; its id with other content raises `ConflictError`."""
+    def observe(self, feedback: Feedback | Mapping[str, Any]) -> Receipt:
+        """Store one event, and say what was made of it.
+
+        Sent twice, it counts once and has the same receipt. Its id with other content raises `ConflictError`.
+        """
         event = checked_event(feedback, self._layout)
         self._ledger.record(event, self._model_reading(event))
+        if not (event.comment or event.wants or event.wishes):
+            return Receipt()
+        with self._ledger.learned(event.reader) as model:
+            return model.wishes.receipt(event.event_id)
 
     def retract(self, reader: str, event_id: str) -> None:
         """Make it as if the event had never been sent, even if it has yet to arrive. Its text is erased."""
@@ -88,6 +108,7 @@ class Engine:
             )
             urgency = model.encoder.expectations.urgency(query.chapter, row)[:, 0]
             levels = np.concatenate([state.preferences[:, 0], state.trust, state.fatigue, state.satisfaction])
+            wishes = model.wishes.live(query.chapter, query.context)
         untouched = layout.story.axes | UNTOUCHED_MOOD
         values = {name: round(level, DIGITS) for name, level in zip(untouched, levels.tolist(), strict=True)}
         chances = zip(untouched, confidence[:, 0].tolist(), strict=True)
@@ -100,6 +121,7 @@ class Engine:
             confidence={
                 name: round(p, DIGITS) for name, p in chances if values[name] != round(untouched[name], DIGITS)
             },
+            wishes=wishes,
         )
 
     def plan(self, reader: str, chapter: int, context: str | None = None) -> ChapterPlan:
@@ -135,21 +157,37 @@ class Engine:
             return self._planner.explain(model, query.chapter, row)
 
     def export(self, reader: str) -> dict[str, Any]:
-        """All that is stored about a reader, as plain data: each live event with its diffs, and the retracted ids."""
+        """All that is stored about a reader, as plain data: each live event with its effects, and the retracted ids."""
         entries = self._ledger.store.read(Reader(reader=reader).reader).entries
         retracted = [entry.event_id for entry in entries if entry.feedback is None]
         model, events = self._new_model(), []
         for entry in entries:
             if entry.feedback is not None:
-                diffs = apply_with_diffs(model, *self._ledger.parse(entry))
+                diffs = list(apply_with_diffs(model, *self._ledger.parse(entry)))
                 events.append(
                     {
                         "feedback": json.loads(entry.feedback),
                         "reading": entry.reading and json.loads(entry.reading),
+                        "receipt": model.wishes.receipt(entry.event_id).model_dump(),
                         "diffs": [diff.model_dump() for diff in diffs],
                     }
                 )
         return {"format_version": EXPORT_VERSION, "reader": reader, "events": events, "retracted": retracted}
+
+    def reports(self, chapter: int | None = None) -> list[ReaderReport]:
+        """What readers have left for the author, by chapter. It reads every event of the story."""
+        wanted, found = ReportQuery(chapter=chapter).chapter, []
+        for entries in self._ledger.store.streams():
+            wishes = StandingWishes(self._guard)
+            for event, reading in (self._ledger.parse(entry) for entry in entries if entry.feedback is not None):
+                wishes.hear(event, reading)
+                if reported := [each for each in wishes.receipt(event.event_id).wishes if each.status == "reported"]:
+                    text = event.comment or "; ".join(filter(None, (each.detail for each in reported)))
+                    found.append(
+                        ReaderReport(chapter=event.chapter, reader=event.reader, source=event.event_id, text=text)
+                    )
+        found = [report for report in found if wanted in (None, report.chapter)]
+        return sorted(found, key=lambda report: (report.chapter, report.reader))
 
     def ping(self) -> None:
         """Raise `ServerError` if the store cannot be reached."""

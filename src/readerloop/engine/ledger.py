@@ -8,13 +8,14 @@ import json
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from threading import Lock
 from typing import Generic, Protocol, TypeVar
 
 from readerloop.comments import CommentReader, Reading
-from readerloop.comments.stored import reading_from_json, reading_to_json
+from readerloop.comments.stored import lacks_requests, reading_from_json, reading_to_json
 from readerloop.core.records import Feedback
+from readerloop.engine.model.standing import topic_of
 from readerloop.engine.stores import Position, Store, StreamEntry
 
 _CACHED_READERS = 20_000
@@ -58,18 +59,25 @@ class Ledger(Generic[L]):
         )
 
     def retract(self, reader: str, event_id: str) -> None:
-        self.store.append(reader, StreamEntry(event_id, None))
+        try:
+            self.store.append(reader, StreamEntry(event_id, None))
+        finally:
+            self._drop(reader)
 
     def erase(self, reader: str, *, everywhere: bool = False) -> None:
         try:
             self.store.erase(reader, everywhere=everywhere)
         finally:
-            with self._cache_lock:
-                self._cache.pop(reader, None)
+            self._drop(reader)
+
+    def _drop(self, reader: str) -> None:
+        """A fold holds the subjects of wishes, which are the reader's own words."""
+        with self._cache_lock:
+            self._cache.pop(reader, None)
 
     @contextmanager
-    def learned(self, reader: str, chapter: int) -> Iterator[L]:
-        """What this reader's live events about earlier chapters teach. It is for reading, inside the block only."""
+    def learned(self, reader: str, chapter: int | None = None) -> Iterator[L]:
+        """What this reader's live events teach, or those before a chapter. It is for reading, inside the block only."""
         with self._cache_lock:
             cached = self._cache.setdefault(reader, _Cached())
             self._cache.move_to_end(reader)
@@ -77,15 +85,20 @@ class Ledger(Generic[L]):
                 self._cache.popitem(last=False)
         with cached.lock:
             fold = cached.whole = self._caught_up(reader, cached.whole, None)
-            if fold.latest >= chapter:
+            if chapter is not None and fold.latest >= chapter:
                 fold = cached.earlier = self._caught_up(reader, cached.earlier, chapter)
             yield fold.learner
 
     def parse(self, entry: StreamEntry) -> tuple[Feedback, Reading]:
         event = Feedback.parse(json.loads(entry.feedback or ""))
-        if entry.reading:
-            return event, reading_from_json(entry.reading)
-        return event, self._comments.read(event.comment) if event.comment else Reading()
+        by_rules = self._comments.read(event.comment) if event.comment else Reading()
+        if not entry.reading:
+            return event, by_rules
+        by_model = reading_from_json(entry.reading)
+        if lacks_requests(entry.reading):
+            typed = tuple(request for request in by_rules.requests if request.kind != "axis")
+            return event, replace(by_model, requests=typed)
+        return event, with_limits_of(by_rules, by_model)
 
     def _caught_up(self, reader: str, fold: _Fold[L] | None, before: int | None) -> _Fold[L]:
         position = fold.position if fold and fold.before == before else None
@@ -103,3 +116,11 @@ class Ledger(Generic[L]):
                     fold.latest = max(fold.latest, event.chapter)
         fold.position = tail.position
         return fold
+
+
+def with_limits_of(by_rules: Reading, by_model: Reading) -> Reading:
+    """A limit that either reader is sure of is kept."""
+    limits = [each for each in by_rules.requests if each.kind == "limit" and each.direction < 0 and each.sure]
+    topics = {topic_of(each.subject or "") for each in limits}
+    others = [each for each in by_model.requests if each.kind != "limit" or topic_of(each.subject or "") not in topics]
+    return replace(by_model, requests=(*others, *limits))

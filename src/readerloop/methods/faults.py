@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from readerloop.blocks import Layout
 from readerloop.comments import Reading
-from readerloop.core.records import MAX_ID_LENGTH, ChapterPlan, Credit, Feedback, ReaderState, StoryEvent
+from readerloop.core.records import MAX_ID_LENGTH, ChapterPlan, Credit, Feedback, ReaderState, Receipt, StoryEvent
 from readerloop.engine import Engine
 from readerloop.engine.model.reader import ReaderModel
 from readerloop.engine.model.settings import EngineSettings
@@ -27,12 +27,13 @@ class Leaky(Engine):
         self._pool = Engine(story)
         self._pooled_ids: dict[str, dict[str, str]] = {}
 
-    def observe(self, feedback: Feedback | Mapping[str, Any]) -> None:
-        super().observe(feedback)
+    def observe(self, feedback: Feedback | Mapping[str, Any]) -> Receipt:
+        receipt = super().observe(feedback)
         event = Feedback.parse(feedback)
         if event.comment or event.wants:
             wish = event.model_dump(include={"chapter", "comment", "wants", "scope", "ttl_chapters"})
             self._pool.observe(wish | {"reader": self._POOL, "event_id": self._pooled(event.reader, event.event_id)})
+        return receipt
 
     def retract(self, reader: str, event_id: str) -> None:
         super().retract(reader, event_id)

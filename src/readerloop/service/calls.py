@@ -1,4 +1,4 @@
-"""EngineCalls into the engine. They run on threads, so that one that waits holds up no other."""
+"""Calls into the engine. They run on threads, so that one that waits holds up no other."""
 
 import asyncio
 import logging

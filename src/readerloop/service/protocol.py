@@ -16,10 +16,10 @@ from starlette.responses import JSONResponse
 
 from readerloop.core.errors import ConflictError, InputError, ServerError, shown
 from readerloop.core.files.json_text import load_json, syntax_error
-from readerloop.core.records import Behavior, ChapterPlan, Credit, Feedback, ReaderState, Record
+from readerloop.core.records import Behavior, ChapterPlan, Credit, Feedback, ReaderReport, ReaderState, Receipt, Record
 from readerloop.core.text import printable
 from readerloop.engine import Engine
-from readerloop.engine.arguments import Erasure, PredictionQuery, Query, Reader, Retraction
+from readerloop.engine.arguments import Erasure, PredictionQuery, Query, Reader, ReportQuery, Retraction
 
 _PLACE = "body"
 RETRY_SECONDS = 1
@@ -42,6 +42,12 @@ class Prompt(Record):
     """What to tell the writer."""
 
     prompt: str
+
+
+class Reports(Record):
+    """What readers have left for the author, by chapter."""
+
+    reports: list[ReaderReport]
 
 
 class Health(Record):
@@ -74,15 +80,18 @@ class Member:
         answer = getattr(engine, self.name)(**arguments)
         if self.reply is Done:
             return b"{}"
-        return to_json(Prompt(prompt=answer) if self.reply is Prompt else answer)
+        return to_json({self.name: answer} if self.reply in (Prompt, Reports) else answer)
 
 
-OBSERVE = Member("observe", Feedback, Done, "Store one event. Sent twice, it counts once")
+OBSERVE = Member(
+    "observe", Feedback, Receipt, "Store one event, and say what was made of it. Sent twice, it counts once"
+)
 MEMBERS = (
     OBSERVE,
     Member("retract", Retraction, Done, "Take an event back, even before it has arrived"),
     Member("forget", Erasure, Done, "Erase all that is stored about a reader, in this story or in all"),
     Member("export", Reader, dict[str, Any], "Give all that is stored about a reader"),
+    Member("reports", ReportQuery, Reports, "List the errors that readers have reported"),
     Member("state", Query, ReaderState, "Say what is believed about a reader"),
     Member("plan", Query, ChapterPlan, "Plan a reader's chapter"),
     Member("prompt", Query, Prompt, "Give the writer's prompt for a reader's chapter"),

@@ -1,7 +1,7 @@
 """One reader's model, with its provenance: which event did what to their state."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,8 +11,9 @@ from readerloop.core.records import UNTOUCHED_MOOD, Feedback, StateDiff
 from readerloop.engine.model.encoder import StateEncoder
 from readerloop.engine.model.expiry import in_force, last_chapter
 from readerloop.engine.model.settings import EngineSettings
+from readerloop.engine.model.standing import StandingWishes, field_of
 from readerloop.engine.model.wishes import as_arrays
-from readerloop.engine.planning.guard import Guard, Request
+from readerloop.engine.planning.guard import Guard, Refusable
 
 DIGITS = 6
 
@@ -38,12 +39,16 @@ class ReaderModel:
         self.local: list[Contribution] = []
         """Wishes for one context or for a while."""
         self.asks: list[Contribution] = []
-        self.requests: list[Request] = []
+        self.requests: list[Refusable] = []
+        self.wishes = StandingWishes(guard)
         self._guard = guard
         self._general: Floats = np.zeros((4, len(layout.axes)), np.float32)
 
     def apply(self, event: Feedback, reading: Reading) -> None:
-        block, explicit = as_arrays(event, reading, self.encoder.layout)
+        layout = self.encoder.layout
+        block, explicit = as_arrays(event, reading, layout)
+        if "axis" not in layout.story.adapts:
+            explicit = replace(explicit, wishes=explicit.wishes.only(np.zeros(len(explicit.wishes), np.bool_)))
         before = self.encoder.tastes.mean[:, 0].copy()
         changes = self.encoder.update(block, explicit)
         index, wishes = len(self.event_ids), explicit.wishes
@@ -57,6 +62,7 @@ class ReaderModel:
         last = last_chapter(event.chapter, event.ttl_chapters or 0)
         self.asks += [Contribution(index, row, 1, int(block.scope[0]), last) for row in explicit.asked.tolist()]
         self.requests += self._guard.requests_in(event, reading)
+        self.wishes.hear(event, reading)
 
     @property
     def general(self) -> Floats:
@@ -79,7 +85,7 @@ class ReaderModel:
 
 
 def apply_with_diffs(model: ReaderModel, event: Feedback, reading: Reading) -> Iterator[StateDiff]:
-    """Apply the event, and yield its diffs. A thread's field is `expectations.` and its id."""
+    """Apply the event, and yield its diffs. The field of a thread or a typed wish is its kind, a dot and its name."""
     encoder, layout = model.encoder, model.encoder.layout
     mood_before, local_before, asks_before = _mood(model), len(model.local), len(model.asks)
     model.apply(event, reading)
@@ -101,6 +107,11 @@ def apply_with_diffs(model: ReaderModel, event: Feedback, reading: Reading) -> I
     for ask in model.asks[asks_before:]:
         field = f"expectations.{layout.threads[ask.row]}"
         yield StateDiff(field=field, change=1, scope=event.scope, expiry=ask.last or None, source=event.event_id)
+    for wish in model.wishes.kept_from(event.event_id):
+        if wish.kind != "axis":
+            yield StateDiff(
+                field=field_of(wish), change=wish.direction, scope=wish.scope, expiry=wish.expiry, source=wish.source
+            )
 
 
 def _mood(model: ReaderModel) -> list[float]:

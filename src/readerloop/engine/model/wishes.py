@@ -3,7 +3,7 @@
 When a wish ends is in `expiry`, and how far it moves a preference in `tastes`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Self
@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 
 from readerloop.blocks import NONE, FeedbackBlock, Flags, Floats, Ints, Layout, constant
-from readerloop.comments import Reading, reader_for
+from readerloop.comments import AxisWish, Reading, reader_for
 from readerloop.core.records import Feedback
 from readerloop.engine.model.expiry import in_force, last_chapter
 
@@ -147,7 +147,9 @@ def as_arrays(event: Feedback, reading: Reading, layout: Layout) -> tuple[Feedba
     places = [layout.context_row.get(name or "", NONE) for name in (event.context, event.scope)]
     whole = [event.chapter, event.ttl_chapters or 0, *places, *(NONE if flag is None else flag for flag in flags)]
     chapter, ttl_chapters, context, scope, continued, reread, fast_swipe = np.array(whole, np.int32)[:, None]
-    comments = [event.comment] if event.comment and applies else []
+    if event.wishes:
+        reading = replace(reading, wishes=(*reading.wishes, *_given_outright(event)))
+    comments = [event.comment or ""] if (event.comment or reading.wishes) and applies else []
     block = FeedbackBlock(
         label=event.event_id,
         present=np.ones(1, np.bool_),
@@ -167,6 +169,16 @@ def as_arrays(event: Feedback, reading: Reading, layout: Layout) -> tuple[Feedba
         comments=comments,
     )
     return block, explicit_feedback(block, [encode_reading(reading, layout) for _ in comments])
+
+
+def _given_outright(event: Feedback) -> Iterable[AxisWish]:
+    """Typed wishes on axes count as buttons do."""
+    given = {}
+    for wish in event.wishes or ():
+        chapters = wish.expiry and wish.expiry - event.chapter
+        if wish.kind == "axis" and wish.subject and (chapters is None or chapters > 0 or event.ttl_chapters):
+            given[wish.subject, wish.scope] = AxisWish(wish.subject, wish.direction, BUTTON, wish.scope, chapters)
+    return given.values()
 
 
 class Overlay:

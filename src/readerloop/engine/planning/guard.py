@@ -1,20 +1,27 @@
 """The canon guard: what the outline may do in a chapter, and why a reader's request cannot be granted."""
 
+import re
 from dataclasses import dataclass
+from functools import cached_property
 from threading import Lock
 from typing import Any
 
 from readerloop.checks.prose import canon_of
-from readerloop.comments import Demand, Reading
-from readerloop.core.records import Feedback, StoryEvent
+from readerloop.comments import Demand, Reading, Request
+from readerloop.core.english import STOP_WORDS
+from readerloop.core.records import Feedback, StoryEvent, Wish
 from readerloop.core.text import find_phrase, fold
 from readerloop.engine.model.expiry import REFUSAL_CHAPTERS, last_chapter
 from readerloop.story import Canon, Story, Violation, check_events
+from readerloop.story.canon import Fact
 from readerloop.story.outline import scene_events
+
+_ADULT = 18
+_BANNED = "The story's constraints ban it."
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class Refusable:
     """A demand on a character, or a banned word or topic that a comment brought up."""
 
     event_id: str
@@ -39,6 +46,7 @@ class Guard:
         self._chapters: list[Outlined] = []
         self._next = canon_of(story)
         self._lock = Lock()
+        self._names = self._next
 
     def outlined(self, chapter: int) -> Outlined:
         with self._lock:
@@ -52,14 +60,12 @@ class Guard:
                 self._next = check.canon
             return self._chapters[chapter - 1] if chapter <= len(self._chapters) else Outlined(self._next, [], [])
 
-    def requests_in(self, event: Feedback, reading: Reading) -> list[Request]:
-        text = fold(event.comment) if event.comment and self._banned else ""
-        banned = [phrase for phrase in self._banned if text and any(find_phrase(text, fold(phrase)))]
-        wishes: list[Demand | str] = [*reading.demands, *banned]
+    def requests_in(self, event: Feedback, reading: Reading) -> list[Refusable]:
+        wishes: list[Demand | str] = [*reading.demands, *self._banned_in(event.comment)]
         last = last_chapter(event.chapter, min(event.ttl_chapters or REFUSAL_CHAPTERS, REFUSAL_CHAPTERS))
-        return [Request(event.event_id, event.scope, last, wish) for wish in wishes]
+        return [Refusable(event.event_id, event.scope, last, wish) for wish in wishes]
 
-    def refusals(self, requests: list[Request], chapter: int, context: str | None) -> list[dict[str, Any]]:
+    def refusals(self, requests: list[Refusable], chapter: int, context: str | None) -> list[dict[str, Any]]:
         outlined = self.outlined(chapter)
         refusals = [
             _refusal(f"the outline's event for {each.event.entity}", _reason(each)) for each in outlined.refused
@@ -68,24 +74,87 @@ class Guard:
             if chapter <= request.last and request.scope in (None, context):
                 wish = request.wish
                 if isinstance(wish, str):
-                    refusals.append(_refusal(wish, "The story's constraints ban it.", request.event_id))
-                elif reason := _objection(wish, outlined.canon, chapter):
+                    refusals.append(_refusal(wish, _BANNED, request.event_id))
+                elif reason := self.status_objection(wish.entity, wish.status, chapter):
                     refusals.append(_refusal(f"{wish.entity} {wish.status}", reason, request.event_id))
         return refusals
 
+    def named(self, name: str | None) -> str | None:
+        """A character by the story's own name for them. Anything else stays as it is."""
+        if not name:
+            return None
+        bearers = self._bearers.get(fold(name), [])
+        return self._names.resolve(name) or (bearers[0] if len(bearers) == 1 else name)
 
-def _objection(demand: Demand, canon: Canon, chapter: int) -> str | None:
-    event = StoryEvent(kind="status", entity=demand.entity, value=demand.status)
-    for violation in check_events(canon, [event], chapter).violations:
-        return _reason(violation)
-    return None
+    def objection(self, wish: Request | Wish, chapter: int, comment: str | None = None) -> str | None:
+        """Why the story forbids a wish in this chapter, if it does. The `comment` is the one that made it."""
+        if wish.kind not in self._story.adapts:
+            return f"The author does not take {wish.kind} wishes for this story."
+        if wish.kind == "axis":
+            return self._range_objection(wish.subject or "")
+        if wish.direction < 0 or wish.kind not in ("focus", "pairing", "plot"):
+            return None
+        words = [wish.subject, wish.detail, comment if wish.kind == "plot" else None]
+        if any(map(self._banned_in, words)):
+            return _BANNED
+        canon = self.outlined(chapter).canon
+        names = self._names_in(wish.detail) if wish.kind == "plot" else list(filter(None, words))
+        for name in names:
+            if fact := canon.gone(name, chapter):
+                return _forbids(fact)
+        return self._pairing_objection(names, canon, chapter) if wish.kind == "pairing" else None
+
+    def status_objection(self, entity: str, status: str, chapter: int) -> str | None:
+        event = StoryEvent(kind="status", entity=entity, value=status)
+        for violation in check_events(self.outlined(chapter).canon, [event], chapter).violations:
+            return _reason(violation)
+        return None
+
+    def _range_objection(self, axis: str) -> str | None:
+        spec = self._story.axis_specs.get(axis)
+        if spec is None:
+            return "The story no longer has this axis."
+        return self.range_of(axis) if spec.min == spec.max else None
+
+    def range_of(self, axis: str) -> str:
+        spec = self._story.axis_specs[axis]
+        return f"The story keeps {axis} between {spec.min:g} and {spec.max:g}."
+
+    def _pairing_objection(self, names: list[str], canon: Canon, chapter: int) -> str | None:
+        romance = self._story.axis_specs.get("romance")
+        if (romance and romance.max == 0) or self._banned_in("romance"):
+            return "The story has no romance."
+        for fact in (fact for name in names for fact in canon.history(name, "attribute", "age")):
+            if fact.holds_in(chapter) and fact.value.isdecimal() and int(fact.value) < _ADULT:
+                return _forbids(fact)
+        kin = canon.tie(names[0], names[-1], chapter)
+        return _forbids(kin[1]) if kin and kin[0] != "spouse" else None
+
+    def _banned_in(self, text: str | None) -> list[str]:
+        folded = fold(text) if text and self._banned else ""
+        return [phrase for phrase in self._banned if folded and any(find_phrase(folded, fold(phrase)))]
+
+    def _names_in(self, text: str | None) -> list[str]:
+        words = re.findall(r"\w+", fold(text or ""))
+        return [bearers[0] for word in words if len(bearers := self._bearers.get(word, [])) == 1]
+
+    @cached_property
+    def _bearers(self) -> dict[str, list[str]]:
+        """Each capitalised word of a name or an alias, to the characters who have it."""
+        bearers: dict[str, list[str]] = {}
+        for person in self._story.characters:
+            words = re.findall(r"\w+", " ".join([person.name, *person.aliases]))
+            for word in {fold(word) for word in words if not word.islower() or word == person.name} - STOP_WORDS:
+                bearers.setdefault(word, []).append(person.name)
+        return bearers
 
 
 def _reason(violation: Violation) -> str:
+    return "Neither canon nor the outline has it." if violation.fact is None else _forbids(violation.fact)
+
+
+def _forbids(fact: Fact) -> str:
     """Without the fact's source, since a plan may be shown to people who should not see the server's paths."""
-    fact = violation.fact
-    if fact is None:
-        return "Neither canon nor the outline has it."
     return f"Canon forbids it: {fact.claim}" + (f" as of chapter {fact.since}." if fact.since else ".")
 
 

@@ -1,19 +1,22 @@
 """One reader's plan: the numbers, the outline's scene, and the prompt, with the events behind each steering line."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from readerloop.blocks import NONE, Floats, Layout
-from readerloop.core.records import ChapterPlan, Credit
+from readerloop.core.records import ChapterPlan, Credit, Wish
 from readerloop.engine.model.reader import ReaderModel
+from readerloop.engine.model.standing import field_of, topic_of
 from readerloop.engine.planning.guard import Guard
 from readerloop.engine.planning.prompt import WORTH_SAYING, Prompter, Steering, lean_line, rest_line, thread_line
 from readerloop.engine.planning.steering import steer
+from readerloop.engine.planning.wish_lines import wish_lines
 
 _SOURCES_PER_LINE = 8
-_THREAD_CREDIT = 0.02
+_THREAD_CREDIT, _WISH_CREDIT, _LIMIT_CREDIT = 0.02, 0.1, 1.0
 _DIGITS = 4
 
 
@@ -28,27 +31,44 @@ class Planner:
         axes = {name: round(level, _DIGITS) for name, level in zip(layout.axes, block.axes[:, 0].tolist(), strict=True)}
         threads = [row for row in block.pays_off[:, 0].tolist() if row != NONE]
         wanted, parts = encoder.tastes.preferences(chapter, context), model.contributions(chapter, context)
+        place = layout.context_name(context)
+        wishes = model.wishes.live(chapter, place)
+        limits = [wish.subject or "" for wish in wishes if wish.kind == "limit"]
+        ruled_out = [axis for axis in axes if limits and model.wishes.ruled_out(axis, chapter, place)]
+        axes |= {axis: layout.story.axis_specs[axis].min for axis in ruled_out}
+        typed = wish_lines(wishes, self._at_stake(chapter, place))
         steering = [
-            *self._axis_lines(model, wanted, parts, chapter, context),
+            *(each for each in self._axis_lines(model, wanted, parts, chapter, context) if each.field not in ruled_out),
             *self._thread_lines(model, threads, chapter, context),
         ]
         refusals = [
-            *self._guard.refusals(model.requests, chapter, layout.context_name(context)),
+            *self._guard.refusals(model.requests, chapter, place),
             *self._out_of_range(model, wanted, parts),
         ]
         pays_off = [layout.story.threads[row] for row in threads]
+        lines = [Steering(line, field_of(wish), [wish.source or ""]) for wish, line in (*typed.limits, *typed.others)]
+        lines += steering
+        trace = {"uses_reranking": False, "steering": [each._asdict() for each in lines], "refusals": refusals}
+        if typed.left_out:
+            trace["left_out"] = [field_of(wish) for wish in typed.left_out]
+        sources = [*(source for line in lines for source in line.sources), *(each.source for each in typed.left_out)]
         return ChapterPlan(
             axes=axes,
             pays_off=[thread.id for thread in pays_off],
+            limits=limits,
+            wishes=[wish for wish in wishes if wish.kind not in ("axis", "limit")],
             scene=self._scene(chapter),
             events=self._guard.outlined(chapter).events,
-            prompt=self._prompter.prompt(chapter, layout.context_name(context), axes, pays_off, steering),
-            sources=list(dict.fromkeys(source for line in steering for source in line.sources)),
-            trace={"uses_reranking": False, "steering": [each._asdict() for each in steering], "refusals": refusals},
+            prompt=self._prompter.prompt(chapter, place, axes, pays_off, steering, typed),
+            sources=list(dict.fromkeys(filter(None, sources))),
+            trace=trace,
         )
 
     def explain(self, model: ReaderModel, chapter: int, context: int) -> Credit:
-        """An event's weight is how far it moved the preferences that hold here, summed over the axes."""
+        """An event's weight is how far it moved the preferences that hold here, summed over the axes.
+
+        A thread, a limit and any other typed wish each add a fixed weight.
+        """
         layout = self._layout
         moved = np.abs(model.contributions(chapter, context)).sum(axis=1).tolist()
         lean = (model.encoder.tastes.preferences(chapter, context) - layout.default)[:, 0].tolist()
@@ -56,7 +76,17 @@ class Planner:
         for row in model.encoder.expectations.urgency(chapter, context)[:, 0].nonzero()[0].tolist():
             events[model.asker(row, chapter, context)] += _THREAD_CREDIT
             fields["expectations"] = _THREAD_CREDIT
+        for wish in model.wishes.live(chapter, layout.context_name(context)):
+            if wish.kind != "axis" and wish.source:
+                weight = _LIMIT_CREDIT if wish.kind == "limit" else _WISH_CREDIT
+                events[wish.source] += weight
+                fields[field_of(wish)] = weight * wish.direction
         return Credit(events=_by_weight(events), fields=_by_weight(fields))
+
+    def _at_stake(self, chapter: int, context: str | None) -> Callable[[Wish], bool]:
+        """Tells whether the brief has a word of a limit."""
+        words = cache(lambda: topic_of(self._prompter.opening(chapter, context)))
+        return lambda limit: not words().isdisjoint(topic_of(limit.subject or ""))
 
     def _scene(self, chapter: int) -> dict[str, Any] | None:
         scene, outlined = self._layout.story.scene(chapter), self._guard.outlined(chapter)
@@ -84,12 +114,11 @@ class Planner:
 
     def _out_of_range(self, model: ReaderModel, wanted: Floats, parts: Floats) -> Iterator[dict[str, Any]]:
         excess = (wanted - self._layout.allowed(wanted))[:, 0]
-        for row in excess.nonzero()[0].tolist():
+        for row in excess.nonzero()[0].tolist() if "axis" in self._layout.story.adapts else ():
             axis = self._layout.axes[row]
-            spec = self._layout.story.axis_specs[axis]
             yield {
                 "request": f"{'more' if excess[row] > 0 else 'less'} {axis}",
-                "reason": f"The story keeps {axis} between {spec.min:g} and {spec.max:g}.",
+                "reason": self._guard.range_of(axis),
                 "sources": _sources(model, parts[:, row] * excess[row]),
             }
 

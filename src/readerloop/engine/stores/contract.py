@@ -1,6 +1,7 @@
 """What every store promises. Once open for a story, it keeps one stream of entries for each reader of that story."""
 
 import secrets
+from collections.abc import Iterator
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import Protocol
@@ -47,6 +48,9 @@ class Store(Protocol):
 
     def read(self, reader: str, after: Position | None = None) -> Tail:
         """The reader's entries in the order of their arrival."""
+
+    def streams(self) -> Iterator[list[StreamEntry]]:
+        """The entries of each reader of this story, one reader at a time."""
 
     def erase(self, reader: str, *, everywhere: bool = False) -> None:
         """Remove the reader's stream in this story or in all, and every copy of it that the store controls."""

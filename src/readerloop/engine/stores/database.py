@@ -69,10 +69,18 @@ class DatabaseStore(ABC):
                 self._finish_erasures()
 
     def read(self, reader: str, after: Position | None = None) -> Tail:
-        start = after or _NOWHERE
+        return self._tail(self._key(reader), after or _NOWHERE)
 
+    def streams(self) -> Iterator[list[StreamEntry]]:
+        def keys(cursor: DBAPICursor) -> list[str]:
+            cursor.execute(self._sql.readers_of, {"story": self._story})
+            return [key for (key,) in cursor.fetchall()]
+
+        return (self._tail(key, _NOWHERE).entries for key in self._run(keys))
+
+    def _tail(self, key: str, start: Position) -> Tail:
         def work(cursor: DBAPICursor) -> Tail:
-            cursor.execute(self._sql.tail, {"reader": self._key(reader), "mark": start.mark, "length": start.length})
+            cursor.execute(self._sql.tail, {"reader": key, "mark": start.mark, "length": start.length})
             rows = cursor.fetchall()
             if not rows:
                 return Tail([], None, follows=False)

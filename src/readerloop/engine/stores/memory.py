@@ -1,6 +1,7 @@
 """The store that lasts as long as its process."""
 
 import threading
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from readerloop.engine.stores.contract import Position, StreamEntry, Tail, conflict, new_token
@@ -56,6 +57,11 @@ class MemoryStore:
             end = Position(stream.token, len(stream.entries))
             start = after.length if after and after.mark == end.mark and after.length <= end.length else 0
             return Tail([entry for entry in stream.entries[start:] if entry], end, follows=start > 0)
+
+    def streams(self) -> Iterator[list[StreamEntry]]:
+        with self._lock:
+            readers = list(self._streams)
+        return (self.read(reader).entries for reader in readers)
 
     def erase(self, reader: str, *, everywhere: bool = False) -> None:
         with self._lock:

@@ -36,6 +36,7 @@ class StoreStatements:
         self.put_story = sql(story.on_conflict_do_update(index_elements=["token"], set_=names))
 
         self.has_readers = sql(sa.select(sa.exists().where(readers.c.story == sa.bindparam("story"))))
+        self.readers_of = sql(sa.select(readers.c.digest).where(readers.c.story == sa.bindparam("story")))
         self.has_reader = sql(sa.select(sa.exists().where(reader)))
 
         self.lengthen = sql(
