@@ -4,8 +4,7 @@
 
 The folder holds `books.jsonl`, the book reviews of DMASTE (Xu et al., Findings of ACL 2023). Its `test` part is
 reported apart from `dev`, which the reader was developed on. A file of comments has a line such as
-`{"comment": "Too slow", "wishes": {"pace": 1}}` for each, or is a `.txt` file like those in `comments/`. The shipped
-reader was fitted on all of those: see `train_comment_reader.py --leave-out`.
+`{"comment": "Too slow", "wishes": {"pace": 1}}` for each, or is a `.txt` file like those in `comments/`.
 """
 
 import argparse

@@ -74,7 +74,7 @@ class MethodBundle:
 def source_digest() -> str:
     """Tells apart two copies of readerloop, whatever their version numbers."""
     files = Path(__file__).parents[1].rglob("*")
-    sources = sorted((path.as_posix(), path) for path in files if path.suffix in (".py", ".tsv"))
+    sources = sorted((path.as_posix(), path) for path in files if path.suffix == ".py")
     return sha256(b"".join(path.read_bytes().replace(b"\r\n", b"\n") for _, path in sources)).hexdigest()
 
 

@@ -254,7 +254,7 @@ DESCRIPTION = {
         colo(u|)r, (world|place) detail*, smells, sights, descriptiveness, descriptive (bits|parts),
         (sensory|visual|physical) (description*|stuff), sensory, (go|going) into detail, specifics, ambi(e|a)nce,
         local colo(u|)r, word painting""",
-    "U+": """exposition, adjective*, adverb*, metaphor*, simile*, minutiae, paragraphs, prose""",
+    "U+": """exposition, adjective*, adverb*, metaphor*, simile*, minutiae, paragraphs, prose, sunsets, sunrises""",
     "Q+": """descriptive, detailed, vivid, atmospheric, lush, evocative, ornate, lyrical, poetic, immersive, dense,
         described""",
     "Q-": """spare, lean, concise, plain, terse, minimalist, succinct, bare, vague, sketchy, skeletal""",

@@ -19,9 +19,6 @@ class Group:
 class Clause:
     opener: str
     """The tag of the break before it."""
-    start: int
-    stop: int = 0
-    """Its place among the comment's phrases."""
     tags: list[str] = field(default_factory=list)
     groups: list[Group] = field(default_factory=list)
     strengths: list[tuple[int, float]] = field(default_factory=list)
@@ -69,18 +66,18 @@ class Clause:
 def sentences(entries: list[Entry]) -> list[list[Clause]]:
     """The clauses of each sentence, without empty ones."""
     found: list[list[Clause]] = [[]]
-    clause = Clause(".", 0)
-    for at, entry in enumerate([*entries, Entry(".")]):
+    clause = Clause(".")
+    for entry in [*entries, Entry(".")]:
         tag = entry.tag
         if tag not in _BREAKS:
             clause.add(entry)
         elif tag != ":" or not _is_label(clause):
-            clause.is_question, clause.stop = tag == "?", at
+            clause.is_question = tag == "?"
             if clause.tags or clause.scope or clause.chapters:
                 found[-1].append(clause)
             if tag in ".?" and found[-1]:
                 found.append([])
-            clause = Clause(tag, at + 1)
+            clause = Clause(tag)
     return found[:-1]
 
 

@@ -93,13 +93,9 @@ class Lexicon:
     def __init__(self, story: Story) -> None:
         self._table = dict(_operators())
         names = {phrase_of(axis): axis for axis in story.axis_specs}
-        self.heirs: dict[str, str] = {}
-        """The story's name for each default axis that it has."""
         for default, others in axis_words.OTHER_NAMES.items():
             heirs = [names[name] for name in [(default,), *sorted(phrases(others))] if name in names]
             self._table |= _terms(default, heirs[0] if heirs else "")
-            if heirs:
-                self.heirs[default] = heirs[0]
         for person in story.characters:
             for called in (person.name, *person.aliases):
                 self._learn_name(phrase_of(called))
@@ -116,10 +112,10 @@ class Lexicon:
         self.words = {word for phrase in self._table for word in phrase}
         self._singles = {phrase[0]: entry for phrase, entry in self._table.items() if len(phrase) == 1}
 
-    def entries(self, tokens: list[str]) -> tuple[list[Entry], list[list[str]]]:
-        """The meaning and the words of each phrase of `tokens`, taking the longest at each place."""
+    def entries(self, tokens: list[str]) -> list[Entry]:
+        """The meaning of each phrase of `tokens`, taking the longest at each place."""
         tokens = [token for token in tokens if token != "the"]
-        found, words, index, count = [], [], 0, len(tokens)
+        found, index, count = [], 0, len(tokens)
         tokens.append("")
         while index < count:
             token, entry = tokens[index], None
@@ -127,9 +123,8 @@ class Lexicon:
             while length > 1 and not (entry := self._table.get(tuple(tokens[index : index + length]))):
                 length -= 1
             found.append(entry or self._singles.get(token) or _unlisted(token))
-            words.append(tokens[index : index + length])
             index += length
-        return found, words
+        return found
 
     def _add(self, phrase: Phrase, entry: Entry) -> None:
         for form in _inflected(phrase):

@@ -1,4 +1,4 @@
-"""The comment reader that needs no chat model: rules first, then a small table of weights."""
+"""The comment reader that needs no chat model: rules over a lexicon."""
 
 import re
 from dataclasses import dataclass, field
@@ -8,7 +8,6 @@ from readerloop.comments.clauses import sentences
 from readerloop.comments.lexicon import Lexicon
 from readerloop.comments.plot import character_names, demands_made, thread_names, threads_asked
 from readerloop.comments.reading import Reading
-from readerloop.comments.second_opinion import SecondOpinion, shipped_weights
 from readerloop.comments.tokens import tokenise
 from readerloop.comments.wishes import wishes_in
 from readerloop.story import Story
@@ -29,18 +28,14 @@ class CommentReader:
         self._lexicon = Lexicon(story)
         self._threads = thread_names(story, self._lexicon)
         self._characters = character_names(story)
-        self._second_opinion = SecondOpinion(story, self._lexicon, shipped_weights())
 
     def read(self, text: str) -> Reading:
         """What `text` asks for. Any text can be read, in a time that is linear in its length."""
         tokens = tokenise(text, self._lexicon.words)
-        entries, words = self._lexicon.entries(tokens)
-        parsed = sentences(entries)
-        wishes = wishes_in(parsed)
+        entries = self._lexicon.entries(tokens)
+        wishes = wishes_in(sentences(entries))
         threads, demands = threads_asked(tokens, self._threads), demands_made(tokens, self._characters)
         irony = max([entry.irony for entry in entries], default=0.0)
-        if not (threads or demands or (irony and wishes)):
-            wishes = self._second_opinion.revise(wishes, parsed, entries, words)
         return Reading(wishes, threads, demands, _tone("".join([entry.tag for entry in entries])), irony)
 
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal
 
 from readerloop.comments.clauses import Clause, Group
 from readerloop.comments.grammar import AWAY, NOTHING, TOWARD, effect_on_last_term, effect_on_term
@@ -42,12 +41,6 @@ def wishes_in(sentences: list[list[Clause]]) -> tuple[AxisWish, ...]:
                 same = wishes.get(key)
                 wishes[key] = _merged(same, wish) if same and same.direction == wish.direction else wish
     return tuple(wishes.values())
-
-
-def wish_of_clause(clause: Clause, axis: str, direction: Literal[-1, 1]) -> AxisWish:
-    """A wish that no rule found, with the limits of the clause that makes it. It is never taken for a strong one."""
-    chapters = None if _REPORT.fullmatch(clause.shape()) else clause.chapters
-    return AxisWish(axis, direction, min(_strength(clause, 0, len(clause.tags)), PLAIN), clause.scope, chapters)
 
 
 def _merged(first: AxisWish, second: AxisWish) -> AxisWish:

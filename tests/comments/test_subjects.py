@@ -17,10 +17,10 @@ READER = CommentReader(STORY)
         ("Spare us the sunsets", AxisWish("description", -1)),
         ("Spare us the sunsets in the forest chapters", AxisWish("description", -1, scope="forest")),
         ("Spare us the sunsets for 2 chapters", AxisWish("description", -1, chapters=2)),
-        ("Maybe give the cavalry a rest at court", AxisWish("action", -1, 0.25, "court")),
+        ("Maybe give the duels a rest at court", AxisWish("action", -1, 0.25, "court")),
     ],
 )
-def test_an_added_wish_has_the_limits_of_its_clause(comment, wish):
+def test_a_wish_has_the_limits_of_its_clause(comment, wish):
     assert READER.read(comment).wishes == (wish,)
 
 
@@ -49,16 +49,6 @@ def test_names_threads_demands_and_plain_lines_move_no_axis(comment):
 def test_only_the_storys_axes_are_named_and_its_own_words_come_first(axes, wishes):
     reader = CommentReader(Story(axes=dict.fromkeys(axes, 0.5)))
     assert {wish.axis: wish.direction for wish in reader.read("Spare us the sunsets").wishes} == wishes
-
-
-def test_an_unlikely_wish_is_withdrawn():
-    assert READER.read("That was gruesome").wishes
-    assert not READER.read("That was gruesome and I'm impressed.").wishes
-
-
-def test_repeating_a_word_cannot_overflow_the_odds():
-    for count in (8, 15, 30, 60):
-        assert {wish.axis for wish in READER.read("more sunsets " * count).wishes} <= {"description"}
 
 
 @pytest.mark.parametrize("frame", ["{}. Thanks for writing!", "I loved the ending, it was wonderful. {}."])
