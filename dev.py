@@ -43,6 +43,11 @@ LINTERS = (
     (PYTHON, "-m", "mypy"),
     (SCRIPTS / "lint-imports",),
 )
+TEST_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",  # every core has a worker already
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),  # glibc keeps the memory of freed arrays for the next ones
+    "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
+}
 
 
 class SetupError(Exception):
@@ -83,8 +88,10 @@ def set_up(*, tools: bool) -> None:
     say(f"Installing readerloop{' and its development tools' if tools else ''}; later runs skip this")
     failure = f"pip failed, for the reason above. Check the network, or delete {VENV}, and try again."
     wanted = ("-r", PINS.name) if tools else ("-c", PINS.name, *EDITABLE_BUILD_TOOLS)
-    run_step(*PIP_INSTALL, *wanted, failure=failure)
-    run_step(*PIP_INSTALL, "-c", PINS.name, "--no-build-isolation", "-e", ".", failure=failure)
+    # Compiling everything takes most of pip's time. Python compiles the little that is imported, if it may save it.
+    install = (*PIP_INSTALL, "--compile" if os.environ.get("PYTHONDONTWRITEBYTECODE") else "--no-compile")
+    run_step(*install, *wanted, failure=failure)
+    run_step(*install, "-c", PINS.name, "--no-build-isolation", "-e", ".", failure=failure)
     # pip compiles what it installs, but not an editable project
     run_step(PYTHON, "-m", "compileall", "-q", "src", failure="the source has a syntax error.")
     stamp.write_text(f"{digest} tools" if tools else digest)
@@ -131,13 +138,17 @@ def main(words: list[str]) -> int:
     verb, rest = words[0], words[1:]
     if verb == "pin":
         return pin(rest)
-    set_up(tools=verb in ("test", "lint"))
+    tools = verb in ("test", "lint")
+    if tools:
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    set_up(tools=tools)
     if verb == "lint":
         codes = [subprocess.call(linter, cwd=ROOT) for linter in LINTERS]
         return int(any(codes))
     if verb == "test":
         os.chdir(ROOT)
-        return hand_over("-m", "pytest", "-n", "auto", "-m", "not slow", *rest)
+        os.environ.update(TEST_ENVIRONMENT | dict(os.environ))
+        return hand_over("-m", "pytest", "-n", "auto", "--dist", "worksteal", "-m", "not slow", *rest)
     return hand_over("-P", "-m", "readerloop", *words)
 
 

@@ -3,5 +3,5 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-.venv/bin/python -m pip install --quiet --disable-pip-version-check -c requirements-dev.txt \
+.venv/bin/python -m pip install --quiet --no-compile --disable-pip-version-check -c requirements-dev.txt \
     mem0ai==2.2.1 langgraph==1.3.6 langchain-openai==1.8.11

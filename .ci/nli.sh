@@ -4,6 +4,6 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-install=(.venv/bin/python -m pip install --quiet --disable-pip-version-check -c requirements-dev.txt)
+install=(.venv/bin/python -m pip install --quiet --no-compile --disable-pip-version-check -c requirements-dev.txt)
 "${install[@]}" torch==2.13.0
 "${install[@]}" --no-build-isolation -e ".[nli]"

@@ -1,5 +1,6 @@
 """What all tests share: seeded property tests, the command line as a fixture, and no silent skips in CI."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -41,6 +42,14 @@ def _own_imports(tmp_path_factory):
     for name in set(sys.modules) - modules:
         if tmp_path_factory.getbasetemp().name in repr(getattr(sys.modules[name], "__dict__", {}).get("__spec__")):
             del sys.modules[name]
+
+
+def pytest_sessionstart():
+    gc.set_threshold(20_000)  # importing makes millions of objects, and few are garbage
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 def pytest_sessionfinish(session):

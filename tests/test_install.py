@@ -36,7 +36,8 @@ def checkout(tmp_path):
 
 
 def wheel(checkout):
-    run(sys.executable, "-m", "build", cwd=checkout)  # builds the source archive, and the wheel from that
+    # The source archive, and the wheel from that. The install from git is the one that builds in isolation.
+    run(sys.executable, "-m", "build", "--no-isolation", cwd=checkout)
     return next((checkout / "dist").glob("*.whl"))
 
 
@@ -51,8 +52,9 @@ def git_url(checkout):
 @pytest.mark.parametrize("source", [wheel, git_url])
 def test_installs_and_runs_away_from_the_checkout(source, checkout, tmp_path):
     python, readerloop = (tmp_path / "env" / SCRIPTS / name for name in ("python", "readerloop"))
-    run(sys.executable, "-m", "venv", "env", cwd=tmp_path)
-    run(python, "-m", "pip", "install", "-c", ROOT / "requirements-dev.txt", source(checkout), cwd=tmp_path)
+    run(sys.executable, "-m", "venv", "--without-pip", "env", cwd=tmp_path)
+    install = (sys.executable, "-m", "pip", "--python", python, "install", "--no-compile")
+    run(*install, "-c", ROOT / "requirements-dev.txt", source(checkout), cwd=tmp_path)
     expected = files_in(checkout / "src" / "readerloop")
     checkout.rename(tmp_path / "gone")
 

@@ -1,9 +1,10 @@
 import socket
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
-from threading import Timer
 
 import psutil
 import pytest
@@ -119,11 +120,15 @@ def test_no_scheduler_is_a_clear_error(monkeypatch):
 def test_losing_the_scheduler_is_an_error_and_no_hang(dask, cli, tmp_path):
     address = free_address()
     scheduler = dask("scheduler", "--port", address.rpartition(":")[2])
-    Client(address, timeout=120, set_as_default=False).close()
-    Timer(20, scheduler.kill).start()
-    done = cli("bench", "engine", "--scheduler", address, cwd=tmp_path)
+    with ThreadPoolExecutor() as pool:
+        with Client(address, timeout=120, set_as_default=False) as client:
+            running = pool.submit(cli, "bench", "engine", "--scheduler", address, cwd=tmp_path)
+            while not running.done() and not client.who_has():  # until it has shards, which no worker will run
+                time.sleep(0.1)
+        scheduler.kill()
+        done = running.result()
     assert done.returncode == 2
-    assert "scheduler" in done.stderr.splitlines()[-1]
+    assert "was lost" in done.stderr.splitlines()[-1]
     assert "READERLOOP_DEBUG" not in done.stderr
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 from readerloop import InputError, Story
 from readerloop.bench.arms import Arms, oracle
@@ -106,7 +107,8 @@ def test_a_method_is_only_asked_about_chapters_after_its_feedback():
 @pytest.mark.slow
 def test_any_number_of_workers_gives_identical_results(monkeypatch):
     monkeypatch.setattr("readerloop.bench.experiment.SHARD_READERS", 64)
-    results = [run("Gambles", "moving_average", chapters=8, workers=workers) for workers in (1, 3)]
+    with threadpool_limits(2):  # workers have one thread each, and a user's own process has more
+        results = [run("Gambles", "moving_average", chapters=8, workers=workers) for workers in (1, 3)]
     assert results[0] == results[1]
     assert results[0] != run("Gambles", "moving_average", chapters=8, seed=1)
 

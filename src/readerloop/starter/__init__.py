@@ -1,5 +1,7 @@
 """The example story, and the files that `readerloop init` hands out."""
 
+from copy import deepcopy
+from functools import cache
 from pathlib import Path
 
 from readerloop.story import Story, load_story
@@ -10,4 +12,9 @@ EXAMPLE_STORY = FOLDER / "story.yaml"
 
 def example_story() -> Story:
     """The story that commands use when none is named."""
+    return deepcopy(_parsed())  # a method may change the story that it is given
+
+
+@cache
+def _parsed() -> Story:
     return load_story(EXAMPLE_STORY)
