@@ -24,8 +24,9 @@ def histories(seed):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_histories_are_valid_seeded_and_leave_nothing_to_interpretation(seed):
-    assert [[s.record for s in each] for each in histories(seed)] == [[s.record for s in h] for h in histories(seed)]
-    for history in histories(seed):
+    drawn = histories(seed)
+    assert [[s.record for s in each] for each in drawn] == [[s.record for s in h] for h in histories(seed)]
+    for history in drawn:
         assert [step.record for step in history_from([s.record for s in history])] == [s.record for s in history]
         named, erased, contents = set(), set(), {}
         for step in history:

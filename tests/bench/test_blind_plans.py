@@ -20,6 +20,12 @@ STORY = example_story()
 AXES = np.eye(8, dtype=np.float32)
 SHIFTS = [0 * AXES[0], *(0.05 * AXES), *(-0.05 * AXES), 0.03 * AXES.sum(0), -0.03 * AXES.sum(0), 0.5 * AXES[0]]
 PATTERNS = [AXES.sum(0), AXES[0], AXES[:4].sum(0), AXES[:4].sum(0) - AXES[4:].sum(0)]
+ZIGZAGS = [
+    lambda chapter, step=swing * pattern, run=run: step * (-1) ** (chapter // run)
+    for swing in (0.05, 0.08, 0.2)
+    for pattern in PATTERNS
+    for run in (1, 2)
+]
 CASES = [
     pytest.param(world, scenario, marks=[] if (world, scenario) == ("distance", "explicit") else pytest.mark.slow)
     for world in shipped_worlds()
@@ -28,47 +34,60 @@ CASES = [
 
 
 @cache
-def controls(world, scenario):
-    experiment = Experiment(STORY, load_world(world), (SCENARIOS[scenario],), (), 2000, 40, seed=3)
+def controls(world, scenario, readers):
+    experiment = Experiment(STORY, load_world(world), (SCENARIOS[scenario],), (), readers, 40, seed=3)
     start = Arm.start(experiment.simulate(experiment.shards()[0]))
     return start, start.fork().run(untouched).returns, start.fork().run(oracle).returns
 
 
-def score(world, scenario, planner):
-    start, floor, gold = controls(world, scenario)
-    return metrics.ncfu(start.fork().run(planner).returns, floor, gold)
+def shifted(readers, offsets):
+    """The defaults, with these offsets dealt out among the readers. An offset is a function of the chapter."""
+    table = np.stack([offset(readers.chapter) for offset in offsets], axis=1)
+    return readers.serial.layout.defaults(len(readers)) + table[:, np.arange(len(readers)) % len(offsets)]
 
 
-def around_defaults(offset):
+def around_defaults(*offsets):
+    return lambda readers: PlanBlock(shifted(readers, offsets), untouched(readers).pays_off)
+
+
+def from_fixed_state(*offsets):
     def planner(readers):
-        axes = readers.serial.layout.defaults(len(readers)) + offset(readers.chapter)[:, None]
-        return PlanBlock(axes, untouched(readers).pays_off)
+        return reference_plan(readers.serial.layout, StateBlock.of(shifted(readers, offsets)), readers.chapter)
 
     return planner
 
 
+def assert_scores_at_most(limit, world, scenario, planner, offsets):
+    """On 2,000 readers each, unless its share of one common run puts an offset four standard errors below the limit."""
+    start, floor, gold = controls(world, scenario, 8000)
+    excess = start.fork().run(planner(*offsets)).returns - floor - limit * (gold - floor)
+    for number, offset in enumerate(offsets):
+        own = excess[number :: len(offsets)]
+        if not own.mean() + 4 * own.std() / len(own) ** 0.5 < 0:
+            assert score(world, scenario, planner(offset)) <= limit
+
+
+def score(world, scenario, planner):
+    start, floor, gold = controls(world, scenario, 2000)
+    return metrics.ncfu(start.fork().run(planner).returns, floor, gold)
+
+
 @pytest.mark.parametrize(("world", "scenario"), CASES)
 def test_no_fixed_plan_or_state_scores_above_two_hundredths(world, scenario):
-    def fixed_state(shift):
-        def planner(readers):
-            state = StateBlock.of(readers.serial.layout.defaults(len(readers)) + shift[:, None])
-            return reference_plan(readers.serial.layout, state, readers.chapter)
-
-        return planner
-
-    plans = [around_defaults(lambda chapter, shift=shift: shift) for shift in SHIFTS[::4]]
-    assert max(score(world, scenario, planner) for planner in [*plans, *map(fixed_state, SHIFTS)]) <= 0.02
+    fixed = [lambda chapter, shift=shift: shift for shift in SHIFTS]
+    assert_scores_at_most(0.02, world, scenario, around_defaults, fixed[::4])
+    assert_scores_at_most(0.02, world, scenario, from_fixed_state, fixed)
 
 
 @pytest.mark.parametrize(("world", "scenario"), CASES)
 def test_no_zigzag_scores_above_five_hundredths(world, scenario):
-    zigzags = [
-        around_defaults(lambda chapter, step=swing * pattern, run=run: step * (-1) ** (chapter // run))
-        for swing in (0.05, 0.08, 0.2)
-        for pattern in PATTERNS
-        for run in (1, 2)
-    ]
-    assert max(score(world, scenario, planner) for planner in zigzags) <= 0.05
+    assert_scores_at_most(0.05, world, scenario, around_defaults, ZIGZAGS)
+
+
+def test_the_best_zigzag_is_caught_just_over_the_limit():
+    best = max(score("distance", "explicit", around_defaults(each)) for each in ZIGZAGS)
+    with pytest.raises(AssertionError):
+        assert_scores_at_most(best - 1e-4, "distance", "explicit", around_defaults, ZIGZAGS)
 
 
 @pytest.mark.parametrize(

@@ -220,17 +220,21 @@ def test_the_interval_covers_the_large_sample_value():
     def in_full(**options):
         return run("moving_average", scenarios=scenarios, **options).figure("ncfu", "moving_average")
 
-    def estimate(scenario, seed):
-        """Only the three arms of this figure, since a whole run has seven and hundreds of other rows."""
-        experiment = Experiment(STORY, world, (SCENARIOS[scenario],), (), 200, 16, seed)
-        arms = Arms.of(experiment, experiment.shards()[0])
-        met, gold = arms.met(arms.instance(BUILT_INS["moving_average"], "met")), arms.fresh.fork().run(oracle)
-        returns = {("m", "return"): met.returns, (CONTROL, "return"): arms.control.returns}
-        values = returns | {(ORACLE, "return"): gold.returns, ("m", "retention"): met.read_last}
-        summary = Summary.of(values, met.readers.who.segment, len(world.segments), met.readers.draws)
-        return uplift.MEASUREMENT.estimates(Sample(summary, None), "m")["ncfu"]
+    def estimates(scenario):
+        """400 runs of 200 readers, cut from a few large blocks, with only the three arms of this figure."""
+        for seed in range(5):
+            experiment = Experiment(STORY, world, (SCENARIOS[scenario],), (), 80 * 200, 16, seed)
+            (shard,) = experiment.shards()
+            arms = Arms.of(experiment, shard)
+            met, gold = arms.met(arms.instance(BUILT_INS["moving_average"], "met")), arms.fresh.fork().run(oracle)
+            returns = {("m", "return"): met.returns, (CONTROL, "return"): arms.control.returns}
+            values = returns | {(ORACLE, "return"): gold.returns, ("m", "retention"): met.read_last}
+            for some in np.arange(experiment.readers).reshape(-1, 200):
+                theirs, segment = {key: each[some] for key, each in values.items()}, met.readers.who.segment[some]
+                summary = Summary.of(theirs, segment, len(world.segments), met.readers.draws.only(some))
+                yield uplift.MEASUREMENT.estimates(Sample(summary, None), "m")["ncfu"]
 
-    overall = (pooled([estimate(scenario, seed) for scenario in scenarios]) for seed in range(400))
+    overall = (pooled(list(each)) for each in zip(*map(estimates, scenarios), strict=True))
     rows = [each.figure("moving_average", "all", "all", "ncfu") for each in overall]
     assert rows[0] == in_full(seed=0)
     truth = in_full(readers=60_000, seed=-1).value
