@@ -143,3 +143,58 @@ def test_a_real_server_writes_and_its_cut_off_chapter_is_not_saved(write, llama_
     assert done.returncode == 0, done.stderr
     assert done.stdout.strip()
     assert (tmp_path / "chapter-002.md").read_text() == done.stdout
+
+
+@pytest.fixture
+def wishing(write, fake_chat, tmp_path):
+    """`write` for a reader who has made one wish."""
+
+    def run(wish, *args):
+        with Engine(load_story(STORY), store=str(tmp_path / "readers.db")) as engine:
+            engine.observe(Feedback(event_id="e", reader="ana", chapter=1, wishes=[wish]))
+        return write("--chapters", "ana", "--base-url", fake_chat.url, "--model", "m", *args)
+
+    return run
+
+
+SPIDERS = {"kind": "limit", "subject": "spiders"}
+
+
+def test_a_chapter_that_breaks_a_limit_is_held_back(wishing, fake_chat, tmp_path):
+    fake_chat.reply("It rained.\nA spider's leg moved.")
+    done = wishing(SPIDERS)
+    assert (done.returncode, done.stdout, len(fake_chat.requests)) == (1, "", 1)
+    assert (
+        """line 2: error limit-broken: "A spider's leg moved." breaks this reader's limit "spiders".""" in done.stderr
+    )
+    assert [path.name for path in (tmp_path / "ana").rglob("chapter*")] == ["chapter-002.draft-1"]
+    assert "breaks 1 limit" in wishing(SPIDERS, "--format", "markdown").stdout
+
+
+def test_the_model_checks_the_meaning_for_a_reader_with_limits(wishing, fake_chat, tmp_path):
+    verdict = {"subject": "spiders", "quote": "A tarantula moved", "is_subject": True}
+    fake_chat.reply("A tarantula moved.").reply({"found": [verdict]}).reply("It rained.").reply({"found": []})
+    held, ready = wishing(SPIDERS), wishing(SPIDERS, "--format", "json")
+    assert (held.returncode, ready.returncode, len(fake_chat.requests)) == (1, 0, 4)
+    assert json.loads(ready.stdout)["settings"]["limits"] == 1
+    assert (tmp_path / "ana/chapter-002.md").read_text() == "It rained.\n"
+
+
+@pytest.mark.parametrize("form", ["text", "json"])
+def test_a_chapter_that_could_not_be_checked_is_held_and_not_lost(wishing, fake_chat, tmp_path, form):
+    fake_chat.reply("It rained.").respond(401)
+    done = wishing(SPIDERS, "--format", form)
+    assert (done.returncode, "could not be checked" in done.stderr) == (2, True)
+    assert "limits-unchecked" in done.stdout + done.stderr
+    assert (tmp_path / "ana/.held/chapter-002.draft-1").read_text() == "It rained.\n"
+    assert not (tmp_path / "ana/chapter-002.md").exists()
+
+
+@pytest.mark.parametrize(("direction", "words"), [(1, 450), (-1, 200)])
+def test_a_wish_changes_the_length_that_is_asked_for_and_checked(wishing, fake_chat, direction, words):
+    fake_chat.reply("It rained. " * 150)
+    done = wishing({"kind": "form", "subject": "length", "direction": direction}, "--words", 300)
+    [request] = fake_chat.requests
+    assert f"in about {words} words" in request.body["messages"][0]["content"]
+    assert request.body["max_tokens"] == 2 * words + 200
+    assert (done.returncode, f"about 300 words, and {words} were asked for" in done.stderr) == (0, True)

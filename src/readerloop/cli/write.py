@@ -7,10 +7,11 @@ import typer
 from typer import Option
 
 from readerloop.cli.model_options import with_model_options
-from readerloop.cli.output import GATE_FAILED, FormatOption, finish
+from readerloop.cli.output import FormatOption, finish
 from readerloop.core.chat.options import ModelOptions
 from readerloop.core.errors import InputError
 from readerloop.core.text import printable
+from readerloop.report.views import view_of
 
 if TYPE_CHECKING:
     from readerloop.core.results import Result
@@ -26,7 +27,7 @@ def write(
     context: Annotated[str | None, Option(metavar="NAME", help="The kind of chapter. Default: the outline's.")] = None,
     chapters: Annotated[str | None, Option(metavar="DIR", help="This reader's chapters; saves the new one.")] = None,
     force: Annotated[bool, Option("--force", help="Replace the chapter if it is already in --chapters.")] = False,
-    words: Annotated[int, Option(metavar="N", min=1, help="The length to ask for.")] = 700,
+    words: Annotated[int, Option(metavar="N", min=1, help="The length, before a reader's wish.")] = 700,
     window: Annotated[int | None, Option(metavar="N", min=1, help="The server's context, in tokens.")] = None,
     form: FormatOption = "text",
     *,
@@ -34,7 +35,7 @@ def write(
 ) -> None:
     """Write a reader's next chapter with a chat model.
 
-    Prints one chapter from one call. One with a continuity error is kept aside, and the exit is 1.
+    Prints one chapter. One that breaks the story or the reader's limits is kept aside, and the exit is 1.
     The API key comes from READERLOOP_API_KEY.
     """
     from readerloop.core.chat import Chat
@@ -68,14 +69,18 @@ def write(
 
 def _finish(result: "Result", form: str) -> None:
     """As text, standard output holds a sound chapter or nothing, since it is often sent to a file."""
+    from readerloop.checks.limits import WRONG_LENGTH
+
     if form != "text":
         finish(result, form)
     for finding in result.findings:
         place = f"line {finding.line}: " if finding.line else ""
         _say(f"{place}{finding.severity} {finding.rule}: {finding.message}")
     if not result.passed:
-        raise typer.Exit(GATE_FAILED)
-    if not result.findings:
+        raise typer.Exit(view_of(result).outcome.exit_code)
+    if limits := result.settings["limits"]:
+        _say(f"Neither the words nor the model showed a break of this reader's limits ({limits}).")
+    if all(finding.rule == WRONG_LENGTH for finding in result.findings):
         _say(f"The continuity rules found nothing against the {result.settings['facts']} facts that they know.")
     typer.echo(result.settings["text"])
 

@@ -10,7 +10,8 @@ from readerloop.core.records import Record
 ALL = "all"
 NOTHING_CHECKED = ("nothing-checked", "nothing-gated")
 UNDECIDED = "out-of-calls"
-COULD_NOT_JUDGE = ("method-failed", UNDECIDED, "plan-unreadable", "check-crashed", *NOTHING_CHECKED)
+LIMITS_UNCHECKED = "limits-unchecked"
+COULD_NOT_JUDGE = ("method-failed", UNDECIDED, "plan-unreadable", "check-crashed", LIMITS_UNCHECKED, *NOTHING_CHECKED)
 """The rules of the errors that say that there is no verdict, which is exit 2."""
 
 Severity = Literal["error", "warning", "note"]

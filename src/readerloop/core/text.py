@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby, pairwise
+from math import ceil
 from typing import Literal
 from unicodedata import category, normalize
 
@@ -39,6 +40,12 @@ def printable(text: str) -> str:
     red\x1b[31m\n
     """
     return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def tokens_in(text: str) -> int:
+    """A high estimate that needs no tokenizer: 3.4 ASCII characters to a token, and 1.5 bytes of any other script."""
+    plain = len(text.encode("ascii", "ignore"))
+    return ceil(plain / 3.4 + (len(text.encode("utf-8", "replace")) - plain) / 1.5)
 
 
 ENDINGS = ("", "s", "es")
@@ -82,6 +89,16 @@ def keywords(text: str) -> set[str]:
         elif kind == "letter" and len(word := "".join(run)) > 2:
             found.add(word)
     return found - STOP_WORDS
+
+
+def runs_in(text: str) -> Iterator[tuple[int, int, bool]]:
+    """The start and end of each run of letters or of digits, and whether it is in a script without spaces."""
+    start = 0
+    for kind, run in groupby(text, _kind):
+        end = start + sum(1 for _ in run)
+        if kind != "other":
+            yield start, end, kind == "unspaced"
+        start = end
 
 
 def letters_at(text: str, start: int, limit: int) -> str:

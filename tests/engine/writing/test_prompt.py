@@ -4,7 +4,8 @@ import pytest
 
 from readerloop import Story
 from readerloop.core.files.chapters import find_chapters
-from readerloop.engine.writing.prompt import chapter_prompt, tokens_in
+from readerloop.core.text import tokens_in
+from readerloop.engine.writing.prompt import chapter_prompt
 
 STORY = Story(outline={"arcs": [{"scenes": [{"objective": f"Aim {n}"} for n in range(1, 6)]}]})
 

@@ -86,9 +86,11 @@ class Chat:
         """The model's answer, without its reasoning."""
         return self._ask(messages, max_tokens, self._post, answer_in)
 
-    def json(self, messages: Messages, schema: Mapping[str, Any], *, max_tokens: int) -> Any:
-        """The model's answer as a value that fits this JSON Schema."""
-        shape = ReplySchema(schema)
+    def json(
+        self, messages: Messages, schema: Mapping[str, Any], *, max_tokens: int, accept: Mapping[str, Any] | None = None
+    ) -> Any:
+        """The model's answer as a value that fits this JSON Schema, or `accept` if a looser one will do."""
+        shape = ReplySchema(accept or schema)
         return self._ask(_stating(schema, messages), max_tokens, partial(self._post_for_json, schema), shape.value_in)
 
     def served(self) -> list[Any] | None:

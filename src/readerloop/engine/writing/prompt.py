@@ -3,10 +3,9 @@
 import json
 import re
 from collections.abc import Iterable
-from math import ceil
 
 from readerloop.core.files.chapters import ChapterFile
-from readerloop.core.text import printable
+from readerloop.core.text import printable, tokens_in
 from readerloop.story import Story
 
 _HEADING = (
@@ -19,12 +18,6 @@ _TEMPLATE_TOKENS = 64  # what the server's chat template adds
 _OUTLINE_SHARE = 4  # up to a quarter of the room is kept for older chapters' objectives
 _SHORTEST_EXCERPT = 40
 _FIRST_WORD = re.compile(r"\A\S{0,30}\s+")
-
-
-def tokens_in(text: str) -> int:
-    """A high estimate that needs no tokenizer: 3.4 ASCII characters to a token, and 1.5 bytes of any other script."""
-    plain = len(text.encode("ascii", "ignore"))
-    return ceil(plain / 3.4 + (len(text.encode("utf-8", "replace")) - plain) / 1.5)
 
 
 def token_cap(words: int) -> int:

@@ -1,4 +1,4 @@
-"""Writing one reader's chapter: the prompt, one call to a chat model, the continuity check, and where the text goes."""
+"""Writing one reader's chapter: the prompt, one draft from a chat model, its checks, and where the text goes."""
 
 import os
 from collections.abc import Callable
@@ -6,19 +6,24 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+from readerloop.checks.limits import LIMIT_BROKEN, check_length, check_limits
 from readerloop.checks.prose.gate import check_new_chapter
 from readerloop.checks.prose.records import Chapter
 from readerloop.core.chat import Chat
 from readerloop.core.errors import InputError
 from readerloop.core.files import write_atomic
 from readerloop.core.files.chapters import ChapterFile, find_chapters, gaps, number_in
-from readerloop.core.results import Result
+from readerloop.core.records import ChapterPlan
+from readerloop.core.results import LIMITS_UNCHECKED, Result
+from readerloop.core.text import tokens_in
 from readerloop.engine.engine import Engine
 from readerloop.engine.stores import open_store
-from readerloop.engine.writing.prompt import chapter_prompt, default_window, plain_lines, token_cap, tokens_in
+from readerloop.engine.writing.prompt import chapter_prompt, default_window, plain_lines, token_cap
 from readerloop.story import Story
 
 DEFAULT_STORE = "readers.db"
+_LENGTHS = {1: 3 / 2, -1: 2 / 3}
+"""What a wish for longer or shorter chapters makes of the usual length."""
 
 
 class ChapterFolder:
@@ -55,6 +60,17 @@ class ChapterFolder:
         return str(path)
 
 
+@dataclass(frozen=True)
+class _Order:
+    """What the model is asked for. `cap` and `window` are in tokens."""
+
+    brief: str
+    limits: list[str]
+    words: int
+    cap: int
+    window: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class ChapterWriter:
     """The writer of one chapter for one reader. `note` gets each line of progress and each warning."""
@@ -63,6 +79,7 @@ class ChapterWriter:
     reader: str
     chapter: int
     words: int
+    """The usual length, which the reader's wish may change."""
     note: Callable[[str], None]
     context: str | None = None
     """By default, the outline's."""
@@ -76,22 +93,21 @@ class ChapterWriter:
 
     def prompt(self) -> str:
         """What `write` would send."""
-        return self._prompt(self._earlier())
+        files = self._earlier()
+        return self._prompt(self._order(), files)
 
     def write(self, chat: Chat) -> Result:
-        """The continuity check of the new chapter, with its `status`, `path` and `text` among the settings."""
+        """The checks of the new chapter, with its `status`, `path` and `text` among the settings."""
         if self.folder:
             self.folder.place_for(self.chapter)  # a place that is taken, like a bad file, must cost no call
-        files = self._earlier()
-        prompt = self._prompt(files)
+        files, order = self._earlier(), self._order()
+        prompt = self._prompt(order, files)
         earlier = [Chapter(file.number, file.read(), file.path) for file in files]
-        text = plain_lines(chat.text([{"role": "user", "content": prompt}], max_tokens=self._cap))
-        if len(text) < self.words:  # a fifth of the length, in characters so as to suit every script
-            self.note(f"warning: the chapter has only {len(text)} characters, and {self.words} words were asked for.")
+        text = plain_lines(chat.text([{"role": "user", "content": prompt}], max_tokens=order.cap))
         try:
-            result = check_new_chapter(self.story, earlier, Chapter(self.chapter, text))
-            path = self._save(text) if result.passed else self._hold(text)
-        except Exception:  # a chapter that cannot be saved is still not lost
+            result = self._checked(text, earlier, order, chat)
+            path = self._save(text) if result.passed else self._hold(text, result)
+        except BaseException:  # a chapter that cannot be saved, or whose check is interrupted, is still not lost
             for line in text.splitlines():
                 self.note(line)
             raise
@@ -99,9 +115,16 @@ class ChapterWriter:
         findings = [each.model_copy(update={"path": path}) for each in result.findings]
         return result.model_copy(update={"settings": result.settings | written, "findings": findings})
 
-    @property
-    def _cap(self) -> int:
-        return self.max_tokens or token_cap(self.words)
+    def _checked(self, text: str, earlier: list[Chapter], order: _Order, chat: Chat) -> Result:
+        continuity = check_new_chapter(self.story, earlier, Chapter(self.chapter, text))
+        findings = [
+            *check_limits(text, order.limits, chat, window=order.window, max_tokens=self.max_tokens),
+            *continuity.findings,
+            *check_length(text, order.words),
+        ]
+        passed = all(finding.severity != "error" for finding in findings)
+        settings = continuity.settings | {"limits": len(order.limits), "words": order.words}
+        return continuity.model_copy(update={"passed": passed, "settings": settings, "findings": findings})
 
     def _earlier(self) -> list[ChapterFile]:
         if self.folder is None:
@@ -111,26 +134,32 @@ class ChapterWriter:
             self.note(f"warning: {gap} from {self.folder.name}.")
         return files
 
-    def _prompt(self, earlier: list[ChapterFile]) -> str:
-        brief = self._brief()
-        window = self.window or default_window(brief, self._cap)
-        prompt = chapter_prompt(self.story, brief, self.chapter, earlier, self.words, window - self._cap)
-        if tokens_in(prompt) + self._cap > window:
+    def _order(self) -> _Order:
+        plan = self._plan()
+        wish = next((each for each in plan.wishes or () if (each.kind, each.subject) == ("form", "length")), None)
+        words = round(self.words * _LENGTHS[wish.direction]) if wish else self.words
+        brief, cap = plan.prompt or "", self.max_tokens or token_cap(words)
+        return _Order(brief, plan.limits or [], words, cap, self.window or default_window(brief, cap))
+
+    def _prompt(self, order: _Order, earlier: list[ChapterFile]) -> str:
+        window = order.window
+        prompt = chapter_prompt(self.story, order.brief, self.chapter, earlier, order.words, window - order.cap)
+        if tokens_in(prompt) + order.cap > window:
             self.note(
                 f"warning: the brief and the reply may need over {window} tokens, so the story so far is left out."
             )
             self.note("Set --window to the server's context, or lower --words or --max-tokens.")
         return prompt
 
-    def _brief(self) -> str:
+    def _plan(self) -> ChapterPlan:
         context = self._outline_context() if self.context is None else self.context
         with Engine(self.story, store=self._existing_store()) as engine:
-            brief = engine.prompt(self.reader, self.chapter, context)
+            plan = engine.plan(self.reader, self.chapter, context)
             if not engine.export(self.reader)["events"]:
                 self.note(f"There is no feedback from the reader {self.reader!r}.")
         if self.chapter > self.story.scene_count > 0:
             self.note(f"The outline ends at chapter {self.story.scene_count}, so this chapter has no scene.")
-        return brief
+        return plan
 
     def _outline_context(self) -> str | None:
         context = (self.story.scene(self.chapter) or {}).get("context")
@@ -154,8 +183,12 @@ class ChapterWriter:
         self.note(f"Saved {path}.")
         return path
 
-    def _hold(self, text: str) -> str:
+    def _hold(self, text: str, result: Result) -> str:
         path = (self.folder or ChapterFolder(".")).hold(self.chapter, text)
-        cause = f"Chapter {self.chapter} breaks the story, so it is kept aside in {path}"
-        self.note(f"{cause}. Correct and move it, or write again.")
+        rules = {finding.rule for finding in result.findings if finding.severity == "error"}
+        if rules == {LIMITS_UNCHECKED}:
+            cause, mend = "could not be checked against this reader's limits", "Read"
+        else:
+            cause, mend = "breaks this reader's limits" if LIMIT_BROKEN in rules else "breaks the story", "Correct"
+        self.note(f"Chapter {self.chapter} {cause}, so it is kept aside in {path}. {mend} and move it, or write again.")
         return path
