@@ -37,6 +37,9 @@ _NOT_INFLECTED = frozenset(
     | {"seed", "weed", "feed", "need", "heed", "teed", "crooked", "ragged", "rugged", "sacred", "shed", "wares"}
 )
 _COMPOUND_PLURALS = {"child": "children", "man": "men", "mouse": "mice", "tooth": "teeth"}
+_UNDONE = {"s": [""], "es": [""], "ies": ["y"], "ves": ["f", "fe"], "ied": ["y"], "ying": ["ie"]}
+_UNDONE |= {"ed": ["", "e"], "ing": ["", "e"]} | {plural: [singular] for singular, plural in _COMPOUND_PLURALS.items()}
+"""Each ending, and what may have stood in its place."""
 _NO_COMPOUNDS = frozenset({"amen", "omen", "semen", "ramen", "roman", "seman", "oman"})
 _SHORT_SYLLABLE = re.compile(r"(?:^|[^aeiou]|qu)[aeiou][^aeiouwxy]$")
 _SYLLABLE = re.compile("[aeiouy]+")
@@ -71,17 +74,17 @@ def _bases(word: str) -> Iterator[str]:
         yield _FORMS_OF[word][0]
     if word in _NOT_INFLECTED or re.fullmatch("[^aeiouy]*(?:ing|ed)", word):  # nothing is left of "fling" or "sled"
         return
-    for cut in range(1, min(len(word), 9)):
-        for ending in ("", "e", "y", "ie", "f", "fe", *_COMPOUND_PLURALS):
-            base = word[:-cut] + ending
-            if _may_be_base(base, word) and word in _inflected(base):
-                yield base
-                if word.endswith("ings"):
-                    yield from _bases(word[:-1])
+    for ending, originals in _UNDONE.items():
+        for base in (word.removesuffix(ending) + each for each in originals if word.endswith(ending)):
+            for each in (base, base[:-1]) if ending in ("ed", "ing") else (base,):  # a last letter may be doubled
+                if _may_be_base(each) and word in _inflected(each):
+                    yield each
+    if word.endswith("ings"):
+        yield from _bases(word[:-1])
 
 
-def _may_be_base(base: str, word: str) -> bool:
-    return base != word and len(base) > 2 and base not in STOP_WORDS and bool(_SYLLABLE.search(base))
+def _may_be_base(base: str) -> bool:
+    return len(base) > 2 and base not in STOP_WORDS and bool(_SYLLABLE.search(base))
 
 
 def _inflected(base: str) -> set[str]:
