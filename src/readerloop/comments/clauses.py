@@ -13,6 +13,9 @@ class Group:
 
     at: int
     terms: list[Entry]
+    first_role: int
+    last_role: int
+    """The places of its first and last word among the clause's roles."""
 
 
 @dataclass(slots=True)
@@ -20,6 +23,8 @@ class Clause:
     opener: str
     """The tag of the break before it."""
     tags: list[str] = field(default_factory=list)
+    roles: list[str] = field(default_factory=list)
+    """As `voice` sees its phrases."""
     groups: list[Group] = field(default_factory=list)
     strengths: list[tuple[int, float]] = field(default_factory=list)
     """The place and strength of each word such as "slightly"."""
@@ -29,6 +34,8 @@ class Clause:
     is_question: bool = False
 
     def add(self, entry: Entry) -> None:
+        if role := entry.role or entry.tag:
+            self.roles.append(role)
         if entry.strength:
             self.strengths.append((len(self.tags), entry.strength))
         if entry.tag in TERMS:
@@ -47,9 +54,9 @@ class Clause:
         return "".join(self.tags).removesuffix("Z").replace("Z", "t")
 
     def _add_term(self, entry: Entry) -> None:
-        last = self.tags[-1] if self.tags else ""
+        last, role = self.tags[-1] if self.tags else "", len(self.roles) - 1
         if last in TERMS and entry.tag in "TUPW" and last != "I":
-            terms = self.groups[-1].terms
+            terms, self.groups[-1].last_role = self.groups[-1].terms, role
             if entry.axis != terms[-1].axis:
                 terms.append(entry)
                 self.tags[-1] = "F" if last == "F" else entry.tag
@@ -59,7 +66,7 @@ class Clause:
             self.tags[-1] = "w"
         if entry.tag == "C" and last not in ("m", "l"):
             self.tags.append("m")
-        self.groups.append(Group(len(self.tags), [entry]))
+        self.groups.append(Group(len(self.tags), [entry], role, role))
         self.tags.append("Q" if entry.tag == "C" else entry.tag)
 
 

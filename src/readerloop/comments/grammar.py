@@ -47,7 +47,7 @@ _RULES = [
     (TOWARD, "I"),
     # "Don't make it too dark", but "it wasn't too dark".
     (AWAY, "(<z?N|NOTw|wf?NOT)[wavjxr]{0,3}t GAP TERM | NOT t GAP TERM x?z"),
-    (NOTHING, "[nNoO][vjxrgf]{0,3}[tk] GAP TERM"),
+    (NOTHING, "[nNoO][vjxrgf]{0,3}[tk] GAP TERM | NOT v TERM t | Kr?xjt TERM"),
     # "Not enough action", "not dark enough", "enough romance".
     (TOWARD, "NOT[vxrf]{0,3}e GAP TERM | NOT[vjxr]{0,3}TERM x?e | TERM SOON NOT e(?![xr]?#)"),
     (AWAY, "(START|<rv|<v|<[pf]v?)e r?THING END"),
@@ -78,16 +78,17 @@ _RULES = [
     (NOTHING, "[gp][^#]*[oO]x?TERM | [vx][oO]x?[UF] | [oO]x?[UF]E | xo x?TERM | [oO]x?TERM[^#]*[gp]"),
     (TOWARD, "([vE#]o|vn|nv)x?[TW] | ox?[TW]x?[EA]"),
     (AWAY, "(<[zrfH]?o|ASKED O|<O)x?TERM | <n THING END | <nAx?THING"),
+    (AWAY, "<z?w[xrfSv]{1,5}[Oo][xv]?THING | <dx?w THING | <dv?THING | <nxx?w THING"),
     # What follows the term: "the romance is getting old", "pace: higher".
     (NOTHING, "TERM SOON NOT[vj]?[btkdc] | P SOON (b|NOT[pg])"),
     (TOWARD, "[TWP] SOON k | [TUWP][xrE]?(w[vxr]{0,2})?[uam] END | w[^#]*[TUW][xr]{1,3}m END"),
-    (AWAY, "[TUWP][xrE]?(w[vxr]{0,2})?[ylco] END | THING[xE]?wv?b"),
+    (AWAY, "[TUWP][xrE]?(w[vxr]{0,2})?[ylco] END | THING[xE]?wv?b | THING vy[?]"),
     (AWAY, "THING SOON (b|t END|NOT[vx]?[pgw]) | Qx?[Mb] | [bH][xA]?THING | THING A[?] | Q v[b]"),
     (TOWARD, "[TUWP][xE]?(vw|w)[zE]?[>?] | [TUWQ]x?z | <zr?[TUWQ]END"),
     # Wanting the thing itself: "I need a good fight", "keep it light".
     (TOWARD, "<[^S]*w[rpvf]{0,3}x?[TUWQ](?![xr]?v) | <[^S]*w[rf]{1,2}F | <z?KrQ | <z?Kr?F END | <z?K[xP]Q"),
     # A fault is a complaint unless it is denied, enjoyed or someone's in the story.
-    (NOTHING, "[nNoO][vjxrfp]{0,3}F | [gpS][^#]{0,4}F | F[xvr]{0,3}[pg] | <fvFx"),
+    (NOTHING, "[nNoO][vjxrfp]{0,3}F | [gpS][^#]{0,4}F | F[xvr]{0,3}[pg] | <fvFx | <f?[wk][xA]{0,2}F[xL]"),
     (AWAY, "F"),
     # Last, looser guesses.
     (AWAY, "t[xr]{3,4}THING | <[^SgpnN]*THING[xrvjf]{4,6}b | <[fv]*[db][xrvf]{2,5}THING END"),
@@ -96,8 +97,19 @@ _RULES = [
     (TOWARD, "<[rvx]*nQ(>|E)"),
 ]
 
+# Where no rule decides. What these find is only suggested to the reader.
+_GUESSES = [
+    (AWAY, "<[zH]*[wN][^#]*[Ocyl][^#]*TERM | <[zH]*w[^#]*TERM[^#]*[ylc] | <[zH]*[Nc][^#]*TERM"),
+    (AWAY, "<[^g]*[dc][^#pg]*THING | THING[^#pg]*[bt][^pg]*[>?] | <[zH]*n?A[^#pg]*THING[^pg]*[>?]"),
+    (TOWARD, "<[zH]*(f?v?w|[aKm])[^#nNo]*[TUWQ] | <[^nN]*z[^#nNo]*[TUWQ] | [TW][^#nN]*w[zE]*[>?]"),
+    (TOWARD, "<[^pg]*k[^#pg]*[TW][^pg]*[>?] | <x{0,3}OT[>?]"),
+]
+
 _BACK_REFERENCES = [
-    (AWAY, "<[fz]*(NOT[wg]m|[fw]*l|c|d|[rv]*t|[rv]*e|w?[rx]?y)r?[yc]?[zE]*[>?] | <[rv]*j?[bH]r?> | <[rvx]{0,3}t[rM]?>"),
+    (
+        AWAY,
+        "<[fz]*(NOT[wg]m|[fw]*[lc]|d|[rv]*t|[rv]*e|w?[rx]?y)r?[yc]?[zE]*[>?] | <[rv]*j?[bH]r?> | <[rvx]{0,3}t[rM]?>",
+    ),
     (TOWARD, "<[fzv]*w[fvx]{0,2}mrx?z?[>?] | <[vr]?x?fw>"),
     (
         TOWARD,
@@ -113,7 +125,7 @@ def _compiled(rules: list[tuple[int, str]]) -> list[tuple[int, re.Pattern[str]]]
     ]
 
 
-_TERM_PATTERNS, _BACK_PATTERNS = _compiled(_RULES), _compiled(_BACK_REFERENCES)
+_TERM_PATTERNS, _GUESS_PATTERNS, _BACK_PATTERNS = _compiled(_RULES), _compiled(_GUESSES), _compiled(_BACK_REFERENCES)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -124,6 +136,12 @@ def effect_on_term(shape: str) -> int | None:
     (-1, 0, None)
     """
     return next((effect for effect, pattern in _TERM_PATTERNS if pattern.search(shape)), None)
+
+
+@lru_cache(maxsize=1 << 12)
+def guess_for_term(shape: str) -> int:
+    """What a term that no rule decides is likely to ask for, as in "let the two of them have a real conversation"."""
+    return next((effect for effect, pattern in _GUESS_PATTERNS if pattern.search(shape)), NOTHING)
 
 
 @lru_cache(maxsize=1 << 12)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
-from readerloop.comments import axis_words, operator_words
+from readerloop.comments import axis_words, operator_words, voice_words
 from readerloop.comments.reading import MILD, STRONG
 from readerloop.comments.tokens import DURATION, tokenise
 from readerloop.story import Story
@@ -25,9 +25,14 @@ class Entry(NamedTuple):
     scope: str | None = None
     chapters: int | None = None
     irony: float = 0.0
+    role: str = ""
+    """Its role in `voice`, where that is not its tag."""
+    use: str = ""
+    """For a term that often makes no wish: "everyday", "cheer", "moving" or "mood", as in `voice_words`."""
 
 
 _UNKNOWN, _SILENT, _UP, _DOWN = Entry("x"), Entry(), Entry("u"), Entry("y")
+_NAME = Entry("x", role="S")
 _CHOICE = re.compile(r"\(([^()]*\|[^()]*)\)")
 _PLACES = ("at", "in", "during", "on", "for", "around", "inside", "within", "when at", "when in")
 _STRETCHES = ("chapter", "chapters", "scene", "scenes", "parts", "sections", "bits", "arc", "episodes", "ones")
@@ -62,7 +67,21 @@ def _operators() -> dict[Phrase, Entry]:
     for irony, words in operator_words.IRONY.items():
         for phrase in phrases(words):
             table[phrase] = Entry("p" if phrase[0] == "oh" else "", irony=irony)
+    for role, words in voice_words.ROLES.items():
+        for phrase in phrases(words):
+            table[phrase] = table.get(phrase, _UNKNOWN)._replace(role=role)
     return table
+
+
+@cache
+def _uses() -> dict[Phrase, str]:
+    lists = {
+        "everyday": voice_words.EVERYDAY,
+        "cheer": voice_words.CHEERS,
+        "moving": voice_words.MOVING,
+        "mood": voice_words.MOODS,
+    }
+    return {phrase: use for use, words in lists.items() for phrase in phrases(words)}
 
 
 @cache
@@ -71,7 +90,8 @@ def _terms(default_axis: str, axis: str) -> dict[Phrase, Entry]:
         (words, Entry(key[0], axis, 1 if key[1] == "+" else -1))
         for key, words in axis_words.WORDS[default_axis].items()
     ]
-    return {phrase: entry for words, entry in entries for phrase in phrases(words)}
+    table = {phrase: entry for words, entry in entries for phrase in phrases(words)}
+    return table | {phrase: table[phrase]._replace(use=use) for phrase, use in _uses().items() if phrase in table}
 
 
 def phrase_of(text: str) -> Phrase:
@@ -109,7 +129,9 @@ class Lexicon:
         for context in story.contexts:
             self._learn_context(context)
         self._longest = _longest_by_start(self._table)
-        self.words = {word for phrase in self._table for word in phrase}
+        self.words = {
+            word for phrase, entry in self._table.items() if entry.tag != "x" or not entry.role for word in phrase
+        }
         self._singles = {phrase[0]: entry for phrase, entry in self._table.items() if len(phrase) == 1}
 
     def entries(self, tokens: list[str]) -> list[Entry]:
@@ -128,7 +150,7 @@ class Lexicon:
 
     def _add(self, phrase: Phrase, entry: Entry) -> None:
         for form in _inflected(phrase):
-            if form == phrase or form not in _operators():
+            if form == phrase or _operators().get(form, _UNKNOWN).tag == "x":
                 self._table[form] = entry
 
     def _learn(self, phrase: Phrase, axis: str, end: int) -> None:
@@ -149,9 +171,9 @@ class Lexicon:
                 usual = self._table.get(core, _SILENT)
                 if (usual.axis, usual.end) == (axis, end * sign):
                     return
-                if usual.tag and usual.tag not in TERMS:
+                if usual.tag not in ("", "x", *TERMS):
                     break
-                self._add(core, Entry(usual.tag or "T", axis, end * sign))
+                self._add(core, Entry(usual.tag if usual.tag in TERMS else "T", axis, end * sign))
                 return
         self._add(phrase, Entry("W", axis, end))
 
@@ -159,20 +181,20 @@ class Lexicon:
         """A character called Hope, or Hope Adair, is no axis. "Too grim" is about one even if somebody is Grim."""
         known = self._table.get(name, _SILENT)
         if known.tag in ("Q", "F"):
-            self._table["too", *name] = known._replace(tag="F")
-        if known.tag in TERMS:
-            self._table[name] = _UNKNOWN
-        if self._table.get(name[:1], _SILENT).tag in ("T", "U"):
-            self._table[name[:1]] = _UNKNOWN
+            self._table["too", *name] = known._replace(tag="F", use="")
+        if name and (known.tag in TERMS or name not in self._table):
+            self._table[name] = _NAME
+        if name and self._table.get(name[:1], _UNKNOWN).tag in ("T", "U", "x"):
+            self._table[name[:1]] = _NAME
 
     def _learn_context(self, context: str) -> None:
         if not (name := phrase_of(context)):
             return
-        entry = Entry(scope=context)
+        entry = Entry(scope=context, role="D")
         for form in _inflected(name):
             placed = [(*place.split(), *form) for place in _PLACES]
             # A context that is also a word of an axis, such as "battle", is a scope only after "in" and the like.
-            for start in placed if form in self._table else [form, *placed]:
+            for start in placed if self._table.get(form, _UNKNOWN).tag != "x" else [form, *placed]:
                 self._table[start] = entry
                 self._table |= {(*start, stretch): entry for stretch in _STRETCHES}
 

@@ -9,7 +9,8 @@ from readerloop.comments.lexicon import Lexicon
 from readerloop.comments.plot import character_names, demands_made, thread_names, threads_asked
 from readerloop.comments.reading import Reading
 from readerloop.comments.tokens import tokenise
-from readerloop.comments.wishes import wishes_in
+from readerloop.comments.voice import own_words
+from readerloop.comments.wishes import wishes_and_doubts
 from readerloop.story import Story
 
 _FEELING = re.compile("([nN][vfrjZ]{0,2})?([gpbdtFkH]|(?<=[nN])L|Z(?=[QT])|(?<=m)r|(?<=Kr)u)")
@@ -31,12 +32,12 @@ class CommentReader:
 
     def read(self, text: str) -> Reading:
         """What `text` asks for. Any text can be read, in a time that is linear in its length."""
-        tokens = tokenise(text, self._lexicon.words)
+        tokens = tokenise(own_words(text), self._lexicon.words)
         entries = self._lexicon.entries(tokens)
-        wishes = wishes_in(sentences(entries))
+        wishes, doubts = wishes_and_doubts(sentences(entries))
         threads, demands = threads_asked(tokens, self._threads), demands_made(tokens, self._characters)
         irony = max([entry.irony for entry in entries], default=0.0)
-        return Reading(wishes, threads, demands, _tone("".join([entry.tag for entry in entries])), irony)
+        return Reading(wishes, threads, demands, _tone("".join([entry.tag for entry in entries])), irony, doubts)
 
 
 def reader_for(story: Story) -> CommentReader:

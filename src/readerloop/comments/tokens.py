@@ -26,6 +26,7 @@ _DURATION = re.compile(
 )
 _SLOW_AS_VERB = re.compile("(?<!how )slow the (?=pac|tempo)")  # without its "the", it would be "slow pace"
 _LOVE_AS_THING = re.compile(r"(?<=more |less )love\b(?= *(?:$|[^\w ]|(?:please|pls|and|in|between|less|more)\b))")
+_HOPE_AS_THING = re.compile(r"\b((?:more|less|enough|little|some|no) hope)\b")  # parted from "for", it is no verb
 _RHETORICAL = re.compile(
     r"\b(?:(?:wouldnt|shouldnt|wont)(?= (?:you|it|there|we|this|more|less|fewer) )|(?P<plain>dont you (?:think|feel)"
     r"|(?:isnt|arent|doesnt)(?= (?:there|it|this) (?!enough))))(?=[^.!?;]{0,80}\?)"
@@ -65,6 +66,8 @@ def tokenise(text: str, known: Container[str] = ()) -> list[str]:
         text = _RHETORICAL.sub(lambda match: "" if match["plain"] else "should", text)
     if " love" in text:
         text = _LOVE_AS_THING.sub("romance", text)
+    if " hope" in text:
+        text = _HOPE_AS_THING.sub(r"\1 now", text)
     if "prefer" in text:
         text = _PREFERENCE.sub(r"\1 over ", text)
     if _MAY_LAST.search(text):

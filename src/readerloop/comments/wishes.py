@@ -6,15 +6,19 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from readerloop.comments.clauses import Clause, Group
-from readerloop.comments.grammar import AWAY, NOTHING, TOWARD, effect_on_last_term, effect_on_term
-from readerloop.comments.reading import MILD, PLAIN, STRONG, AxisWish
+from readerloop.comments.grammar import AWAY, NOTHING, TOWARD, effect_on_last_term, effect_on_term, guess_for_term
+from readerloop.comments.reading import MILD, PLAIN, STRONG, AxisWish, Request
+from readerloop.comments.voice import Confidence, Setting, confidence, confidence_in_reference, settings
 
 _REACH = 9  # how many phrases on each side of a term can bear on it
 _LISTED = re.compile("[<]r?x?[TUPWQF]x?[zE]?[>?]")
 _OPENS_LIST = re.compile("[<]r?x?[TUW]")
+_DEGREE = re.compile("[tm][QF]>")
 _DRAGS = re.compile("x?[vj]?F")
 _BAN = re.compile("ox?[TUWQF]")
 _REPORT = re.compile("[^wzacKN]*v[^wz]*|[^wzacKNolm]*F[^wz]*")
+
+_Wishes = dict[tuple[str, str | None], AxisWish]
 
 
 @dataclass(slots=True)
@@ -24,23 +28,44 @@ class _Mention:
     shape: str
     effect: int | None
     strength: float
+    confidence: Confidence
 
 
 def wishes_in(sentences: list[list[Clause]]) -> tuple[AxisWish, ...]:
-    """One wish for each axis and scope: the last that is made."""
-    wishes: dict[tuple[str, str | None], AxisWish] = {}
+    return wishes_and_doubts(sentences)[0]
+
+
+def wishes_and_doubts(sentences: list[list[Clause]]) -> tuple[tuple[AxisWish, ...], tuple[Request, ...]]:
+    """The sure wishes, and the doubtful ones on other axes. Of each, one for an axis and scope: the last made."""
+    sure: _Wishes = {}
+    doubtful: _Wishes = {}
+    for mention in _mentions(sentences):
+        wishes = sure if mention.confidence == Confidence.SURE else doubtful
+        for wish in _wishes_of(mention):
+            key = wish.axis, wish.scope
+            same = wishes.get(key)
+            wishes[key] = _merged(same, wish) if same and same.direction == wish.direction else wish
+    return tuple(sure.values()), tuple(
+        Request("axis", wish.axis, wish.direction, scope=wish.scope, chapters=wish.chapters, sure=False)
+        for key, wish in doubtful.items()
+        if key not in sure
+    )
+
+
+def _mentions(sentences: list[list[Clause]]) -> Iterator[_Mention]:
+    if not any(clause.groups for sentence in sentences for clause in sentence):
+        return
     last: _Mention | None = None
-    for sentence in sentences:
-        mentions = list(_sentence_mentions(sentence, last))
+    for sentence, around in zip(sentences, settings(sentences), strict=True):
+        mentions = list(_sentence_mentions(sentence, around, last))
         last = mentions[-1] if mentions else None
         _share_operators(mentions)
         _spread_limits(sentence)
         for mention in mentions:
-            for wish in _wishes_of(mention):
-                key = wish.axis, wish.scope
-                same = wishes.get(key)
-                wishes[key] = _merged(same, wish) if same and same.direction == wish.direction else wish
-    return tuple(wishes.values())
+            if mention.effect is None and (guess := guess_for_term(mention.shape)):
+                mention.effect, mention.confidence = guess, min(mention.confidence, Confidence.DOUBTFUL)
+            if mention.effect and mention.confidence:
+                yield mention
 
 
 def _merged(first: AxisWish, second: AxisWish) -> AxisWish:
@@ -48,20 +73,21 @@ def _merged(first: AxisWish, second: AxisWish) -> AxisWish:
     return AxisWish(first.axis, first.direction, strength, first.scope, second.chapters or first.chapters)
 
 
-def _sentence_mentions(sentence: list[Clause], last: _Mention | None) -> Iterator[_Mention]:
-    for clause in sentence:
+def _sentence_mentions(sentence: list[Clause], around: list[Setting], last: _Mention | None) -> Iterator[_Mention]:
+    for clause, setting in zip(sentence, around, strict=True):
         tags = clause.shape()
         for index in range(len(clause.groups)):
-            last = _mention(clause, tags, index)
+            last = _mention(clause, tags, index, setting)
             yield last
         if last and not clause.groups and 0 < len(tags) <= _REACH:
             shape = f"<{tags}>"
             if (effect := effect_on_last_term(shape)) and (not last.effect or last.clause.is_question):
                 clause.scope = clause.scope or last.clause.scope
-                yield _Mention(clause, last.group, shape, effect, _strength(clause, 0, len(tags)))
+                sure = confidence_in_reference(clause, last.clause, last.group, setting)
+                yield _Mention(clause, last.group, shape, effect, _strength(clause, 0, len(tags)), sure)
 
 
-def _mention(clause: Clause, tags: str, index: int) -> _Mention:
+def _mention(clause: Clause, tags: str, index: int, setting: Setting) -> _Mention:
     groups = clause.groups
     at, is_last = groups[index].at, index + 1 == len(groups)
     start, stop = groups[index - 1].at + 1 if index else 0, len(tags) if is_last else groups[index + 1].at
@@ -70,7 +96,7 @@ def _mention(clause: Clause, tags: str, index: int) -> _Mention:
     shape = before + tags[at] + after
     effect = effect_on_term(shape)
     strength = STRONG if effect == AWAY and _BAN.search(shape) else _strength(clause, start, stop if is_last else at)
-    return _Mention(clause, groups[index], shape, effect, strength)
+    return _Mention(clause, groups[index], shape, effect, strength, confidence(clause, groups[index], setting))
 
 
 def _strength(clause: Clause, start: int, stop: int) -> float:
@@ -86,11 +112,13 @@ def _share_operators(mentions: list[_Mention]) -> None:
             _relate(first, second)
         elif first.effect is not None and second.clause.opener in "&," and _continues(first, second):
             second.effect, second.strength = first.effect, first.strength
+            second.confidence = min(first.confidence, Confidence.DOUBTFUL if "x" in second.shape else Confidence.SURE)
             _share_limits(first.clause, second.clause)
     for first, second in reversed(pairs):
         is_waiting = first.effect is None and first.shape.endswith(">") and _LISTED.fullmatch(first.shape)
         if is_waiting and second.clause.opener in "&," and _OPENS_LIST.match(second.shape):
             first.effect, first.strength = second.effect, second.strength
+            first.confidence = min(first.confidence, second.confidence)
             _share_limits(first.clause, second.clause)
     for mention in mentions:
         if mention.shape.startswith("<i") and mention.effect is None:
@@ -99,6 +127,8 @@ def _share_operators(mentions: list[_Mention]) -> None:
 
 def _continues(first: _Mention, second: _Mention) -> bool:
     """Whether `second` is a further item of a list. "Too dark, gore everywhere" is not one."""
+    if first.effect == NOTHING and second.clause.opener == "&" and _DEGREE.fullmatch(second.shape, 1):
+        return _DEGREE.search(first.shape) is not None  # "never too slow or too fast", "it got darker and darker"
     if not _LISTED.fullmatch(second.shape) or first.shape[-2] not in "TUPWQFx":
         return False
     tag, other = first.group.terms[-1].tag, second.group.terms[-1].tag
@@ -139,13 +169,9 @@ def _spread_limits(sentence: list[Clause]) -> None:
 
 
 def _wishes_of(mention: _Mention) -> Iterator[AxisWish]:
-    if not mention.effect:
-        return
-    clause = mention.clause
+    clause, effect = mention.clause, mention.effect or NOTHING
     # "It has dragged for three chapters" looks back.
     chapters = clause.chapters if clause.chapters and not _REPORT.fullmatch(mention.shape) else None
     for term in mention.group.terms:
         if term.axis:
-            yield AxisWish(
-                term.axis, 1 if term.end * mention.effect > 0 else -1, mention.strength, clause.scope, chapters
-            )
+            yield AxisWish(term.axis, 1 if term.end * effect > 0 else -1, mention.strength, clause.scope, chapters)
