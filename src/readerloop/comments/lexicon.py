@@ -28,7 +28,7 @@ class Entry(NamedTuple):
     role: str = ""
     """Its role in `voice`, where that is not its tag."""
     use: str = ""
-    """For a term that often makes no wish: "everyday", "cheer", "moving" or "mood", as in `voice_words`."""
+    """For a term: "idiom" for a fault of several words, or the list of `voice_words` that has it."""
 
 
 _UNKNOWN, _SILENT, _UP, _DOWN = Entry("x"), Entry(), Entry("u"), Entry("y")
@@ -91,7 +91,10 @@ def _terms(default_axis: str, axis: str) -> dict[Phrase, Entry]:
         for key, words in axis_words.WORDS[default_axis].items()
     ]
     table = {phrase: entry for words, entry in entries for phrase in phrases(words)}
-    return table | {phrase: table[phrase]._replace(use=use) for phrase, use in _uses().items() if phrase in table}
+    idioms = {phrase: "idiom" for phrase, entry in table.items() if entry.tag == "F" and len(phrase) > 1}
+    return table | {
+        phrase: table[phrase]._replace(use=use) for phrase, use in (idioms | _uses()).items() if phrase in table
+    }
 
 
 def phrase_of(text: str) -> Phrase:

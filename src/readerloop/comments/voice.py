@@ -17,7 +17,7 @@ from readerloop.comments.clauses import Clause, Group
 from readerloop.comments.lexicon import TERMS
 
 _REACH = 14  # how many roles on each side of a term are looked at
-_UNKNOWN = 4  # how many words of a sentence may be unknown, if its wish is not a plain one
+_FEW, _MANY = 1, 4  # how many words of a sentence may be unknown, if its wish is only implied, or not plain
 _LONG = 45  # in phrases: a comment that tells more than it asks
 
 
@@ -63,11 +63,11 @@ class Setting(NamedTuple):
     sentence_on_posting: bool
     comment_on_posting: bool
     is_long: bool
-    is_strange: bool
-    """Its sentence has many unknown words, as one that tells of events does."""
+    unknown: int
+    """How many words of its sentence are unknown or name a person. One that tells of events has many."""
 
 
-_HEARSAY = re.compile("R|[Ssx]J?[vK]?V|^J*[Ss][EJ]?[wq][rml]")
+_HEARSAY = re.compile("R|[SsxD]J?[vK]?V|^J*[Ss][EJ]?[wq][rml]")
 _ADVICE = re.compile("Y[vn]?[wqLg]")
 _PRAISES = re.compile("(?<![nN])(?<![nN][vfrJ])[pg]")
 _PRAISE_ALONE = re.compile("[frvJ]{0,4}[pg][pgrJ]{0,3}")
@@ -93,12 +93,12 @@ def _settings(sentence: list[Clause], is_praised_next: bool, on_posting: bool, i
         if _PRAISES.search(own) and not clause.groups:
             praise = clause.opener
     whole, found, is_hearsay, is_other = "".join(roles), [], False, False
-    pleads, here, is_strange = "z" in whole, "G" in whole, whole.count("x") + whole.count("S") > _UNKNOWN
+    pleads, here, unknown = "z" in whole, "G" in whole, min(whole.count("x") + whole.count("S"), _MANY + 1)
     for clause, own in zip(sentence, roles, strict=True):
         is_hearsay = is_hearsay and clause.opener != ";" and "f" not in own
         continues = is_other and bool(_NO_SUBJECT.match(own))
         found.append(
-            Setting(is_hearsay, continues, later.pop(), is_praised_next, pleads, here, on_posting, is_long, is_strange)
+            Setting(is_hearsay, continues, later.pop(), is_praised_next, pleads, here, on_posting, is_long, unknown)
         )
         is_hearsay = is_hearsay or bool(_HEARSAY.search(own))
         is_other = continues or bool(_OTHER_SUBJECT.match(own[:_REACH]))
@@ -118,14 +118,11 @@ def confidence_in_reference(clause: Clause, named_in: Clause, group: Group, sett
     roles = "".join(clause.roles)
     if setting.is_hearsay or "G" in roles:
         return Confidence.NONE
-    is_plain = group.terms[-1].tag in "TUPW" and not group.terms[-1].use and len(named_in.roles) <= _REACH // 2
-    is_for_more = "m" in roles and "r" not in roles and not named_in.is_question and "g" in named_in.roles
-    is_doubtful = (
-        is_for_more
-        or "x" in roles
-        or roles in ("b", "d")
-        or (not is_plain and (setting.is_long or "x" in named_in.roles))
-    )
+    term, around = group.terms[-1], named_in.roles
+    is_plain = term.tag in "TUPW" and not term.use and len(around) <= _REACH // 2
+    is_for_more = "m" in roles and "r" not in roles and not named_in.is_question and "g" in around
+    is_vague = "x" in roles or roles in ("b", "d") or (setting.unknown > _FEW and not setting.pleads)
+    is_doubtful = is_for_more or is_vague or (not is_plain and (setting.is_long or "x" in around))
     return Confidence.DOUBTFUL if is_doubtful else Confidence.SURE
 
 
@@ -158,9 +155,10 @@ _ASKS_AFTER = re.compile("D?w|.{0,3}z")
 _MEASURED = re.compile("(?:[mltZkecd]|[nN][wq])[Jr]{0,2}$")
 _MEASURED_AFTER = re.compile("[DJ]*v?(?:[tZek]|[ml]J*z?$)")
 _PLAIN = re.compile("^J*(?:r?[DP]+|rE?|E)v?J?[tZ]?$|(?:^|v)J*(?:[tZ]|nv?e)J?$")
+_MEANT = re.compile("(?:[mltZ]|n[vJ]*e|f[nNvJ]*[dkc]|[nN]g)[Jr]{0,2}$")
 _OWN_FEELING = re.compile("f[nNvJKj0]*(?:[wqdk]|[nN]g|c)[^Ss]*$")
 _HEAD = re.compile("[zHJE]*(?:f[nN]?Vr?)?([^vjwq1dkacnNtZgVmlKeoO]*)(.?)")
-_APPROVES = re.compile("(?<![nN])(?<![nN][vfJ])g[^wz]*[cnNoOlyk]|[nN]J*[qV][^wz]*[gwq]|f[nN]xf[wq]")
+_APPROVES = re.compile("(?<![nN])(?<![nN][vfJ])g[^wz]*[cnNoOlyk]|n[qV][fJg]|fVf|f[nN]xf[wq]")
 _DESCRIBES = re.compile("^[^wzN]*[YfrxSs]J?1|1Y|fwf[w1]|fwfv[xD]")  # "you write fights", "I wish I had your wit"
 _OWN_DOING = re.compile("J*fv?[xw]J?[rDm]?J?[mtZ]$")  # "I read it too fast"
 _IS_MOVED = re.compile("(?:[tZ]|f[wq])@(?!J*M)|@.*b")  # "too sweet", "I need answers"
@@ -172,7 +170,7 @@ def _judged(window: _Window, setting: Setting) -> Confidence:
     if _is_not_asked_by_reader(window, setting) or _is_about_life(window, setting):
         return Confidence.NONE
     asks = window.asks or setting.pleads
-    if any(doubt(window, asks, setting) for doubt in (_is_turn_of_speech, _is_loose, _may_be_praise)):
+    if any(doubt(window, asks, setting) for doubt in (_is_turn_of_speech, _is_loose, _is_only_implied, _may_be_praise)):
         return min(Confidence.DOUBTFUL, _by_subject(window, asks, setting))
     return _by_subject(window, asks, setting)
 
@@ -228,7 +226,7 @@ def _is_turn_of_speech(window: _Window, asks: bool, setting: Setting) -> bool:
         return True
     if tag in "TU" and _BANS_ONE_KIND.match(before):
         return True
-    is_over = not asks and "0" in before[-3:].replace("0d", "") + after  # "slow at first"
+    is_over = not asks and "0" in before.replace("fv0d", "") + after  # "slow at first"
     return is_over or bool(_DESCRIBES.search(before) or (tag in "QF" and _OWN_DOING.match(before)))
 
 
@@ -237,20 +235,31 @@ def _is_loose(window: _Window, asks: bool, setting: Setting) -> bool:
     before, tag, after = window.before, window.tag, window.after
     if tag == "W" and not setting.is_long:
         return False
-    if setting.is_strange and not _PLAIN.search(before) and not (window.is_measured and (asks or "f" in before)):
+    if setting.unknown > _MANY and not _PLAIN.search(before) and not (window.is_measured and (asks or "f" in before)):
         return not (asks and tag in "TP" and not window.use and not window.unknown)
     if window.is_measured:
-        return setting.is_long and not asks and after[:1] == "x" and tag in "QF"
-    if "q" in before and (window.unknown or setting.is_long or setting.praise or before[-1] == "r"):
+        return not asks and tag in "QFC" and setting.is_long and setting.unknown > _FEW and not _PLAIN.search(before)
+    if "q" in before and (setting.unknown or setting.is_long or setting.praise or before[-1] == "r"):
         return True  # "I needed that laugh"
     if after[:1] == "x" and tag != "I" and before[-1:] != "f" and (setting.is_long or not asks):
         return tag != "F" or bool(before) or setting.is_long  # "a dark past"
-    if before.endswith("n") and tag == "Q" and setting.is_long:
+    if before.endswith("n") and tag == "Q" and not after and not asks:
         return True  # "it is not cosy"
     if window.use == "everyday":
         is_said_of_telling = re.search("[DP]|r[vj]", before + after[:1]) or not before + after
         return setting.is_long or window.unknown > asks or (tag == "F" and not asks and not is_said_of_telling)
     return window.unknown > (1 if setting.is_long else 2) + asks
+
+
+def _is_only_implied(window: _Window, asks: bool, setting: Setting) -> bool:
+    """A fault or a lack that is merely stated must be said of the telling, or be nearly all that its sentence says."""
+    before, after = window.before, window.after
+    if (asks and "q" not in before) or window.tag == "W" or _MEANT.search(before) or _MEASURED_AFTER.match(after):
+        return False
+    if window.tag == "F" and window.use != "idiom" and re.search("f[vJ]*$", before):
+        return True  # "I'm slow"
+    is_said_of_telling = re.search("[DP]E?[vj]*$|^J*rE?[vj]*$|fv[rD]+$", before) or (not before and window.tag in "TUP")
+    return setting.unknown > (_MANY - 1 if is_said_of_telling and not setting.is_long else _FEW)
 
 
 def _may_be_praise(window: _Window, asks: bool, setting: Setting) -> bool:

@@ -45,7 +45,7 @@ EVERYDAY = """sword*, chase*, danger, conflict, raid*, attacks, shooting, stabbi
     outfits, colo(u|)rs, glacier*, sincere, devastating, compress"""
 """Words of an axis that are as often about something else. Only a plain "more", "less" or "too" makes a wish of one."""
 
-CHEERS = """hurry, move it, chop chop, take your time, (took|taking) your time, take a (breath|breather),
+CHEERS = """hurry, move it, chop chop, take your time, (took|taking) your time, rambling, take a (breath|breather),
     catch (my|our|their|a) breath, hold your horses, not so fast, easy tiger, steady on, linger, press on, go forward,
     (just|now) kiss, kiss already, (just|to) confess, (confess|confession) already, ask(s|ed|) (her|him) out,
     get a room, shut up, just tell (me|us), spill (it|beans|already), come clean, just say it, hurt (me|us),
