@@ -33,6 +33,23 @@ def cli():
     return run
 
 
+@pytest.fixture
+def cli_in_process(monkeypatch, capsys):
+    """As `cli`, a second sooner for each call. For tests that are not about the process, its input or its signals."""
+    from readerloop.cli import main
+
+    def run(*args, cwd="."):
+        with monkeypatch.context() as patch:
+            patch.chdir(cwd)
+            patch.setattr(sys, "argv", ["readerloop", *map(str, args)])
+            with pytest.raises(SystemExit) as exited:
+                main()
+        return subprocess.CompletedProcess(args, exited.value.code, *capsys.readouterr())
+
+    monkeypatch.delenv("READERLOOP_DEBUG", raising=False)
+    return run
+
+
 @pytest.fixture(autouse=True)
 def _own_imports(tmp_path_factory):
     """Loading a method makes its folder importable. No test may see another's, or results would hang on their order."""

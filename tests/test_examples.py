@@ -72,7 +72,12 @@ def test_the_node_service_audits_clean(cli, node_url):
 def test_the_engine_audits_clean_through_its_server(cli, serve, monkeypatch):
     monkeypatch.setenv("READERLOOP_TOKEN", "a-token-for-this-test")
     server = serve("--sandbox", token="a-token-for-this-test")
-    assert_clean(cli("audit", server.url, "--format", "json"), no_reranking_compliance=1)
+    assert server.post("reset", story=example_story().to_dict()).status_code == 200
+    done = cli("audit", server.url, "--format", "json")
+    assert_clean(done, no_reranking_compliance=1)
+    result = json.loads(done.stdout)
+    assert {each["severity"] for each in result["findings"]} <= {"note"}
+    assert all(row["value"] is not None for row in result["results"])
 
 
 @pytest.mark.slow

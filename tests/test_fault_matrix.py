@@ -37,6 +37,11 @@ MEANT = {
 }
 
 
+@pytest.fixture
+def cli(cli_in_process):
+    return cli_in_process
+
+
 def table(heading):
     """The rows of the table under a heading, as dicts."""
     section = PAGE.split(f"## {heading}\n")[1].split("\n## ")[0]

@@ -33,9 +33,9 @@ def test_with_every_instance_on_one_database(database_url):
         engines.pop().close()
 
 
-@pytest.mark.parametrize("resets", [True, False])
-def test_over_http(serve, monkeypatch, resets):
+def test_over_http_without_resets(serve, monkeypatch):
+    """tests/test_examples.py audits a sandbox, which has them."""
     monkeypatch.delenv("READERLOOP_TOKEN", raising=False)
-    server = serve("--sandbox") if resets else serve("--story", example_story().path)
-    assert (server.post("reset", story=example_story().to_dict()).status_code == 200) == resets
+    server = serve("--story", example_story().path)
+    assert server.post("reset", story=example_story().to_dict()).status_code != 200
     assert_clean(run_audit(server.url, max_calls=CALLS))

@@ -17,6 +17,11 @@ BROKEN = "Tobias walked down to the quay in the rain.\n\nMara opened the door.\n
 
 
 @pytest.fixture
+def cli(cli_in_process):
+    return cli_in_process
+
+
+@pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "story.yaml").write_text(STORY)

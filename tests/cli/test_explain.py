@@ -1,4 +1,11 @@
+import pytest
+
 from readerloop import metrics
+
+
+@pytest.fixture
+def cli(cli_in_process):
+    return cli_in_process
 
 
 def test_without_a_name_it_lists_every_metric(cli):

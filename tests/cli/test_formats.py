@@ -9,7 +9,6 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
-from readerloop.cli import main
 from readerloop.cli.output import cause_of
 from readerloop.report.schemas import schema_text
 
@@ -34,17 +33,8 @@ def folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def cli(monkeypatch, capsys):
-    """The command line in this process, which spares each call the imports."""
-
-    def run(*args):
-        monkeypatch.setattr(sys, "argv", ["readerloop", *map(str, args)])
-        with pytest.raises(SystemExit) as exited:
-            main()
-        return subprocess.CompletedProcess(args, exited.value.code, *capsys.readouterr())
-
-    monkeypatch.delenv("READERLOOP_DEBUG", raising=False)
-    return run
+def cli(cli_in_process):
+    return cli_in_process
 
 
 @pytest.mark.parametrize(("plans", "code"), [(["good.yaml"], 0), (["bad.yaml"], 1), (["good.yaml", "broken.yaml"], 2)])

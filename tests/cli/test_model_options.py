@@ -3,6 +3,11 @@ import pytest
 OPTIONS = ("--max-tokens", 77, "--token-field", "max_completion_tokens", "--body", "top_k=5", "--timeout", 30)
 
 
+@pytest.fixture
+def cli(cli_in_process):
+    return cli_in_process
+
+
 @pytest.mark.parametrize("verb", ["continuity 1.md --no-cache", "write --reader ana --chapter 1"])
 def test_every_verb_sends_what_the_options_say(cli, fake_chat, tmp_path, verb):
     (tmp_path / "story.yaml").write_text("canon: [Mara cannot swim.]")

@@ -6,6 +6,11 @@ import pytest
 from benchmarks.score_readers import trial
 
 
+@pytest.fixture
+def cli(cli_in_process):
+    return cli_in_process
+
+
 @pytest.fixture(scope="module")
 def log(tmp_path_factory):
     path = tmp_path_factory.mktemp("score") / "log.csv"

@@ -1,11 +1,9 @@
 import json
 from importlib.resources import files
-from subprocess import CompletedProcess
 
 import pytest
 
 from readerloop import Engine, Feedback, load_story
-from readerloop.cli import main
 
 pytestmark = pytest.mark.slow
 
@@ -13,18 +11,8 @@ STORY = str(files("readerloop.starter") / "story.yaml")
 
 
 @pytest.fixture
-def cli(monkeypatch, capsys):
-    """The command in this process, since these tests run it dozens of times."""
-
-    def run(*args, cwd="."):
-        with monkeypatch.context() as patch:
-            patch.chdir(cwd)
-            patch.setattr("sys.argv", ["readerloop", *map(str, args)])
-            with pytest.raises(SystemExit) as stop:
-                main()
-        return CompletedProcess(args, stop.value.code, *capsys.readouterr())
-
-    return run
+def cli(cli_in_process):
+    return cli_in_process
 
 
 @pytest.fixture
