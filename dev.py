@@ -90,6 +90,8 @@ def set_up(*, tools: bool) -> None:
     wanted = ("-r", PINS.name) if tools else ("-c", PINS.name, *EDITABLE_BUILD_TOOLS)
     # Compiling everything takes most of pip's time. Python compiles the little that is imported, if it may save it.
     install = (*PIP_INSTALL, "--compile" if os.environ.get("PYTHONDONTWRITEBYTECODE") else "--no-compile")
+    if tools:  # the pip that comes with Python 3.11 takes twice as long over so many packages
+        run_step(*install, "-c", PINS.name, "--upgrade", "pip", failure=failure)
     run_step(*install, *wanted, failure=failure)
     run_step(*install, "-c", PINS.name, "--no-build-isolation", "-e", ".", failure=failure)
     # pip compiles what it installs, but not an editable project
