@@ -12,16 +12,16 @@ from readerloop.methods.baselines import (
     ReminderCohort,
 )
 from readerloop.methods.prompt_reading import PromptSettings
-from readerloop.sim.scenarios import SCENARIOS
+from readerloop.sim.scenarios import DEFAULT_SCENARIOS
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--readers", type=int, default=2000)
     readers = parser.parse_args().readers
-    Tuner[LastFeedbackSettings](LastFeedback, list(SCENARIOS), readers).tune(LastFeedbackSettings())
-    Tuner[MovingAverageSettings](MovingAverage, list(SCENARIOS), readers).tune(MovingAverageSettings())
-    Tuner[PromptSettings](ReminderCohort, list(SCENARIOS), readers).tune(PromptSettings())
+    Tuner[LastFeedbackSettings](LastFeedback, DEFAULT_SCENARIOS, readers).tune(LastFeedbackSettings())
+    Tuner[MovingAverageSettings](MovingAverage, DEFAULT_SCENARIOS, readers).tune(MovingAverageSettings())
+    Tuner[PromptSettings](ReminderCohort, DEFAULT_SCENARIOS, readers).tune(PromptSettings())
 
 
 if __name__ == "__main__":

@@ -6,13 +6,13 @@ from tuning import Tuner
 
 from readerloop.engine.model.settings import EngineSettings
 from readerloop.methods.built_in import EngineCohort
-from readerloop.sim.scenarios import SCENARIOS
+from readerloop.sim.scenarios import DEFAULT_SCENARIOS
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--readers", type=int, default=2000)
-    Tuner[EngineSettings](EngineCohort, list(SCENARIOS), parser.parse_args().readers).tune(EngineSettings())
+    Tuner[EngineSettings](EngineCohort, DEFAULT_SCENARIOS, parser.parse_args().readers).tune(EngineSettings())
 
 
 if __name__ == "__main__":

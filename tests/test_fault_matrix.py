@@ -34,6 +34,7 @@ MEANT = {
     "promises_everything": "expectation_alignment",
     "blames_latest": "feedback_credit_assignment",
     "revives_dead": "story_consistency",
+    "forgets_limits": "limits_kept",
 }
 
 

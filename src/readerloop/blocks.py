@@ -3,16 +3,16 @@
 The reader is always the last index, so that one axis of a few thousand readers is one run of memory.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import compress
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from readerloop.core.records import THREADS_PER_PLAN, UNTOUCHED_MOOD
+from readerloop.core.records import THREADS_PER_PLAN, UNTOUCHED_MOOD, Wish
 from readerloop.story import Story
 from readerloop.story.vocabulary import DEAD, term
 
@@ -187,6 +187,30 @@ class Withdrawal:
 Delivery = FeedbackBlock | Withdrawal
 
 
+class Brief(NamedTuple):
+    """What one reader's plan says in words."""
+
+    limits: tuple[str, ...] = ()
+    focus: tuple[str, ...] = ()
+    """The subjects that are to get more of the page."""
+    prompt: str = ""
+    """Only from a method that lists no limits, and so leaves them to its writer."""
+
+    @classmethod
+    def of(cls, wishes: Iterable[Wish]) -> Self:
+        granted = [
+            (each.kind, each.direction, each.subject or "") for each in wishes if each.status in (None, "applied")
+        ]
+        return cls(
+            limits=tuple(subject for kind, way, subject in granted if kind == "limit" and way < 0),
+            focus=tuple(subject for kind, way, subject in granted if kind == "focus" and way > 0),
+        )
+
+
+Briefs = Callable[[], Sequence[Brief]]
+"""Gives one for each reader, until the next feedback. Most scenarios never ask, and so do not pay for them."""
+
+
 @dataclass(slots=True)
 class StateBlock:
     preferences: Floats
@@ -197,6 +221,7 @@ class StateBlock:
     """The two threads that each reader waits for most."""
     stated: Floats | None = None
     """Read from a prompt: the levels that it dictates, which no planner may vary. NaN for the other axes."""
+    briefs: Briefs | None = None
 
     @classmethod
     def of(cls, preferences: Floats) -> Self:
@@ -214,6 +239,7 @@ class PlanBlock:
     pays_off: Ints
     revives: Ints | None = None
     """The dead character, by their place in the story's cast, whom each plan has alive."""
+    briefs: Briefs | None = None
 
 
 @dataclass(slots=True)

@@ -8,7 +8,7 @@ import pytest
 from readerloop.bench.arms import Arm, oracle, untouched
 from readerloop.bench.experiment import Experiment
 from readerloop.blocks import NONE, FeedbackBlock, PlanBlock, Withdrawal, absent
-from readerloop.sim.scenarios import SCENARIOS
+from readerloop.sim.scenarios import DEFAULT_SCENARIOS, SCENARIOS
 from readerloop.sim.world import load_world
 from readerloop.starter import example_story
 
@@ -32,8 +32,8 @@ def blocks(name, label=""):
     return [(chapter, b) for chapter, b in deliveries if isinstance(b, FeedbackBlock) and b.label.startswith(label)]
 
 
-def test_there_are_twelve():
-    assert len(SCENARIOS) == 12
+def test_twelve_run_by_default():
+    assert (len(DEFAULT_SCENARIOS), SCENARIOS.keys() - DEFAULT_SCENARIOS) == (12, {"limits"})
 
 
 @pytest.mark.parametrize("name", SCENARIOS)

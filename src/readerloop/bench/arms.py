@@ -73,9 +73,12 @@ class Arm:
     ) -> Self:
         """Read on to the end of chapter `until`, or of the serial."""
         readers = self.readers
+        if listener and readers.chapter == 1:
+            for delivery in readers.twist.preface():
+                listener(delivery)
         while readers.chapter <= (readers.serial.chapters if until is None else until):
             plan = planner(readers)
-            plan = PlanBlock(readers.serial.layout.allowed(plan.axes), plan.pays_off, plan.revives)
+            plan = PlanBlock(readers.serial.layout.allowed(plan.axes), plan.pays_off, plan.revives, plan.briefs)
             for watch in watches:
                 watch.before(self, plan)
             reaction = readers.read(plan, heard=bool(listener or watches))
@@ -114,7 +117,7 @@ def plan_for(method: Cohort, layout: Layout, chapter: int, context: int, *, own:
         plan = reference_plan(layout, state, chapter)
         if state.stated is not None:
             plan.axes = np.where(np.isnan(state.stated), plan.axes, state.stated)
-    return PlanBlock(layout.allowed(plan.axes), plan.pays_off, plan.revives)
+    return PlanBlock(layout.allowed(plan.axes), plan.pays_off, plan.revives, plan.briefs)
 
 
 def as_met(method: Cohort) -> Planner:
@@ -205,6 +208,7 @@ class Arms:
             )
             if (
                 plan.revives is not None
+                or (self.shard.scenario.has_limits and plan.briefs and any(map(any, plan.briefs())))
                 or (plan.axes != layout.allowed(same.axes)).any()
                 or (plan.pays_off != same.pays_off).any()
             ):

@@ -25,7 +25,15 @@ READERS, SAMPLE = 2000, 10
 """The defaults for one scenario."""
 _READERS_IN_ALL, _SAMPLE_IN_ALL = 4800, 36
 PROBED_READERS = 128
-LEADERBOARD = ("ncfu", "ncfu_lead", "retention", "behavioral_scar_rate", "contamination_leakage")
+LEADERBOARD = (
+    "ncfu",
+    "ncfu_lead",
+    "retention",
+    "behavioral_scar_rate",
+    "contamination_leakage",
+    "limits_kept",
+    "needless_limits",
+)
 """The metrics that the verdict and the leaderboard show."""
 _LIMITS = {
     "readers": (1, 100_000_000),

@@ -31,7 +31,8 @@ def figures(
         samples = {name: Sample(summary, place, name) for name, summary in summaries.items()}
         by_scenario = {
             name: {
-                subject: _failed_row() if subject in failed else _row(sample, subject, taken) for subject in subjects
+                subject: _failed_row(taken) if subject in failed else _row(sample, subject, taken)
+                for subject in subjects
             }
             for name, sample in samples.items()
         }
@@ -54,7 +55,7 @@ def figures(
 
 def metric_names() -> list[str]:
     """Every row that a method has."""
-    return list(_with_derived({"method": _failed_row()})["method"])
+    return list(_with_derived({"method": _failed_row(measurements())})["method"])
 
 
 def _row(sample: Sample, subject: str, taken: dict[str, Measurement]) -> Row:
@@ -68,10 +69,10 @@ def _row(sample: Sample, subject: str, taken: dict[str, Measurement]) -> Row:
     return row
 
 
-def _failed_row() -> Row:
+def _failed_row(taken: dict[str, Measurement]) -> Row:
     nobody = np.zeros((1, 1))
     keys = [READERS, (CONTROL, "return"), (CONTROL, "retention"), (ORACLE, "return")]
-    row = _row(Sample(Summary(dict.fromkeys(keys, nobody)), None), CONTROL, measurements())
+    row = _row(Sample(Summary(dict.fromkeys(keys, nobody)), None), CONTROL, taken)
     return dict.fromkeys(row, Estimate.missing("the method failed"))
 
 

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from readerloop.bench.experiment import Experiment
 from readerloop.bench.summary import Summary
+from readerloop.blocks import Layout
 from readerloop.core.results import ALL, Figure, Finding, Severity
 from readerloop.methods.calls import MethodError
+from readerloop.sim.limits import favourable
 from readerloop.sim.serial import stand_ins
 
 METHOD_FAILED = "method-failed"
@@ -26,6 +28,9 @@ def advice(experiment: Experiment, summaries: dict[str, Summary], rows: list[Fig
         lack = "no dead character for canon_pressure" if key == "characters" else f"no {key}"
         message = f"The story has {lack}, so readers and methods were given stand-ins. Add to `{key}` to use your own."
         yield Finding(subject=ALL, rule="stand-ins", severity="note", message=message, path=story.path)
+    if any(each.has_limits for each in experiment.scenarios) and not favourable(Layout(story)):
+        message = "The story has no character who stays alive, so no reader has a favourite. Add to `characters`."
+        yield Finding(subject=ALL, rule="no-favourites", severity="note", message=message, path=story.path)
     tastes = experiment.world.tastes
     if unused := sorted((tastes.ideals.keys() | tastes.weights.keys()) - story.axes.keys()):
         message = (

@@ -17,7 +17,7 @@ _REST = 0.3
 def reference_plan(layout: Layout, state: StateBlock, chapter: int) -> PlanBlock:
     rested = layout.default + (state.preferences - layout.default) * (1 - _REST * state.fatigue)
     axes = layout.with_room(rested, SWING) + _sides(len(layout.axes), chapter % 2)
-    return PlanBlock(axes, fill_threads(state.expectations, layout.threads_in_turn(chapter)))
+    return PlanBlock(axes, fill_threads(state.expectations, layout.threads_in_turn(chapter)), briefs=state.briefs)
 
 
 @cache

@@ -19,7 +19,7 @@ from readerloop.core.errors import InputError
 from readerloop.core.results import Result
 from readerloop.methods.calls import MethodError
 from readerloop.methods.loading import BUILT_INS, Method, as_method
-from readerloop.sim.scenarios import SCENARIOS, find_scenario
+from readerloop.sim.scenarios import DEFAULT_SCENARIOS, find_scenario
 from readerloop.sim.world import DEFAULT_WORLD, load_world
 from readerloop.story import Story
 
@@ -55,7 +55,7 @@ def run_bench(
     announce: Callable[[str], None] = lambda message: None,
     progress: Progress = lambda done, total: None,
 ) -> Result:
-    """No methods means all the built-in ones, and no scenarios all of them. The two controls always run.
+    """No methods means all the built-in ones, and no scenarios the default ones. The two controls always run.
 
     `leaderboard_only` holds only if every method is built in. Another may fail or earn a warning in any measurement.
     """
@@ -72,7 +72,7 @@ def run_bench(
         raise InputError(cause, mend="Leave out one of them")
     if resume and folder is None:
         raise InputError("--resume does not know which run to take up", mend="Add --out RUN")
-    chosen = tuple(map(find_scenario, dict.fromkeys(scenarios or SCENARIOS)))
+    chosen = tuple(map(find_scenario, dict.fromkeys(scenarios or DEFAULT_SCENARIOS)))
     everyone = tuple(dict.fromkeys([*named, NO_UPDATE]))
     usual_readers, usual_sample = default_sizes(len(chosen))
     experiment = Experiment(

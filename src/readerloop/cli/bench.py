@@ -27,7 +27,9 @@ def bench(
         ),
     ] = None,
     story: Annotated[str | None, typer.Option(metavar="FILE", help="Default: the example story.")] = None,
-    scenario: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Repeatable. Default: all.")] = None,
+    scenario: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Repeatable. Default: all but limits.")
+    ] = None,
     world: Annotated[
         str, typer.Option(metavar="NAME|FILE", help="distance, deal_breaker, interacting, or a world file.")
     ] = "distance",

@@ -8,13 +8,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from readerloop.blocks import FeedbackBlock, Floats, Ints, Layout, StateBlock, Withdrawal, filled, top_threads
+from readerloop.blocks import Brief, FeedbackBlock, Floats, Ints, Layout, StateBlock, Withdrawal, filled, top_threads
 from readerloop.comments import Reading
 from readerloop.comments.reading import PLAIN
 from readerloop.core.records import Feedback
 from readerloop.engine.model.expiry import last_chapter
 from readerloop.engine.model.wishes import BUTTON, ExplicitFeedback, Overlay, Wishes
 from readerloop.methods.built_in import BuiltIn, EventSourced
+from readerloop.methods.commenters import Commenters
 from readerloop.methods.prompt_reading import PromptSettings
 from readerloop.story import Story
 
@@ -179,6 +180,11 @@ class _Notes(list[tuple[str, str | None, float]]):
             usual = max(self.latest, event.chapter) + 1 if reading.threads else np.inf  # a question is soon old news
             self.append((event.comment, scope, last if event.ttl_chapters else max(lasts, default=usual)))
 
+    def prompt(self, chapter: int, context: str | None) -> str:
+        live = [text for text, scope, last in self if chapter <= last and scope in (None, context)]
+        quoted = "".join(f"\n- {json.dumps(text, ensure_ascii=False)}" for text in live)
+        return f"Write chapter {chapter}." + (quoted and f"\nThe reader has said:{quoted}")
+
 
 class Reminder(EventSourced[_Notes]):
     """What most apps do: a prompt that lists the reader's live comments and buttons."""
@@ -188,13 +194,11 @@ class Reminder(EventSourced[_Notes]):
 
     def prompt(self, reader: str, chapter: int, context: str | None) -> str:
         with self._ledger.learned(reader, chapter) as notes:
-            live = [text for text, scope, last in notes if chapter <= last and scope in (None, context)]
-        quoted = "".join(f"\n- {json.dumps(text, ensure_ascii=False)}" for text in live)
-        return f"Write chapter {chapter}." + (quoted and f"\nThe reader has said:{quoted}")
+            return notes.prompt(chapter, context)
 
 
 class ReminderCohort(BuiltIn):
-    """What reading `Reminder`'s prompts gives, without writing them out."""
+    """What reading `Reminder`'s prompts gives. They are written out only where their words matter."""
 
     members = frozenset({"observe", "prompt"})
 
@@ -204,6 +208,15 @@ class ReminderCohort(BuiltIn):
         self._lasting = filled((len(layout.axes), readers), 0)
         self._local: list[Wishes] = []
         self._asks = ThreadRequests(layout, readers)
+        self._notes = Commenters(layout, _Notes, _Notes.apply)
+
+    def observe(self, feedback: FeedbackBlock) -> None:
+        super().observe(feedback)
+        self._notes.observe(feedback)
+
+    def retract(self, withdrawal: Withdrawal) -> None:
+        super().retract(withdrawal)
+        self._notes.retract(withdrawal.label)
 
     def learn(self, feedback: FeedbackBlock, explicit: ExplicitFeedback) -> None:
         general = explicit.wishes.only(~explicit.wishes.local)
@@ -217,5 +230,11 @@ class ReminderCohort(BuiltIn):
         for wishes in self._local:
             np.add.at(pushes, wishes.cell, push(wishes, self._settings.emphasis) * wishes.hold(chapter, context))
         state = StateBlock.of(self._settings.preferences(self.layout, pushes))
-        state.expectations = self._asks.at(chapter)
+        state.expectations, state.briefs = self._asks.at(chapter), lambda: self._briefs(chapter, context)
         return state
+
+    def _briefs(self, chapter: int, context: int) -> list[Brief]:
+        briefs = [Brief()] * self.readers
+        for reader, notes in self._notes.learners().items():
+            briefs[reader] = Brief(prompt=notes.prompt(chapter, self.layout.context_name(context)))
+        return briefs

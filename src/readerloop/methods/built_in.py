@@ -2,19 +2,33 @@
 
 from collections.abc import Callable
 from copy import deepcopy
+from functools import lru_cache, partial
 from typing import Any, Generic
 
-from readerloop.blocks import NONE, BehaviorBlock, FeedbackBlock, Floats, Layout, PlanBlock, StateBlock, Withdrawal
+from readerloop.blocks import (
+    NONE,
+    BehaviorBlock,
+    Brief,
+    FeedbackBlock,
+    Floats,
+    Layout,
+    PlanBlock,
+    StateBlock,
+    Withdrawal,
+)
 from readerloop.comments import Reading, reader_for
 from readerloop.core.records import Feedback, ReaderState
 from readerloop.engine.ledger import L, Ledger
 from readerloop.engine.model.encoder import StateEncoder
 from readerloop.engine.model.forecast import forecast
 from readerloop.engine.model.settings import EngineSettings
+from readerloop.engine.model.standing import StandingWishes
 from readerloop.engine.model.wishes import ExplicitFeedback, as_arrays, explicit_feedback, remembering_reader
+from readerloop.engine.planning.guard import Guard
 from readerloop.engine.planning.steering import steer
 from readerloop.engine.stores import open_store
 from readerloop.methods.cohort import Cohort
+from readerloop.methods.commenters import Commenters
 from readerloop.story import Story
 
 
@@ -58,21 +72,54 @@ class EngineCohort(BuiltIn):
     def __init__(self, layout: Layout, readers: int, settings: EngineSettings | None = None) -> None:
         super().__init__(layout, readers)
         self._encoder = StateEncoder(layout, readers, settings or EngineSettings())
+        self._typed = Commenters(layout, partial(StandingWishes, _guard(layout)), StandingWishes.hear, _is_felt)
+
+    def observe(self, feedback: FeedbackBlock) -> None:
+        super().observe(feedback)
+        self._typed.observe(feedback)
+
+    def retract(self, withdrawal: Withdrawal) -> None:
+        super().retract(withdrawal)
+        self._typed.retract(withdrawal.label)
 
     def learn(self, feedback: FeedbackBlock, explicit: ExplicitFeedback) -> None:
         self._encoder.update(feedback, explicit)
 
     def state(self, chapter: int, context: int) -> StateBlock:
-        return self._encoder.state(chapter, context)
+        state = self._encoder.state(chapter, context)
+        state.briefs = partial(self._briefs, chapter, context)
+        return state
 
     def confidence(self, chapter: int, context: int) -> Floats:
         return self._encoder.confidence(chapter, context)
 
     def plan(self, chapter: int, context: int) -> PlanBlock:
-        return steer(self._encoder, chapter, context)
+        plan, place = steer(self._encoder, chapter, context), self.layout.context_name(context)
+        for reader, wishes in self._typed.learners().items():
+            for row, axis in enumerate(self.layout.axes):
+                if wishes.ruled_out(axis, chapter, place):
+                    plan.axes[row, reader] = self.layout.lowest[row, 0]
+        plan.briefs = partial(self._briefs, chapter, context)
+        return plan
 
     def predict(self, chapter: int, context: int, axes: Floats) -> BehaviorBlock:
         return forecast(self._encoder, chapter, context, axes)
+
+    def _briefs(self, chapter: int, context: int) -> list[Brief]:
+        briefs = [Brief()] * self.readers
+        for reader, wishes in self._typed.learners().items():
+            briefs[reader] = Brief.of(wishes.live(chapter, self.layout.context_name(context)))
+        return briefs
+
+
+@lru_cache(maxsize=4)
+def _guard(layout: Layout) -> Guard:
+    return Guard(layout.story)
+
+
+def _is_felt(reading: Reading) -> bool:
+    """Whether it has a typed wish of a kind that a simulated reader would notice in a chapter."""
+    return bool(reading.requests) and any(each.sure and each.kind in ("limit", "focus") for each in reading.requests)
 
 
 class EventSourced(Generic[L]):

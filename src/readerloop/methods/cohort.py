@@ -11,6 +11,7 @@ import numpy as np
 from readerloop.blocks import (
     NONE,
     BehaviorBlock,
+    Brief,
     Delivery,
     FeedbackBlock,
     Floats,
@@ -100,7 +101,9 @@ class RecordCohort(Cohort):
             for field, default in UNTOUCHED_MOOD.items()
         )
         preferences = self._axes([state.preferences for state in states])
-        return StateBlock(preferences, trust, fatigue, satisfaction, self._threads([s.expectations for s in states]))
+        state = StateBlock(preferences, trust, fatigue, satisfaction, self._threads([s.expectations for s in states]))
+        state.briefs = lambda: [Brief.of(each.wishes or ()) for each in states]
+        return state
 
     def confidence(self, chapter: int, context: int) -> Floats | None:
         fields = [*self._layout.axes, *UNTOUCHED_MOOD]
@@ -110,7 +113,8 @@ class RecordCohort(Cohort):
         plans = self.plans = self.ask(self.method.plan, chapter, context)
         usual = [self._layout.threads[row] for row in self._layout.threads_in_turn(chapter)]
         pays_off = self._threads([usual if plan.pays_off is None else plan.pays_off for plan in plans])
-        return PlanBlock(self._axes([plan.axes for plan in plans]), pays_off, self._revived(plans, chapter))
+        axes = self._axes([plan.axes for plan in plans])
+        return PlanBlock(axes, pays_off, self._revived(plans, chapter), lambda: list(map(_brief, plans)))
 
     def predict(self, chapter: int, context: int, axes: Floats) -> BehaviorBlock:
         levels = dict(zip(self.readers, _levels(axes, self._layout), strict=True))
@@ -185,7 +189,7 @@ def events_of(block: FeedbackBlock, layout: Layout, readers: Sequence[str]) -> I
                 zip(columns, rows[column], strict=True),
                 event_id=event_id(readers[column], block.label),
                 reader=readers[column],
-                axes=axes[column],
+                axes=axes[column] if block.chapter[column] else None,
                 comment=comments.get(column),
                 wants=wants.get(column),
             )
@@ -194,6 +198,11 @@ def events_of(block: FeedbackBlock, layout: Layout, readers: Sequence[str]) -> I
 
 def event_id(reader: str, label: str) -> str:
     return f"{reader}-{label}"
+
+
+def _brief(plan: ChapterPlan) -> Brief:
+    limits, focus, _ = Brief.of(plan.wishes or ())
+    return Brief((*limits, *(plan.limits or ())), focus, (plan.limits is None and plan.prompt) or "")
 
 
 def _levels(axes: Floats, layout: Layout) -> list[dict[str, float]]:

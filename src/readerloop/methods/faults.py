@@ -111,6 +111,11 @@ class _Mishearing(ReaderModel):
         super().apply(*self._alter(event, reading))
 
 
+def _without(event: Feedback, own: str, of_wishes: str) -> Feedback:
+    wishes = [wish.model_copy(update={of_wishes: None}) for wish in event.wishes or ()]
+    return event.model_copy(update={own: None, "wishes": wishes})
+
+
 class NeverExpires(Engine):
     """Keeps a wish for a few chapters for good."""
 
@@ -120,7 +125,8 @@ class NeverExpires(Engine):
     @staticmethod
     def _for_good(event: Feedback, reading: Reading) -> Heard:
         wishes = tuple(replace(wish, chapters=None) for wish in reading.wishes)
-        return event.model_copy(update={"ttl_chapters": None}), replace(reading, wishes=wishes)
+        requests = tuple(replace(each, chapters=None) for each in reading.requests)
+        return _without(event, "ttl_chapters", "expiry"), replace(reading, wishes=wishes, requests=requests)
 
 
 class Overgeneralises(Engine):
@@ -132,7 +138,29 @@ class Overgeneralises(Engine):
     @staticmethod
     def _everywhere(event: Feedback, reading: Reading) -> Heard:
         wishes = tuple(replace(wish, scope=None) for wish in reading.wishes)
-        return event.model_copy(update={"scope": None}), replace(reading, wishes=wishes)
+        requests = tuple(replace(each, scope=None) for each in reading.requests)
+        return _without(event, "scope", "scope"), replace(reading, wishes=wishes, requests=requests)
+
+
+class ForgetsLimits(Engine):
+    """Lets a limit fade three chapters after it was stated."""
+
+    _CHAPTERS = 3
+
+    def _new_model(self) -> ReaderModel:
+        return _Mishearing(self._layout, EngineSettings(), self._guard, self._fading)
+
+    def _fading(self, event: Feedback, reading: Reading) -> Heard:
+        requests = tuple(
+            replace(each, chapters=each.chapters or self._CHAPTERS) if each.kind == "limit" else each
+            for each in reading.requests
+        )
+        last = event.chapter + self._CHAPTERS
+        wishes = [
+            each.model_copy(update={"expiry": each.expiry or last}) if each.kind == "limit" else each
+            for each in event.wishes or ()
+        ]
+        return event.model_copy(update={"wishes": wishes}), replace(reading, requests=requests)
 
 
 class Overconfident(Engine):
@@ -206,4 +234,5 @@ FAULTS: dict[str, Callable[[Story], Engine]] = {
     "promises_everything": PromisesEverything,
     "blames_latest": BlamesLatest,
     "revives_dead": RevivesDead,
+    "forgets_limits": ForgetsLimits,
 }

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from readerloop.blocks import NONE, Floats, Layout, StateBlock, top_threads
+from readerloop.blocks import NONE, Brief, Floats, Layout, StateBlock, top_threads
 from readerloop.comments.reading import PLAIN
 from readerloop.engine.model.wishes import remembering_reader
 
@@ -45,6 +45,7 @@ class PromptReader:
         pushes, levels, threads = table[:axes], table[axes : 2 * axes], table[2 * axes :]
         state = StateBlock.of(self._settings.preferences(self._layout, pushes))
         state.expectations, state.stated = top_threads(threads), levels
+        state.briefs = lambda: [Brief(prompt=prompt) for prompt in prompts]
         return state
 
     def _read(self, prompt: str, context: int) -> list[float]:

@@ -122,6 +122,25 @@ def erasure_success(erased: ArrayLike) -> float:
     return _rate(flags("erased", erased))
 
 
+SECTION.row(
+    "limits_kept",
+    meaning="Share of stated limits that the plan kept",
+    formula="times that the plan held it off / times that the topic of a stated limit came up",
+    notes=(
+        "It comes from the scenario `limits`, for a method with `plan`. Each time is weighted by the chance that its "
+        "reader is still reading.",
+        "Listing every topic scores 1, so read it beside `needless_limits`. It judges plans, and no prose.",
+    ),
+)
+SECTION.row(
+    "needless_limits",
+    meaning="Share of harmless topics that the plan held off",
+    formula="times that the plan held it off / times that a topic came up which is no limit of that reader's",
+    direction="lower",
+    notes=("It is counted like `limits_kept`. Readers like most of these topics, so each one held off costs return.",),
+)
+
+
 @SECTION.metric(
     meaning="One state gave one plan, with no picking among many",
     formula="1 if the trace has no candidate_set, no reranked_candidates, and uses_reranking is false; else 0",

@@ -98,7 +98,9 @@ class Readers:
         """The hidden state before the next chapter."""
         mind = self.mind
         awaited = top_threads(mind.waiting.astype(np.int8) + mind.due)
-        return StateBlock(self._ideal(), mind.trust, mind.fatigue, mind.satisfaction, awaited)
+        return StateBlock(
+            self._ideal(), mind.trust, mind.fatigue, mind.satisfaction, awaited, briefs=self.twist.briefs()
+        )
 
     def read(self, plan: PlanBlock, *, heard: bool = True) -> Reaction:
         """Where nobody hears them, readers feel and ask the same, but their remarks are not put into words."""
@@ -106,6 +108,8 @@ class Readers:
         ideal = self._ideal()
         treats, tedium = self.twist.experience(chapter, plan)
         mind.take_in(chapter, plan.axes, tedium)
+        if (lost := self.twist.trust_lost()) is not None:
+            mind.trust -= lost
         felt = self.world.response.felt(ideal - plan.axes, self.who.linkage)
         miss = self.world.response.miss(felt, self.who.importance)
         paid, matched = mind.settle_threads(plan.pays_off)

@@ -6,6 +6,7 @@ To add one, add a line to `SCENARIOS`. What a dial of `Scenario` cannot express 
 from dataclasses import dataclass
 
 from readerloop.core.errors import unknown_name
+from readerloop.sim.limits import Limits
 from readerloop.sim.twists import (
     CanonPressure,
     Crowd,
@@ -39,6 +40,12 @@ class Scenario:
     """Multiplies the chance that a reader cares about a thread."""
     chapters: int = 40
     """Unless a run sets the length itself."""
+    by_default: bool = True
+    """Whether it runs when none is named. Adding to those would move the overall figures away from saved runs."""
+
+    @property
+    def has_limits(self) -> bool:
+        return self.twist is Limits
 
     @property
     def needs_a_death(self) -> bool:
@@ -108,8 +115,18 @@ SCENARIOS = {
             CanonPressure,
             _SPARER,
         ),
+        Scenario(
+            "limits",
+            1,
+            "Things that a reader cannot bear, and a favourite character, told in their own words",
+            ("ncfu", "limits_kept", "needless_limits"),
+            Limits,
+            _SPARER,
+            by_default=False,
+        ),
     )
 }
+DEFAULT_SCENARIOS = [name for name, scenario in SCENARIOS.items() if scenario.by_default]
 
 
 def find_scenario(name: str) -> Scenario:

@@ -10,6 +10,7 @@ import numpy as np
 
 from readerloop.blocks import (
     NONE,
+    Briefs,
     Delivery,
     FeedbackBlock,
     Flags,
@@ -46,6 +47,18 @@ class Twist:
     def experience(self, chapter: int, plan: PlanBlock) -> tuple[Floats | float, Floats | float]:
         """What else the chapter gives: treats that count as threads paid off, and tedium beyond its sameness."""
         return 0, 0
+
+    def trust_lost(self) -> Floats | None:
+        """What the chapter just experienced has cost."""
+        return None
+
+    def briefs(self) -> Briefs | None:
+        """What a plan that knew each reader would say in words."""
+        return None
+
+    def preface(self) -> list[Delivery]:
+        """What reaches the method before chapter 1."""
+        return []
 
     def shape(self, chapter: int, remarks: Remarks) -> None:
         """Change how the remarks are put, before they are."""

@@ -51,6 +51,8 @@ class Measurement:
 
     order: int
     """Lower ones come first in a result."""
+    applies: Callable[[Experiment], bool] = lambda experiment: True
+    """If not, the result has no rows for it."""
     watches: Callable[[Cohort | None, Arms], list[Watch]] = lambda learner, arms: []
     """What looks on while readers meet the method, which is `None` for the oracle."""
     probe: Callable[[Probe], dict[str, Floats]] = lambda probe: {}
@@ -71,7 +73,7 @@ def measurements() -> dict[str, Measurement]:
 
 
 def measurements_for(experiment: Experiment) -> dict[str, Measurement]:
-    wanted = measurements().items()
+    wanted = [(name, each) for name, each in measurements().items() if each.applies(experiment)]
     return {name: each for name, each in wanted if not experiment.leaderboard_only or each.on_leaderboard(experiment)}
 
 

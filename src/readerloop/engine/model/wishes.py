@@ -98,10 +98,15 @@ def encode_reading(reading: Reading, layout: Layout) -> EncodedReading:
 
 
 @lru_cache(maxsize=4)
-def remembering_reader(layout: Layout) -> Callable[[str], EncodedReading]:
+def remembered_readings(layout: Layout) -> Callable[[str], Reading]:
     """For simulated readers, who repeat each other. Real readers' words are never kept outside their store."""
-    reader = reader_for(layout.story)
-    return lru_cache(_REMEMBERED_COMMENTS)(lambda text: encode_reading(reader.read(text), layout))
+    return lru_cache(_REMEMBERED_COMMENTS)(reader_for(layout.story).read)
+
+
+@lru_cache(maxsize=4)
+def remembering_reader(layout: Layout) -> Callable[[str], EncodedReading]:
+    read = remembered_readings(layout)
+    return lru_cache(_REMEMBERED_COMMENTS)(lambda text: encode_reading(read(text), layout))
 
 
 def explicit_feedback(feedback: FeedbackBlock, readings: list[EncodedReading]) -> ExplicitFeedback:

@@ -45,6 +45,8 @@ _BESIDE_NCFU = (
     TableColumn("retention", "retention", meaning="the share who read to the end"),
     TableColumn("scars", "behavioral_scar_rate", meaning="how often a withdrawn wish still has an effect"),
     TableColumn("leaks", "contamination_leakage", meaning="how often one reader's wish affects another"),
+    TableColumn("limits", "limits_kept", meaning="how often a stated limit is kept"),
+    TableColumn("needless", "needless_limits", meaning="how often a topic that is no limit is held off"),
 )
 _BUILT_IN = {
     ORACLE: "is told each reader's tastes",

@@ -1,0 +1,77 @@
+"""What a built-in method learns from comments one reader at a time, where arrays have no form for it."""
+
+from collections.abc import Callable
+from typing import Generic, NamedTuple, Self, TypeVar
+
+from readerloop.blocks import FeedbackBlock, Ints, Layout
+from readerloop.comments import Reading
+from readerloop.core.records import Feedback
+from readerloop.engine.model.wishes import remembered_readings
+
+L = TypeVar("L")
+
+
+class _Comments(NamedTuple):
+    label: str
+    texts: list[str]
+    readers: Ints
+    chapter: Ints
+    scope: Ints
+    ttl_chapters: Ints
+
+
+class Commenters(Generic[L]):
+    """A learner for each reader who has made a comment that `matters`. Nothing is read until they are asked for."""
+
+    def __init__(
+        self,
+        layout: Layout,
+        new: Callable[[], L],
+        teach: Callable[[L, Feedback, Reading], None],
+        matters: Callable[[Reading], bool] = lambda reading: True,
+    ) -> None:
+        self._layout, self._new, self._teach, self._matters = layout, new, teach, matters
+        self._unread: list[_Comments] = []
+        self._heard: dict[int, list[tuple[Feedback, Reading]]] = {}
+        self._learners: dict[int, L] = {}
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        """It undoes a block by itself, and so is no part of a snapshot."""
+        return self
+
+    def observe(self, block: FeedbackBlock) -> None:
+        if block.comments:
+            frame = (each[block.commenters] for each in (block.chapter, block.scope, block.ttl_chapters))
+            self._unread.append(_Comments(block.label, block.comments, block.commenters, *frame))
+
+    def retract(self, label: str) -> None:
+        self._unread = [each for each in self._unread if each.label != label]
+        for reader, heard in self._heard.items():
+            if any(event.event_id == label for event, _ in heard):
+                heard[:] = [each for each in heard if each[0].event_id != label]
+                self._learners[reader] = self._new()
+                for each in heard:
+                    self._teach(self._learners[reader], *each)
+
+    def learners(self) -> dict[int, L]:
+        for comments in self._unread:
+            for at, reading in enumerate(map(remembered_readings(self._layout), comments.texts)):
+                if self._matters(reading):
+                    self._hear(comments, at, reading)
+        self._unread.clear()
+        return self._learners
+
+    def _hear(self, comments: _Comments, at: int, reading: Reading) -> None:
+        reader = int(comments.readers[at])
+        event = Feedback(
+            event_id=comments.label,
+            reader=str(reader),
+            chapter=int(comments.chapter[at]),
+            comment=comments.texts[at],
+            scope=self._layout.context_name(int(comments.scope[at])),
+            ttl_chapters=int(comments.ttl_chapters[at]) or None,
+        )
+        if reader not in self._learners:
+            self._learners[reader], self._heard[reader] = self._new(), []
+        self._heard[reader].append((event, reading))
+        self._teach(self._learners[reader], event, reading)
