@@ -17,7 +17,7 @@ READER = CommentReader(STORY)
         ("Spare us the sunsets", AxisWish("description", -1)),
         ("Spare us the sunsets in the forest chapters", AxisWish("description", -1, scope="forest")),
         ("Spare us the sunsets for 2 chapters", AxisWish("description", -1, chapters=2)),
-        ("Maybe give the duels a rest at court", AxisWish("action", -1, 0.25, "court")),
+        ("Maybe give the cavalry a rest at court", AxisWish("action", -1, 0.25, "court")),
     ],
 )
 def test_a_wish_has_the_limits_of_its_clause(comment, wish):

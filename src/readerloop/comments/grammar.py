@@ -39,7 +39,7 @@ _RULES = [
     # What others ask for is not this reader's wish.
     (NOTHING, "R[^f]*(TERM|I)"),
     # "More talk than I'd like", "not as dark as I hoped", "I hate the lack of jokes", "isn't it too dark?"
-    (AWAY, "m GAP TERM x?B | <m THING y> | <nrv?t GAP TERM | w GAP THING y"),
+    (AWAY, "m GAP TERM x?B | <m THING y> | THING v mB | <nrv?t GAP TERM | w GAP THING y"),
     (TOWARD, "[ln][vr]? TERM x?B | (NOTg|d)[rv]{0,2}k GAP TERM | bO THING | fv?kr?U | kU[?] | fkrv TERM"),
     # Requests in a set form: "hurry up", "don't rush", "it didn't slow down", "she had to hurry".
     (NOTHING, "(S[^wz]*|g[^wz]*|[^<z]N[xr]*|<[^w]*n[xrv]*|<f[xv]+)I"),
@@ -106,14 +106,15 @@ _GUESSES = [
 ]
 
 _BACK_REFERENCES = [
+    (AWAY, "<[fz]*(NOT[wg]m|[fwv]*[lc]|d|[rv]*t|[rv]*e|w?[rx]?y)[rx]?[yc]?[zE]*[>?]"),
     (
         AWAY,
-        "<[fz]*(NOT[wg]m|[fw]*[lc]|d|[rv]*t|[rv]*e|w?[rx]?y)r?[yc]?[zE]*[>?] | <[rv]*j?[bH]r?> | <[rvx]{0,3}t[rM]?>",
+        "<[rv]*j?[bH]r?> | <[rvx]{0,3}t[rM]?>",
     ),
     (TOWARD, "<[fzv]*w[fvx]{0,2}mrx?z?[>?] | <[vr]?x?fw>"),
     (
         TOWARD,
-        "<[fzpvr]*(w[fv]?)*[aK]?mr?[zwE]*[>?] | <[rvf]*NOT v?er?> | <z?Kru> | <[fr]v?kr?> | <z?ar>",
+        "<[fzpvr]*(w[fv]?)*[aK]?mr?[zwE]*[>?] | <[rvf]*NOT v?er?> | <z?Kru> | <[fr]v?kr?> | <z?ar?> | <ALrz?>",
     ),
 ]
 

@@ -31,6 +31,11 @@ _RHETORICAL = re.compile(
     r"\b(?:(?:wouldnt|shouldnt|wont)(?= (?:you|it|there|we|this|more|less|fewer) )|(?P<plain>dont you (?:think|feel)"
     r"|(?:isnt|arent|doesnt)(?= (?:there|it|this) (?!enough))))(?=[^.!?;]{0,80}\?)"
 )
+_OPENERS = {"describe": "add description of", "be": "make it", "can": "can we", "could": "can we"}
+_OPENER = re.compile(  # words that make a request only at the head of a clause
+    r"(?:^|(?<=[.,;!?] )|(?<=please )|(?<=pls ))"
+    r"(?:describe(?! less| fewer)|be(?= \w+er\b)|c(?:an|ould)(?= th(?:e|ey|is) ))\b"
+)
 _PREFERENCE = re.compile(r"(prefers? (?!to |it )\w{1,20}(?: \w{1,20})?) to ")
 _EXCHANGE = re.compile(
     r"(?<!not )(?<!nt )\b(?:(?:swap|trad|replac|exchang)(?:e|p?ing)? ((?:\w{1,20} ){1,5}?)(?:for|with)"
@@ -64,6 +69,7 @@ def tokenise(text: str, known: Container[str] = ()) -> list[str]:
         text = _SLOW_AS_VERB.sub("slacken ", text)
     if "?" in text and "nt " in text:  # "shouldn't there be more?" denies nothing
         text = _RHETORICAL.sub(lambda match: "" if match["plain"] else "should", text)
+    text = _OPENER.sub(lambda match: _OPENERS[match[0]], text)
     if " love" in text:
         text = _LOVE_AS_THING.sub("romance", text)
     if " hope" in text:

@@ -158,8 +158,10 @@ _PLAIN = re.compile("^J*(?:r?[DP]+|rE?|E)v?J?[tZ]?$|(?:^|v)J*(?:[tZ]|nv?e)J?$")
 _MEANT = re.compile("(?:[mltZ]|n[vJ]*e|f[nNvJ]*[dkc]|[nN]g)[Jr]{0,2}$")
 _OWN_FEELING = re.compile("f[nNvJKj0]*(?:[wqdk]|[nN]g|c)[^Ss]*$")
 _HEAD = re.compile("[zHJE]*(?:f[nN]?Vr?)?([^vjwq1dkacnNtZgVmlKeoO]*)(.?)")
-_APPROVES = re.compile("(?<![nN])(?<![nN][vfJ])g[^wz]*[cnNoOlyk]|n[qV][fJg]|fVf|f[nN]xf[wq]")
-_DESCRIBES = re.compile("^[^wzN]*[YfrxSs]J?1|1Y|fwf[w1]|fwfv[xD]?$")  # "you write fights", "I wish I had your wit"
+_APPROVES = re.compile("(?<![nN])(?<![nN][vfJ])g[^wz]*[cnNoOlyk]|n[qV][fJgw]|fVf|f[nN]xf[wq]")
+_DESCRIBES = re.compile(
+    "^[^wzN]*[YfrxSs]J?1|1Y|1S[ml]|fwf[w1]|fwfv[xD]?$"
+)  # "you write fights", "I wish I had your wit"
 _OWN_DOING = re.compile("J*fv?[xw]J?[rDm]?J?[mtZ]$")  # "I read it too fast"
 _IS_MOVED = re.compile("(?:[tZ]|f[wq])@(?!J*M)|@.*b")  # "too sweet", "I need answers"
 _BANS_ONE_KIND = re.compile("[^f]*[oON][wq1J]*x+$")  # "no animal deaths"

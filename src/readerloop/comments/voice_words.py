@@ -42,15 +42,15 @@ EVERYDAY = """sword*, chase*, danger, conflict, raid*, attacks, shooting, stabbi
     silence, setting*, background, colo(u|)r, smells, sights, detail, paragraphs, prose, plain, spare, bare, lean,
     purple, dense, hilarious, kicking, blows, pursuit, boyfriend, girlfriend, sweetheart, a date, attraction, smitten,
     clown, comedian, jester, suspects, teasing, daylight, sweetness, gossip, lectures, weather, curtains, furniture,
-    outfits, colo(u|)rs, glacier*, sincere, devastating, compress"""
+    outfits, colo(u|)rs, glacier*, sincere, devastating, compress, setup, discuss(ing|), negotiating"""
 """Words of an axis that are as often about something else. Only a plain "more", "less" or "too" makes a wish of one."""
 
 CHEERS = """hurry, move it, chop chop, take your time, (took|taking) your time, rambling, take a (breath|breather),
     catch (my|our|their|a) breath, hold your horses, not so fast, easy tiger, steady on, linger, press on, go forward,
     (just|now) kiss, kiss already, (just|to) confess, (confess|confession) already, ask(s|ed|) (her|him) out,
-    get a room, shut up, just tell (me|us), spill (it|beans|already), come clean, just say it, hurt (me|us),
-    make (it|them|us) (hurt|suffer), have (some|) mercy, let (them|someone|somebody|her|him) be happy, be serious,
-    making (me|us) (laugh|giggle|snort|cackle|grin|wheeze),
+    get a room, to keep going, twist knife, shut up, just tell (me|us), spill (it|beans|already), come clean,
+    just say it, hurt (me|us), make (it|them|us) (hurt|suffer), have (some|) mercy,
+    let (them|someone|somebody|her|him) be happy, be serious, making (me|us) (laugh|giggle|snort|cackle|grin|wheeze),
     (gave|giving|gives) me nightmares, (head is|heads) spinning, whiplash, whirlwind, speedrun*, plot armo(u|)r,
     (fell|falling|fall) asleep, (guessed|figured out) (killer|twist|ending|culprit), too soon"""
 """What readers mostly shout at a character, say of the wait for a chapter, or mean as praise."""

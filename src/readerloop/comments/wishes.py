@@ -77,8 +77,9 @@ def _sentence_mentions(sentence: list[Clause], around: list[Setting], last: _Men
     for clause, setting in zip(sentence, around, strict=True):
         tags = clause.shape()
         for index in range(len(clause.groups)):
-            last = _mention(clause, tags, index, setting)
-            yield last
+            mention = _mention(clause, tags, index, setting)
+            if not mention.shape.startswith(("#bQ", "#bxQ")):  # "the gags undercut every serious moment" is about gags
+                yield (last := mention)
         if last and not clause.groups and 0 < len(tags) <= _REACH:
             shape = f"<{tags}>"
             if (effect := effect_on_last_term(shape)) and (not last.effect or last.clause.is_question):
