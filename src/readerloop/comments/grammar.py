@@ -47,6 +47,7 @@ _RULES = [
     (TOWARD, "I"),
     # "Don't make it too dark", but "it wasn't too dark".
     (AWAY, "(<z?N|NOTw|wf?NOT)[wavjxr]{0,3}t GAP TERM | NOT t GAP TERM x?z"),
+    (AWAY, "<z?w[xr]{0,2}Ot THING"),
     (NOTHING, "[nNoO][vjxrgf]{0,3}[tk] GAP TERM | NOT v TERM t | Kr?xjt TERM"),
     # "Not enough action", "not dark enough", "enough romance".
     (TOWARD, "NOT[vxrf]{0,3}e GAP TERM | NOT[vjxr]{0,3}TERM x?e | TERM SOON NOT e(?![xr]?#)"),
@@ -82,7 +83,7 @@ _RULES = [
     # What follows the term: "the romance is getting old", "pace: higher".
     (NOTHING, "TERM SOON NOT[vj]?[btkdc] | P SOON (b|NOT[pg])"),
     (TOWARD, "[TWP] SOON k | [TUWP][xrE]?(w[vxr]{0,2})?[uam] END | w[^#]*[TUW][xr]{1,3}m END"),
-    (AWAY, "[TUWP][xrE]?(w[vxr]{0,2})?[ylco] END | THING[xE]?wv?b | THING vy[?]"),
+    (AWAY, "[TUWP][xrE]?(w[vxr]{0,2})?[ylco] END | THING[xE]?wv?b | THING vy[?] | w x?THING vy"),
     (AWAY, "THING SOON (b|t END|NOT[vx]?[pgw]) | Qx?[Mb] | [bH][xA]?THING | THING A[?] | Q v[b]"),
     (TOWARD, "[TUWP][xE]?(vw|w)[zE]?[>?] | [TUWQ]x?z | <zr?[TUWQ]END"),
     # Wanting the thing itself: "I need a good fight", "keep it light".

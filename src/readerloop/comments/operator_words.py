@@ -234,7 +234,7 @@ OPERATORS = {
         rarer, (put|laid) to rest, (be|were|was|get) (retired|rationed|curtailed|abridged|pruned|cut|reduced),
         (be|were|was|get) (shelved|summari(s|z)ed|condensed|axed|scrapped), (could|should|can) shrink, offstage,
         off (stage|screen), wants cutting, down a (notch|peg), take a (long|) (holiday|hike|break),
-        a (holiday|vacation|miss), leave (it|those|them|that) out""",
+        a (holiday|vacation|miss), leave (it|those|them|that) out, (need|needs) to be (way|much|) shorter""",
     "v": """is, was, are, were, be, been, being, its, thats, theres, has, had, have, got, feel(s|ing|), felt,
         seem(s|ed|), am, reads, found, find, contains, contained, theyre, youre""",
     "j": "getting, gets, becom(e|es|ing), became, growing, grew, gotten, turning, turned",

@@ -150,12 +150,12 @@ class _Window(NamedTuple):
         return (self.before[-8:] + self.after[:4]).count("x")
 
 
-_ASKS = re.compile("^[JH]*(?:[zacNK1]|[YrD]*w(?!J?x+[vj]))|f[nNvJ]*w|z")
+_ASKS = re.compile("^[JH]*(?:[zacNK1]|[YrD]*w(?!J?x+[vj]))|f[nNvJ]*w|z|^J*[ml]xx?$")
 _ASKS_AFTER = re.compile("D?w|.{0,3}z")
 _MEASURED = re.compile("(?:[mltZkecd]|[nN][wq])[Jr]{0,2}$")
 _MEASURED_AFTER = re.compile("[DJ]*v?(?:[tZek]|[ml]J*z?$)")
 _PLAIN = re.compile("^J*(?:r?[DP]+|rE?|E)v?J?[tZ]?$|(?:^|v)J*(?:[tZ]|nv?e)J?$")
-_MEANT = re.compile("(?:[mltZ]|n[vJ]*e|f[nNvJ]*[dkc]|[nN]g)[Jr]{0,2}$")
+_MEANT = re.compile("(?:[mltZ]|^J*e|n[vJ]*e|f[nNvJ]*[dkc]|[nN]g)[Jr]{0,2}$")
 _OWN_FEELING = re.compile("f[nNvJKj0]*(?:[wqdk]|[nN]g|c)[^Ss]*$")
 _HEAD = re.compile("[zHJE]*(?:f[nN]?Vr?)?([^vjwq1dkacnNtZgVmlKeoO]*)(.?)")
 _APPROVES = re.compile("(?<![nN])(?<![nN][vfJ])g[^wz]*[cnNoOlyk]|n[qV][fJgw]|fVf|f[nN]xf[wq]")
@@ -212,7 +212,7 @@ def _by_subject(window: _Window, asks: bool, setting: Setting) -> Confidence:
         return Confidence.DOUBTFUL if asks or verb in ("w", "") else Confidence.NONE
     if "x" not in head or asks or (verb in ("m", "l") and len(head) < 3 and window.tag not in "QF"):
         return Confidence.SURE
-    if verb in ("t", "Z") and len(head) == 1:
+    if (verb in ("t", "Z") and len(head) == 1) or (verb == "w" and window.tag == "C" and "wv" in window.before):
         return Confidence.SURE
     if not verb and window.tag in "TUPW" and len(head) < 3 and window.after[:1] not in ("t", "Z"):
         return Confidence.SURE  # "the palace banter is getting old"
@@ -258,6 +258,8 @@ def _is_only_implied(window: _Window, asks: bool, setting: Setting) -> bool:
     before, after = window.before, window.after
     if (asks and "q" not in before) or window.tag == "W" or _MEANT.search(before) or _MEASURED_AFTER.match(after):
         return False
+    if window.tag == "I" and not before.strip("J"):
+        return setting.unknown >= _MANY
     if window.tag == "F" and window.use != "idiom" and re.search("f[vJ]*$", before):
         return True  # "I'm slow"
     is_said_of_telling = re.search("[DP]E?[vj]*$|^J*rE?[vj]*$|fv[rD]+$", before) or (not before and window.tag in "TUP")

@@ -42,7 +42,8 @@ EVERYDAY = """sword*, chase*, danger, conflict, raid*, attacks, shooting, stabbi
     silence, setting*, background, colo(u|)r, smells, sights, detail, paragraphs, prose, plain, spare, bare, lean,
     purple, dense, hilarious, kicking, blows, pursuit, boyfriend, girlfriend, sweetheart, a date, attraction, smitten,
     clown, comedian, jester, suspects, teasing, daylight, sweetness, gossip, lectures, weather, curtains, furniture,
-    outfits, colo(u|)rs, glacier*, sincere, devastating, compress, setup, discuss(ing|), negotiating"""
+    outfits, colo(u|)rs, glacier*, sincere, devastating, compress, setup, sprint, sprinting, discuss(ing|),
+    negotiating"""
 """Words of an axis that are as often about something else. Only a plain "more", "less" or "too" makes a wish of one."""
 
 CHEERS = """hurry, move it, chop chop, take your time, (took|taking) your time, rambling, take a (breath|breather),
