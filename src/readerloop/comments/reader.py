@@ -8,6 +8,7 @@ from readerloop.comments.clauses import sentences
 from readerloop.comments.lexicon import Lexicon
 from readerloop.comments.plot import character_names, demands_made, thread_names, threads_asked
 from readerloop.comments.reading import Reading
+from readerloop.comments.requests import RequestReader, is_all_about_axes
 from readerloop.comments.tokens import tokenise
 from readerloop.comments.voice import own_words
 from readerloop.comments.wishes import wishes_and_doubts
@@ -29,6 +30,7 @@ class CommentReader:
         self._lexicon = Lexicon(story)
         self._threads = thread_names(story, self._lexicon)
         self._characters = character_names(story)
+        self._requests = RequestReader(self._lexicon, self._characters, self._threads)
 
     def read(self, text: str) -> Reading:
         """What `text` asks for. Any text can be read, in a time that is linear in its length."""
@@ -37,7 +39,8 @@ class CommentReader:
         wishes, doubts = wishes_and_doubts(sentences(entries))
         threads, demands = threads_asked(tokens, self._threads), demands_made(tokens, self._characters)
         irony = max([entry.irony for entry in entries], default=0.0)
-        return Reading(wishes, threads, demands, _tone("".join([entry.tag for entry in entries])), irony, doubts)
+        reading = Reading(wishes, threads, demands, _tone("".join([entry.tag for entry in entries])), irony, doubts)
+        return reading if wishes and is_all_about_axes(tokens, entries) else self._requests.complete(text, reading)
 
 
 def reader_for(story: Story) -> CommentReader:

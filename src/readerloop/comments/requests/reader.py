@@ -1,0 +1,213 @@
+"""Runs the kinds of wish over a comment, and settles what they and the rules for axes each read."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from readerloop.comments.lexicon import Entry, Lexicon
+from readerloop.comments.plot import Names, demands_made, threads_asked
+from readerloop.comments.reading import Reading, Request
+from readerloop.comments.requests.events import events, guess_event
+from readerloop.comments.requests.findings import Axes, Found
+from readerloop.comments.requests.focus import focus, guess_focus
+from readerloop.comments.requests.form import form, guess_form
+from readerloop.comments.requests.frames import words_of
+from readerloop.comments.requests.limits import guess_limit, limits
+from readerloop.comments.requests.pairings import pairings
+from readerloop.comments.requests.reports import guess_report, reports
+from readerloop.comments.requests.sentences import Sentence, sentences_of
+from readerloop.comments.requests.subjects import FORM_WORDS, SENSITIVE, TOPICS
+from readerloop.comments.requests.unread import is_foreign, seems_to_ask
+from readerloop.comments.tokens import tokenise
+
+_KINDS = (form, limits, reports, pairings, focus, events)
+"""Of two kinds that read the same words, the earlier has them."""
+_GUESSES = (guess_form, guess_report, guess_focus, guess_event)
+"""Looser signs, for a sentence of which nothing was read. The first that finds something decides."""
+
+
+_OF_AXES = frozenset([*"TQFCIPmltekwazvfrjgpuyZM&,;:.?", ""])
+_OF_OTHER_KINDS = (
+    SENSITIVE
+    | TOPICS
+    | FORM_WORDS
+    | words_of("""
+    no not never dont without zero short shorter long longer chapter* he she him her they them should let make
+""")
+)
+
+
+def is_all_about_axes(tokens: list[str], entries: list[Entry]) -> bool:
+    """Whether the rules for axes know every word, and none could belong to a wish of another kind."""
+    return all(entry.tag in _OF_AXES for entry in entries) and _OF_OTHER_KINDS.isdisjoint(tokens)
+
+
+class _Span(NamedTuple):
+    start: int
+    stop: int
+
+
+class RequestReader:
+    def __init__(self, lexicon: Lexicon, characters: Names, threads: Names) -> None:
+        self._lexicon, self._characters, self._threads = lexicon, characters, threads
+        self._axes = Axes(lexicon)
+
+    def complete(self, text: str, reading: Reading) -> Reading:
+        """`reading` with the requests of `text`, and without the axis wishes that only their words had made."""
+        requests: dict[object, Request] = {}
+        masks: list[_Span] = []
+        is_unread = False
+        sentences = sentences_of(text, self._characters, self._lexicon.words)
+        for sentence in sentences:
+            found = self._found_in(sentence, reading) or self._guessed_in(sentence, reading)
+            for each in found:
+                if each.request and not self._is_repeated(sentence, each, reading):
+                    _add(requests, self._limited(sentence, each, each.request))
+                if each.masks:
+                    masks.append(_place(sentence, each.start, each.stop))
+                is_unread = is_unread or not each.request
+        if not requests and not is_unread and not masks:
+            return reading
+        if masks and (reading.wishes or reading.requests):
+            reading = self._without(_masked(text, masks), reading)
+        return replace(
+            reading, requests=(*_without_echoes(list(requests.values())), *reading.requests), unread=is_unread
+        )
+
+    def _without(self, masked: str, reading: Reading) -> Reading:
+        """With only the axis wishes, sure or doubtful, that the masked text makes too."""
+        wishes, doubts = self._axes.wishes_and_doubts(masked)
+        axes = {wish.axis for wish in reading.wishes} | {doubt.subject for doubt in reading.requests}
+        wishes = tuple(wish for wish in wishes if wish.axis in axes)
+        return replace(reading, wishes=wishes, requests=tuple(doubt for doubt in doubts if doubt.subject in axes))
+
+    def _found_in(self, sentence: Sentence, reading: Reading) -> list[Found]:
+        kept: list[Found] = []
+        for kind in _KINDS:
+            own: list[Found] = []
+            for found in kind(sentence, self._axes):
+                is_free = not any(_overlap(found, other) for other in kept) and not _is_settled(found, own)
+                if is_free and not (found.yields and self._moves_axis(sentence, found, reading)):
+                    own.append(found)
+            kept += own
+        return sorted(kept, key=lambda each: each.start) if kept else kept
+
+    def _guessed_in(self, sentence: Sentence, reading: Reading) -> list[Found]:
+        """A limit is looked for even where an axis was read. Anything else only where nothing was."""
+        if found := list(guess_limit(sentence, self._axes)):
+            return found
+        if reading.wishes and not sentence.previous and not sentence.next:
+            return []
+        for guess in _GUESSES:
+            if found := list(guess(sentence)):
+                break
+        if not found and (seems_to_ask(sentence) or is_foreign(sentence)):
+            is_doubted = reading.requests and self._axes.wishes_and_doubts(_whole(sentence))[1]
+            found = [] if is_doubted else [Found(1, len(sentence.words) - 1, None, masks=False)]
+        return [] if found and self._is_read(sentence, reading) else found
+
+    def _moves_axis(self, sentence: Sentence, found: Found, reading: Reading) -> bool:
+        if not reading.wishes and not reading.requests:
+            return False
+        return bool(self._axes.wishes(_text(sentence, *sentence.clause(found.start, found.stop))))
+
+    def _is_repeated(self, sentence: Sentence, found: Found, reading: Reading) -> bool:
+        """Whether a plot wish only repeats a demand, or asks after a thread."""
+        if not (reading.demands or reading.threads) or not found.request or found.request.kind != "plot":
+            return False
+        text = _text(sentence, *sentence.clause(found.start, found.stop))
+        tokens = tokenise(text)
+        return bool(demands_made(tokens, self._characters) or (found.yields and threads_asked(tokens, self._threads)))
+
+    def _is_read(self, sentence: Sentence, reading: Reading) -> bool:
+        """Whether the rules for axes, threads or demands have made something of it."""
+        if not (reading.wishes or reading.threads or reading.demands):
+            return False
+        if not sentence.previous and not sentence.next:
+            return True
+        text = _whole(sentence)
+        if reading.wishes and self._axes.wishes(text):
+            return True
+        tokens = tokenise(text)
+        if threads_asked(tokens, self._threads) or demands_made(tokens, self._characters):
+            return True
+        before = _whole(sentence.previous) if sentence.previous else ""
+        return self._axes.wishes(f"{before} {text}") != self._axes.wishes(before)  # "The gags jar. Fewer, please."
+
+    def _limited(self, sentence: Sentence, found: Found, request: Request) -> Request:
+        """With the scope and duration of its own clause, or of one that holds nothing else."""
+        if request.kind == "report":
+            return request
+        scope, chapters = None, None
+        for start, stop in _clauses(sentence):
+            entries = self._axes.entries(_text(sentence, start, stop))
+            is_own = start < found.stop and found.start < stop
+            if is_own or all(entry.tag in ("", "z") for entry in entries):
+                for entry in entries:
+                    is_subject = entry.scope and entry.scope.lower() in (request.subject or "").lower()
+                    scope = scope if is_subject else entry.scope or scope
+                    chapters = entry.chapters or chapters
+        if request.kind == "limit" and request.direction > 0:
+            chapters = None
+        return replace(request, scope=scope, chapters=chapters)
+
+
+def _overlap(first: Found, second: Found) -> bool:
+    return first.start < second.stop and second.start < first.stop
+
+
+def _is_settled(found: Found, earlier: list[Found]) -> bool:
+    """Whether another frame of its kind has read these words as a wish on the same subject."""
+    for other in earlier:
+        if _overlap(found, other):
+            if not found.request or not other.request:
+                return not found.request
+            if found.request.subject == other.request.subject or found.request.kind == "pairing":
+                return True
+    return False
+
+
+def _add(requests: dict[object, Request], request: Request) -> None:
+    """The last wish on a subject stands, unless it only repeats a surer one."""
+    key = request.kind, (request.subject or request.detail or "").lower(), request.scope
+    earlier = requests.get(key)
+    if not earlier or earlier.direction != request.direction or request.sure:
+        requests.pop(key, None)
+        requests[key] = request
+
+
+def _without_echoes(requests: list[Request]) -> tuple[Request, ...]:
+    """A plot wish with no gist adds nothing to one that has one."""
+    has_gist = any(each.kind == "plot" and each.detail for each in requests)
+    return tuple(each for each in requests if each.kind != "plot" or each.detail or not has_gist)
+
+
+def _clauses(sentence: Sentence) -> Iterator[tuple[int, int]]:
+    start = 1
+    while start < len(sentence.words) - 1:
+        _, stop = sentence.clause(start, start)
+        if stop > start:
+            yield start, stop
+        start = stop + 1
+
+
+def _place(sentence: Sentence, start: int, stop: int) -> _Span:
+    return _Span(sentence.spans[max(start, 1)][0], sentence.spans[stop - 1][1])
+
+
+def _text(sentence: Sentence, start: int, stop: int) -> str:
+    """These words, with any that were left out before and after them."""
+    left = sentence.spans[start - 1][1] if start > 1 else sentence.spans[1][0]
+    return sentence.text[left : sentence.spans[stop][0]]
+
+
+def _whole(sentence: Sentence) -> str:
+    return _text(sentence, 1, len(sentence.words) - 1) + ("?" if sentence.is_question else ".")
+
+
+def _masked(text: str, masks: list[_Span]) -> str:
+    parts, end = [], 0
+    for start, stop in sorted(masks):
+        parts.append(text[end:start])
+        end = max(end, stop)
+    return " . ".join([*parts, text[end:]])
