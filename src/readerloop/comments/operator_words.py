@@ -254,7 +254,7 @@ OPERATORS = {
     "K": "keep(ing|), keep up, stay, maintain",
     "i": "instead of, rather than, in place of, as opposed to, in lieu of",
     "h": "than, over",
-    "A": "again, another, one more, yet more",
+    "A": "again, another, one more",
     "E": "at all, whatsoever, (in|) this (chapter|one|time), here, so far, lately, anymore, anywhere",
     "x": """slow (reader*|cooker|day|morning|internet|connection|clap|wifi|to reply|learner|phone|loading|to load),
         (fast|quick) (reader*|read|question*|note|update*|reply|shipping|delivery), nice and slow, slowly but surely,

@@ -31,10 +31,6 @@ class _Mention:
     confidence: Confidence
 
 
-def wishes_in(sentences: list[list[Clause]]) -> tuple[AxisWish, ...]:
-    return wishes_and_doubts(sentences)[0]
-
-
 def wishes_and_doubts(sentences: list[list[Clause]]) -> tuple[tuple[AxisWish, ...], tuple[Request, ...]]:
     """The sure wishes, and the doubtful ones on other axes. Of each, one for an axis and scope: the last made."""
     sure: _Wishes = {}
