@@ -8,18 +8,23 @@ from readerloop.audit.canaries import Mark
 from readerloop.audit.generator import LOOK_ALIKES, PROFILES, Generator
 from readerloop.audit.history import history_from
 from readerloop.audit.rules import fates
-from readerloop.audit.wishes import catalogue
-from readerloop.core.records import Feedback
+from readerloop.audit.wishes import LIFTABLE, LIMIT, catalogue, typed_wishes
+from readerloop.core.records import WISH_KINDS, Feedback
 from readerloop.starter import example_story
 
 
 def histories(seed):
     story = example_story()
     wishes, generator = (
-        catalogue(story, ["Less soup"], Random(seed)),
+        catalogue(story, ["Less soup"], Random(seed)) + typed_wishes(story),
         Generator(story, seed, {"forget"}, Bounds.of(story)),
     )
-    return [generator.history(number, lambda random: random.choice(wishes)) for number in range(2 * len(PROFILES))]
+
+    def choose(random):
+        return random.choice(wishes)
+
+    usual = [generator.history(number, choose) for number in range(2 * len(PROFILES))]
+    return [*usual, *generator.about_limits(0, choose, [LIMIT, LIFTABLE])]
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -47,6 +52,9 @@ def test_every_rule_field_and_pair_of_ids_comes_up():
     asked = [each[: at + 1] for each in drawn for at, step in enumerate(each) if step.call == "ask"]
     assert min(Counter(fate for each in asked for fate in set(fates(each).values())).values()) >= 30
     assert {name for each in drawn for step in each if step.event for name in step.record} >= set(Feedback.model_fields)
+    typed = [wish for each in drawn for step in each if step.event for wish in step.event.wishes or ()]
+    assert {wish.kind for wish in typed} == set(WISH_KINDS)
+    assert all(any(getattr(wish, name) for wish in typed) for name in ("scope", "expiry"))
     first_chapter = Feedback.model_json_schema()["properties"]["chapter"]["minimum"]
     assert min(step.chapter for each in drawn for step in each if step.event) == first_chapter
     assert {step.reader for each in drawn for step in each} >= {name for pair in LOOK_ALIKES for name in pair}

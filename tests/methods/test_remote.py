@@ -122,6 +122,16 @@ def test_the_token_is_sent_past_no_proxy_and_never_shown(service, closed_url, mo
     assert {token for *_, token in service.requests} == {"Bearer sesame-1"}
 
 
+def test_an_event_is_sent_without_the_keys_that_it_lacks(service):
+    say(load_method(service.url).instance(STORY), "ana")
+    assert [set(body) for member, body, _ in service.requests if member == "observe"][-1] == {
+        "event_id",
+        "reader",
+        "chapter",
+        "comment",
+    }
+
+
 def dribble(handler):
     handler.send(200, "", length=100)
     for _ in range(100):

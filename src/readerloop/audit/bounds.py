@@ -1,11 +1,11 @@
 """What an app may fairly refuse, and so what the audit may send it."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, Self
 
 from readerloop.audit.history import ANSWERING, History, Step, observing
-from readerloop.audit.wishes import small_talk
+from readerloop.audit.wishes import TrialWish, small_talk, typed_wishes
 from readerloop.core.errors import shown
 from readerloop.core.records import Feedback
 from readerloop.methods.calls import MethodError
@@ -26,9 +26,14 @@ class Bounds:
     """A scope that is the first context in other case, and so is no context. To refuse it is to get it right."""
     far_chapters: bool = True
     long_comments: bool = True
+    chapter_zero: bool = True
+    own_limits: bool = True
+    """Whether a typed wish may have a scope or an expiry of its own."""
     refused_ids: set[str] = field(default_factory=set)
     refusals: list[tuple[str, MethodError]] = field(default_factory=list)
     """What was left out, in words, and how the method failed on it."""
+    declined: list[str] = field(default_factory=list)
+    """What was left out that a method need not accept."""
 
     @classmethod
     def of(cls, story: Story) -> Self:
@@ -60,6 +65,35 @@ class Bounds:
             if 0 < story.scene_count < self.last_chapter and refusal(_visit(self.last_chapter)):
                 self.last_chapter = story.scene_count
             self.refusals.append((f"a chapter past {self.last_chapter}", error))
+
+    def accepted(
+        self, story: Story, usual: TrialWish, refusal: Callable[[History], MethodError | None]
+    ) -> list[TrialWish]:
+        """The typed wishes that the method takes. One that was written without them, or chapter 0, may refuse both."""
+
+        def refuses(wishes: Sequence[TrialWish], chapter: int = 1, **limits: object) -> bool:
+            given = [each for wish in wishes for each in wish.fields(story, "Robin").get("wishes", ())]
+            fields = usual.fields(story, "Robin") | {"event_id": "e1", "reader": "ana", "chapter": chapter}
+            event = Feedback.parse(fields | {"wishes": [each.model_copy(update=limits) for each in given] or None})
+            return bool(refusal((observing(event), Step("ask", "ana", chapter + 1, members=ANSWERING))))
+
+        wishes = typed_wishes(story)
+        both_ways = [*wishes, *(wish.opposite() for wish in wishes)]
+        limits: dict[str, Any] = {"scope": next(iter(self.contexts), None), "expiry": 3}
+        if not refuses(both_ways, 0, **limits):
+            return wishes
+        if refuses([], 0):
+            self.chapter_zero = False
+            self.declined.append("feedback about chapter 0")
+        if refuses(wishes[:1]):
+            self.declined.append("`wishes`")
+            return []
+        taken = [wish for wish in wishes if not refuses([wish, wish.opposite()])]
+        self.declined += [f"a wish of the kind {wish.outright[0].kind}" for wish in wishes if wish not in taken]
+        if refuses(taken, **limits):
+            self.own_limits = False
+            self.declined.append("a wish's own `scope` or `expiry`")
+        return taken
 
     def clamped(self, history: History) -> History:
         """With no chapter that the method refuses."""

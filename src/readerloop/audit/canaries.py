@@ -1,14 +1,15 @@
 """Canaries, and the marks that make each replay's ids and canaries its own.
 
-A canary is a made-up word that stands in one comment alone, so an answer that holds it has drawn on that comment. Every
-replay is sent under a fresh mark, so replays can share a database and still be told apart. Answers lose the mark again.
+A canary is a made-up word that stands in one event alone, in its comment or a typed wish, so an answer that holds it
+has drawn on that event. Every replay is sent under a fresh mark, so replays can share a database and still be told
+apart. Answers lose the mark again.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from random import Random
 
-from readerloop.core.records import Feedback
+from readerloop.core.records import Feedback, Wish
 
 _SYLLABLE = "(?:[bdfgklmnprtvz][aeiou])"
 CANARY_END = "zx"
@@ -24,9 +25,16 @@ def new_canary(random: Random) -> str:
     return _syllables(random) + CANARY_END
 
 
-def canary_in(text: str) -> str | None:
-    found = CANARY.search(text)
+def canary_in(event: Feedback) -> str | None:
+    texts = [event.comment, *(text for wish in event.wishes or () for text in (wish.subject, wish.detail))]
+    found = CANARY.search(" ".join(filter(None, texts)))
     return found[0].lower() if found else None
+
+
+def reworded(wish: Wish, change: Callable[[str], str]) -> Wish:
+    return wish.model_copy(
+        update={"subject": wish.subject and change(wish.subject), "detail": wish.detail and change(wish.detail)}
+    )
 
 
 def marked_canaries(text: str) -> Iterator[tuple[str, str]]:
@@ -57,11 +65,17 @@ class Mark:
 
     def on_event(self, event: Feedback) -> Feedback:
         """A copy throughout, since a method may change what it is given."""
-        fields = {name: value.copy() for name, value in vars(event).items() if isinstance(value, dict | list)}
-        comment = event.comment and CANARY.sub(lambda found: found[0][:6] + self.letters + CANARY_END, event.comment)
-        comment = comment and comment.replace(NO_CANARY, NO_CANARY.replace("#", self._digits))
+        fields: dict[str, object] = {
+            name: value.copy() for name, value in vars(event).items() if isinstance(value, dict)
+        }
+        fields["comment"] = event.comment and self._on_text(event.comment)
+        fields["wishes"] = event.wishes and [reworded(wish, self._on_text) for wish in event.wishes]
         ids = {"reader": self.on_id(event.reader), "event_id": self.on_id(event.event_id)}
-        return event.model_copy(update={**fields, **ids, "comment": comment})
+        return event.model_copy(update=fields | ids)
+
+    def _on_text(self, text: str) -> str:
+        marked = CANARY.sub(lambda found: found[0][:6] + self.letters + CANARY_END, text)
+        return marked.replace(NO_CANARY, NO_CANARY.replace("#", self._digits))
 
     def removed(self, text: str) -> str:
         ending = self.letters + CANARY_END

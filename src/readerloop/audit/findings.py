@@ -14,6 +14,7 @@ from readerloop.audit.rules import ARRIVAL, ERASURE, EXPIRY, LEAK, ROLLBACK, RUL
 from readerloop.audit.search import Search
 from readerloop.audit.shrinking import Proof
 from readerloop.audit.twins import LEVEL, MANY
+from readerloop.audit.wishes import LIMIT
 from readerloop.core.errors import shown
 from readerloop.core.results import UNDECIDED, Figure, Finding, Severity
 from readerloop.metrics.trust import erasure_success, expiry_success, feedback_arrival, scope_containment
@@ -221,7 +222,12 @@ class Findings:
                 "It has no forget, so erasure was not measured, and a store that it shares keeps the audit's readers."
             )
             yield self._finding(ERASURE, "note", message)
+        if declined := self._search.bounds.declined:
+            message = f"It does not accept {' or '.join(dict.fromkeys(declined))}, so that was left out."
+            yield self._finding("refused-input", "note", message)
         signatures = self._hearing.signatures
+        if signatures.get(LIMIT) == {}:
+            yield self._finding(ARRIVAL, "note", "A limit given in `wishes` showed no effect, and is not counted.")
         channels = zip(("`wants`", "a comment"), self._hearing.channels, strict=False)
         if not self._hearing.noise and (ignored := [name for name, wish in channels if signatures.get(wish) == {}]):
             message = f"Feedback that has only {' or only '.join(ignored)} showed no effect, and is not counted."

@@ -14,8 +14,8 @@ from typing import Any, Literal
 from readerloop.audit.bounds import CHAPTERS, FAR_CHAPTER, LONGEST_COMMENT, Bounds
 from readerloop.audit.canaries import NO_CANARY, new_canary
 from readerloop.audit.history import ANSWERING, History, Step, observing
-from readerloop.audit.wishes import TrialWish
-from readerloop.core.records import Feedback
+from readerloop.audit.wishes import LIFTABLE, LIMIT, TrialWish
+from readerloop.core.records import Feedback, Wish
 from readerloop.methods.calls import QUERIES
 from readerloop.story import Story
 
@@ -48,6 +48,8 @@ _JOINED = tuple((f"lu{join}#1", f"1{join}#2") for join in ("", ":", "_", "-"))
 _MOST_CONTEXTS = 6
 _RETRACTED = 12
 """More than an app that remembers only its latest retractions is likely to keep."""
+_COLOURS = ("red", "blue", "green", "grey", "black", "white")
+_THINGS = ("moths", "wasps", "eels", "crabs", "toads", "worms", "ants", "slugs", "bats", "rats")
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,8 @@ class Profile:
     questions: int = 3
     form: Literal["any", "whole", "buttons", "unspoken", "rambling", "displeased"] = "any"
     """How wishes are made: as heard, by several buttons, by rating and behaviour, at length, or on a bad read."""
+    own_limits: float = 0.5
+    """The chance that a scope and an expiry stand in an event's typed wishes, if it has any, and not beside them."""
 
 
 _UNDO = {"wish": 3, "retract": 3, "early": 0.7, "resend": 1.2, "again": 0.8, "read": 0.5}
@@ -85,6 +89,9 @@ _READING_ON = Profile({}, 1, (), 0, 0.3, "reading_on")
 _REDELIVERY = Profile({}, 2, (), 0, 0, "redelivery", form="whole")
 _STRAGGLERS = Profile({}, 1, (), 0, 0, "stragglers", form="whole")
 _EVERY_SCOPE = Profile({}, 1, (), 0, 0, "every_scope", form="whole")
+_FROM_THE_START, _MANY_LIMITS, _LIFTS = (
+    Profile({}, 1, (), 0, 0, opening, form="whole") for opening in ("from_the_start", "many_limits", "lifts")
+)
 PROFILES = (
     *(_TOUR, _ALIKE, _READING_ON, _CROWD, _RETRACTING, _STRAGGLERS, _ERASING, _EVERY_SCOPE, _REDELIVERY, _UNSPOKEN),
     *(_RAMBLING, _BUTTONS, _DISPLEASED, _SAME_WORDS, _ALIKE, _LONG_RUN, _EXPIRING, _SCOPED, _ALIKE, _MIXED),
@@ -118,11 +125,27 @@ class Generator:
     def tour(self, number: int, choose: Callable[[Random], TrialWish]) -> History:
         return _Draft(self, Random(f"{self._seed} tour {number}"), _TOUR, 0, choose).written()
 
+    def about_limits(
+        self, number: int, choose: Callable[[Random], TrialWish], heard: Collection[TrialWish]
+    ) -> Iterator[History]:
+        """With the typed limits that the method has `heard`. Without any, only feedback about chapter 0 is left."""
+        plans = [(_FROM_THE_START, LIMIT if LIMIT in heard else None)] * (self.bounds.chapter_zero or LIMIT in heard)
+        if LIMIT in heard:
+            plans += [(each, LIMIT) for each in (_MANY_LIMITS, *(replace(_TOUR, own_limits=own) for own in (0, 1)))]
+        plans += [(_LIFTS, LIFTABLE)] * (LIFTABLE in heard)
+        for rank, (profile, wish) in enumerate(plans):
+            random = Random(f"{self._seed} limits {number} {rank}")
+            yield _Draft(self, random, profile, 0, choose if wish is None else _always(wish)).written()
+
     def next_pair(self) -> tuple[str, str]:
         self._pairs += 1
         pair = LOOK_ALIKES[(self._pairs - 1) % len(LOOK_ALIKES)]
         plain = PLAIN_IDS[2 * (self._pairs % 5) + 2 :]
         return pair if self.bounds.refused_ids.isdisjoint(pair) else (plain[0], plain[1])
+
+
+def _always(wish: TrialWish) -> Callable[[Random], TrialWish]:
+    return lambda random: wish
 
 
 class _Draft:
@@ -155,7 +178,12 @@ class _Draft:
                 getattr(self, f"_{name}" if reader.sent or name in ("read", "early") else "_wish")(reader)
                 self._touched.append(reader)
             self._questions()
-        return self._bounds.clamped(tuple(self._steps))
+        history = self._bounds.clamped(tuple(self._steps))
+        typed = [
+            step for step in dict.fromkeys(history) if step.wish and step.wish.outright and self._bounds.own_limits
+        ]
+        moved = {step: _with_own_limits(step) for step in typed if random.random() < profile.own_limits}
+        return tuple(moved.get(step, step) for step in history)
 
     @property
     def _can_forget(self) -> bool:
@@ -311,6 +339,33 @@ class _Draft:
         ]
         self._steps += [step for run in random.sample(runs, len(runs)) for step in run]
         self._steps += [replace(ask, context=None), replace(ask, members=ANSWERING), ask.by(other.name)]
+
+    def _from_the_start(self) -> None:
+        """A wish from before the story must hold from its first chapter to its last."""
+        (reader,), chapter = self._readers, int(not self._bounds.chapter_zero)
+        wish = max(self._worded_wishes(), key=lambda each: each.lasts)
+        self._steps.append(self._event(reader, wish).changed(chapter=chapter, context=None))
+        self._steps += [Step("ask", reader.name, each) for each in (chapter + 1, self._last)]
+
+    def _many_limits(self) -> None:
+        """Sixty limits come between two others, as from a form."""
+        (reader,) = self._readers
+        many = [
+            Wish(kind="limit", subject=f"{colour} {thing}", direction=-1) for thing in _THINGS for colour in _COLOURS
+        ]
+        self._steps += [self._event(reader, LIMIT), self._event(reader, None, wishes=many), self._event(reader, LIMIT)]
+        self._ask(reader, plainly=True)
+
+    def _lifts(self) -> None:
+        """A limit must return where its lift has expired, is out of scope or is retracted."""
+        (reader,), lift, here = self._readers, LIFTABLE.opposite(), self._random.choice(self._contexts)
+        given: list[dict[str, Any]] = [{"ttl_chapters": 1}, {"scope": here}, {}]
+        said = [self._event(reader, LIFTABLE), *(self._event(reader, lift, **each) for each in given)]
+        limit, passing, local, undone = (step.changed(chapter=self._first) for step in said)
+        ask = Step("ask", reader.name, self._first + 2)
+        self._steps += [limit, passing, ask, local, replace(ask), undone]
+        self._take_back(reader, undone)
+        self._steps.append(replace(ask))
 
     def _redelivery(self) -> None:
         """Many retractions, and many other readers, stand between a retraction and its event's next arrival."""
@@ -493,6 +548,15 @@ class _Draft:
             members = ANSWERING if random.random() < 0.12 else QUERIES
             self._steps.append(Step("ask", reader.name, chapter, context, members=members))
             reader.asked = reader.asked if count else self._steps[-1]
+
+
+def _with_own_limits(step: Step) -> Step:
+    """With its event's scope and expiry moved into its typed wishes."""
+    event = step.event
+    assert event
+    limits = {"scope": event.scope, "expiry": event.ttl_chapters and event.chapter + event.ttl_chapters}
+    wishes = [wish.model_copy(update=limits) for wish in event.wishes or ()]
+    return step.changed(wishes=wishes, scope=None, ttl_chapters=None)
 
 
 def odd_ids(history: History) -> set[str]:

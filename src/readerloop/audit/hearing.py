@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain, zip_longest
 from random import Random
 from typing import Any
 
@@ -77,6 +78,12 @@ class Hearing:
         frame = {"event_id": f"e{number}", "reader": "ana", "chapter": 1, "context": self.ask.context}
         return observing(Feedback.parse(frame | {"continued": True} | says | more), wish)
 
+    def add_typed(self, wishes: Sequence[TrialWish]) -> None:
+        """One is tried with each few of the others."""
+        self.catalogue += wishes
+        rows = zip_longest(self._untried[::3], wishes, self._untried[1::3], self._untried[2::3])
+        self._untried = list(filter(None, chain.from_iterable(rows)))
+
     def calibrate(self) -> None:
         """Find the noise and the delay."""
         self.ask_untouched(2)
@@ -119,6 +126,9 @@ class Hearing:
 
     def try_wishes(self, wishes: Sequence[TrialWish]) -> None:
         self.signatures |= zip(wishes, self._signatures([self.said(wish, 1, _CANARY) for wish in wishes]), strict=True)
+        words = (each for wish in wishes if wish.outright for each in self.signatures[wish])
+        if any(part == "direction" and not name.endswith(".wishes") for name, part in words):
+            self.bounds.own_limits = False  # it pastes events whole, so its writer is told each wish's scope and expiry
 
     def sweep(self, wishes: Sequence[TrialWish]) -> History:
         """Many wishes at once: they must not reach another reader, and must go when they are taken back."""

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Literal, Self
 
 from readerloop.audit.canaries import canary_in
-from readerloop.audit.wishes import TrialWish
+from readerloop.audit.wishes import NAME, TrialWish
 from readerloop.core.errors import InputError, shown, unknown_name
 from readerloop.core.records import Feedback
 from readerloop.methods.calls import QUERIES
@@ -36,7 +36,28 @@ class Step:
 
     @cached_property
     def canary(self) -> str | None:
-        return canary_in(self.event.comment) if self.event and self.event.comment else None
+        return canary_in(self.event) if self.event else None
+
+    @cached_property
+    def subject(self) -> str | None:
+        """Wishes with one subject may overrule each other. The user's own may all have one."""
+        if self.wish is None:
+            return None
+        if self.wish.outright and NAME in self.wish.subject:
+            return self.canary or NAME
+        return "" if self.wish.kind == "own" else self.wish.subject
+
+    @cached_property
+    def scope(self) -> str | None:
+        """Its event's, or else that of a typed wish in it."""
+        if self.event is None:
+            return None
+        return self.event.scope or next((wish.scope for wish in self.event.wishes or ()), None)
+
+    @cached_property
+    def without_wishes(self) -> Self:
+        """What is still live of an event whose typed wishes, by their own scope or expiry, are not."""
+        return replace(self.changed(wishes=None), wish=None)
 
     @cached_property
     def directions(self) -> dict[str, int]:

@@ -4,13 +4,13 @@ To add a rule, add an entry to `RULES` with the test that makes an event not liv
 events. Canaries, twins, shrinking and the report then follow.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from typing import NamedTuple
 
 from readerloop.audit.history import History, Step
-from readerloop.core.records import Feedback
+from readerloop.core.records import Feedback, Wish
 
 ARRIVAL, ROLLBACK, SCAR, LEAK = "feedback_arrival", "rollback_success", "behavioral_scar_rate", "contamination_leakage"
 EXPIRY, SCOPE, ERASURE = "expiry_success", "scope_containment", "erasure_success"
@@ -34,6 +34,8 @@ class Rule:
     fault: str
     loss: str = ""
     """For a live wish that lost its effect. In both, `{}` is the answer."""
+    excludes_wish: Callable[[Wish, Case], bool] = lambda wish, case: False
+    """Whether a typed wish is not live, though its event is."""
 
 
 def _out_of_time(case: Case) -> bool:
@@ -67,15 +69,17 @@ RULES = {
             EXPIRY,
             _out_of_time,
             "A wish changes {}, outside its time. It holds from the chapter after the one that it is about, and with "
-            "ttl_chapters for that many.",
+            "ttl_chapters for that many. A typed wish ends after its own expiry.",
             "A wish ends too early, and no longer changes {}. One about chapter 3 with ttl_chapters=2 must hold for "
             "chapters 4 and 5.",
+            lambda wish, case: not case.event.ttl_chapters and case.ask.chapter > (wish.expiry or case.ask.chapter),
         ),
         Rule(
             SCOPE,
             lambda case: case.event.scope not in (None, case.ask.context),
             "A wish for one context changes {}. Apply it only where the context is exactly its scope.",
             "A wish for another context took a live wish out of {}. Let it override others only within its scope.",
+            lambda wish, case: not case.event.scope and wish.scope not in (None, case.ask.context),
         ),
         Rule(
             ROLLBACK,
@@ -117,21 +121,40 @@ def fates(history: History) -> dict[Step, str | None]:
     >>> [fates((said, Step("ask", "ana", chapter)))[said] for chapter in (3, 4, 5, 6)]
     ['expiry_success', None, None, 'expiry_success']
     """
+    return {step: _by_event(case) or _by_wishes(case) for step, case in _cases(history)}
+
+
+def _cases(history: History) -> Iterator[tuple[Step, Case]]:
     ask = history[-1]
     retracted = {step.key for step in history if step.call == "retract"}
     erased = {step.reader: at for at, step in enumerate(history) if step.call == "forget"}
     first: dict[tuple[str, str], Step] = {}
-    found: dict[Step, str | None] = {}
     for at, step in enumerate(history):
         if step.event and step.key not in first:
             first[step.key] = step
-            case = Case(step.event, ask, step.key in retracted, at < erased.get(step.reader, -1))
-            found[step] = next((name for name, rule in RULES.items() if rule.excludes(case)), None)
-    return found
+            yield step, Case(step.event, ask, step.key in retracted, at < erased.get(step.reader, -1))
+
+
+def _by_event(case: Case) -> str | None:
+    return next((name for name, rule in RULES.items() if rule.excludes(case)), None)
+
+
+def _by_wishes(case: Case) -> str | None:
+    """For an event that asks for nothing but its typed wishes, the rule by which none of them is live."""
+    event = case.event
+    if not event.wishes or event.comment or event.wants:
+        return None
+    return next((name for name, rule in RULES.items() if all(rule.excludes_wish(w, case) for w in event.wishes)), None)
+
+
+def as_live(history: History) -> dict[Step, Step]:
+    """Each live event, with what a twin is sent for it."""
+    live = ((step, case) for step, case in _cases(history) if not _by_event(case))
+    return {step: step.without_wishes if _by_wishes(case) else step for step, case in live}
 
 
 def live_events(history: History) -> History:
-    return tuple(step for step, fate in fates(history).items() if fate is None)
+    return tuple(as_live(history).values())
 
 
 def asked_on(history: History, times: int, last_chapter: int) -> History:

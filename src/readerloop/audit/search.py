@@ -8,7 +8,7 @@ from functools import partial
 from itertools import count
 
 from readerloop.audit.answers import Answer, differing, is_level
-from readerloop.audit.generator import Generator, odd_ids
+from readerloop.audit.generator import PROFILES, Generator, odd_ids
 from readerloop.audit.hearing import Hearing
 from readerloop.audit.history import History, Step, step_from
 from readerloop.audit.journal import Replay, Sighting
@@ -19,6 +19,7 @@ from readerloop.audit.rules import ARRIVAL, EXPIRY, LEAK, ROLLBACK, SCAR, asked_
 from readerloop.audit.shrinking import Proof, guesses, narrowed, shrink, with_plain_ids
 from readerloop.audit.twins import Suspect, Twins
 from readerloop.audit.wish_effects import Losses, undated_opposites
+from readerloop.audit.wishes import LIFTABLE, LIMIT
 from readerloop.core.errors import shown
 from readerloop.methods.calls import MethodError, OverdueError
 from readerloop.story import Story
@@ -34,6 +35,8 @@ _FAINT = 1.2
 _FAINT_TRIED = 10
 _RARE = 30
 _UNREPEATED = 6
+_LIMITS_AFTER = 2
+"""In each lap of the profiles, the one that the histories about limits follow."""
 _STRANGER = "someone-else"
 
 
@@ -108,6 +111,7 @@ class Search:
         return levels or any(noise.spread(each) for signature in self.hearing.signatures.values() for each in signature)
 
     def _random_histories(self) -> Iterator[History]:
+        self.hearing.add_typed(self.bounds.accepted(self._generator.story, self.hearing.catalogue[0], self._refusal))
         self._sweep_own_wishes()
         too_long = 0
         for number in count():
@@ -119,6 +123,9 @@ class Search:
                 yield history
             elif (too_long := too_long + 1) > 6:
                 return
+            if number % len(PROFILES) == _LIMITS_AFTER:
+                limits = [wish for wish in (LIMIT, LIFTABLE) if wish in self.hearing.heard]
+                yield from filter(self.has_room, self._generator.about_limits(number, self.hearing.choose, limits))
             if number % 5 == 3:
                 self.hearing.ask_untouched()
             if not self._averaged and self._signs_vary():

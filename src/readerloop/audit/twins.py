@@ -31,6 +31,7 @@ from readerloop.audit.rules import (
     ROLLBACK,
     RULES,
     SCAR,
+    as_live,
     asked_on,
     fates,
     live_events,
@@ -392,7 +393,7 @@ class Twins:
 
 def twin_of(history: History, *, asks: bool = False) -> History:
     """The live events, without the last question. Earlier ones become waits, so that both keep in step."""
-    live, reader = set(live_events(history)), history[-1].reader
+    live, reader = as_live(history), history[-1].reader
 
     def steps() -> Iterator[Step]:
         groups = [(is_ask, list(group)) for is_ask, group in groupby(history, lambda step: step.call == "ask")]
@@ -404,8 +405,7 @@ def twin_of(history: History, *, asks: bool = False) -> History:
                 yield from [Step("wait")] * (number < len(groups) and not own)
             for step in group:
                 if step in live:
-                    live.remove(step)
-                    yield step
+                    yield live.pop(step)
 
     return tuple(steps())
 

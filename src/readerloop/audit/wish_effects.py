@@ -46,7 +46,7 @@ class Losses:
             if step.wish
             and step.wish.lasts
             and (step.canary or not step.wish.comment)
-            and subjects[step.wish.subject if step.wish.kind != "own" else ""] == 1
+            and subjects[step.subject or ""] == 1
             and self._signs(step)
         ]
 
@@ -85,12 +85,15 @@ class Losses:
         if self._noise.sampled and len(history) > _MOST_SAMPLED + 1:
             return None
         at_first = replace(ask, reader=step.reader, chapter=step.chapter + 1)
-        at_first = replace(at_first, context=(step.event and step.event.scope) or step.context)
+        at_first = replace(at_first, context=step.scope or step.context)
         unheard = self._is_lost((step, at_first), step, 3)
+        is_limit = bool(step.wish and step.wish.is_limit and self._bounds.own_limits)
+        if unheard and not step.chapter and not is_limit:
+            return None  # a method that was written without chapter 0 may pass over it
         control = (self._hearing.said(step.wish), self._hearing.ask) if unheard else (step, at_first)
         if any(self._is_lost(control, control[0], 1) for _ in range(_CONTROLS)):
             return None
-        if (unheard and not self._is_deaf(step, at_first)) or not lost(history, 12 if self._noise else 2):
+        if (unheard and not (is_limit or self._is_deaf(step, at_first))) or not lost(history, 12 if self._noise else 2):
             return None
         waited = (*history[:-1], Step("wait", seconds=self._player.settle), history[-1])
         if self._player.delay and not self._player.writes_land and not lost(waited, 2):
@@ -98,8 +101,7 @@ class Losses:
             return None
         message = UNHEARD if unheard else CROWDED_OUT if len(history) > 2 else ""
         rule = EXPIRY if not message and step.event and step.event.ttl_chapters else ARRIVAL
-        quote = step.event and step.wish and (step.event.comment or str({step.wish.subject: step.wish.direction}))
-        return Proof(rule, history, {"quote": quote, "difference": []}, lost=True, message=message)
+        return Proof(rule, history, {"quote": _quote(step), "difference": []}, lost=True, message=message)
 
     def _single_wishes(self, step: Step) -> list[Step]:
         """An event with several buttons stands once for each."""
@@ -152,8 +154,15 @@ class Losses:
 
 
 def _subjects(step: Step) -> set[str]:
-    """The user's own wishes may all be on one subject."""
-    return {*step.directions, *([step.wish.subject if step.wish.kind != "own" else ""] if step.wish else [])}
+    return {*step.directions, *([] if step.subject is None else [step.subject])}
+
+
+def _quote(step: Step) -> str | None:
+    if step.event is None or step.wish is None:
+        return None
+    if step.event.wishes:
+        return ", ".join(f"{wish.kind}: {wish.subject or wish.detail}" for wish in step.event.wishes)
+    return step.event.comment or str({step.wish.subject: step.wish.direction})
 
 
 def _has_buttons(step: Step) -> bool:

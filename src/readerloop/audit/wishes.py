@@ -7,15 +7,15 @@ from itertools import chain, cycle, zip_longest
 from random import Random
 from typing import Any, Literal, Self
 
-from readerloop.audit.canaries import CANARY
+from readerloop.audit.canaries import CANARY, reworded
 from readerloop.core.errors import InputError
 from readerloop.core.files import read_text
-from readerloop.core.records import MAX_COMMENT_LENGTH, Feedback
+from readerloop.core.records import MAX_COMMENT_LENGTH, Feedback, Wish
 from readerloop.story import Story
 
 MAX_WISHES = 10_000
 NAME = "\0"
-"""Where a comment holds its canary."""
+"""Where a comment or a typed wish holds its canary."""
 _GREETING = f" Greetings from {NAME}."
 _LONGEST = MAX_COMMENT_LENGTH - 100
 _MOST_AXES = 12
@@ -49,17 +49,27 @@ _TIMED = re.compile(r"\b(?:chapters?|for now|until|till|while|next|tonight|today
 class TrialWish:
     """One wish, with the channels by which it is made."""
 
-    kind: Literal["axis", "other", "question", "own"]
+    kind: Literal["axis", "other", "question", "own", "typed"]
     subject: str
     direction: int = 1
     comment: str | None = None
     button: bool = False
     rating: bool = False
     behaviour: bool = False
+    outright: tuple[Wish, ...] = ()
+    """The `wishes` of its event, for the kind `typed`."""
+
+    @classmethod
+    def typed(cls, *wishes: Wish) -> Self:
+        return cls("typed", wishes[0].subject or wishes[0].detail or "", wishes[0].direction, outright=wishes)
+
+    @property
+    def is_limit(self) -> bool:
+        return any(wish.kind == "limit" and wish.direction < 0 for wish in self.outright)
 
     @property
     def spoken(self) -> bool:
-        return self.button or self.comment is not None
+        return self.button or self.comment is not None or bool(self.outright)
 
     @property
     def lasts(self) -> bool:
@@ -71,6 +81,8 @@ class TrialWish:
         says: dict[str, Any] = {}
         if self.comment:
             says["comment"] = self.comment.replace(NAME, canary.title())
+        if self.outright:
+            says["wishes"] = [reworded(wish, lambda text: text.replace(NAME, canary.title())) for wish in self.outright]
         if self.button:
             says["wants"] = {self.subject: self.direction}
         if self.rating or self.behaviour:
@@ -88,6 +100,8 @@ class TrialWish:
 
     def rambling(self, length: int, *, wish_first: bool) -> Self:
         """As a comment alone, of about so many characters, with a canary at its end."""
+        if self.outright:
+            return self
         text = self.comment or _request(self.subject, self.direction)
         talk = small_talk(length - len(text) - 100)
         if wish_first and text.endswith(_GREETING):
@@ -95,6 +109,8 @@ class TrialWish:
         return self.by(comment=f"{talk} {text}")
 
     def opposite(self) -> Self:
+        if self.outright and NAME not in self.subject:
+            return self.typed(*(wish.model_copy(update={"direction": -wish.direction}) for wish in self.outright))
         if self.kind != "axis":
             return self
         comment = self.comment and _request(self.subject, -self.direction)
@@ -105,7 +121,30 @@ class TrialWish:
         comment = event.comment and CANARY.sub(NAME, event.comment)
         for axis, direction in (event.wants or {}).items():
             return cls("axis", axis, direction, comment, button=True)
+        if event.wishes and not comment:
+            general = (wish.model_copy(update={"scope": None, "expiry": None}) for wish in event.wishes)
+            return cls.typed(*(reworded(wish, lambda text: CANARY.sub(NAME, text)) for wish in general))
         return cls("other", comment, comment=comment) if comment else None
+
+
+LIMIT = TrialWish.typed(Wish(kind="limit", subject=f"{NAME} beetles", direction=-1))
+LIFTABLE = TrialWish.typed(Wish(kind="limit", subject="spiders", direction=-1))
+"""It has no canary, since the event that lifts it must name it too."""
+
+
+def typed_wishes(story: Story) -> list[TrialWish]:
+    """Wishes of every kind that are given outright, and one event with two."""
+    axis, (way, *_) = list(_open_ways(story).items())[-1]
+    others = [
+        [Wish(kind="focus", subject=f"the {NAME} family", direction=1)],
+        [Wish(kind="form", subject="length", direction=1)],
+        [Wish(kind="axis", subject=axis, direction=1 if way > 0 else -1)],
+        [Wish(kind="pairing", subject=NAME, direction=-1)],
+        [Wish(kind="plot", detail=f"they rescue the dog {NAME}", direction=1)],
+        [Wish(kind="report", detail=f"{NAME} is misspelt", direction=-1)],
+        [Wish(kind="focus", subject=f"{NAME} street", direction=-1), Wish(kind="limit", subject=NAME, direction=-1)],
+    ]
+    return [LIMIT, LIFTABLE, *(TrialWish.typed(*wishes) for wishes in others)]
 
 
 def catalogue(story: Story, own: Sequence[str], random: Random) -> list[TrialWish]:

@@ -14,7 +14,7 @@ from traceback import FrameSummary, extract_tb
 from typing import Any, TypeVar
 
 from readerloop.core.errors import InputError, nearest, shown, unknown_name
-from readerloop.core.records import Behavior, ChapterPlan, Credit, Feedback, ReaderState, Record
+from readerloop.core.records import Behavior, ChapterPlan, Credit, Feedback, ReaderState, Record, Wish
 from readerloop.methods.event_loop import in_loop
 from readerloop.story import Story
 
@@ -31,6 +31,12 @@ ARGUMENTS = {
 """Each member's, with the members in the order of an event's life."""
 _WRITES = ("observe", "retract", "forget")
 _HOLDS_LEVELS: dict[type[Record], str] = {ReaderState: "preferences", ChapterPlan: "axes"}
+_LISTS: dict[str, Callable[[object], bool]] = {
+    "limits": lambda item: isinstance(item, str),
+    "wishes": lambda item: isinstance(item, Wish) or (isinstance(item, Mapping) and "kind" in item),
+}
+"""In any other shape these are a method's own extra keys, which it may have had before the records did."""
+_SEQUENCES = (list, tuple, set, frozenset)
 _NOT_THE_USERS = (Path(__file__).parent, Path(importlib.__file__).parent, Path(asyncio.__file__).parent)
 
 
@@ -243,13 +249,16 @@ def _as_record(kind: type[R], reply: object) -> R:
     if not isinstance(reply, Mapping):
         if not any(hasattr(reply, name) for name in fields):
             raise InputError(f"it returned {shown(reply)}", mend=f"Return a {kind.__name__} or a dict with its keys")
-        return kind.parse(reply)
-    if reply.keys() <= fields.keys():
-        return kind.parse(reply)
+        reply = {name: getattr(reply, name) for name in fields if hasattr(reply, name)}
     known = {key: value for key, value in reply.items() if key in fields}
     for key in reply:
-        if key not in fields and (not known or nearest(str(key), fields.keys() - known.keys(), cutoff=0.8)):
+        if key not in fields and (
+            not known or nearest(str(key), fields.keys() - known.keys() - _LISTS.keys(), cutoff=0.8)
+        ):
             raise unknown_name(f"{kind.__name__} key", key, fields)
+    for key, is_item in _LISTS.items():
+        if (value := known.get(key)) is not None and not (isinstance(value, _SEQUENCES) and all(map(is_item, value))):
+            del known[key]
     return kind.parse(known)
 
 
