@@ -140,5 +140,5 @@ def test_the_engine_keeps_the_same_limits_in_arrays_in_records_and_with_workers(
     both, spread = run_bench(STORY, ["engine", Engine], **size), run_bench(STORY, ["engine"], workers=2, **size)
     arrays, records = (both.figure("limits_kept", subject) for subject in ("engine", "Engine"))
     assert arrays == spread.figure("limits_kept", "engine")
-    assert arrays.n > 0
+    assert 0 < arrays.value < 1
     assert np.isclose(arrays.value, records.value, atol=1e-3)
