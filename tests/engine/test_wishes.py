@@ -253,3 +253,10 @@ def test_answers_hang_on_the_live_events_alone(history, chapter, context):
         elif is_due and fields["scope"] in (None, context):
             engine.observe(event | {"reader": "twin"})
     assert answers(engine, "ana", chapter, context) == answers(engine, "twin", chapter, context)
+
+
+def test_a_wish_given_outright_does_not_count_as_a_comment():
+    engine = Engine(Story(contexts=["town", "road"]))
+    wishes = [{"kind": "axis", "subject": "pace", "direction": 1, "scope": "town"}]
+    engine.observe({"event_id": "e1", "reader": "ana", "chapter": 1, "wishes": wishes})
+    assert engine.predict("ana", 2, "road") == engine.predict("ben", 2, "road")

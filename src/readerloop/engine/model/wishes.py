@@ -173,7 +173,10 @@ def as_arrays(event: Feedback, reading: Reading, layout: Layout) -> tuple[Feedba
         commenters=np.zeros(len(comments), np.intp),
         comments=comments,
     )
-    return block, explicit_feedback(block, [encode_reading(reading, layout) for _ in comments])
+    explicit = explicit_feedback(block, [encode_reading(reading, layout) for _ in comments])
+    if comments and not event.comment:  # a wish given outright is read like a comment, but is not counted as one
+        block.commenters, block.comments = block.commenters[:0], []
+    return block, explicit
 
 
 def _given_outright(event: Feedback) -> Iterable[AxisWish]:
