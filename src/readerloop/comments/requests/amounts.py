@@ -45,6 +45,7 @@ _MORE = Frames(f"""
     keep (the|those|these) > ... coming; (^|you|should) lean (more|harder|) into >; (put|have|bring) > _ (_|) in more;
     (vote|petition|plea) for more (of|) >; (came|here) for > ... more;
     < need* to (show up|appear|be in it|be around|feature) more; (more focus on|more time with|starving for) >;
+    when (will|do|are) we (going to|) (see|get) > @ (again|back);
     < (is|are) (the best|my favourite) (part|thing|character|parts) ... (,|) more; (hope|hoping) (for|we get) more >;
     (^|put|and) > @ (up front|front and (centre|center)|in the spotlight);
     (hope|wish) > @ (shows up|appears) (more|again)

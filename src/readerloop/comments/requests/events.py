@@ -91,7 +91,7 @@ _WISHES = Frames(f"""
     ^ > _ (_|) arc when; (one|someone|at least one) (of them|) (has to|needs to|should) >;
     (do|write) (one|a chapter|a scene|a part) (where|with|about) >; (begging|praying|waiting|hoping) for > ... to;
     it is (about|high) time >; (would|will) (feel|be) (like|) a (cop out|waste|shame) if >; happy ending (or|please);
-    (all i ask|is that too much to ask|all i want is);
+    (is that too much to ask|all i want is);
     (mean alot|make my day|be happy|be glad|be thrilled|be satisfied|love you forever) if > {_HE};
     (can|could) > the _ (_|) _ already; (cant wait|looking forward) (to see|for|to seeing) > {_HIM} (to|get*|getting);
     (hope|hoping) > (this|that|it) (_|) (isnt|wont|dont|will|means|leads|ends|comes|works|pays);
@@ -102,7 +102,7 @@ _WISHES = Frames(f"""
     if you (want|need|are after) ideas >; (rooting|root) for > _ (_|) to;
     my (one|only|) (wish|hope|pitch|suggestion|idea|request) ... (is|,) >; make it happen;
     next chapter (better|had better|should) > (start|have|be about|open); i am going to need > {_HIM} to;
-    is > (he|she) going to ... or; please tell me (that|) > {_HE};
+    is > (he|she) going to ... or; i would (go with|pick|choose) > (the|option|_ $); please tell me (that|) > {_HE};
     (if|unless) > (he|she|they|{PERSON}) ... (,|) i (will|am) (drop~|riot~|quit~|out|done);
     if you > (kill|hurt|let|make) ... (,|) i (will|am|swear)
 """)
@@ -128,14 +128,15 @@ _WELL_WISHING = Frames("""
     (feel*|feeling|get*|doing|are|is) (better|well|alright) (soon|$); take (care|your time|a break|a rest);
     (your|the) (day|week|weekend|life|family|work|writing|story|book*|novel|fic|next (one|chapter|book)) ($|is|goes
         |soon);
-    (keep*|continue*) (writing|going|it up|up the|this|the story); i (need|want) you to; (stay*|staying) safe;
-    keep (it|them) coming; (reply|answer them); (went|goes|go) (well|,); (he|she) knows i;
-    (look after|take care of) yourself; message me; (read|reading|buy|write|writes|written|recommend~);
+    (keep*|continue*) (writing|going|it up|up the|this|the story); i (need|want) you to; want to hug; have known;
+    (him|her) alone; (stay*|staying) safe; keep (it|them) coming; (reply|answer them); (went|goes|go) (well|,);
+    (he|she) knows i; (look after|take care of) yourself; message me;
+    (read|reading|buy|write|writes|written|recommend~);
     (exam*|finals|surgery|recovery|health|vacation|holiday*|job) ($|go|goes|went|is|are);
     (more|new|another|extra|bonus|the next) chapter* ($|soon|is|come*|today); be (proud|ashamed);
     a (try|chance|shot|go) $
 """)
-_INDIVIDUALS = ROLE_WORDS | words_of("he she him her his @")
+_INDIVIDUALS = ROLE_WORDS | words_of("he she him her his @ ending")
 
 
 def events(sentence: Sentence, axes: Axes) -> Iterator[Found]:
@@ -189,11 +190,12 @@ _DESIRES = Frames(f"""
     ^ (wish|hope|hoping|hopefully|want|need);
     (should|shouldnt|ought to) !(have known|be (fine|able|here|fun|interesting));
     would (be|have been) (so|more|much|way|a|) {_NICE}; i would ... if; please;
-    (need*|has|have|got) to (be|stop|get|start|learn); (dont|do not) do (it|this|that) $; for once; at least;
+    (need*|has|have|got) to (be|stop|get|start|learn); (dont|do not) do (it|this|that) $; for once; all i ask; at least;
     about time; (is|are) (way|far|) too; (can|could) (you|we);
     i (will|am going to) (be|) (so|) (mad|angry|upset|disappointed|furious|riot|scream);
     would (make|give|add|help|work); (getting|is|so) (annoying|frustrating|unbearable|insufferable|irritating);
-    (out of character|unrealistic|makes no sense)
+    (out of character|unrealistic|makes no sense); (act*|acting|behave~) like (a|an);
+    (is|so) (inconsistent|whiny|annoying)
 """)
 _IN_THE_STORY = Frames(
     f"(he|she|him|his|her|they|them|{PERSON}); (arc|ending|twist|power*|skill*|class|revenge|secret|truth)"

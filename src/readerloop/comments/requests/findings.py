@@ -46,12 +46,12 @@ class Axes:
         entries = self.entries(text)
         return bool(entries) and all(entry.tag in TERMS and entry.axis for entry in entries)
 
-    def has_term(self, text: str) -> bool:
-        return any(entry.tag in TERMS and entry.axis for entry in self.entries(text))
+    def named_in(self, text: str) -> set[str]:
+        return {entry.axis for entry in self.entries(text) if entry.axis}
 
     def is_authors(self, text: str) -> bool:
         """Whether they name an axis that the author made up."""
-        return any(entry.axis and entry.axis not in WORDS for entry in self.entries(text))
+        return not self.named_in(text) <= WORDS.keys()
 
 
 _OTHERS = any_of("""

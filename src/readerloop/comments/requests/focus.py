@@ -47,7 +47,7 @@ def focus(sentence: Sentence, axes: Axes) -> Iterator[Found]:
             is_term = axes.is_term(subject)
             if is_term and not is_strand:
                 continue
-            is_sure = _is_sure(sentence, amount) and (is_strand or not axes.has_term(subject))
+            is_sure = _is_sure(sentence, amount) and (is_strand or not axes.named_in(subject))
             if (is_strand and not axes.is_authors(subject)) or (not is_term and (is_sure or amount.is_plain)):
                 request = Request("focus", subject, amount.direction, sure=is_sure)
                 masks = is_strand and not is_term and not axes.is_term(words[-1])

@@ -33,6 +33,7 @@ _RED_LINE = """(dealbreaker*|no go|no no|hard (no|pass|limit*|line)|no (from|for
 _BANS = Frames(f"""
     please (,|) (no|zero|nothing|without) !(more) >; ^ (no|zero|nothing) !(more) > ... (,|) (please|i beg|i am begging);
     ^ not (a single|one|any) > ... , (please|i beg|i am begging); ^ nothing (involving|featuring|to do with) >;
+    i dont want (any|) > ... in (the|this|my) (story|book|fic|chapters|version);
     (can|could) (we|i|there) (have|get|be) (no|zero) !(more) >;
     (ask|request|condition|rule|want) (is|for|,) (that there is|) no !(more) >;
     would (appreciate|like|prefer|love|want) (no|zero) !(more) >; (make sure|ensure|keep it) (there is|there are|) no >;
@@ -79,14 +80,15 @@ _BANS_OF_THE_SENSITIVE = Frames(f"""
     {_DONT} (go|head) (down|for) (the|that) >;
     (is|will|does) {_STORY} (going to|) ({_BECOME}|a) > ... , (because|) i (hate|cant|dont|hope not);
     {_HOPE} > ... (isnt|wont be|dont become) (a thing|part of|in|coming|involved); (better|best) not (be|become|have) >;
-    (anything|everything) (but|except) >; ^ not > _ (_|) (,|) please; please not >; no need for >;
+    (anything|everything) (but|except) >; ^ nothing (with|about) >; (fine|alright|,) with ... but not >;
+    ^ not > _ (_|) (,|) please; please not >; no need for >;
 """)
 _BARE_BANS = Frames("(^|request|rule|god|sake|for|promise me|remember) (no|zero) !(more) >; ^ not (a single|one) >")
 _AVERSIONS = Frames(f"""
     i (hate|despise|detest|loathe|dislike|dont (like|do|read|enjoy)) (reading|seeing|) >; i cant {_BEAR} >;
     (not|isnt) (a fan of|into|comfortable with|here for) >; uncomfortable (with|reading) >;
     < (make*|made) me (so|feel|physically|) (sick|uncomfortable|ill|panic|anxious|nauseous|queasy|faint|spiral);
-    < (give*|gave) me (nightmares|panic|anxiety|flashbacks); < (upset*|freak*|squick*|gross*) me;
+    < (give*|gave) me (nightmares|panic|anxiety|flashbacks); < (terrify*|scare*|upset*|freak*|squick*|gross*) me;
     i have (a|an) (severe|bad|huge|serious|real|) (phobia|fear|thing|problem|issue) (of|about|with) >;
     (i am|i get) (terrified|phobic) (of|about) >;
     < (is|are|was) (too (close to home|much for me|upsetting|painful)|not (for me|my thing)|a turn off);
@@ -94,7 +96,7 @@ _AVERSIONS = Frames(f"""
 _WORDING = "(word*|phrase*|term*|expression*|line|adjective|verb)"
 _SAYING = "(saying|using|writing|repeating|typing|overusing|with|the use of|calling ...)"
 _BANNED_WORDS = Frames(f"""
-    (stop|quit|avoid|enough) {_SAYING} (the|) {_WORDING} >; (stop|quit|avoid|enough) ({_SAYING}|of|) (the|) > §;
+    (stop|quit|avoid|enough) {_SAYING} (the|) {_WORDING} >; (stop|quit|avoid|enough) ({_SAYING}|of|) (the|so many|) > §;
     (^|you) (stop|quit) saying >; (dont|never|not) (use|say|write|type) (the|) {_WORDING} >;
     (dont|never|not) (use|say|write|type|call ...) > §;
     (no more|please no|sick of|tired of) (reading|seeing|) (the|) > §;
@@ -103,8 +105,9 @@ _BANNED_WORDS = Frames(f"""
     the {_WORDING} > _ (has|needs) to go;
     if i (see|read|hear|have to read) (the {_WORDING}|) > ... (one more time|again);
     (never|dont) want to (see|read|hear) (the {_WORDING}|) > §; (another|different|other) word (for|than|besides) >;
-    (stop|quit) (calling|referring to) (them|it|him|her|his _|her _|eyes|@) (as|) >; (sick|tired) of (the|) > § ;
-    > § ... (never again|one more time|banned|retired); (less|fewer|too many|enough with) (the|) > §
+    (stop|quit) (calling|referring to) (them|it|him|her|his _|her _|eyes|@) (as|) >; (stop|quit) describing ... as >;
+    (sick|tired) of (the|) > § ; > § ... (never again|one more time|banned|retired);
+    (less|fewer|too many|enough with) (the|) > §
 """)
 _FINE = "(fine|alright|allowed|welcome|acceptable|no longer (a problem|off limits|an issue)|back on the table|,)"
 _LIFTS = Frames(f"""
@@ -129,7 +132,7 @@ _VAGUE_LIFTS = Frames("""
 """)
 _VAGUE_BANS = Frames(f"""
     (please|you) steer clear $; {_DONT} (go there|(include|mention|write|add) (it|them|any|that|those)); ^ leave _ out;
-    {_DONT} put (it|them|any|one|that|those) in; no more of (it|them|that|this|those) (,|) please;
+    {_DONT} put (it|them|any|one|that|those) in; (no more|none) of (it|them|that|this|those) (,|) please;
     keep (it|them|that|those) out; ^ (none|no more|nothing) (of|like) that;
     please (never|dont) (do|write|show) (that|this|it) again; (please|you) avoid (it|them|that|those);
     never want to (read|see) (it|them|that|anything like) ... again;
@@ -145,7 +148,8 @@ _RECOILS = Frames(f"""
     (hope|hoping|pray) ... (no|not|isnt|dont|wont|never); (without|less|no more|enough|stop) ... please; better not;
     i (wont|never) (read|want);
     (no|zero|without|avoid|skip|nothing) ... (for me|my (story|version|chapters)|from now|in future|anymore);
-    (sober|recovery|survivor|trauma|panic|phobia|nightmares|close to home|sensitive (to|about)|off (limits|the table));
+    (arachnophobic|arachnophobia|emetophobia|sober|recovery|survivor|trauma|panic|phobia|nightmares|close to home
+        |sensitive (to|about)|off (limits|the table));
     (hate|despise|loathe|sick of|tired of|uncomfortable|disgusting|disgusted|unnecessary|gratuitous|keep ... out)
 """)
 _MILD = words_of("""
@@ -166,7 +170,7 @@ _PRAISE = any_of(
         excellent awesome
     """
 )
-_DESCRIBES = Frames(f"{_PRAISE}; (there|it|this|story|book) (is|are|was|has|had); so far; yet")
+_DESCRIBES = Frames(f"{_PRAISE}; (there|it|this|story|book) (is|are|was|has|had); so far; yet; what more")
 _APPROVES = Frames(f"^ (so|how|) {_PRAISE} $")
 _ASKED = words_of("please request rule* beg begging condition ask asking appreciate prefer promise")
 
@@ -180,6 +184,8 @@ def limits(sentence: Sentence, axes: Axes) -> Iterator[Found]:
         if not is_hearsay(sentence, hit.start):
             words = things_at(sentence, hit)
             yield from (_limit(sentence, hit, word, -1, is_sure=True) for word in words)
+    for hit in _SPARES.find(sentence):
+        yield from _spared(sentence, hit)
     for hit in _BANS.find(sentence):
         yield from _found(sentence, hit, things_at(sentence, hit), axes)
     for hit in _BANS_OF_THE_SENSITIVE.find(sentence):
@@ -251,7 +257,7 @@ def _sensitive_bans(sentence: Sentence, hit: Hit, axes: Axes) -> Iterator[Found]
         yield from _found(sentence, hit, things, axes)
     elif not is_axis and TOPICS.isdisjoint(things[0].words(sentence)) and _WRITES.within(sentence, hit.start, hit.stop):
         is_general = not {"the", "this", "that", "his", "her", "their"}.intersection(extent)
-        if is_general and not axes.has_term(things[0].subject(sentence)):
+        if is_general and not axes.named_in(things[0].subject(sentence)):
             yield from _found(sentence, hit, things, axes, is_sure=not _FIRMNESS.isdisjoint(sentence.present))
 
 
@@ -265,6 +271,23 @@ _WRITES = Frames(f"""
     {_DONT} (add|write|use|introduce|show|describe|bring in|put in); no more; dont want (any|to read); (cant|wont) read;
     i will unsubscribe
 """)
+
+
+def _spared(sentence: Sentence, hit: Hit) -> Iterator[Found]:
+    """ "Never kill a child" is a limit on all of a kind. "Don't kill the child" is a plot wish about one."""
+    harm = "death of" if "kill" in sentence.words[hit.start : hit.stop] else "harm to"
+    for thing in things_at(sentence, hit):
+        is_general = sentence.words[thing.start - 1] in ("a", "an", "any") or sentence.words[thing.stop - 1] in _FLOCKS
+        if (
+            is_general
+            and _any_sensitive(sentence, [thing])
+            and is_brief(subject := f"{harm} {thing.subject(sentence)}")
+        ):
+            yield Found(hit.start, thing.stop, Request("limit", subject, -1))
+
+
+_SPARES = Frames(f"{_DONT} (kill|hurt|harm) (off|) >")
+_FLOCKS = words_of("animals pets dogs cats horses children kids babies")
 
 
 def _any_denial(sentence: Sentence) -> Sequence[Hit]:
@@ -293,12 +316,9 @@ def _bare_bans(sentence: Sentence, hit: Hit, axes: Axes) -> Iterator[Found]:
     is_lack = sentence.words[hit.start - 1] == "and" and sentence.words[1] != "no"
     is_lack = is_lack or (not is_first and SENSITIVE.isdisjoint(things[0].words(sentence)))
     is_plain = not is_lack and not _DESCRIBES.find(sentence) and not (sentence.next and _APPROVES.find(sentence.next))
+    is_alone = hit.start == 1 and not sentence.previous and not sentence.is_question
     is_alone = (
-        len(things[0].words(sentence)) < 3
-        and hit.start == 1
-        and not sentence.previous
-        and len(sentence.words) <= 9
-        and not sentence.is_question
+        is_alone and len(things[0].words(sentence)) <= 3 and _TRAILING.issuperset(sentence.words[things[-1].stop :])
     )
     if is_whole and (is_asked or (is_plain and (is_sensitive or is_alone))):
         is_sure = (
@@ -309,7 +329,7 @@ def _bare_bans(sentence: Sentence, hit: Hit, axes: Axes) -> Iterator[Found]:
         yield from _found(sentence, hit, things, axes, is_sure=is_sure)
 
 
-_TRAILING = words_of("please thanks thank you whatsoever though again of any kind from now on here either this time")
+_TRAILING = words_of(", please thanks thank you whatsoever though again of any kind from now on here either this time")
 
 
 def _vague_bans(sentence: Sentence) -> Iterator[Found]:
@@ -332,7 +352,7 @@ def _is_content(sentence: Sentence, thing: Thing) -> bool:
     words = thing.words(sentence)
     if not SENSITIVE.isdisjoint(words):
         return True
-    is_other = words[0] in NOT_CONTENT or words[-1] in NOT_CONTENT or words[-1] in CRAFT or words[-1] in BUSINESS
+    is_other = words[-1] in NOT_CONTENT or words[-1] in CRAFT or words[-1] in BUSINESS
     return not is_other and words != [NAME]
 
 

@@ -21,7 +21,8 @@ _COUPLING = Frames(f"""
     (be|become*|as|into|make ...|makes ...) (a|an|the|his|her|their) (_|) {_PARTNER}; endgame; end game;
     (choose*|pick*|chose) (@|him|her); (get*|be) with (@|him|her); the one for (him|her|@); @ (x|/) @;
     (that|this|the|their|@) (romance|ship|pairing); (join*|in|into|to|part of) (the|his) harem; (a|an) (thing|item) $;
-    (enemies|friends|rivals) to lovers; put* ... together $; ask* {_ONE} out;
+    (enemies|friends|rivals) to lovers; put* ... together $; (want|prefer|like) (him|her|@|mc) with @;
+    isnt (the|his|her|a) {_PARTNER}; ask* {_ONE} out;
     (want*|see|like) (them|those two|these two|@ and @|him and @|her and @) together; (go|goes) on a date
 """)
 _FOR = Frames("""
@@ -38,7 +39,8 @@ _AGAINST = Frames("""
     keep ... as (a|his|her) (friend|sister|brother|ally); (anyone|anybody) but @; (ew|eww|please|god) (,|) not @;
     (is|are) like (a|his|her) (sister|brother|uncle|father|dad|daughter|son) to; (no|zero) chemistry;
     against ... (ship|pairing); (dont|cant|never) ship; (break*|split*) (them|_ and _) up; (break*|broke) up with;
-    (dump*|divorce*) (him|her|@); deserve* (someone|so much|) better than (@|him|her $);
+    (dump*|divorce*|reject*) (him|her|@); (dont|not) (take|go back to) (him|her|@) (back|$);
+    deserve* (someone|so much|) better than (@|him|her $);
     (sink|hate|drop|end|not a fan of) (that|this|the) (_|) (ship|pairing);
     (wrong|not right|no good|isnt right|bad) for (him|her|each other|@); friendzone~; friend zone~
 """)

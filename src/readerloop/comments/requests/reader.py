@@ -90,21 +90,22 @@ class RequestReader:
                 if is_free and not (found.yields and self._moves_axis(sentence, found, reading)):
                     own.append(found)
             kept += own
+        if not any(each.request and each.request.kind in ("limit", "pairing", "report") for each in kept):
+            kept += guess_limit(sentence, self._axes)
         return sorted(kept, key=lambda each: each.start) if kept else kept
 
     def _guessed_in(self, sentence: Sentence, reading: Reading) -> list[Found]:
-        """A limit is looked for even where an axis was read. Anything else only where nothing was."""
-        if found := list(guess_limit(sentence, self._axes)):
-            return found
+        """What a sentence that no frame has read may ask for, unless an axis, a thread or a demand accounts for it."""
         if reading.wishes and not sentence.previous and not sentence.next:
             return []
+        axes: set[str | None] = {wish.axis for wish in reading.wishes}
         for guess in _GUESSES:
             if found := list(guess(sentence)):
-                break
-        if not found and (seems_to_ask(sentence) or is_foreign(sentence)):
-            is_doubted = reading.requests and self._axes.wishes_and_doubts(_whole(sentence))[1]
-            found = [] if is_doubted else [Found(1, len(sentence.words) - 1, None, masks=False)]
-        return [] if found and self._is_read(sentence, reading) else found
+                return [] if self._is_read(sentence, reading, axes) else found
+        axes |= {doubt.subject for doubt in reading.requests}
+        if (seems_to_ask(sentence) or is_foreign(sentence)) and not self._is_read(sentence, reading, axes):
+            return [Found(1, len(sentence.words) - 1, None, masks=False)]
+        return []
 
     def _moves_axis(self, sentence: Sentence, found: Found, reading: Reading) -> bool:
         if not reading.wishes and not reading.requests:
@@ -119,20 +120,21 @@ class RequestReader:
         tokens = tokenise(text)
         return bool(demands_made(tokens, self._characters) or (found.yields and threads_asked(tokens, self._threads)))
 
-    def _is_read(self, sentence: Sentence, reading: Reading) -> bool:
-        """Whether the rules for axes, threads or demands have made something of it."""
-        if not (reading.wishes or reading.threads or reading.demands):
+    def _is_read(self, sentence: Sentence, reading: Reading, axes: set[str | None]) -> bool:
+        """Whether it speaks of one of these axes, asks after a thread or makes a demand."""
+        if axes:
+            if not axes.isdisjoint(self._axes.named_in(_whole(sentence))):
+                return True
+            if sentence.previous and len(sentence.words) < 8 and self._is_about_last(sentence, sentence.previous):
+                return True
+        if not reading.threads and not reading.demands:
             return False
-        if not sentence.previous and not sentence.next:
-            return True
-        text = _whole(sentence)
-        if reading.wishes and self._axes.wishes(text):
-            return True
-        tokens = tokenise(text)
-        if threads_asked(tokens, self._threads) or demands_made(tokens, self._characters):
-            return True
-        before = _whole(sentence.previous) if sentence.previous else ""
-        return self._axes.wishes(f"{before} {text}") != self._axes.wishes(before)  # "The gags jar. Fewer, please."
+        tokens = tokenise(_whole(sentence))
+        return bool(threads_asked(tokens, self._threads) or demands_made(tokens, self._characters))
+
+    def _is_about_last(self, sentence: Sentence, previous: Sentence) -> bool:
+        """As in "The gags jar. Fewer, please." """
+        return self._axes.wishes(f"{_whole(previous)} {_whole(sentence)}") != self._axes.wishes(_whole(previous))
 
     def _limited(self, sentence: Sentence, found: Found, request: Request) -> Request:
         """With the scope and duration of its own clause, or of one that holds nothing else."""

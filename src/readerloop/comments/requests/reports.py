@@ -111,13 +111,16 @@ _CONTINUITY = Frames(f"""
     (second|minute|paragraph|page|line|moment) ago (,|) (and|but) now;
     (he|she|they|@) already (learned|had|has|got|knew|knows|met|did|died|used|said|told) ... (,|) (why|so why|so how
         |didnt);
-    (was|were) # ... (,|) ... how (is|are|can); (dont|didnt) (add up|match|line up); continuity;
+    (was|were) # ... (,|) ... how (is|are|can); # ... (,|) not # $;
+    ^ (wait ,|but|) i thought (he|she|they|it|@|his|her) ... (was|were|had) ... (#|dead|called|named);
+    § (,|) (is|) (one|two) word*; (dont|didnt) (add up|match|line up); continuity;
     (went|changed|switched|goes) from (#|@|§) to (#|@|§);
     how (is|can|did|does|could) ... (_|) (if|when) (he|she|they|it|@) ... (dead|died|lost|left|never|already|broke*)
 """)
 _EXCUSED = Frames("""
     (no|not a|not one|without|zero|never|free of|didnt (see|find|spot|notice)|havent (seen|found)|hardly any|barely any
-        |isnt|wasnt|not|dont (mind|care)|my|non|pardon|excuse|sorry for|good|great|perfect|flawless|excellent)
+    |isnt|wasnt|not|dont (mind|care)|my|non|character is|personality is|he is|she is|mc is|pardon|excuse|sorry for|good
+    |great|perfect|flawless|excellent)
 """)
 _REREAD = Frames("(read|reread|reading|rereading) (that|this|the) (_|) (line|sentence|paragraph)")
 _SHOWN = Frames("§; missing; wrong; =")
@@ -152,7 +155,8 @@ _SIDE_BY_SIDE = Frames("_ (should be|should probably be|(,|) not|instead of|/|vs
 
 
 def _are_alike(first: str, second: str) -> bool:
-    return 2 < len(first) < 30 and 2 < len(second) < 30 and SequenceMatcher(None, first, second).ratio() >= 0.65
+    least = 0.5 if first[:1] == second[:1] else 0.65
+    return 2 < len(first) < 30 and 2 < len(second) < 30 and SequenceMatcher(None, first, second).ratio() >= least
 
 
 def _is_starred(sentence: Sentence) -> bool:

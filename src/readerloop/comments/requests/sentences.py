@@ -61,6 +61,7 @@ _JOINED = {
     **{("any", "more"): "anymore", ("a", "lot"): "alot", ("deal", "breaker"): "dealbreaker", (",", ","): ","},
     **{("for", "pov"): "for", ("in", "pov"): "in", ("into", "pov"): "into"},  # "for perspective"
     **{(word, "please"): word for word in ("you", "we", "dont", "please")},
+    **{("them", word): word for word in ("dash", "dashes")},  # "em" is spelled "them"
     (NAME, NAME): NAME,
 }
 _SIGNS: dict[str | None, str] = {"quotation": QUOTATION, "arrow": ARROW, "joint": "and"}

@@ -27,7 +27,7 @@ TOPICS = words_of("""
     magic system* stat* status skill* level~ leveling levelling grinding progression dungeon* tournament* academy school
     economy economics trade trading business kingdom building farming cooking alchemy smithing exploration adventure*
     side subplot* arc* interlude* interaction* relationship* friendship* family bonding development drama angst fluff
-    exposition infodump* dump* monologue* introspection philosophy science math* technology tech strategy tactic*
+    exposition infodump~ dump~ monologue* introspection philosophy science math* technology tech strategy tactic*
     military sport* music song* poetry poem* dream* heist* quest* villain* character* cast monster* dragon* loot scene*
     storyline* plotline* explanation* sailing travelling traveling shopping auction* slapping life negotiation*
     diplomacy table* screen* sheet* class* lesson* lecture* research runes enchanting guild* sect* management court
@@ -52,8 +52,8 @@ NOT_CONTENT = words_of("""
     thing* stuff one people reader* author* day* week* month* year* money effort interest hesitation question* answer
     break* rest care ending end page* rating pun intended shit fuck crap hell cliff context difference excuse* sign
     feeling* tear* thought* expectation* issue* promise* stress hard harm detail* information info example* option* #
-    trope* instruction* setting coffee homework left space power blurb usual expected necessary likely interesting
-    important than
+    trope* shade cuteness feels instruction* setting coffee homework left space power blurb usual expected necessary
+    likely interesting important than
 """) - {"harm", "joke", "hope"}
 """Nouns of idioms and of small talk: "no worries", "more chapters"."""
 

@@ -31,8 +31,8 @@ FUNCTION_WORDS = PRONOUNS | words_of("""
     someone everyone nobody lately recently today forever period plus especially except however alone well way far get*
     got getting go goes going gone went come* came coming make* made feel* felt seem* keep* kept want* need* happen~
     show* showed showing appear~ become* became take* took give* gave ruin~ start~ stop~ let* involved included allowed
-    took half straight usually normally generally said necessary needed wanted overall either anyways etc such very
-    whenever once
+    terrify* scare* upset* bother* took right somewhere half straight usually normally generally said necessary needed
+    wanted overall either anyways etc such very whenever once
 """)
 _COMPLEMENTS = words_of("of to against toward* on")
 _TAKES_COMPLEMENT = words_of("""
@@ -101,7 +101,12 @@ def things_after(sentence: Sentence, at: int) -> list[Thing]:
         at = thing.stop
         while at < len(words) - 1 and words[at] in _JOINTS:
             at += 1
-        if at == thing.stop or words[at] in _OPENS_CLAUSE or words[at].endswith("ly"):
+        if (
+            at == thing.stop
+            or words[at - 1 : at + 1] == ["and", "a"]
+            or words[at] in _OPENS_CLAUSE
+            or words[at].endswith("ly")
+        ):
             break
     return _without_remark(sentence, found)
 

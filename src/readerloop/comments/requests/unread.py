@@ -36,9 +36,10 @@ _COURTESIES = Frames("""
     (dont|never) (stop|give up|abandon|drop|apologise|apologize); take (care|your time|a break);
     (feel*|feeling|get|doing) (better|well); (more|next|new|another) (chapter*|one|part);
     (hope|wish) (you|your|i|all|everything); (should|must) (read|be proud|sleep|be (asleep|sleeping|working|studying));
-    (need|want) more $; ^ more (,|) (please|$); please (continue|more|write more);
-    (want|need) (this|it) to (end|continue); too (good|cute|funny|sweet|adorable|real|relatable|precious|well);
-    i (should|need to|need a); (would|highly) recommend;
+    (need|want) more (of this|) $; miss this; enough said; cant (take|handle) the; want to wait; many feels;
+    (hate|stand) @; ^ more (,|) (please|$); please (continue|more|write more); (want|need) (this|it) to (end|continue);
+    too (good|cute|funny|sweet|adorable|real|relatable|precious|well); i (should|need to|need a);
+    (would|highly) recommend;
     (not|never|isnt|wasnt|nothing) (at all|a|too|) (boring|dull|confusing|disappointed|forced|rushed|wrong|too)
 """)
 _FOREIGN = words_of("""
