@@ -6,8 +6,8 @@ A `.jsonl` file has a line for each comment, with its wishes and the characters 
 
     {"comment": "More Ines", "wishes": [{"kind": "focus", "subject": "Ines", "direction": 1}], "names": ["Ines"]}
 
-A `.txt` file, like those in `comments/`, is labelled for axes alone. A folder holds `books.jsonl`, the book reviews of
-DMASTE (Xu et al., Findings of ACL 2023), whose `test` part is reported apart from `dev`.
+The rules were developed on the files in `comments/`, so those give no fair score. A folder holds `books.jsonl`, the
+book reviews of DMASTE (Xu et al., Findings of ACL 2023), whose `test` part is reported apart from `dev`.
 """
 
 import argparse
@@ -15,7 +15,6 @@ import json
 import re
 import time
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -49,16 +48,6 @@ REPEATS = (
 
 def rows_of(path: Path) -> list[Row]:
     return [json.loads(line) for line in path.read_text(encoding="utf-8-sig").splitlines() if line.strip()]
-
-
-def sections(path: Path) -> Iterator[tuple[str, dict[str, int]]]:
-    """Each line, with the directions of the heading above it, such as `[pace+ humor-]`."""
-    wishes: dict[str, int] = {}
-    for line in path.read_text(encoding="utf-8-sig").splitlines():
-        if line.startswith("["):
-            wishes = {word[:-1]: int(word[-1] + "1") for word in line.strip("[]").split()}
-        elif line and not line.startswith("#"):
-            yield line, wishes
 
 
 def show(label: str, count: int, total: int) -> None:
@@ -140,23 +129,6 @@ def score_reviews(reviews: list[Row]) -> None:
     show("  that are unread", counts["puzzled"], len(happy))
 
 
-def score_axes(reader: CommentReader, comments: list[tuple[str, dict[str, int]]]) -> None:
-    """A comment is wrong if any wish is reversed, else missed if any is absent."""
-    counts: Counter[str] = Counter()
-    for text, wishes in comments:
-        found = {wish.axis: wish.direction for wish in reader.read(text).wishes}
-        if not wishes:
-            counts.update({"idle": 1, "moved": bool(found)})
-            continue
-        agreement = min(found.get(axis, 0) * direction for axis, direction in wishes.items())
-        counts.update(["asking", "right" if agreement > 0 else "wrong" if agreement < 0 else "missed"])
-        counts["extra"] += bool(found.keys() - wishes.keys())
-    for outcome in ("right", "wrong", "missed"):
-        show(outcome, counts[outcome], counts["asking"])
-    show("with a wish on a further axis", counts["extra"], counts["asking"])
-    show("false moves, of comments that ask for nothing", counts["moved"], counts["idle"])
-
-
 def microseconds(reader: CommentReader, texts: list[str], rounds: int) -> float:
     for text in texts:
         reader.read(text)
@@ -178,21 +150,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("paths", nargs="*", type=Path, help="With none, the speed is measured")
     parser.add_argument("--rows", action="store_true", help="Print each comment of a .jsonl file that is misread")
-    arguments, reader = parser.parse_args(), CommentReader(Story())
+    arguments = parser.parse_args()
     for path in arguments.paths:
         if path.is_dir():
             reviews = rows_of(path / "books.jsonl")
             for part in ("dev", "test"):
                 print(f"Reviews, {part}")
                 score_reviews([review for review in reviews if (review["split"] == "dev") == (part == "dev")])
-            continue
-        print(path.name)
-        if path.suffix == ".txt":
-            score_axes(reader, list(sections(path)))
         else:
+            print(path.name)
             score_wishes(rows_of(path), shows_rows=arguments.rows)
     if not arguments.paths:
-        show_speed(reader)
+        show_speed(CommentReader(Story()))
 
 
 if __name__ == "__main__":

@@ -129,7 +129,7 @@ _WELL_WISHING = Frames("""
     (your|the) (day|week|weekend|life|family|work|writing|story|book*|novel|fic|next (one|chapter|book)) ($|is|goes
         |soon);
     (keep*|continue*) (writing|going|it up|up the|this|the story); i (need|want) you to; want to hug; have known;
-    (him|her) alone; (stay*|staying) safe; keep (it|them) coming; (reply|answer them); (went|goes|go) (well|,);
+    (him|her) alone; (stay*|staying) safe; keep (it|them) coming; (reply|answer them); (went|goes|go) (well|smoothly|,);
     (he|she) knows i; (look after|take care of) yourself; message me;
     (read|reading|buy|write|writes|written|recommend~);
     (exam*|finals|surgery|recovery|health|vacation|holiday*|job) ($|go|goes|went|is|are);
@@ -151,7 +151,7 @@ def events(sentence: Sentence, axes: Axes) -> Iterator[Found]:
                 is_personal = not _INDIVIDUALS.isdisjoint(sentence.words[hit.start : hit.stop + 1])
                 is_personal = is_personal and {"more", "less", "fewer"}.isdisjoint(sentence.words[hit.start : stop])
                 request = Request("plot", None, 1, _gist(sentence, hit, stop), sure=is_sure)
-                yield Found(max(start, hit.start), stop, request, yields=not is_personal)
+                yield Found(max(start, hit.start), stop, request, masks=is_personal, yields=not is_personal)
 
 
 def _own_part(sentence: Sentence, start: int, stop: int) -> int:

@@ -77,10 +77,10 @@ def _is_topic(words: list[str]) -> bool:
 
 def _is_sure(sentence: Sentence, amount: Amount) -> bool:
     words = amount.thing.words(amount.source)
-    if amount.source is not sentence or not amount.start <= amount.thing.start < amount.stop:  # a pronoun's guess
-        return NAME in words and amount.is_plain and len(set(amount.source.cast.values())) <= 1
     if "miss" in sentence.words[amount.start : amount.stop] and not sentence.is_brief_comment:
         return False
+    if amount.source is not sentence or not amount.start <= amount.thing.start < amount.stop:  # a pronoun's guess
+        return NAME in words and amount.is_plain and len(set(amount.source.cast.values())) <= 1
     is_known = NAME in words or not all(each.isdisjoint(words) for each in (TOPICS, ROLE_WORDS, SENSITIVE))
     is_whole = sentence.words[amount.stop] in (",", "please", "and", "but", "in", "for", "at", "less", "more")
     is_short = sentence.is_brief_comment and is_whole and not sentence.is_question

@@ -26,7 +26,7 @@ _READ = "(to (see|read|hear|have) (about|of|)|)"
 _I = "(i|we|^)"
 _HOPE = "(hope|hoping|hopefully|pray|praying|wish|tell me|promise|promise me|as long as|so long as|provided|make sure)"
 _QUIT = "(drop~|quit~|out|done|leaving|leave|gone|unsubscribe|unfollow~|stop reading|bail~|dnf)"
-_BEAR = "(have|face|watch|look at|stand|handle|stomach|bear|take|do|deal with|cope with|read|read about|tolerate|abide)"
+_BEAR = "(have|face|watch|stand|handle|stomach|bear|take|do|deal with|cope with|read|read about|tolerate|abide)"
 _RED_LINE = """(dealbreaker*|no go|no no|hard (no|pass|limit*|line)|no (from|for) me|off limits|off the table|trigger*
     |triggering|squick*|red line|banned|forbidden|not (allowed|welcome)|instant drop|where i draw the line|limit)"""
 
@@ -119,13 +119,14 @@ _LIFTS = Frames(f"""
         |against|for) (no|) >;
     (lift~|remove|drop|cancel|forget|undo) (my|the) (no|) > _ (_|) (ban|limit|rule);
     (forget|ignore|take back) what i said about (no|) >;
-    you can (include|add|write|use|mention|bring back) > ... (now|again); you can > (swear|curse|cuss) (now|again);
+    you can (include|add|write|use|mention|bring back) > ... (now|again);
     (you can|feel free to) bring > ... back;
     i (said|asked for) no > ... (but|,) ... (,|) (go ahead|fine|changed my mind|take (it|that) back|never mind|bring
         it);
     changed my mind (about|on) >; go ahead (with|and (add|include|write|use)) > ... (now|after all); (unban|unblock) >;
     < no longer bother* me; i am over my (fear of|thing about|phobia of) >
 """)
+_MAY_SWEAR = Frames("you can (swear|curse|cuss) (now|again)")
 _VAGUE_LIFTS = Frames("""
     (that|the|my) (rule|ban|limit) (is|) (dropped|lifted|gone); (lift|drop|forget|remove) (that|my) (rule|ban|limit) $;
     i can (handle|stomach) (it|them|that) now
@@ -176,10 +177,7 @@ _ASKED = words_of("please request rule* beg begging condition ask asking appreci
 
 
 def limits(sentence: Sentence, axes: Axes) -> Iterator[Found]:
-    for hit in _LIFTS.find(sentence):
-        yield from _found(sentence, hit, things_at(sentence, hit), axes, direction=1)
-    for hit in _VAGUE_LIFTS.find(sentence)[:1]:
-        yield from _referred(sentence, hit, _GRAVE, 1, is_sure=False)
+    yield from _lifts(sentence, axes)
     for hit in _BANNED_WORDS.find(sentence):
         if not is_hearsay(sentence, hit.start):
             words = things_at(sentence, hit)
@@ -200,6 +198,15 @@ def limits(sentence: Sentence, axes: Axes) -> Iterator[Found]:
         things = things_at(sentence, hit)
         if _any_sensitive(sentence, things) and not any(_names_axis(sentence, each, axes) for each in things):
             yield from _found(sentence, hit, things, axes, is_sure=False)
+
+
+def _lifts(sentence: Sentence, axes: Axes) -> Iterator[Found]:
+    for hit in _MAY_SWEAR.find(sentence):
+        yield Found(hit.start, hit.stop, Request("limit", "swearing", 1))
+    for hit in _LIFTS.find(sentence):
+        yield from _found(sentence, hit, things_at(sentence, hit), axes, direction=1)
+    for hit in _VAGUE_LIFTS.find(sentence)[:1]:
+        yield from _referred(sentence, hit, _GRAVE, 1, is_sure=False)
 
 
 def guess_limit(sentence: Sentence, axes: Axes) -> Iterator[Found]:
@@ -266,7 +273,7 @@ def _is_deed(sentence: Sentence, thing: Thing) -> bool:
     return sentence.words[thing.start].endswith("ing") and sentence.words[thing.stop] in _OBJECTS
 
 
-_OBJECTS = words_of("my him her them everyone off the his their all us me")
+_OBJECTS = words_of("my him her them everyone off away back out up down the his their all us me")
 _WRITES = Frames(f"""
     {_DONT} (add|write|use|introduce|show|describe|bring in|put in); no more; dont want (any|to read); (cant|wont) read;
     i will unsubscribe

@@ -26,6 +26,7 @@ _GUESSES = (guess_form, guess_report, guess_focus, guess_event)
 """Looser signs, for a sentence of which nothing was read. The first that finds something decides."""
 
 
+_ENDS_PHRASE = words_of(", / and or but so more less fewer too please")
 _OF_AXES = frozenset([*"TQFCIPmltekwazvfrjgpuyZM&,;:.?", ""])
 _OF_OTHER_KINDS = (
     SENSITIVE
@@ -194,6 +195,9 @@ def _clauses(sentence: Sentence) -> Iterator[tuple[int, int]]:
 
 
 def _place(sentence: Sentence, start: int, stop: int) -> _Span:
+    """The text of these words, and of the rest of their phrase: "in my romances" after "I don't do cheating"."""
+    while stop < len(sentence.words) - 1 and sentence.words[stop] not in _ENDS_PHRASE:
+        stop += 1
     return _Span(sentence.spans[max(start, 1)][0], sentence.spans[stop - 1][1])
 
 

@@ -16,10 +16,10 @@ _EARLIER = """(earlier|before|previously|last (chapter|time|week)|(in|since|from
     |first chapter|a chapter ago|at the (start|beginning)|already|originally|back in)"""
 _FAULTS = any_of("""
     typo* misspell~ misspelt misspelling* mispelled mispelling* misprint* mistranslation* mistranslated proofread~
-    proofreader spellcheck grammarly grammatical grammatically ungrammatical inconsistency* inconsistent contradict~
-    contradiction* contradictory plothole* retcon~ duplicate~ duplication repost~ reupload~ repetitive repetition*
-    repetitious redundant redundancy garbled gibberish unreadable mtl errata erratum homophone* anachronism* misgender~
-    mislabeled mislabelled misnamed misnumbered autocorrect unedited incoherent discrepancy* overused overuse* typoed
+    spellcheck grammarly grammatical grammatically ungrammatical inconsistency* inconsistent contradict~ contradiction*
+    contradictory plothole* retcon~ duplicate~ duplication repost~ reupload~ repetitive repetition* repetitious
+    redundant redundancy garbled gibberish unreadable mtl errata erratum homophone* anachronism* misgender~ mislabeled
+    mislabelled misnamed misnumbered autocorrect unedited incoherent discrepancy* overused overuse* typoed
 """)
 
 _SLIPS = Frames(f"""
@@ -72,11 +72,11 @@ _SLIPS = Frames(f"""
         |rough|wrong|hard to|could|sucks|lacking|weird|painful|distracting);
     (bad|poor|terrible|awful|horrible|broken|fix|check|improve|work on|sloppy|better|weird) (the|your|) (grammar
         |spelling|punctuation|editing|translation|formatting|english|continuity);
-    (need*|needed|use|get|hire|find) (a|an|some|more|) (good|better|serious|) (editor|editing|edit|beta|proof);
+    (need*|needed|use|get|hire|find) (a|an|some|more|) (good|better|serious|) (editor|editing|edit|beta|proofreader);
     (poorly|badly) (edited|translated|formatted); proof (read~|reader); spell check~; plot hole*; run on sentence*;
     (found|spotted|noticed|caught|few|some|small|minor|many|several|lots of|alot of|full of|there is an|there is a) (a
         |an|) (small|minor|little|) (error*|mistake* (in|here|$));
-    ^ (mistake|error|oops) $; (please|you) (fix|correct); (raw|broken|stray) (html|code|markdown|tags); wall of text;
+    ^ (mistake|error) $; (please|you) (fix|correct); (raw|broken|stray) (html|code|markdown|tags); wall of text;
     (ai|chatgpt|llm) (prompt|response|note|left);
     {_TEXT} ... (cut* off|cut short|ends mid|stops mid|is missing|are missing|out of order|is blank|is empty
         |incomplete);

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from readerloop.comments.requests.frames import Hit, words_of
+from readerloop.comments.requests.frames import OPENERS, Hit, words_of
 from readerloop.comments.requests.sentences import NAME, QUOTATION, Sentence
 
 _LONGEST = 5  # words in a noun phrase
@@ -126,23 +126,25 @@ def _without_remark(sentence: Sentence, things: list[Thing]) -> list[Thing]:
 
 
 def things_before(sentence: Sentence, stop: int) -> list[Thing]:
-    """The subject of what starts at `stop`."""
-    words, start = sentence.words, stop
-    while stop - start < 10 and start > 1 and _may_be_in_subject(words[start - 1]):
-        start -= 1
-    while start < stop and words[start] in _JOINTS:
-        start += 1
-    found = []
-    while start < stop and (thing := thing_after(sentence, start)) and thing.start < stop:
-        found.append(Thing(thing.start, min(thing.stop, stop)))
-        if words[thing.stop] not in _JOINTS:
+    """The subject of what starts at `stop`. In "I lost a friend and grief is a no" it is only "grief"."""
+    words, found = sentence.words, list[Thing]()
+    while len(found) < _LONGEST:
+        start = stop
+        while stop - start < 2 * _LONGEST and start > 1 and _may_be_in_subject(words[start - 1]):
+            start -= 1
+        thing = thing_after(sentence, start) if start < stop else None
+        is_item = thing and thing.stop == stop and words[start - 1] in (*_JOINTS, *OPENERS)
+        if not thing or thing.start >= stop or (found and not is_item):
             break
-        start = thing.stop + 1
+        found.insert(0, Thing(thing.start, min(thing.stop, stop)))
+        stop = start - 1
+        if words[stop] not in _JOINTS or (words[stop] == "," and len(found) == 1):
+            break
     return found
 
 
 def _may_be_in_subject(word: str) -> bool:
-    is_inner = word in _LEADS or word in _COMPLEMENTS or word in ("and", "or", "/", "anything", "in")
+    is_inner = word in _LEADS or word in _COMPLEMENTS or word in ("anything", "in")
     return is_inner or (word not in FUNCTION_WORDS and word not in _INTRODUCES)
 
 
