@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from readerloop import metrics
+    from readerloop.checks.limits import check_limits
     from readerloop.checks.plan import check_plan
     from readerloop.core.chat import Chat
     from readerloop.core.errors import ConflictError, InputError, ServerError
@@ -35,6 +36,7 @@ __all__ = [
     "Story",
     "Wish",
     "check_chapters",
+    "check_limits",
     "check_plan",
     "load_story",
     "metrics",
@@ -60,6 +62,7 @@ _HOMES = {
     "Story": "story",
     "Wish": "core.records",
     "check_chapters": "verbs",
+    "check_limits": "checks.limits",
     "check_plan": "checks.plan",
     "load_story": "story",
     "run_audit": "verbs",
