@@ -160,7 +160,7 @@ def test_a_chapter_that_breaks_a_limit_is_held_back(wishing, fake_chat, tmp_path
 
 
 def test_the_model_checks_the_meaning_for_a_reader_with_limits(wishing, fake_chat, tmp_path):
-    verdict = {"subject": "spiders", "quote": "A tarantula moved", "is_subject": True}
+    verdict = {"subject": "tarantula", "quote": "A tarantula ... away", "is_subject": True}
     fake_chat.reply("A tarantula moved.").reply({"found": [verdict]}).reply("It rained.").reply({"found": []})
     held, ready = wishing(SPIDERS), wishing(SPIDERS, "--format", "json")
     assert (held.returncode, ready.returncode, len(fake_chat.requests)) == (1, 0, 4)

@@ -1,6 +1,7 @@
 """`readerloop wishes`."""
 
 import json
+import os
 import sys
 from contextlib import nullcontext
 from pathlib import Path
@@ -34,7 +35,7 @@ def wishes(
     """
     from readerloop.comments.files import FiledComment, read_comments
     from readerloop.core.chat import Chat
-    from readerloop.engine.receipts import receipts_for
+    from readerloop.engine.preview import receipts_for
     from readerloop.report.receipts import receipts_text
     from readerloop.report.terminal import Terminal
     from readerloop.story import Story, load_story
@@ -66,4 +67,5 @@ def wishes(
 
 
 def _names_file(argument: str) -> bool:
-    return Path(argument).suffix.lower() in _FILE_SUFFIXES
+    is_named_so = Path(argument).suffix.lower() in _FILE_SUFFIXES
+    return is_named_so and (" " not in argument or os.path.lexists(argument))

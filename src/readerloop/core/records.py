@@ -6,6 +6,7 @@ In an answer, a field that the method does not give is `None`.
 import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, get_args
+from unicodedata import category
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
@@ -94,14 +95,17 @@ _NUMBER = BeforeValidator(_not_boolean)
 Id = Annotated[str, Field(min_length=1, max_length=MAX_ID_LENGTH), AfterValidator(_visible)]
 Chapter = Annotated[int, Field(ge=1, le=MAX_CHAPTER), _NUMBER]
 
+ChapterOrZero = Annotated[int, Field(ge=0, le=MAX_CHAPTER), _NUMBER]
 Direction = Annotated[Literal[-1, 1], _NUMBER]
 
 WishKind = Literal["axis", "limit", "focus", "pairing", "form", "plot", "report"]
 WISH_KINDS: tuple[WishKind, ...] = get_args(WishKind)
 FORMS = ("length", "cliffhangers", "recaps", "viewpoints")
 MAX_SUBJECT_WORDS, MAX_SUBJECT_LENGTH = 8, 80
-"""A subject is the only part of a reader's words that a writer sees, so it is too short to be an instruction."""
+"""A subject is the only part of a reader's words that a writer sees, so it is kept to a name's length."""
 MAX_WISHES = 1000
+_PASTED = re.compile("[\xad\u200b\u200e\u200f\ufeff]")
+_JOINERS = "\u200c\u200d"
 
 
 class Wish(Record):
@@ -133,20 +137,24 @@ def is_brief(phrase: str) -> bool:
     return len(phrase) <= MAX_SUBJECT_LENGTH and len(phrase.split()) <= MAX_SUBJECT_WORDS
 
 
+def is_phrase(text: str) -> bool:
+    """Brief, and with nothing hidden in it. Joiners are part of emoji and of some scripts."""
+    hidden = any(category(each) in ("Cc", "Cf", "Cs", "Zl", "Zp") and each not in _JOINERS for each in text)
+    return is_brief(text) and not hidden and bool(text.strip(f" {_JOINERS}"))
+
+
 def _as_asked(wish: Wish) -> Wish:
     """A wish as a reader may give it outright. One from a receipt can be sent back as it is."""
-    subject, detail = (" ".join((each or "").split()) or None for each in (wish.subject, wish.detail))
+    subject, detail = (" ".join(_PASTED.sub("", each or "").split()) or None for each in (wish.subject, wish.detail))
     if wish.kind in ("plot", "report"):
         subject, detail = None, detail or subject
     elif subject is None:
         raise ValueError(f"A wish of kind {wish.kind} needs a subject")
     if wish.kind == "form" and (subject := (subject or "").lower()) not in FORMS:
         raise ValueError(f"The subject of a form is one of {', '.join(FORMS)}")
-    if wish.kind != "axis" and not all(
-        is_brief(each) and not _CONTROL.search(each) for each in (subject, detail) if each
-    ):
+    if wish.kind != "axis" and not all(is_phrase(each) for each in (subject, detail) if each):
         raise ValueError(
-            f"Use at most {MAX_SUBJECT_WORDS} words and {MAX_SUBJECT_LENGTH} characters, with no control characters. "
+            f"Use at most {MAX_SUBJECT_WORDS} words and {MAX_SUBJECT_LENGTH} characters, none hidden or broken. "
             "Send anything longer as the comment"
         )
     return wish.model_copy(
@@ -175,7 +183,7 @@ class Feedback(Record):
 
     event_id: Id = Field(description="Unique among this reader's events.")
     reader: Id
-    chapter: Annotated[int, Field(ge=0, le=MAX_CHAPTER), _NUMBER] = Field(
+    chapter: ChapterOrZero = Field(
         description="The chapter that the feedback is about, counted from 1. 0 is before the story."
     )
     context: Id | None = Field(default=None, description="That chapter's context.")

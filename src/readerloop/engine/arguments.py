@@ -6,8 +6,8 @@ from typing import Any
 from pydantic import Field
 
 from readerloop.blocks import NONE, Layout
-from readerloop.core.errors import unknown_name
-from readerloop.core.records import Chapter, Feedback, Id, Record, Unit
+from readerloop.core.errors import InputError, unknown_name
+from readerloop.core.records import Chapter, ChapterOrZero, Feedback, Id, Record, Unit
 
 
 class Reader(Record):
@@ -31,7 +31,7 @@ class Erasure(Reader):
 class ReportQuery(Record):
     """Which reports to list."""
 
-    chapter: Chapter | None = Field(default=None, description="Absent means those on every chapter.")
+    chapter: ChapterOrZero | None = Field(default=None, description="Absent means those on every chapter.")
 
 
 class Query(Reader):
@@ -55,6 +55,10 @@ def checked_event(feedback: Feedback | Mapping[str, Any], layout: Layout) -> Fee
     for wish in event.wishes or ():
         _check_axes([wish.subject or ""] * (wish.kind == "axis"), layout)
         _context_row(wish.scope, layout)
+        other_scope = wish.scope and event.scope not in (None, wish.scope)
+        if other_scope or (wish.expiry and event.ttl_chapters not in (None, wish.expiry - event.chapter)):
+            cause = "a wish has another scope or expiry than its event"
+            raise InputError(cause, mend="Give them on the wish or on the event, or send two events")
     return event
 
 

@@ -38,10 +38,9 @@ from readerloop.engine.ledger import Ledger
 from readerloop.engine.model.forecast import forecast
 from readerloop.engine.model.reader import DIGITS, ReaderModel, apply_with_diffs
 from readerloop.engine.model.settings import EngineSettings
-from readerloop.engine.model.standing import StandingWishes
+from readerloop.engine.model.typed_wishes import TypedWishes
 from readerloop.engine.planning.guard import Guard
 from readerloop.engine.planning.planner import Planner
-from readerloop.engine.planning.steering import steer
 from readerloop.engine.stores import open_store
 from readerloop.story import Story
 
@@ -143,7 +142,7 @@ class Engine:
         row = checked_query(query, self._layout)
         with self._ledger.learned(query.reader, query.chapter) as model:
             if query.axes is None:
-                levels = steer(model.encoder, query.chapter, row).axes
+                levels = self._planner.steer(model, query.chapter, row).axes
             else:
                 levels = np.array([[level] for level in (self._layout.story.axes | query.axes).values()], np.float32)
             block = forecast(model.encoder, query.chapter, row, levels)
@@ -178,11 +177,11 @@ class Engine:
         """What readers have left for the author, by chapter. It reads every event of the story."""
         wanted, found = ReportQuery(chapter=chapter).chapter, []
         for entries in self._ledger.store.streams():
-            wishes = StandingWishes(self._guard)
+            wishes = TypedWishes(self._guard)
             for event, reading in (self._ledger.parse(entry) for entry in entries if entry.feedback is not None):
                 wishes.hear(event, reading)
-                if reported := [each for each in wishes.receipt(event.event_id).wishes if each.status == "reported"]:
-                    text = event.comment or "; ".join(filter(None, (each.detail for each in reported)))
+                if any(each.status == "reported" for each in wishes.receipt(event.event_id).wishes):
+                    text = "; ".join(filter(None, [event.comment, *(each.detail for each in event.wishes or ())]))
                     found.append(
                         ReaderReport(chapter=event.chapter, reader=event.reader, source=event.event_id, text=text)
                     )
@@ -206,7 +205,7 @@ class Engine:
         return ReaderModel(self._layout, EngineSettings(), self._guard)
 
     def _model_reading(self, event: Feedback) -> Reading | None:
-        if self._chat and event.comment:
+        if self._chat and event.comment and not self._ledger.has(event.reader, event.event_id):
             try:
                 return read_with_chat(self._chat, self._layout.story, event.comment)
             except ServerError as error:  # feedback is never lost for want of a model

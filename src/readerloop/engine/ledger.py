@@ -13,9 +13,9 @@ from threading import Lock
 from typing import Generic, Protocol, TypeVar
 
 from readerloop.comments import CommentReader, Reading
+from readerloop.comments.merging import merged
 from readerloop.comments.stored import lacks_requests, reading_from_json, reading_to_json
 from readerloop.core.records import Feedback
-from readerloop.engine.model.standing import topic_of
 from readerloop.engine.stores import Position, Store, StreamEntry
 
 _CACHED_READERS = 20_000
@@ -58,6 +58,10 @@ class Ledger(Generic[L]):
             event.reader, StreamEntry(event.event_id, content, reading_to_json(reading) if reading else None)
         )
 
+    def has(self, reader: str, event_id: str) -> bool:
+        """Whether the event, or its retraction, is stored."""
+        return any(entry.event_id == event_id for entry in self.store.read(reader).entries)
+
     def retract(self, reader: str, event_id: str) -> None:
         try:
             self.store.append(reader, StreamEntry(event_id, None))
@@ -98,7 +102,7 @@ class Ledger(Generic[L]):
         if lacks_requests(entry.reading):
             typed = tuple(request for request in by_rules.requests if request.kind != "axis")
             return event, replace(by_model, requests=typed)
-        return event, with_limits_of(by_rules, by_model)
+        return event, merged(by_model, by_rules)
 
     def _caught_up(self, reader: str, fold: _Fold[L] | None, before: int | None) -> _Fold[L]:
         position = fold.position if fold and fold.before == before else None
@@ -116,11 +120,3 @@ class Ledger(Generic[L]):
                     fold.latest = max(fold.latest, event.chapter)
         fold.position = tail.position
         return fold
-
-
-def with_limits_of(by_rules: Reading, by_model: Reading) -> Reading:
-    """A limit that either reader is sure of is kept."""
-    limits = [each for each in by_rules.requests if each.kind == "limit" and each.direction < 0 and each.sure]
-    topics = {topic_of(each.subject or "") for each in limits}
-    others = [each for each in by_model.requests if each.kind != "limit" or topic_of(each.subject or "") not in topics]
-    return replace(by_model, requests=(*others, *limits))

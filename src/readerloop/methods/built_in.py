@@ -22,7 +22,7 @@ from readerloop.engine.ledger import L, Ledger
 from readerloop.engine.model.encoder import StateEncoder
 from readerloop.engine.model.forecast import forecast
 from readerloop.engine.model.settings import EngineSettings
-from readerloop.engine.model.standing import StandingWishes
+from readerloop.engine.model.typed_wishes import TypedWishes
 from readerloop.engine.model.wishes import ExplicitFeedback, as_arrays, explicit_feedback, remembering_reader
 from readerloop.engine.planning.guard import Guard
 from readerloop.engine.planning.steering import steer
@@ -72,7 +72,7 @@ class EngineCohort(BuiltIn):
     def __init__(self, layout: Layout, readers: int, settings: EngineSettings | None = None) -> None:
         super().__init__(layout, readers)
         self._encoder = StateEncoder(layout, readers, settings or EngineSettings())
-        self._typed = Commenters(layout, partial(StandingWishes, _guard(layout)), StandingWishes.hear, _is_felt)
+        self._typed = Commenters(layout, partial(TypedWishes, _guard(layout)), TypedWishes.hear, _is_felt)
 
     def observe(self, feedback: FeedbackBlock) -> None:
         super().observe(feedback)
@@ -97,7 +97,7 @@ class EngineCohort(BuiltIn):
         plan, place = steer(self._encoder, chapter, context), self.layout.context_name(context)
         for reader, wishes in self._typed.learners().items():
             for row, axis in enumerate(self.layout.axes):
-                if wishes.ruled_out(axis, chapter, place):
+                if wishes.touches(axis, chapter, place):
                     plan.axes[row, reader] = self.layout.lowest[row, 0]
         plan.briefs = partial(self._briefs, chapter, context)
         return plan

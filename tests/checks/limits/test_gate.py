@@ -48,7 +48,7 @@ def test_the_model_gets_data_and_the_finding_quotes_the_chapter(chat, fake_chat)
 def test_verdicts_that_are_not_borne_out_hold_nothing_back(chat, fake_chat):
     invented = [verdict(quote="The cat died"), verdict(quote="..."), verdict(quote="topped"), verdict("pets")]
     fake_chat.reply({"found": [*invented, verdict(is_subject=False)]})
-    [finding] = check_limits(TEXT, ["animal deaths"], chat)
+    [finding] = check_limits(TEXT, ["animal deaths", "rats"], chat)
     assert (finding.severity, finding.message[:9]) == ("warning", "Dropped 4")
 
 

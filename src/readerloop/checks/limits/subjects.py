@@ -21,7 +21,7 @@ _FRAMING = frozenset(
 )
 _LEAD_IN = re.compile(
     r"^(?:no |(?:(?:the )?(?:use of|using|saying) )?the (?:word|phrase|term)s? |use of )"
-    r"|\b(?:(?:kind|sort|type|form)s? of|on[- ](?:page|screen)|of any (?:kind|sort))\b"
+    r"|\b(?:(?:kind|sort|type|form)s? of|on[- ](?:page|screen)|(?:of )?any (?:kind|sort)|please|thanks)\b|\([^()]*\)"
 )
 _OR = re.compile(r"\s(?:and/or|and|or|nor|&)\s|[,;/、]")
 _MODIFIERS = frozenset({"child", "animal", "pet", "sexual", "domestic", "physical", "emotional", "verbal", "drug"})

@@ -11,7 +11,7 @@ from readerloop.core.records import UNTOUCHED_MOOD, Feedback, StateDiff
 from readerloop.engine.model.encoder import StateEncoder
 from readerloop.engine.model.expiry import in_force, last_chapter
 from readerloop.engine.model.settings import EngineSettings
-from readerloop.engine.model.standing import StandingWishes, field_of
+from readerloop.engine.model.typed_wishes import TypedWishes, field_of
 from readerloop.engine.model.wishes import as_arrays
 from readerloop.engine.planning.guard import Guard, Refusable
 
@@ -39,8 +39,8 @@ class ReaderModel:
         self.local: list[Contribution] = []
         """Wishes for one context or for a while."""
         self.asks: list[Contribution] = []
-        self.requests: list[Refusable] = []
-        self.wishes = StandingWishes(guard)
+        self.refusable: list[Refusable] = []
+        self.wishes = TypedWishes(guard)
         self._guard = guard
         self._general: Floats = np.zeros((4, len(layout.axes)), np.float32)
 
@@ -61,7 +61,7 @@ class ReaderModel:
             self.local.append(Contribution(index, axis, float(changes[each]), scope, last))
         last = last_chapter(event.chapter, event.ttl_chapters or 0)
         self.asks += [Contribution(index, row, 1, int(block.scope[0]), last) for row in explicit.asked.tolist()]
-        self.requests += self._guard.requests_in(event, reading)
+        self.refusable += self._guard.requests_in(event, reading)
         self.wishes.hear(event, reading)
 
     @property
@@ -88,6 +88,7 @@ def apply_with_diffs(model: ReaderModel, event: Feedback, reading: Reading) -> I
     """Apply the event, and yield its diffs. The field of a thread or a typed wish is its kind, a dot and its name."""
     encoder, layout = model.encoder, model.encoder.layout
     mood_before, local_before, asks_before = _mood(model), len(model.local), len(model.asks)
+    kept_before = len(model.wishes.kept)
     model.apply(event, reading)
     fields = [*layout.axes, *UNTOUCHED_MOOD]
     mood = [after - before for after, before in zip(_mood(model), mood_before, strict=True)]
@@ -107,7 +108,7 @@ def apply_with_diffs(model: ReaderModel, event: Feedback, reading: Reading) -> I
     for ask in model.asks[asks_before:]:
         field = f"expectations.{layout.threads[ask.row]}"
         yield StateDiff(field=field, change=1, scope=event.scope, expiry=ask.last or None, source=event.event_id)
-    for wish in model.wishes.kept_from(event.event_id):
+    for wish in model.wishes.kept[kept_before:]:
         if wish.kind != "axis":
             yield StateDiff(
                 field=field_of(wish), change=wish.direction, scope=wish.scope, expiry=wish.expiry, source=wish.source

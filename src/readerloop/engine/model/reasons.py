@@ -1,10 +1,10 @@
 """What a receipt tells the reader about a wish that the story does not forbid."""
 
-from readerloop.comments import Request
 from readerloop.core.records import Wish
 
 THREAD = "The story will come back to this soon."
 REPORTED = "This is kept for the author."
+NO_CONTEXT = "The story no longer has that kind of chapter."
 OVER = "The chapters that it was for are over."
 
 _WISHES = {
@@ -21,25 +21,34 @@ _SPECIAL = {
 }
 
 
-def promise(request: Request) -> str:
+def promise(wish: Wish) -> str:
     """
-    >>> promise(Request("limit", "spiders", -1)), promise(Request("form", "length", 1))
-    ('Noted for the chapters to come: no spiders.', 'Noted for the chapters to come: longer chapters.')
+    >>> promise(Wish(kind="limit", subject="spiders", expiry=4))
+    'Noted until chapter 4: no spiders.'
     """
-    return f"Noted for the chapters to come: {_asked(request)}."
+    return f"Noted {_reach(wish) or 'for the chapters to come'}: {_asked(wish)}."
 
 
-def question(request: Request) -> str:
-    return f"Do you want {_asked(request)}? Nothing changes until you confirm it."
+def question(wish: Wish) -> str:
+    return f"Do you want {_asked(wish)} {_reach(wish)}".rstrip() + "? Nothing changes until you confirm it."
+
+
+def nothing_to_lift(lift: Wish) -> str:
+    return f"You have set no limit in the words “{lift.subject}”, so nothing has changed."
 
 
 def limit_first(limit: Wish) -> str:
-    return f"You asked for no {limit.subject}, and that limit comes first for as long as it stands."
+    return f"You asked for no {limit.subject}, so this waits for as long as that limit stands."
 
 
-def _asked(request: Request) -> str:
-    subject, more = request.subject or request.detail or "", request.direction > 0
-    if request.kind == "pairing" and request.detail:
-        return f"{'a' if more else 'no'} romance between {request.detail} and {subject}"
-    wordings = _SPECIAL.get((request.kind, subject)) or _WISHES[request.kind]
-    return wordings[more].format(subject.replace("_", " ") if request.kind == "axis" else subject)
+def _reach(wish: Wish) -> str:
+    parts = [f"for {wish.scope} chapters" if wish.scope else "", f"until chapter {wish.expiry}" if wish.expiry else ""]
+    return " ".join(parts).strip()
+
+
+def _asked(wish: Wish) -> str:
+    subject, more = wish.subject or wish.detail or "", wish.direction > 0
+    if wish.kind == "pairing" and wish.detail:
+        return f"{'a' if more else 'no'} romance between {wish.detail} and {subject}"
+    wordings = _SPECIAL.get((wish.kind, subject)) or _WISHES[wish.kind]
+    return wordings[more].format(subject.replace("_", " ") if wish.kind == "axis" else subject)

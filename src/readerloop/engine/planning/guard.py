@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 from threading import Lock
 from typing import Any
 
@@ -15,8 +16,14 @@ from readerloop.engine.model.expiry import REFUSAL_CHAPTERS, last_chapter
 from readerloop.story import Canon, Story, Violation, check_events
 from readerloop.story.canon import Fact
 from readerloop.story.outline import scene_events
+from readerloop.story.vocabulary import KINSHIP
 
 _ADULT = 18
+_KIN = {word for word, tie in KINSHIP.items() if tie != "spouse"}
+_DEATH = re.compile(r"\b(?:dies?|dead|death|(?:kill|murder|drown|perish)(?:e?s|ed)?|executed|slain)\b")
+_LOVE = re.compile(
+    r"\b(?:lov(?:e|ers?)|kiss|marr[iy]|wed|roman[ct]|dat(?:es?|ing)\b|sex|seduc|sleeps?\b|naked|couple|hooks? up)"
+)
 _BANNED = "The story's constraints ban it."
 
 
@@ -41,7 +48,7 @@ class Outlined:
 
 class Guard:
     def __init__(self, story: Story) -> None:
-        self._story = story
+        self.story = story
         self._banned = [*story.constraints.banned_topics, *story.constraints.banned_words]
         self._chapters: list[Outlined] = []
         self._next = canon_of(story)
@@ -50,9 +57,9 @@ class Guard:
 
     def outlined(self, chapter: int) -> Outlined:
         with self._lock:
-            while len(self._chapters) < min(chapter, self._story.scene_count):
+            while len(self._chapters) < min(chapter, self.story.scene_count):
                 number = len(self._chapters) + 1
-                events = scene_events(self._story.scene(number) or {})
+                events = scene_events(self.story.scene(number) or {})
                 check = check_events(self._next, events, number)
                 refused = {each.index: each for each in check.violations if each.severity == "error"}
                 kept = [event for index, event in enumerate(events) if index not in refused]
@@ -83,12 +90,21 @@ class Guard:
         """A character by the story's own name for them. Anything else stays as it is."""
         if not name:
             return None
-        bearers = self._bearers.get(fold(name), [])
+        bearers = [] if name.islower() else self._bearers.get(fold(name), [])
         return self._names.resolve(name) or (bearers[0] if len(bearers) == 1 else name)
+
+    def spellings(self, subject: str) -> list[str]:
+        """The subject, and if it is a character, each other way in which prose may name them."""
+        name = self.named(subject)
+        aliases = [
+            alias for person in self.story.characters if person.name == name for alias in (name, *person.aliases)
+        ]
+        parts = [word.capitalize() for word, bearers in self._bearers.items() if bearers == [name]]
+        return list({fold(each): each for each in (subject, *aliases, *parts) if each and each != "I"}.values())
 
     def objection(self, wish: Request | Wish, chapter: int, comment: str | None = None) -> str | None:
         """Why the story forbids a wish in this chapter, if it does. The `comment` is the one that made it."""
-        if wish.kind not in self._story.adapts:
+        if wish.kind not in self.story.adapts:
             return f"The author does not take {wish.kind} wishes for this story."
         if wish.kind == "axis":
             return self._range_objection(wish.subject or "")
@@ -98,11 +114,20 @@ class Guard:
         if any(map(self._banned_in, words)):
             return _BANNED
         canon = self.outlined(chapter).canon
-        names = self._names_in(wish.detail) if wish.kind == "plot" else list(filter(None, words))
+        about = list(filter(None, (wish.subject, wish.detail)))
+        names = about if wish.kind == "focus" else [name for each in about for name in self._names_in(each)]
         for name in names:
             if fact := canon.gone(name, chapter):
                 return _forbids(fact)
-        return self._pairing_objection(names, canon, chapter) if wish.kind == "pairing" else None
+        turn = fold(wish.detail or "") if wish.kind == "plot" else ""
+        if names and _DEATH.search(turn) and (reason := self.status_objection(names[-1], "dead", chapter)):
+            return reason
+        said = " ".join(filter(None, words))
+        if wish.kind != "pairing" and not _LOVE.search(fold(said)):
+            return None
+        if wish.kind == "pairing" and (kin := _KIN.intersection(re.findall(r"\w+", fold(said)))):
+            return f"The story has no romance with a {min(kin)}."
+        return self._pairing_objection([*names, *self._names_in(said)], canon, chapter)
 
     def status_objection(self, entity: str, status: str, chapter: int) -> str | None:
         event = StoryEvent(kind="status", entity=entity, value=status)
@@ -111,24 +136,24 @@ class Guard:
         return None
 
     def _range_objection(self, axis: str) -> str | None:
-        spec = self._story.axis_specs.get(axis)
+        spec = self.story.axis_specs.get(axis)
         if spec is None:
             return "The story no longer has this axis."
         return self.range_of(axis) if spec.min == spec.max else None
 
     def range_of(self, axis: str) -> str:
-        spec = self._story.axis_specs[axis]
+        spec = self.story.axis_specs[axis]
         return f"The story keeps {axis} between {spec.min:g} and {spec.max:g}."
 
     def _pairing_objection(self, names: list[str], canon: Canon, chapter: int) -> str | None:
-        romance = self._story.axis_specs.get("romance")
+        romance = self.story.axis_specs.get("romance")
         if (romance and romance.max == 0) or self._banned_in("romance"):
             return "The story has no romance."
         for fact in (fact for name in names for fact in canon.history(name, "attribute", "age")):
             if fact.holds_in(chapter) and fact.value.isdecimal() and int(fact.value) < _ADULT:
                 return _forbids(fact)
-        kin = canon.tie(names[0], names[-1], chapter)
-        return _forbids(kin[1]) if kin and kin[0] != "spouse" else None
+        ties = (canon.tie(one, other, chapter) for one, other in combinations(dict.fromkeys(names), 2))
+        return next((_forbids(fact) for tie, fact in filter(None, ties) if tie != "spouse"), None)
 
     def _banned_in(self, text: str | None) -> list[str]:
         folded = fold(text) if text and self._banned else ""
@@ -136,13 +161,14 @@ class Guard:
 
     def _names_in(self, text: str | None) -> list[str]:
         words = re.findall(r"\w+", fold(text or ""))
-        return [bearers[0] for word in words if len(bearers := self._bearers.get(word, [])) == 1]
+        whole = self._names.resolve(text or "")
+        return [whole] if whole else [each[0] for word in words if len(each := self._bearers.get(word, [])) == 1]
 
     @cached_property
     def _bearers(self) -> dict[str, list[str]]:
         """Each capitalised word of a name or an alias, to the characters who have it."""
         bearers: dict[str, list[str]] = {}
-        for person in self._story.characters:
+        for person in self.story.characters:
             words = re.findall(r"\w+", " ".join([person.name, *person.aliases]))
             for word in {fold(word) for word in words if not word.islower() or word == person.name} - STOP_WORDS:
                 bearers.setdefault(word, []).append(person.name)

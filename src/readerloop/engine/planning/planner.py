@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from readerloop.blocks import NONE, Floats, Layout
+from readerloop.blocks import NONE, Floats, Layout, PlanBlock
 from readerloop.core.records import ChapterPlan, Credit, Wish
 from readerloop.engine.model.reader import ReaderModel
-from readerloop.engine.model.standing import field_of, topic_of
+from readerloop.engine.model.subjects import words_of
+from readerloop.engine.model.typed_wishes import field_of
 from readerloop.engine.planning.guard import Guard
 from readerloop.engine.planning.prompt import WORTH_SAYING, Prompter, Steering, lean_line, rest_line, thread_line
 from readerloop.engine.planning.steering import steer
@@ -25,41 +26,50 @@ class Planner:
         self._layout, self._guard = layout, guard
         self._prompter = Prompter(layout.story, guard)
 
+    def steer(self, model: ReaderModel, chapter: int, context: int) -> PlanBlock:
+        """The plan's numbers, less the axes and threads that the reader's limits rule out."""
+        layout, place = self._layout, self._layout.context_name(context)
+        block = steer(model.encoder, chapter, context)
+        for row in self._ruled_out(model, chapter, place):
+            block.axes[row] = layout.lowest[row]
+        for turn, row in enumerate(block.pays_off[:, 0].tolist()):
+            thread = layout.story.threads[row] if row != NONE else None
+            if thread and model.wishes.touches(f"{thread.id} {thread.summary}", chapter, place):
+                block.pays_off[turn] = NONE
+        return block
+
     def plan(self, model: ReaderModel, chapter: int, context: int) -> ChapterPlan:
-        layout, encoder = self._layout, model.encoder
-        block = steer(encoder, chapter, context)
+        layout, place = self._layout, self._layout.context_name(context)
+        block = self.steer(model, chapter, context)
         axes = {name: round(level, _DIGITS) for name, level in zip(layout.axes, block.axes[:, 0].tolist(), strict=True)}
         threads = [row for row in block.pays_off[:, 0].tolist() if row != NONE]
-        wanted, parts = encoder.tastes.preferences(chapter, context), model.contributions(chapter, context)
-        place = layout.context_name(context)
+        wanted, parts = self._leanings(model, chapter, context)
         wishes = model.wishes.live(chapter, place)
-        limits = [wish.subject or "" for wish in wishes if wish.kind == "limit"]
-        ruled_out = [axis for axis in axes if limits and model.wishes.ruled_out(axis, chapter, place)]
-        axes |= {axis: layout.story.axis_specs[axis].min for axis in ruled_out}
-        typed = wish_lines(wishes, self._at_stake(chapter, place))
+        quoted = wish_lines(wishes, self._at_stake(chapter, place))
         steering = [
-            *(each for each in self._axis_lines(model, wanted, parts, chapter, context) if each.field not in ruled_out),
+            *self._axis_lines(model, wanted, parts, chapter, context),
             *self._thread_lines(model, threads, chapter, context),
         ]
         refusals = [
-            *self._guard.refusals(model.requests, chapter, place),
+            *self._guard.refusals(model.refusable, chapter, place),
             *self._out_of_range(model, wanted, parts),
+            *_refused_limits(model, chapter, place),
         ]
         pays_off = [layout.story.threads[row] for row in threads]
-        lines = [Steering(line, field_of(wish), [wish.source or ""]) for wish, line in (*typed.limits, *typed.others)]
+        lines = [Steering(line, field_of(wish), [wish.source or ""]) for wish, line in (*quoted.limits, *quoted.others)]
         lines += steering
         trace = {"uses_reranking": False, "steering": [each._asdict() for each in lines], "refusals": refusals}
-        if typed.left_out:
-            trace["left_out"] = [field_of(wish) for wish in typed.left_out]
-        sources = [*(source for line in lines for source in line.sources), *(each.source for each in typed.left_out)]
+        if quoted.left_out:
+            trace["left_out"] = [field_of(wish) for wish in quoted.left_out]
+        sources = [*(source for line in lines for source in line.sources), *(each.source for each in quoted.left_out)]
         return ChapterPlan(
             axes=axes,
             pays_off=[thread.id for thread in pays_off],
-            limits=limits,
+            limits=[wish.subject or "" for wish in wishes if wish.kind == "limit"],
             wishes=[wish for wish in wishes if wish.kind not in ("axis", "limit")],
             scene=self._scene(chapter),
             events=self._guard.outlined(chapter).events,
-            prompt=self._prompter.prompt(chapter, place, axes, pays_off, steering, typed),
+            prompt=self._prompter.prompt(chapter, place, axes, pays_off, steering, quoted),
             sources=list(dict.fromkeys(filter(None, sources))),
             trace=trace,
         )
@@ -70,8 +80,8 @@ class Planner:
         A thread, a limit and any other typed wish each add a fixed weight.
         """
         layout = self._layout
-        moved = np.abs(model.contributions(chapter, context)).sum(axis=1).tolist()
-        lean = (model.encoder.tastes.preferences(chapter, context) - layout.default)[:, 0].tolist()
+        wanted, parts = self._leanings(model, chapter, context)
+        moved, lean = np.abs(parts).sum(axis=1).tolist(), (wanted - layout.default)[:, 0].tolist()
         events, fields = dict(zip(model.event_ids, moved, strict=True)), dict(zip(layout.axes, lean, strict=True))
         for row in model.encoder.expectations.urgency(chapter, context)[:, 0].nonzero()[0].tolist():
             events[model.asker(row, chapter, context)] += _THREAD_CREDIT
@@ -83,10 +93,22 @@ class Planner:
                 fields[field_of(wish)] = weight * wish.direction
         return Credit(events=_by_weight(events), fields=_by_weight(fields))
 
+    def _ruled_out(self, model: ReaderModel, chapter: int, context: str | None) -> list[int]:
+        return [row for row, axis in enumerate(self._layout.axes) if model.wishes.touches(axis, chapter, context)]
+
+    def _leanings(self, model: ReaderModel, chapter: int, context: int) -> tuple[Floats, Floats]:
+        """The preferences, and each event's part in them. On an axis that a limit rules out, they count for nothing."""
+        layout = self._layout
+        wanted, parts = model.encoder.tastes.preferences(chapter, context), model.contributions(chapter, context)
+        if rows := self._ruled_out(model, chapter, layout.context_name(context)):
+            wanted = wanted.copy()
+            wanted[rows], parts[:, rows] = layout.default[rows], 0
+        return wanted, parts
+
     def _at_stake(self, chapter: int, context: str | None) -> Callable[[Wish], bool]:
         """Tells whether the brief has a word of a limit."""
-        words = cache(lambda: topic_of(self._prompter.opening(chapter, context)))
-        return lambda limit: not words().isdisjoint(topic_of(limit.subject or ""))
+        words = cache(lambda: set(words_of(self._prompter.opening(chapter, context))))
+        return lambda limit: not words().isdisjoint(words_of(limit.subject or ""))
 
     def _scene(self, chapter: int) -> dict[str, Any] | None:
         scene, outlined = self._layout.story.scene(chapter), self._guard.outlined(chapter)
@@ -121,6 +143,12 @@ class Planner:
                 "reason": self._guard.range_of(axis),
                 "sources": _sources(model, parts[:, row] * excess[row]),
             }
+
+
+def _refused_limits(model: ReaderModel, chapter: int, context: str | None) -> Iterator[dict[str, Any]]:
+    for limit in model.wishes.refused_limits:
+        if chapter <= (limit.expiry or chapter) and limit.scope in (None, context):
+            yield {"request": f"no {limit.subject}", "reason": limit.reason, "sources": [limit.source]}
 
 
 def _sources(model: ReaderModel, support: Floats) -> list[str]:

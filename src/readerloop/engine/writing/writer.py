@@ -17,6 +17,7 @@ from readerloop.core.records import ChapterPlan
 from readerloop.core.results import LIMITS_UNCHECKED, Result
 from readerloop.core.text import tokens_in
 from readerloop.engine.engine import Engine
+from readerloop.engine.planning.guard import Guard
 from readerloop.engine.stores import open_store
 from readerloop.engine.writing.prompt import chapter_prompt, default_window, plain_lines, token_cap
 from readerloop.story import Story
@@ -139,7 +140,9 @@ class ChapterWriter:
         wish = next((each for each in plan.wishes or () if (each.kind, each.subject) == ("form", "length")), None)
         words = round(self.words * _LENGTHS[wish.direction]) if wish else self.words
         brief, cap = plan.prompt or "", self.max_tokens or token_cap(words)
-        return _Order(brief, plan.limits or [], words, cap, self.window or default_window(brief, cap))
+        guard = Guard(self.story)
+        limits = [" / ".join(guard.spellings(limit)) for limit in plan.limits or ()]
+        return _Order(brief, limits, words, cap, self.window or default_window(brief, cap))
 
     def _prompt(self, order: _Order, earlier: list[ChapterFile]) -> str:
         window = order.window
