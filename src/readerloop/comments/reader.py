@@ -34,13 +34,17 @@ class CommentReader:
 
     def read(self, text: str) -> Reading:
         """What `text` asks for. Any text can be read, in a time that is linear in its length."""
-        tokens = tokenise(own_words(text), self._lexicon.words)
+        own = own_words(text)
+        tokens = tokenise(own, self._lexicon.words)
         entries = self._lexicon.entries(tokens)
         wishes, doubts = wishes_and_doubts(sentences(entries))
         threads, demands = threads_asked(tokens, self._threads), demands_made(tokens, self._characters)
         irony = max([entry.irony for entry in entries], default=0.0)
         reading = Reading(wishes, threads, demands, _tone("".join([entry.tag for entry in entries])), irony, doubts)
-        return reading if wishes and is_all_about_axes(tokens, entries) else self._requests.complete(text, reading)
+        if wishes and is_all_about_axes(tokens, entries):
+            return reading
+        may_be_bounded = own != text or any(entry.scope or entry.chapters for entry in entries)
+        return self._requests.complete(text, reading, may_be_bounded=may_be_bounded)
 
 
 def reader_for(story: Story) -> CommentReader:

@@ -13,7 +13,8 @@ _STRANDS = (TOPICS | FORM_WORDS) - {"scene", "scenes", "character", "characters"
 _SOME = "(a (bit|little|few|little bit|tad|touch)|some|much|many|way|far|alot|lots|a good (bit|deal)|loads|so much|)"
 _WANT = """
     ((^ i|^ we|^|think (i|we)) (want|need|demand|crave|prefer|vote for)|would (love|like|prefer|enjoy|appreciate|welcome
-    |rather)|would have (liked|loved|preferred)|wouldnt mind|would (happily|gladly|) (read|take)|(could|can) (use|do
+    |rather)|would have (liked|loved|preferred)|wouldnt mind|would (happily|gladly|) (read|take)|(could|can) (stand|use
+        |do
     with|live with)|(hope|hoping|wish|hopefully) (for|to|we|you|i|there|it|the author|that (we|you|there))|wish~ for|(i
     |we) wanted|(can|could|will) (we|i|you)|(^|you) (give|show|tell) (me|us)|(story|book|it|this|novel|fic) (needs
     |needed)|^ needs|(you|we|there|author|story) should|(be|been) (nice|great|good|cool|fun|better|interesting) (to|if

@@ -6,7 +6,7 @@ from typing import Literal
 from readerloop.comments.reading import Request
 from readerloop.comments.requests.amounts import Amount, amounts
 from readerloop.comments.requests.findings import BUSINESS, Axes, Found, is_hearsay
-from readerloop.comments.requests.frames import Frames
+from readerloop.comments.requests.frames import Frames, words_of
 from readerloop.comments.requests.sentences import NAME, QUOTATION, Sentence
 from readerloop.comments.requests.subjects import NOT_CONTENT, ROLE_WORDS, SENSITIVE, TOPICS
 from readerloop.comments.requests.things import last_among, last_named
@@ -100,7 +100,18 @@ _MISSED = Frames("""
     (want|wanting|need|like|love) (alot|loads|lots|way|much|) more $;
     (best|favourite) (part*|bit*|thing*|chapters|scenes) ... more; (stole|steals) the show ... more;
     (starving|starved) for; more of (him|her); would (take|read|welcome) more; putting in more;
-    as many (scenes|chapters); lean into (it|that|those|them); (not|isnt|arent|never) enough
+    as many (scenes|chapters); lean into (it|that|those|them); (not|isnt|arent|never) enough;
+    (on the (bench|sidelines)|benched|off (page|stage) (too|for)|overdue|underexplored|short changed|shortchanged);
+    whatever happened to; (spend|spent) (some|more|) time with; (could|should|can) carry; (pile|bring) it on;
+    (dig|dive|delve|go deeper) into (it|that|them|this); ^ use (him|her|them); no such thing as too; get to know;
+    (what|why|reason) i (am here|read|come|came|keep reading); (centre|center) stage; (curious|know more) about;
+    (bigger|larger|proper) (part|role|share); (his|her|their) (turn|due|moment|own (chapter|arc));
+    (barely|hardly) (in it|appear*|seen|see);
+    (wasted|stuck|languishing|left|lost) (in|on) the (background|margins|wings); (something|more) to do;
+    dont (hold back|skimp); (deserve*|give|need*) ... (limelight|spotlight|top billing);
+    give (@|him|her) (a|an) (storyline|subplot|arc);
+    (chapter*|scene*) without @; (needs|could use|could do with) more @;
+    (light*|brighten*) up (every|the) (page|scene|chapter)
 """)
 _OVERDONE = Frames("""
     (has|have|is|are) (taken|taking) over; in every (single|) (scene|chapter|plotline); goes a long way; half the dose;
@@ -110,7 +121,16 @@ _OVERDONE = Frames("""
     (gone|going|goes) on (too|for too|forever); (not|yet) another @; i am (so|) over (him|her|@); step back;
     how many (more|) chapters of; less of (him|her); i (dont|couldnt) care; sit ... out; to a minimum;
     (exhausts|annoys|irritates|tires) me; (lost|losing|lose) interest; (bores|bored|boring) me;
-    (least|less) interesting; (a|little) break from
+    (least|less) interesting; (a|little) break from;
+    (wear*|wearing|worn) (thin|out|on me|me); small doses; (put*|send*) me to sleep; (have|has|need) to be in every;
+    (have|has|need) to be in everything; (move|get|skip) (past|on from);
+    (back seat|backseat|hog~|crowd~ out|overexposed);
+    (see|hear) (alot|far|much|a bit|) less; (use|take|needs) a (holiday|vacation|rest|long trip);
+    (grate*|grating|on my nerves);
+    (zone|tune|switch) (out|off); had (my fill|enough) !(_ at);
+    take ... (chapters|time|arc) off; the @ show; (awful|whole) lot of (page|screen);
+    (drowning|buried|swamped|up to my _) in; i (groan|sigh|skim|skip|wince|roll my eyes) (when|whenever|every);
+    ^ bench; (offstage|off stage|off page) for a
 """)
 
 
@@ -130,8 +150,35 @@ def guess_focus(sentence: Sentence) -> Iterator[Found]:
                 continue
             if not {"he", "she", "him", "her"}.isdisjoint(sentence.words[max(hit.start - 4, 0) : stop]):
                 source, things = last_named(sentence, stop)
+            if sentence.is_brief_comment and len(set(sentence.cast.values())) == 1:
+                source, things = last_named(sentence, len(sentence.words))
             subject = things[0].core(source).subject(source) if things else ""
             if things and things[0].start in source.cast:
                 subject = source.cast[things[0].start]
             if subject and is_brief(subject) and not is_hearsay(sentence, hit.start):
                 yield Found(hit.start, hit.stop, Request("focus", subject, direction, sure=False), masks=False)
+                return
+    yield from _presence(sentence)
+
+
+_ON_PAGE = words_of("chapter* scene* page* storyline* arc* screentime subplot* absent breather share appearances again")
+_UP = words_of("ages more absent missing missed bigger extra return")
+_DOWN = words_of("""
+    skim skip less fewer breather break share else tired sick overkill dominate~ monopolise~ monopolize~ rest
+""")
+
+
+_COMPARES = Frames("(get*|getting|is|grow*|become*|becoming|love @|like @) (more|less)")
+
+
+def _presence(sentence: Sentence) -> Iterator[Found]:
+    """The one character of a brief comment, a word of being on the page, and a word of amount."""
+    if not sentence.is_brief_comment or len(set(sentence.cast.values())) != 1:
+        return
+    words = {*sentence.words, *(sentence.next.words if sentence.next else ())}
+    at, name = next(iter(sentence.cast.items()))
+    if _ON_PAGE.isdisjoint(words) or (_UP.isdisjoint(words) and _DOWN.isdisjoint(words)) or is_hearsay(sentence, at):
+        return
+    if is_brief(name) and not _COMPARES.find(sentence):
+        request = Request("focus", name, 1 if _DOWN.isdisjoint(words) else -1, sure=False)
+        yield Found(at, at + 1, request, masks=False)

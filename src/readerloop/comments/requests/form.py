@@ -149,7 +149,9 @@ def form(sentence: Sentence, axes: Axes) -> Iterator[Found]:
                     yield Found(amount.start, amount.stop, Request("form", subject, amount.direction))
 
 
-_KEEPS = Frames("dont (mind|stop|hate|care|get|know|understand|think); stop being; if you need")
+_KEEPS = Frames("""
+    dont (mind|stop|hate|care|get|know|understand|think); stop being; if you need; dont be (afraid|scared|shy)
+""")
 
 
 def _length(sentence: Sentence) -> Iterator[Found]:
@@ -170,47 +172,104 @@ _COMPLAINS = Frames(f"""
     (annoying|annoyed|cheap|tiring|exhausting|frustrating|confusing|confused|jarring|unnecessary|pointless|boring);
     (padding|filler|waste~|skip~|skim~|mercy|cut|lose|drop|ditch|tone|ease|constant*|overuse~|overused|dont need|no
         need);
-    (every|each) (single|other|) (chapter|time|one|paragraph); (getting|get*|got) old; (hard|difficult) to; lose track
+    (every|each) (single|other|) (chapter|time|one|paragraph); (getting|get*|got) old; (hard|difficult) to; lose track;
+    (cant|never) (take|tell|handle|bear|keep|follow);
+    (neednt|wasted|stick|spare|dizzy|whiplash|old|lost|trust|sick|unfair);
+    (pick|choose|only|stay (in|with)) one; only care; can go $; i (do|can|still|already|) remember;
+    (wearing|wear*|worn) (thin|me|out); without; ban;
+    (isnt|arent|not) (needed|necessary|for me|working|helping);
+    (headache|stop caring|too many|gimmick*|trick|crutch|manipulative|redundant|tedious|tired)
 """)
-_INVITES = Frames(f"{_WANT}; (more|other|another|second|different) ... (welcome|nice|please); would (be|help); miss")
+_INVITES = Frames(f"""
+    {_WANT}; (more|other|another|second|different) ... (welcome|nice|please); would (be|help); miss; live for;
+    now and then; for a change; (forget|forgot); bring on; ^ let; could (he|she|they|@|the _) (have|get); would save;
+    (handy|helpful|useful)
+""")
+_DARES = Frames("""
+    dont be (afraid|scared|shy); (wouldnt|wont) (mind|say no|hurt|object|complain); (cant|never) (get enough|remember)
+""")
+_HABITS = Frames("""
+    (the|these|those|your|constant) (cliffhangers|recaps|narrators|povs|pov (swaps|switches|changes|shifts))
+""")
+"""A reader who speaks of these, and says nothing kind, is most often tired of them."""
+_LIKED = Frames("""
+    (love~|like|enjoy~|great|good|nice|best|perfect|help~|helpful|useful|thanks|thank|amazing|brilliant|fun|work*
+        |hooked|worth|killing me|evil|lifesaver|godsend|handy|clever)
+""")
 _SIGNS = {
     "cliffhangers": Frames(f"""
+        (leave|leaving) (me|us) (dangling|hanging|in suspense|gasping); mid (scene|sentence|fight|air);
+        (hook|hooks) at the end; (nail biting|suspenseful|open|tense) (chapter|) endings;
         cliffhanger*; (cliff kun|cliffs|(the|another|a|these) cliff $); {_LEFT_HANGING};
         (end*|ending*) on a (hook|cliff);
         (chapter*|one*) ... (end*|stop*|break* off|cut* off) (mid|in the middle|right (before|when|as))
     """),
     "recaps": Frames("""
         where we left off; recap~; recapping; refresher*; previously on; (summary|summaries|reminder*) (of|at);
-        catch up (opening*|section*);
+        catch up; (remind*|tell*|telling) (me|us) (again|(of|) (what|where|who)); story so far;
+        § (paragraph|section|blurb|bit|line) (would|at the); what happened (last|before);
         (going over|retell*|retelling|rehash~|summarising|summarizing|recount~) (what|the (last|previous)|last
             |everything)
     """),
-    "viewpoints": _NAMES["viewpoints"],
+    "viewpoints": Frames("""
+        pov*; point* of view*; narrator*; head (hopping|hop*); headhopping; side of (the story|things); whose head;
+        (inside|in|into|through|from|between) ... (s|elses|other|different|one|another) (head*|eyes|mind*); narrate~;
+        who is (talking|speaking|narrating|telling)
+    """),
 }
 _OF_SIZE = Frames(f"""
     {_CHAPTER} ... ({_TINY}|shorter|shortness|length|word count); ({_TINY}|shorter) {_CHAPTER}; word count;
     that is (it|all) , $; (like|only|barely|about) (#|two|three|four|five) (paragraphs|sentences|minutes to read);
-    (big|long) enough to; (felt|feel*|was|is) (so|a bit|a little|kind of) short $
+    (big|long) enough to; (felt|feel*|was|is) (so|a bit|a little|kind of) short $;
+    {_CHAPTER} ... (snack*|crumb*|morsel*|appetiser*|appetizer*|teaser*|thin|skimpy|slight|slim|stingy|bite sized);
+    (up to|at least|closer to) # (k|) words; {_CHAPTER} with more; {_CHAPTER} (was|were) doubled;
+    {_CHAPTER} ... (sink|settle|get lost) (into|in); (mouthful|nibble|sliver|scrap) ... (,|) (this|of a) {_CHAPTER};
+    (bulk|beef|fatten|pad|stretch|flesh) ... {_CHAPTER}; more ... (per|each|in every|in each) {_CHAPTER};
+    {_CHAPTER} ... (more|extra) (pages|words|meat|room|heft|paragraphs|substantial|generous|filling);
+    {_CHAPTER} ... (over|gone|end*|done|finished) (as soon|before|in (a|#|two|three|five|seconds|minutes));
+    (barely|hardly|only) (sat|settled|started|begun|got) ... (over|ended|end*|finished)
 """)
-_OF_BULK = Frames(f"{_CHAPTER} ... (so long|huge|enormous|massive|an hour|one sitting|# minutes); wall of text")
+_OF_BULK = Frames(f"{_CHAPTER} ... (so long|huge|an hour|one sitting|# minutes); wall of text")
+_OF_EXCESS = Frames(f"""
+    {_CHAPTER} ... (_|) (,|) (they are|) (enormous|massive|novella*|marathon*|bloated|endless|mammoth|doorstop*
+        |gigantic|unwieldy|overlong);
+    (cant|never|struggle to|hard to|no time to) (finish|get through|fit) (a|one|the|these|each) (whole|) {_CHAPTER};
+    {_CHAPTER} ... (lose|shed|cut|trim~|drop|fewer|half) ... (words|pages|third|length|size); fewer (words|pages);
+    {_CHAPTER} ... (_|) (two|three|several|multiple) (sittings|days to|goes); {_CHAPTER} ... long side;
+    {_CHAPTER} (this|that) (long|big|size); {_CHAPTER} ... at this (length|size);
+    (tighter|leaner|slimmer|snappier) {_CHAPTER}; {_CHAPTER} i can (finish|read) (in|on|over);
+    {_CHAPTER} (run*|go|goes|ramble*|sprawl*) on; (down to|under|at most|cap ... at) # (k|) words
+""")
+_RESOLVES = Frames(f"""
+    (end|finish|close) (a|the|one|each) {_CHAPTER} ... (resolved|resolution|calm|quiet|closure|peace|properly|settled)
+""")
 _SWEET = Frames(
-    "short (and|but) (sweet|good|great|nice); (love~|perfect|great|good) ... length; (thanks|thank you) for"
+    "length is (right|perfect|fine|good|great|ideal); short (and|but) (sweet|good|great|nice); (love~|perfect|great|good) ... length; (thanks|thank you) for"
 )
 
 
 def guess_form(sentence: Sentence) -> Iterator[Found]:
     """A word for a form, with words of complaint or of invitation in its sentence or the next."""
-    near = [sentence, sentence.next] if sentence.next else [sentence]
+    near = [
+        each for each in (sentence, sentence.next, sentence.previous if sentence.is_brief_comment else None) if each
+    ]
     for subject, signs in _SIGNS.items():
         for hit in signs.find(sentence)[:1]:
             if is_hearsay(sentence, hit.start) or _ENJOYED.within(sentence, hit.start - 4, hit.start):
                 continue
             for each in near:
-                if _COMPLAINS.find(each) or _INVITES.find(each):
-                    direction: Literal[-1, 1] = -1 if _COMPLAINS.find(each) else 1
+                if _COMPLAINS.find(each) or _INVITES.find(each) or _DARES.find(each):
+                    direction: Literal[-1, 1] = -1 if _COMPLAINS.find(each) and not _DARES.find(each) else 1
                     yield Found(hit.start, hit.stop, Request("form", subject, direction, sure=False))
                     break
-    if (hits := _OF_SIZE.find(sentence)) and not _SWEET.find(sentence) and not is_hearsay(sentence, hits[0].start):
+            else:
+                if sentence.is_brief_comment and _HABITS.find(sentence) and not any(map(_LIKED.find, near)):
+                    yield Found(hit.start, hit.stop, Request("form", subject, -1, sure=False))
+    for hit in _RESOLVES.find(sentence)[:1]:
+        yield Found(hit.start, hit.stop, Request("form", "cliffhangers", -1, sure=False))
+    if (hits := _OF_EXCESS.find(sentence)) and not _ENJOYED.find(sentence):
+        yield Found(hits[0].start, hits[0].stop, Request("form", "length", -1, sure=False))
+    elif (hits := _OF_SIZE.find(sentence)) and not _SWEET.find(sentence) and not is_hearsay(sentence, hits[0].start):
         yield Found(hits[0].start, hits[0].stop, Request("form", "length", 1, sure=False))
     elif (hits := _OF_BULK.find(sentence)) and any(_COMPLAINS.find(each) for each in near):
         yield Found(hits[0].start, hits[0].stop, Request("form", "length", -1, sure=False))

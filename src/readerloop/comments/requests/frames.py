@@ -193,12 +193,19 @@ def _hits(line: str, bits: int) -> list[Hit]:
         number = bits.bit_length() - 1
         bits ^= 1 << number
         hits.update(map(_hit, frames[number].pattern.finditer(line)))
+    if len(hits) < 2:
+        return list(hits)
     return sorted(hits, key=lambda hit: (hit.start, -hit.stop, -(hit.after or 0), -(hit.before or 0)))
 
 
 def _hit(match: re.Match[str]) -> Hit:
-    def place(position: int) -> int:
-        return match.string.count(" ", 1, position)
-
-    marks = {name: place(match.start(name)) for name, text in match.groupdict().items() if text is not None}
-    return Hit(place(match.start(1)), place(match.end(1)), **marks)
+    count, groups = match.string.count, match.re.groupindex
+    start, stop = match.span(1)
+    after = match.start("after") if "after" in groups else -1
+    before = match.start("before") if "before" in groups else -1
+    return Hit(
+        count(" ", 1, start),
+        count(" ", 1, stop),
+        count(" ", 1, after) if after >= 0 else None,
+        count(" ", 1, before) if before >= 0 else None,
+    )

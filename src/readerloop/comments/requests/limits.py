@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from readerloop.comments.reading import Request
+from readerloop.comments.requests.aversions import Aversion
 from readerloop.comments.requests.findings import BUSINESS, Axes, Found, is_denied, is_hearsay
 from readerloop.comments.requests.frames import Frames, Hit, any_of, words_of
 from readerloop.comments.requests.sentences import NAME, QUOTATION, Sentence
-from readerloop.comments.requests.subjects import CRAFT, NOT_CONTENT, SENSITIVE, TOPICS
+from readerloop.comments.requests.subjects import CRAFT, GRAVE, NOT_CONTENT, SENSITIVE, TOPICS
 from readerloop.comments.requests.things import FUNCTION_WORDS, PRONOUNS, Thing, antecedent, last_among, things_at
 from readerloop.core.records import is_brief
 
@@ -59,8 +60,10 @@ _BANS = Frames(f"""
     (^|you) never {_WRITE} >; {_DONT} (include|mention|depict|write about|feature) >;
 """)
 _BANS_OF_THE_SENSITIVE = Frames(f"""
-    {_DONT} {_WRITE} >; {_DONT} (make|turn|let) {_STORY} (into|to|about|{_BECOME}|) >; {_DONT} (make|be) >;
-    {_DONT} let there be >; {_DONT} (let|make|have) (him|her|them|@|mc|the mc) (have|get|be|build|start|collect) >;
+    !(i dont have|i never have) {_DONT} {_WRITE} >; {_DONT} (make|turn|let) {_STORY} (into|to|about|{_BECOME}|) >;
+    {_DONT} (make|be) >;
+    {_DONT} let there be >; let there be no >;
+    {_DONT} (let|make|have) (him|her|them|@|mc|the mc) (have|get|be|build|start|collect) >;
     {_DONT} give (him|her|them|@|mc|the mc) >; (^|you) (stop|quit) (with|{_WRITING}|) >;
     (^|have|get|for|want) no more >;
     (possible|able|way|try|promise|like you|ask you|begging you) (to not|not to|to never) {_WRITE} >;
@@ -102,9 +105,10 @@ _BANNED_WORDS = Frames(f"""
     (no more|please no|sick of|tired of) (reading|seeing|) (the|) > §;
     (retire|ban|drop|lose|ditch|cut|remove|kill|hate|sick of|tired of|no more|without|delete) (the|) {_WORDING} >;
     (retire|ban|ditch|blacklist) > §; (the {_WORDING}|^) > § (has|have|needs|got) (got|) to go;
-    the {_WORDING} > _ (has|needs) to go;
+    the {_WORDING} > _ (has|needs) to go; ^ > _ is a {_WORDING} i ... (never|hate|cant|dont);
     if i (see|read|hear|have to read) (the {_WORDING}|) > ... (one more time|again);
     (never|dont) want to (see|read|hear) (the {_WORDING}|) > §; (another|different|other) word (for|than|besides) >;
+    synonym* (for|to) > §; (outlaw|strike|abolish) > §; > § is (hereby|now|officially) (banned|retired|forbidden);
     (stop|quit) (calling|referring to) (them|it|him|her|his _|her _|eyes|@) (as|) >; (stop|quit) describing ... as >;
     (sick|tired) of (the|) > § ; > § ... (never again|one more time|banned|retired);
     (less|fewer|too many|enough with) (the|) > §
@@ -141,26 +145,6 @@ _VAGUE_BANS = Frames(f"""
 _THAT_WORD = Frames(
     "(never|dont|not|stop|quit|retire|ban|lose|drop) (use|using|say|saying|write|) (that|this) (word|phrase)"
 )
-_RECOILS = Frames(f"""
-    please (no|dont|not|never|stop|avoid); (dont|never) (want|do it|go there); (cant|couldnt) {_BEAR}; rather not;
-    hope not; (hard|difficult|too much|painful|upsetting|triggering) (for me|to read|to get through);
-    i (will|am|might) {_QUIT};
-    (draw the line|dealbreaker|turn* me off|turn off|put* me off|not my (thing|cup)|hard (no|pass)|no thanks|nope);
-    (hope|hoping|pray) ... (no|not|isnt|dont|wont|never); (without|less|no more|enough|stop) ... please; better not;
-    i (wont|never) (read|want);
-    (no|zero|without|avoid|skip|nothing) ... (for me|my (story|version|chapters)|from now|in future|anymore);
-    (arachnophobic|arachnophobia|emetophobia|sober|recovery|survivor|trauma|panic|phobia|nightmares|close to home
-        |sensitive (to|about)|off (limits|the table));
-    (hate|despise|loathe|sick of|tired of|uncomfortable|disgusting|disgusted|unnecessary|gratuitous|keep ... out)
-""")
-_MILD = words_of("""
-    child children kid* baby* minor* mind eye non travel dash* dog* cat* pet* horse* animal* demon* ghost* war blood
-    death* dying killing murder* cutting burning bug* doll* gun* nightmare* possession grief drinking hospital* slave*
-    affair* vampire* zombie* werewolf werewolves snake* rat* worm* reincarnation prophecy* harm~ funeral* shooting* sa
-    explicit injury* wound* corpse* starving hanging execution* fire* crash* bee* ant* frog* teeth
-""")
-"""Sensitive words that come up in any talk of a story, so that only a frame makes them a limit."""
-_GRAVE = SENSITIVE - _MILD
 _ALARMS = words_of(
     "triggering triggered squick* phobia arachnophobia emetophobia trypophobia claustrophobia dealbreaker ptsd dnw"
 )
@@ -185,7 +169,8 @@ def limits(sentence: Sentence, axes: Axes) -> Iterator[Found]:
     for hit in _SPARES.find(sentence):
         yield from _spared(sentence, hit)
     for hit in _BANS.find(sentence):
-        yield from _found(sentence, hit, things_at(sentence, hit), axes)
+        if not _is_law_of_story(sentence, hit):
+            yield from _found(sentence, hit, things_at(sentence, hit), axes)
     for hit in _BANS_OF_THE_SENSITIVE.find(sentence):
         yield from _sensitive_bans(sentence, hit, axes)
     for hit in _BARE_BANS.find(sentence) or _any_denial(sentence):
@@ -200,24 +185,39 @@ def limits(sentence: Sentence, axes: Axes) -> Iterator[Found]:
             yield from _found(sentence, hit, things, axes, is_sure=False)
 
 
+def _is_law_of_story(sentence: Sentence, hit: Hit) -> bool:
+    """As in "weapons are forbidden in the temple"."""
+    return any(hit.start <= law.start < hit.stop for law in _LAWS.find(sentence))
+
+
+_LAWS = Frames("""
+    (banned|forbidden|allowed|welcome|limits|table|no go) (in|at|for|to|by|on|inside|under|among|there)
+        !(me|my|us|this|here|good|now|the (story|book|fic|rest|next|time)|all|future)
+""")
+
+
 def _lifts(sentence: Sentence, axes: Axes) -> Iterator[Found]:
     for hit in _MAY_SWEAR.find(sentence):
         yield Found(hit.start, hit.stop, Request("limit", "swearing", 1))
     for hit in _LIFTS.find(sentence):
-        yield from _found(sentence, hit, things_at(sentence, hit), axes, direction=1)
+        things = [each for each in things_at(sentence, hit) if hit.after or sentence.words[each.start - 1] != "my"]
+        yield from _found(sentence, hit, things, axes, direction=1)
     for hit in _VAGUE_LIFTS.find(sentence)[:1]:
-        yield from _referred(sentence, hit, _GRAVE, 1, is_sure=False)
+        yield from _referred(sentence, hit, GRAVE, 1, is_sure=False)
 
 
-def guess_limit(sentence: Sentence, axes: Axes) -> Iterator[Found]:
-    """A grave subject, and words of recoil in its sentence or the next."""
-    if _GRAVE.isdisjoint(sentence.present) or _DESCRIBES.within(sentence, 0, 4):
-        return
-    recoils = [hit for hit in _RECOILS.find(sentence) if not is_hearsay(sentence, hit.start)]
-    if recoils or (sentence.next and len(sentence.next.words) < 20 and _RECOILS.find(sentence.next)):
-        for thing in last_among(sentence, len(sentence.words), _GRAVE)[1]:
-            if not _names_axis(sentence, thing, axes):
-                yield _limit(sentence, Hit(*thing), thing.core(sentence), -1, is_sure=False)
+def implied_limits(aversion: Aversion, axes: Axes, *, moves_axis: bool) -> Iterator[Found]:
+    """The limits of an aversion, placed in its source. Mere distaste for an end of an axis is left to that axis."""
+    source, is_faint = aversion.source, aversion.is_hint and not aversion.is_firm
+    for thing in aversion.things:
+        is_axis = _names_axis(source, thing, axes)
+        is_known = not SENSITIVE.isdisjoint(thing.words(source)) or QUOTATION in thing.words(source)
+        is_grave = not GRAVE.isdisjoint(thing.words(source))
+        if not is_known and moves_axis and axes.named_in(source.written(1, len(source.words) - 1)):
+            continue
+        if aversion.is_firm or not (is_axis and moves_axis):
+            found = _limit(source, Hit(*thing), thing, aversion.direction, is_sure=aversion.is_firm)
+            yield found._replace(masks=aversion.direction > 0 or not (is_axis or (is_faint and not is_grave)))
 
 
 def _word_meant(sentence: Sentence) -> str | None:
@@ -254,6 +254,8 @@ def _sensitive_bans(sentence: Sentence, hit: Hit, axes: Axes) -> Iterator[Found]
     things, frame = things_at(sentence, hit), sentence.words[hit.start : hit.stop]
     if not things or NAME in things[0].words(sentence) or _is_deed(sentence, things[0]):
         return
+    if _TO_END.within(sentence, things[-1].stop, things[-1].stop + 1):
+        return
     rest = Thing(hit.after or hit.stop, sentence.clause(hit.start, hit.stop)[1])
     is_axis = _names_axis(sentence, things[0].core(sentence), axes) or _names_axis(sentence, rest, axes)
     is_gradual = not {"more", "anymore", "stop", "quit", "skip", "spare", "need"}.isdisjoint(frame)
@@ -261,11 +263,15 @@ def _sensitive_bans(sentence: Sentence, hit: Hit, axes: Axes) -> Iterator[Found]
     if not {"much", "many", "too", "so", "more"}.isdisjoint(extent) or (is_axis and is_gradual):
         return
     if _any_sensitive(sentence, things) or (is_axis and _WRITES.within(sentence, hit.start, hit.stop)):
-        yield from _found(sentence, hit, things, axes)
+        is_exclaimed = frame[0] == "if" and extent[:1] == ["the"] and GRAVE.isdisjoint(things[0].words(sentence))
+        yield from _found(sentence, hit, things, axes, is_sure=not is_exclaimed)
     elif not is_axis and TOPICS.isdisjoint(things[0].words(sentence)) and _WRITES.within(sentence, hit.start, hit.stop):
         is_general = not {"the", "this", "that", "his", "her", "their"}.intersection(extent)
         if is_general and not axes.named_in(things[0].subject(sentence)):
             yield from _found(sentence, hit, things, axes, is_sure=not _FIRMNESS.isdisjoint(sentence.present))
+
+
+_TO_END = Frames("to (end|stop|finish|be over)")
 
 
 def _is_deed(sentence: Sentence, thing: Thing) -> bool:
@@ -359,7 +365,12 @@ def _is_content(sentence: Sentence, thing: Thing) -> bool:
     words = thing.words(sentence)
     if not SENSITIVE.isdisjoint(words):
         return True
-    is_other = words[-1] in NOT_CONTENT or words[-1] in CRAFT or words[-1] in BUSINESS
+    is_other = (
+        words[-1] in NOT_CONTENT
+        or words[0] in ("regrets", "wonder", "idea", "point")
+        or words[-1] in CRAFT
+        or words[-1] in BUSINESS
+    )
     return not is_other and words != [NAME]
 
 

@@ -1,6 +1,7 @@
 """Wishes that two characters be, or not be, a couple."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal
 
 from readerloop.comments.reading import Request
@@ -32,7 +33,8 @@ _FOR = Frames("""
     (is|are) (perfect|made|meant) for (each other|him|her|@); the one for (him|her|@);
     (would|will) (make|be) (a|such a|the) (cute|great|good|perfect|best|lovely) (couple|pair|match);
     belong* (together|with); (would be|are|look) (so|) (cute|perfect|great|good) together;
-    (kiss|date|get together|marry _) already
+    (kiss|date|get together|marry _) already; make (it|them) (official|canon); @ (x|/|and) @ ... or (we|i) riot;
+    (see|want|let|hope) ... sparks; (give|deserve*) @ and @ (a|their) (happy ending|chance|happily|wedding)
 """)
 _AGAINST = Frames("""
     (keep*|stay*|remain*|prefer|better) ... platonic; (stay*|remain*|be|as|keep ...) (only|as|) friends $;
@@ -40,12 +42,14 @@ _AGAINST = Frames("""
     (is|are) like (a|his|her) (sister|brother|uncle|father|dad|daughter|son) to; (no|zero) chemistry;
     against ... (ship|pairing); (dont|cant|never) ship; (break*|split*) (them|_ and _) up; (break*|broke) up with;
     (dump*|divorce*|reject*) (him|her|@); (dont|not) (take|go back to) (him|her|@) (back|$);
-    deserve* (someone|so much|) better than (@|him|her $);
+    (deserve*|(can|could) do) (someone|so much|far|much|way|) better than (@|him|her $);
     (sink|hate|drop|end|not a fan of) (that|this|the) (_|) (ship|pairing);
-    (wrong|not right|no good|isnt right|bad) for (him|her|each other|@); friendzone~; friend zone~
+    (wrong|not right|no good|isnt right|bad) for (him|her|each other|@); friendzone~; friend zone~;
+    (better|best) (off|) as (friends|siblings|rivals|allies|colleagues|partners);
+    out of (his|her|@ s) (love life|bed|heart)
 """)
 _STANDS_ALONE = Frames(
-    "chemistry; ship; pairing; platonic; but @; not @; deserve* ... better; (wrong|right|good|bad) for"
+    "chemistry; ship; pairing; platonic; but @; not @; (deserve*|do) ... better; (wrong|right|good|bad) for; (better|best) (off|) as; out of"
 )
 _WISHED = words_of("""
     hope hoping hopefully wish want wanted need* should shouldnt ought must mustnt please let lets make have rooting
@@ -55,6 +59,7 @@ _WISHED = words_of("""
 _OPPOSED = Frames("""
     (dont|not|never|no|wont|shouldnt|mustnt|isnt|wouldnt|cant) !(wait|mind|care|know|chemistry|stop|get enough|help);
     (forget|stop|drop|hate|against|rather than|instead of); ruin~; (would|will) be (gross|weird|awful|terrible|creepy);
+    (disaster|mistake|waste|shame|letdown|last thing|nothing|over my dead); like (siblings|incest|brother and sister);
     (is|feels|felt|seems) (so|) (forced|gross|creepy|toxic|wrong)
 """)
 _AFTER_LINK = words_of("with for to marry marries date dates choose chooses pick picks courting and x / be than")
@@ -71,6 +76,41 @@ def pairings(sentence: Sentence, axes: Axes) -> Iterator[Found]:
     for hit in _COUPLING.find(sentence):
         if _is_wished(sentence, hit):
             yield from _found(sentence, hit, _direction(sentence, hit))
+
+
+_COURTSHIP = Frames("""
+    (romantic|romantically|chemistry|sparks|couple|in love|love interest|lovers|dating|courtship|flirt~|pining|smooch~
+        |sweethearts|suitor|wedding bells|slow burn|more than friends|an item|crush|love story|@ ship|shipping|pairing
+            |hold* hands|soulmates|(husband|wife|boyfriend|girlfriend) material|deserve each other|spark|lover|single
+                |romance|married|win~ (him|her) over);
+    (realise|realize|admit|tell*|notice) ... (loves|feelings|feels); (hope|rooting|holding out) for @ and @;
+    feelings for;
+    give @ a (chance|shot); @ and @ , when; (boyfriend|girlfriend|couple material|get* it together)
+""")
+_HOPES = Frames("""
+    (hope|hoping|please|want|wish|need*|should|deserve*|rooting|lets|waiting|dying|begging|fingers crossed
+        |do something);
+    would (love|like|be|make); ^ (let|give|make|get); (can|could|when) (we|you|will|are|do);
+    (yes|here for|all for|go down with|heart is set|wont hear); , when $
+""")
+_BALKS = Frames("""
+    (no thanks|no thank you|nope|ew|eww|yuck|gross|ick|forced|disaster|mistake|spare (me|us)|hard pass|please (no|dont
+        |not));
+    (hope|want|wish|rather|prefer) ... (no|not|nothing|never|dont|isnt|arent);
+    (dont|cant) (want|buy|see|need|make|turn|force|push); not (a|as a|his|her) (lover|couple|love interest);
+    rather ... single; not (feeling|buying|sold|keen|into|a fan); ^ (no|not) $
+""")
+
+
+def guess_pairing(sentence: Sentence) -> Iterator[Found]:
+    """A character and a word of courtship, with words of hope or of distaste in their sentence or the next."""
+    if not sentence.cast or not (signs := _COURTSHIP.find(sentence)):
+        return
+    near = [each for each in (sentence, sentence.next) if each]
+    is_against = any(_BALKS.find(each) for each in near)
+    if is_against or any(_HOPES.find(each) for each in near):
+        for found in _found(sentence, signs[0], -1 if is_against else 1):
+            yield found._replace(request=found.request and replace(found.request, sure=False))
 
 
 def _is_wished(sentence: Sentence, hit: Hit) -> bool:

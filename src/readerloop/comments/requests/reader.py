@@ -7,15 +7,16 @@ from typing import NamedTuple
 from readerloop.comments.lexicon import Entry, Lexicon
 from readerloop.comments.plot import Names, demands_made, threads_asked
 from readerloop.comments.reading import Reading, Request
+from readerloop.comments.requests.aversions import Aversion, aversion_in
 from readerloop.comments.requests.events import events, guess_event
 from readerloop.comments.requests.findings import Axes, Found
 from readerloop.comments.requests.focus import focus, guess_focus
 from readerloop.comments.requests.form import form, guess_form
 from readerloop.comments.requests.frames import words_of
-from readerloop.comments.requests.limits import guess_limit, limits
-from readerloop.comments.requests.pairings import pairings
+from readerloop.comments.requests.limits import implied_limits, limits
+from readerloop.comments.requests.pairings import guess_pairing, pairings
 from readerloop.comments.requests.reports import guess_report, reports
-from readerloop.comments.requests.sentences import Sentence, sentences_of
+from readerloop.comments.requests.sentences import NAME, Sentence, sentences_of
 from readerloop.comments.requests.subjects import FORM_WORDS, SENSITIVE, TOPICS
 from readerloop.comments.requests.unread import is_foreign, seems_to_ask
 from readerloop.comments.tokens import tokenise
@@ -43,6 +44,10 @@ def is_all_about_axes(tokens: list[str], entries: list[Entry]) -> bool:
     return all(entry.tag in _OF_AXES for entry in entries) and _OF_OTHER_KINDS.isdisjoint(tokens)
 
 
+_Findings = dict[int, list[Found]]
+"""What was read in each sentence, by its `id`."""
+
+
 class _Span(NamedTuple):
     start: int
     stop: int
@@ -53,17 +58,22 @@ class RequestReader:
         self._lexicon, self._characters, self._threads = lexicon, characters, threads
         self._axes = Axes(lexicon)
 
-    def complete(self, text: str, reading: Reading) -> Reading:
-        """`reading` with the requests of `text`, and without the axis wishes that only their words had made."""
+    def complete(self, text: str, reading: Reading, *, may_be_bounded: bool) -> Reading:
+        """`reading` with the requests of `text`, and without the axis wishes that only their words had made.
+
+        Scopes and durations are looked for only if the text `may_be_bounded` by one.
+        """
         requests: dict[object, Request] = {}
         masks: list[_Span] = []
         is_unread = False
         sentences = sentences_of(text, self._characters, self._lexicon.words)
+        findings = {id(sentence): found for sentence in sentences if (found := self._found_in(sentence, reading))}
+        self._add_implied(sentences, findings, reading)
         for sentence in sentences:
-            found = self._found_in(sentence, reading) or self._guessed_in(sentence, reading)
-            for each in found:
+            found = findings.get(id(sentence))
+            for each in self._guessed_in(sentence, reading) if found is None else found:
                 if each.request and not self._is_repeated(sentence, each, reading):
-                    _add(requests, self._limited(sentence, each, each.request))
+                    _add(requests, self._limited(sentence, each, each.request) if may_be_bounded else each.request)
                 if each.masks:
                     masks.append(_place(sentence, each.start, each.stop))
                 is_unread = is_unread or not each.request
@@ -91,9 +101,37 @@ class RequestReader:
                 if is_free and not (found.yields and self._moves_axis(sentence, found, reading)):
                     own.append(found)
             kept += own
-        if not any(each.request and each.request.kind in ("limit", "pairing", "report") for each in kept):
-            kept += guess_limit(sentence, self._axes)
+        if all(each.request is None or each.request.kind == "plot" for each in kept):
+            kept = list(guess_pairing(sentence)) or kept
+        if kept and sentence.is_brief_comment and all(each.request and each.request.kind == "plot" for each in kept):
+            kept = [*guess_form(sentence), *guess_focus(sentence)][:1] or kept
         return sorted(kept, key=lambda each: each.start) if kept else kept
+
+    def _add_implied(self, sentences: list[Sentence], findings: _Findings, reading: Reading) -> None:
+        """Adds the limits that a cue implies, unless a frame has read its words better."""
+        if not (aversion := aversion_in(sentences)):
+            return
+        implied = list(implied_limits(aversion, self._axes, moves_axis=bool(reading.wishes)))
+        is_read = reading.demands or any(_is_clear(each) for found in findings.values() for each in found)
+        if not implied or (aversion.is_hint and (is_read or (reading.wishes and reading.tone > 0))):
+            return
+        if not aversion.is_firm and any(guess_form(aversion.source)):
+            return
+        cue = Found(aversion.cue.start, aversion.cue.stop, implied[0].request)
+        places = [(aversion.sentence, cue), *((aversion.source, each) for each in implied)]
+        rivals = [
+            found
+            for sentence, place in places
+            for found in findings.get(id(sentence), ())
+            if _overlap(found, place) or (found.request and found.request.kind == "limit")
+        ]
+        if any(each.request and _prevails(each.request, aversion) for each in rivals):
+            return
+        for key in (id(aversion.sentence), id(aversion.source)):
+            findings[key] = [each for each in findings.get(key, ()) if each.request and each not in rivals]
+        findings[id(aversion.source)] += implied
+        if aversion.is_firm and implied[0].masks:
+            findings[id(aversion.sentence)].insert(0, cue)
 
     def _guessed_in(self, sentence: Sentence, reading: Reading) -> list[Found]:
         """What a sentence that no frame has read may ask for, unless an axis, a thread or a demand accounts for it."""
@@ -153,6 +191,32 @@ class RequestReader:
         if request.kind == "limit" and request.direction > 0:
             chapters = None
         return replace(request, scope=scope, chapters=chapters)
+
+
+def _is_clear(found: Found) -> bool:
+    return bool(
+        found.request and (found.request.kind == "limit" or (found.request.sure and found.request.kind != "plot"))
+    )
+
+
+def _is_of_a_sort(aversion: Aversion, rival: Request) -> bool:
+    """Whether it names a thing in general, as "war" and "the dolls" do, and no one who could act in the plot."""
+    words, first = aversion.source.words, aversion.things[0]
+    if rival.kind == "report" or NAME in words:
+        return False
+    is_general = words[first.start - 1] not in ("a", "an", "the") or words[first.stop - 1].endswith("s")
+    return is_general and not SENSITIVE.isdisjoint(first.words(aversion.source))
+
+
+def _prevails(request: Request, aversion: Aversion) -> bool:
+    """Whether what a frame has read stands against a cue in the same words."""
+    if request.kind == "limit":
+        if request.direction != aversion.direction:
+            return request.direction > 0 or not aversion.is_firm
+        return request.sure or not aversion.is_firm
+    if request.kind in ("plot", "report"):
+        return not aversion.is_firm and not _is_of_a_sort(aversion, request)
+    return request.kind != "focus" or request.direction > 0 or aversion.is_hint or not aversion.is_firm
 
 
 def _overlap(first: Found, second: Found) -> bool:

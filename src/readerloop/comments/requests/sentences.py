@@ -34,7 +34,7 @@ _SPELLINGS = """
     people: ppl; something: smth; through: thru; should: shud shld; mc: protagonist protag fmc mmc;
     pov: viewpoint perspective; povs: viewpoints perspectives; someone: somebody; everyone: everybody;
     favourite: favorite fav fave; cliffhanger: cliffie cliffy cliffhangar; cliffhangers: cliffies; grammar: grammer;
-    until: till til
+    until: till til; cant: cannae canna; dont: dinnae dinna; your: yer; you: ye yall
 """
 _FILLERS = """
 really rly just actually honestly literally seriously definitely kinda sorta totally absolutely very quite pretty

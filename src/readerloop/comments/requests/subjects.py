@@ -2,25 +2,44 @@
 
 from readerloop.comments.requests.frames import any_of, words_of
 
-SENSITIVE = words_of("""
-    rape~ rapist* noncon non dubcon consensual sa assault* molest~ molestation sexual sexualised sexualized sex smut
-    lemon* nsfw porn explicit erotica nudity lewd ecchi fanservice incest stepcest pedo pedophilia paedophilia loli*
-    underage minor* grooming harem* ntr netorare netori cuck~ cuckold~ cheating infidelity adultery affair* polygamy
-    poly polyamory threesome* triangle* yaoi yuri bl mpreg omegaverse bdsm kink* fetish* bestiality necrophilia
-    pregnancy* pregnant childbirth miscarriage* stillbirth abortion* infertility baby* infant* child children kid*
-    suicide* suicidal harm~ cutting overdose* anorexia bulimia disorder* dieting depression abuse~ abusive bullying
-    torture~ gore gory graphic mutilation dismemberment amputation* decapitation* cannibalism blood violence cruelty
-    death* dying murder* killing genocide massacre* slavery slave* trafficking kidnapping* abduction* stalking
-    racism racist sexism sexist misogyny homophobia transphobia ableism slur* swearing swear profanity cursing cussing
-    drug* alcohol alcoholism drinking smoking addiction gambling cancer illness* disease* dementia plague* pandemic*
-    hospital* surgery needle* vomit~ puke~ spider* snake* rat* insect* bug* maggot* worm* parasite* centipede* wasp*
-    cockroach* clown* doll* shark* drowning suffocation choking burning animal* dog* cat* pet* puppy* kitten* horse*
-    religion religious preaching amnesia brainwashing mind possession genderbend~ bender bashing horror zombie*
-    vampire* werewolf werewolves ghost* demon* gun* shooting* terrorism war divorce funeral* grief nightmare* eye
-    injury* wound* corpse* chemo starvation starving hanging execution* fire* crash* bee* ant* leech* frog* teeth
-    multiverse travel reincarnation prophecy* emoji* dash* instalove insta miscommunication misunderstanding*
+GRAVE = words_of("""
+    rape~ rapist* noncon dubcon consensual assault* molest~ molestation sexual sexualised sexualized sex smut lemon*
+    nsfw porn erotica nudity lewd ecchi fanservice incest stepcest pedo pedophilia paedophilia loli* underage grooming
+    harem* ntr netorare netori cuck~ cuckold~ cheating infidelity adultery polygamy poly polyamory threesome* triangle*
+    yaoi yuri bl mpreg omegaverse bdsm kink* fetish* bestiality necrophilia pregnancy* pregnant childbirth miscarriage*
+    stillbirth abortion* infertility infant* suicide* suicidal overdose* anorexia bulimia disorder* dieting depression
+    abuse~ abusive bullying torture~ gore gory graphic mutilation dismemberment amputation* decapitation* cannibalism
+    violence cruelty genocide massacre* slavery trafficking kidnapping* abduction* stalking racism racist sexism sexist
+    misogyny homophobia transphobia ableism slur* swearing swear profanity cursing cussing drug* alcohol alcoholism
+    smoking addiction gambling cancer illness* disease* dementia plague* pandemic* surgery needle* vomit~ puke~ spider*
+    insect* maggot* parasite* centipede* wasp* cockroach* clown* shark* drowning suffocation choking puppy* kitten*
+    religion religious preaching amnesia brainwashing genderbend~ bender bashing horror terrorism divorce chemo
+    starvation leech* multiverse emoji* instalove insta miscommunication misunderstanding* cheats cheater* vomiting
+    stillborn suicides beheading* flaying gaslighting lynching* strangulation strangling mutilated overdosing alcoholic*
+    drunkenness paedophile* pedophile* antisemitism bigotry fatphobia leukemia leukaemia alzheimers tumour* tumor*
+    syringe* injection* tarantula* scorpion* roach* lice cult* heroin cocaine opioid* purging calorie* waterboarding
+    whipping* flogging* humiliation blasphemy
 """)
-"""Words of the things that readers most often rule out. Any other can be a limit too, if it is plainly worded."""
+"""Words of things that are seldom named with distaste but to rule them out."""
+
+SENSITIVE = GRAVE | words_of("""
+    child children kid* baby* minor* mind eye non travel dash* dog* cat* pet* horse* animal* demon* ghost* war blood
+    death* dying killing murder* cutting burning bug* doll* gun* nightmare* possession grief drinking hospital* slave*
+    affair* vampire* zombie* werewolf werewolves snake* rat* worm* reincarnation prophecy* harm~ funeral* shooting* sa
+    explicit injury* wound* corpse* starving hanging execution* fire* crash* bee* ant* frog* teeth moth* hornet* tick*
+    flea* mice mouse rodent* bat* bird* pigeon* crow* slug* snail* eel* jellyfish octopus* tentacle* crocodile* lizard*
+    reptile* toad* beetle* locust* larva larvae mosquito* millipede* wolves serpent* cobweb* puppet* mannequin*
+    scarecrow* skeleton* undead seance* exorcism* occult witchcraft dentist* dental doctors medical childbed ambulance*
+    coma* seizure* stroke* infection* epidemic* virus* quarantine* lockdown* covid pus feces faeces poop snot mould mold
+    fungus rot rotting fingernail* eyeball* guts entrails organs scars burns knife knives stabbing* firearm*
+    gunfire bomb~ explosion* poison~ noose* heights cave* earthquake* flood~ tsunami* hurricane* tornado* wildfire*
+    storms shipwreck* wreck* accident* famine* hunger homelessness poverty eviction* debt* prison* captivity
+    imprisonment police interrogation* hostage* burial* buried coffin* graves graveyard* cemetery* autopsy* bereavement
+    orphan* adoption abandonment neglect betrayal* breakup* jealousy wedding* marriage* proposal* prostitution brothel*
+    harassment coercion hypnosis cigarette* tobacco vaping booze drunk* diet* shaming hunting slaughter butchery
+    meat sacrifice* sermon* election* asylum* psychosis insanity madness jumpscare* kissing soulmate* resurrection*
+""")
+"""With those that come up in any talk of a story. Any other word can be a limit too, if it is plainly worded."""
 
 TOPICS = words_of("""
     politic* political worldbuilding world lore history backstory* background flashback* training cultivation crafting
@@ -53,7 +72,7 @@ NOT_CONTENT = words_of("""
     break* rest care ending end page* rating pun intended shit fuck crap hell cliff context difference excuse* sign
     feeling* tear* thought* expectation* issue* promise* stress hard harm detail* information info example* option* #
     trope* shade cuteness feels instruction* setting coffee homework left space power blurb usual expected necessary
-    likely interesting important than
+    tissue* breakfast lunch dinner likely interesting important than
 """) - {"harm", "joke", "hope"}
 """Nouns of idioms and of small talk: "no worries", "more chapters"."""
 

@@ -28,7 +28,8 @@ FUNCTION_WORDS = PRONOUNS | words_of("""
     unless during between against around like too more less fewer much many most some all every each other please thanks
     thank thx ty author anymore already altogether entirely completely whatsoever anywhere anytime always often
     sometimes soon later next yet still only instead rather enough alot else anything something everything anyone
-    someone everyone nobody lately recently today forever period plus especially except however alone well way far get*
+    anybody someone everyone nobody lately recently today forever period plus especially except however alone well way
+    far get*
     got getting go goes going gone went come* came coming make* made feel* felt seem* keep* kept want* need* happen~
     show* showed showing appear~ become* became take* took give* gave ruin~ start~ stop~ let* involved included allowed
     terrify* scare* upset* bother* took right somewhere half straight usually normally generally said necessary needed
@@ -132,6 +133,8 @@ def things_before(sentence: Sentence, stop: int) -> list[Thing]:
         start = stop
         while stop - start < 2 * _LONGEST and start > 1 and _may_be_in_subject(words[start - 1]):
             start -= 1
+            if words[start] == "that":
+                break
         thing = thing_after(sentence, start) if start < stop else None
         is_item = thing and thing.stop == stop and words[start - 1] in (*_JOINTS, *OPENERS)
         if not thing or thing.start >= stop or (found and not is_item):
@@ -148,7 +151,9 @@ def _may_be_in_subject(word: str) -> bool:
     return is_inner or (word not in FUNCTION_WORDS and word not in _INTRODUCES)
 
 
-_INTRODUCES = words_of("think* thought find* found guess say* said know believe mean hope wish admit agree")
+_INTRODUCES = words_of("""
+    remember note think* thought find* found guess say* said know believe mean hope wish admit agree
+""")
 
 
 def antecedent(sentence: Sentence, at: int) -> tuple[Sentence, list[Thing]]:
