@@ -50,6 +50,38 @@ def test_a_limit_names_each_thing_and_moves_no_axis(comment, subjects):
     assert not reading.wishes
 
 
+@pytest.mark.parametrize(
+    ("comment", "subjects", "direction", "is_sure"),
+    [
+        ("Love triangles? Hard pass.", ["love triangles"], -1, True),
+        ("Things I can't read: bees, wasps, hornets.", ["bees", "wasps", "hornets"], -1, True),
+        ("My mum is in chemo. Please keep well away from cancer.", ["cancer"], -1, True),
+        ("Please be mindful that car accidents are a trigger.", ["car accidents"], -1, True),
+        ("Cannibalism turns my stomach.", ["cannibalism"], -1, False),
+        ("Submarines freak me out.", ["submarines"], -1, False),
+        ("No need to keep hospitals out any more.", ["hospitals"], 1, True),
+    ],
+)
+def test_a_cue_is_joined_to_the_thing_near_it(comment, subjects, direction, is_sure):
+    reading = READER.read(comment)
+    assert reading.requests == tuple(Request("limit", subject, direction, sure=is_sure) for subject in subjects)
+    assert not reading.wishes
+
+
+@pytest.mark.parametrize(
+    "comment",
+    [
+        "Mara can't stand rats and I love that about her.",
+        "Weapons are forbidden in the temple, so how did he get in?",
+        "Please don't get rid of the spiders.",
+        "I don't want this war arc to end.",
+        "The spiders were terrifying, great job.",
+    ],
+)
+def test_talk_of_the_story_and_liking_set_no_limit(comment):
+    assert "limit" not in [kind for kind, _, _ in asked(comment)]
+
+
 @pytest.mark.parametrize("comment", ["Spiders are fine now", "I don't mind spiders anymore", "Lift my ban on spiders"])
 def test_a_limit_is_lifted(comment):
     assert READER.read(comment).requests == (Request("limit", "spiders", 1),)

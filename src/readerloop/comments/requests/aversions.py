@@ -17,14 +17,19 @@ _TEXT = "(story*|book*|fic*|fiction|novel*|chapter*|version|page*|reading|serial
 _HERE = f"(here|it|this|(this|the|my|your|our) (_|) {_TEXT})"
 _APPEAR = "(appear~|feature~|(come*|came|coming|show~|turn~|crop~|pop~) (up|back|in|into)|return~|mentioned|happen~)"
 _NOT = "(not|never|dont|didnt|wont|cant|couldnt|wouldnt|isnt|arent|shouldnt|mustnt)"
-_BEAR = """(face|stand|handle|stomach|bear|take|do|deal|cope|read|reading|tolerate|abide|forgive|accept|manage|touch|hack
-    |be doing|be dealing|be having|put up|sit through|get through|go near|be around|look at|thole|watch)"""
-_LEAVE = """(out|gone|done|off $|leave|leaving|quit|quitting|drop|dropping|closing|see myself out|bail|bailing|walk|walking|dnf|unsub~|unsubscribe~|unfollow~|tap out
-    |nope out|bounce|stop $|stop reading|check out|close the|get off|not (finish|be back|continue))"""
+_BEAR = """
+    (face|stand|handle|stomach|bear|take|do|deal|cope|read|reading|tolerate|abide|forgive|accept|manage|touch|hack
+        |be doing|be dealing|be having|put up|sit through|get through|go near|be around|look at|thole|watch)
+"""
+_LEAVE = """
+    (out|gone|done|off $|leave|leaving|quit|quitting|drop|dropping|closing|see myself out|bail|bailing|walk|walking|dnf
+        |unsub~|unsubscribe~|unfollow~|tap out|nope out|bounce|stop $|stop reading|check out|close the|get off
+            |not (finish|be back|continue))
+"""
 _EXCLUDES = Frames(f"""
     (hard|big|firm|definite|absolute|instant|automatic|immediate|solid|flat) (no|pass|nope|dnf|drop|unfollow|skip|limit*
         |stop|veto) $;
-    (is|are) (a|an) (no|nope|dnf|pass|nonstarter|non starter) ($|from); (no|nope|not|out) (for|from) me; dealbreaker*;
+    (is|are) (a|an) (no|nope|dnf|pass|nonstarter) ($|from); (no|nope|not|out) (for|from) me; dealbreaker*;
     (no|avoid|ban|banned|nope|veto|trigger|block|never|exclusion) list; (blacklist~|blocklist|veto~|dnw);
     ^ (my|) (trigger*|squick*|limit*|cw|tw|content (warning*|note)|exclude|exclusions|avoid|ban|banned) (request|word*
         |) ,;
@@ -68,7 +73,8 @@ _EXCLUDES = Frames(f"""
     (^|you|to) (leave|leaving) out; (want|have) (nothing to do|no part|none of); (not|never) in {_HERE} $;
     (^|you) (dont|never) (you|) (dare|think about|go (there|near|putting|adding|writing|bringing)|be (putting|adding
         |writing));
-    under no circumstances; not on my watch; (isnt|arent|not) for me; (switched|turned) off; too short for;
+    under no circumstances; not on my watch; minus (the|any) _; (isnt|arent|not) for me; (switched|turned) off;
+    too short for;
     ^ so no _ $; my (only|one|hard|red) (rule|line|request|condition|ask); line in the sand;
     (need|want|like|prefer|keep) ... (excluded|omitted|removed|banned|gone|avoided|left (out|alone)|kept out);
     hereby banned;
@@ -105,7 +111,8 @@ _RECOILS = Frames(f"""
     (skin crawl|turn* my stomach|stomach turn|the (creeps|willies|shivers|heebie|horrors)|set* (me off|off my));
     (make*|made|leave*) me (feel|) (sick|ill|anxious|faint|gag|shake|shaking|spiral|retch|cringe|want to);
     i (faint|gag|flinch|shake|freeze|pass out|struggle|have to skip|had to (skip|stop)|get (sick|anxious|dizzy));
-    (i am|i get|i have been) (scared|afraid|frightened|funny|weird) (of|about|by|around); (my|a) (fear|horror) of;
+    (i am|i get|i have been) (scared|afraid|frightened|funny|weird) (of|about|by|around);
+    (my|a) (fear|horror|terror|dread) of;
     (get away|escape|a break|to forget) (from|about); brings back; (ruin*|kill*|spoil*) (a|any|every) {_TEXT};
     (live|do|manage) without; (not|never) to (read|see|hear); (sick|tired) of; keep ... out $; have mercy; go easy;
     (i|we) (lost|buried) (my|our|a); (my|our) _ (_|) (died|passed|was diagnosed); i (dont|cant) $;
@@ -122,7 +129,8 @@ _RELENTS = Frames(f"""
         |spare|(keep|leave) ... out);
     (off|from) (my|the) (_|) (list|blacklist); (made|making) (my|) peace with;
     (i am|i have|i) (got|gotten|) over (my|it);
-    (scratch|scrap|lift~|cancel|forget|ignore|withdraw~|retract~|revoke~|undo|rescind~|drop~|remove~) (my|the|that) ...
+    (disregard|scratch|scrap|lift~|cancel|forget|ignore|withdraw~|retract~|revoke~|undo|rescind~|drop~|remove~) (my|the
+        |that) ...
         {_RULE};
     {_RULE} ... (dont apply|lifted|over|off|cancelled|gone|no longer|can go|expired|withdrawn);
     (unban~|unblock~|green light);
@@ -131,7 +139,7 @@ _RELENTS = Frames(f"""
     no longer (a|an|) (trigger*|problem|issue|bother~|scare*|upset*|mind|faze*|off limits|afraid|scared|object);
     (is|are|s|am) {_FINE} (with ...|by me|for me|to _|) (now|again|these days|after all|from here);
     i (can|could) (now|) {_BEAR} ... (now|again|these days); i am ready (for|to) ... (now|again); ^ _ away $;
-    (can|may) come back; never mind (what|my|about);
+    (can|may) (come back|resume); never mind (what|my|about);
     (i|^) take (it|that) back; (changed my mind|change of heart); you (can|may) (put|bring|let) ... back;
     (feel free|my blessing|my permission|welcome|go ahead) (to|and) {_USE};
     {_USE} (it|them) (if you|as you|all you|again|freely); i can (live|cope|deal) with ... (after all|now)
@@ -149,7 +157,8 @@ _CRAVES = Frames("""
 """The reader wants the thing, however many negative words that takes."""
 _REQUESTS = Frames(f"""
     please; i beg; (i am|am) (asking|begging|requesting|trusting); request; for my (own|) (sake|safety|sanity|health);
-    i would (much|) (rather|prefer|sooner|appreciate|thank|ask|be (grateful|glad|obliged));
+    i (need|want) ... no;
+    i would (much|) (like|love|rather|prefer|sooner|appreciate|thank|ask|be (grateful|glad|obliged));
     (can|could) (we|you) !(believe|tell|talk|imagine|see|say); from now on;
     i (dont|never|wont) (want|need); (it|that) would (help|mean); (do me a|personal) (favour|favor); choose not;
     (not|never) interested; (my|for me ,) {_TEXT}; (problem|issue|too much|trigger*) for me; if you (can|could|would)
@@ -188,6 +197,9 @@ _ELSEWHERE = Frames("""
     (sorry|late|delay|get well|feel better|condolences|congrats|congratulations|take care|take your time|author s);
     your (_|) (surgery|wedding|health|family|baby|loss|dog|cat|illness|kids);
     (in|of) (that|their) (world|kingdom|city); (can|could) you (believe|tell);
+    dont care about; (is|are|was|do|does) (there|it|they) , !(_); nothing like a; never seen;
+    (scared|afraid|worried) for;
+    keep writing; to be a; had me at; dont (apologise|apologize);
     i (think|bet|guess|knew|wonder|suspect) !(i|you|we); you (write|wrote|show|showed|handle*|handled|capture*);
     meant alot; ^ (poor|rip) _;
     (isnt it|right|dont they|arent they) , !(_); i (usually|normally|dont usually|dont normally);
@@ -380,7 +392,7 @@ def _candidates(sentence: Sentence) -> Iterator[tuple[float, Thing]]:
             is_life = not _LIFE.isdisjoint(words[max(at - 2, 0) : at]) and words[at - 1] not in ("so", ",")
             is_life = is_life or any(hit.stop == at + 1 for hit in _BEFELL.find(sentence))
             rank = _KNOWN if GRAVE.isdisjoint(thing.words(sentence)) else _GRAVE
-            yield (rank - 2 * (is_life or word in _SYMPTOMS)), thing
+            yield (rank - 2 * is_life), thing
         elif _may_be_noun(sentence, at):
             yield (_TOPIC if word in TOPICS else _UNKNOWN + 0.3 * word.endswith("s")), thing
         at = thing.stop
@@ -388,10 +400,9 @@ def _candidates(sentence: Sentence) -> Iterator[tuple[float, Thing]]:
 
 _LIFE = words_of("my our your")
 _BEFELL = Frames("""
-    (i|we|my _) (am|is|was|were|work) in (a|an|) _; (since|after) (the|a|an) _;
+    (i|we|my _) (am|is|was|were|work) in (a|an|) _; (since|after) (the|a|an) _; a horror;
     i (am|have been) (drowning|dying|starving)
 """)
-_SYMPTOMS = words_of("nightmare* horrors")
 _MODIFIERS = words_of("love time body car plane house self mind sexual domestic open deep tight enclosed small mental")
 _HEADS = words_of("control space* water loss attack* accident* health loop*")
 

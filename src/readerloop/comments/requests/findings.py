@@ -95,10 +95,8 @@ def is_hearsay(sentence: Sentence, at: int) -> bool:
 def is_denied(sentence: Sentence, at: int, reach: int = 4) -> bool:
     start, _ = sentence.clause(at, at)
     before = sentence.words[max(start, at - reach) : at]
-    return (
-        ("such" in before
-        and "no" in sentence.words[start:at])
-        or not _DENIALS.isdisjoint(before[before.index("and") :] if "and" in before else before)
+    return ("such" in before and "no" in sentence.words[start:at]) or not _DENIALS.isdisjoint(
+        before[before.index("and") :] if "and" in before else before
     )
 
 

@@ -93,7 +93,8 @@ def _is_sure(sentence: Sentence, amount: Amount) -> bool:
 
 
 _MISSED = Frames("""
-    (be|was|were|is) in (it|this|the story) (alot|way|much|) more; (show* up|appear*|around|on the page) (alot|) more;
+    (be|was|were|is) in (it|this|the story) (alot|way|much|) more;
+    ((show~|turn~|pop~) up|appear~|feature~|around|on the page) (alot|) more;
     (more|extra) (screen time|screentime|page time|scenes|focus|attention|spotlight); (underused|sidelined|underrated);
     (havent|hasnt|not) (seen|heard from|had|been) ... (in ages|in a while|for ages|in forever|since);
     where (is|has|did) @ (been|gone|go); (would|could) read (#|a whole|an entire|a hundred);
@@ -108,7 +109,8 @@ _MISSED = Frames("""
     (bigger|larger|proper) (part|role|share); (his|her|their) (turn|due|moment|own (chapter|arc));
     (barely|hardly) (in it|appear*|seen|see);
     (wasted|stuck|languishing|left|lost) (in|on) the (background|margins|wings); (something|more) to do;
-    dont (hold back|skimp); (deserve*|give|need*) ... (limelight|spotlight|top billing);
+    dont (hold back|skimp); front and (centre|center); never (get|be|grow) (bored|tired|sick) of;
+    (deserve*|give|need*) ... (limelight|spotlight|top billing);
     give (@|him|her) (a|an) (storyline|subplot|arc);
     (chapter*|scene*) without @; (needs|could use|could do with) more @;
     (light*|brighten*) up (every|the) (page|scene|chapter)
@@ -128,10 +130,15 @@ _OVERDONE = Frames("""
     (see|hear) (alot|far|much|a bit|) less; (use|take|needs) a (holiday|vacation|rest|long trip);
     (grate*|grating|on my nerves);
     (zone|tune|switch) (out|off); had (my fill|enough) !(_ at);
-    take ... (chapters|time|arc) off; the @ show; (awful|whole) lot of (page|screen);
+    take ... (chapters|time|arc) off; the @ show; (seen|heard) enough of; wake me;
+    (fade~|recede~|move~) (into|to) the background;
+    (arc|subplot|storyline) to (be over|end|wrap up); (awful|whole) lot of (page|screen);
     (drowning|buried|swamped|up to my _) in; i (groan|sigh|skim|skip|wince|roll my eyes) (when|whenever|every);
     ^ bench; (offstage|off stage|off page) for a
 """)
+
+
+_WANTS_IT_ON = Frames("(dont|never|not) (want|ready)")
 
 
 def guess_focus(sentence: Sentence) -> Iterator[Found]:
@@ -139,6 +146,8 @@ def guess_focus(sentence: Sentence) -> Iterator[Found]:
     ways: tuple[tuple[Frames, Literal[-1, 1]], ...] = ((_MISSED, 1), (_OVERDONE, -1))
     for frames, direction in ways:
         for hit in frames.find(sentence)[:1]:
+            if direction < 0 and _WANTS_IT_ON.find(sentence):
+                continue
             stop = sentence.clause(hit.start, hit.stop)[1]
             source, things = last_among(sentence, stop, _STRANDS_AND_NAMES)
             if (

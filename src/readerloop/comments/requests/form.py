@@ -46,12 +46,12 @@ _SHORTER = Frames(f"""
     (make|wish|keep) {_THEY} (was|were|) {_A_BIT} shorter; keep (the|your|) {_CHAPTER} (short|brief|under);
     {_CHAPTER} (_|) {_SEEM} {_A_BIT} (too|to|overly) (long|lengthy|big) !(ago|to (come|arrive|release));
     {_CHAPTER} (is|are|was|were|feel*|felt) a (bit|little|tad) (long|lengthy); ^ (that is|this is|) {_A_BIT} too long $;
-    (split|break|divide|cut) (up|) ({_THEY}|(the|these|this|your) (long|) {_CHAPTER}) (up|) (in half|in two|into);
+    (split|break|divide|cut|chop) (up|) ({_THEY}|(the|these|this|your) (long|) {_CHAPTER}) (up|) (in half|in two|into);
     (shorten|split|trim|halve) (up|) (the|your|these|) {_CHAPTER}; ^ shorter (,|) please; please shorter;
     {_CHAPTER} ... half (as long|(this|the) (size|length)); in (smaller|shorter) (pieces|chunks|parts|bites);
     (reduce|lower|cut|halve|decrease) (down|) (the|your|) (chapter|) (word count|wordcount|length)
 """)
-_WAITING = Frames("(wait~|gap*|break*|time|hiatus|life|been|between) !(to read)")
+_WAITING = Frames("(wait~|gap*|break*|time|hiatus|life|been|between) !(to read|up|the|them|these|it)")
 _ENJOYED = Frames("(love~|enjoy~|liked|thanks|thank|yay|appreciate~|nice|finally|dont mind|sorry) !(to|it if|if)")
 _ASKS = Frames("would; please; wish; hope; want; could; more; but; too; prefer; better")
 
@@ -150,7 +150,7 @@ def form(sentence: Sentence, axes: Axes) -> Iterator[Found]:
 
 
 _KEEPS = Frames("""
-    dont (mind|stop|hate|care|get|know|understand|think); stop being; if you need; dont be (afraid|scared|shy)
+    dont (mind|stop|hate|care|get|know|understand|think); stop being; in other; if you need; dont be (afraid|scared|shy)
 """)
 
 
@@ -186,7 +186,8 @@ _INVITES = Frames(f"""
     (handy|helpful|useful)
 """)
 _DARES = Frames("""
-    dont be (afraid|scared|shy); (wouldnt|wont) (mind|say no|hurt|object|complain); (cant|never) (get enough|remember)
+    dont be (afraid|scared|shy); (wouldnt|wont) (mind|say no|hurt|object|complain|go amiss);
+    (dont|never) (drop|lose|cut|ditch|stop) (them|it|those); (cant|never) (get enough|remember)
 """)
 _HABITS = Frames("""
     (the|these|those|your|constant) (cliffhangers|recaps|narrators|povs|pov (swaps|switches|changes|shifts))
@@ -207,6 +208,7 @@ _SIGNS = {
     "recaps": Frames("""
         where we left off; recap~; recapping; refresher*; previously on; (summary|summaries|reminder*) (of|at);
         catch up; (remind*|tell*|telling) (me|us) (again|(of|) (what|where|who)); story so far;
+        (last|previous) chapter (explained|repeated|retold|summarised|summarized);
         § (paragraph|section|blurb|bit|line) (would|at the); what happened (last|before);
         (going over|retell*|retelling|rehash~|summarising|summarizing|recount~) (what|the (last|previous)|last
             |everything)
@@ -222,7 +224,8 @@ _OF_SIZE = Frames(f"""
     that is (it|all) , $; (like|only|barely|about) (#|two|three|four|five) (paragraphs|sentences|minutes to read);
     (big|long) enough to; (felt|feel*|was|is) (so|a bit|a little|kind of) short $;
     {_CHAPTER} ... (snack*|crumb*|morsel*|appetiser*|appetizer*|teaser*|thin|skimpy|slight|slim|stingy|bite sized);
-    (up to|at least|closer to) # (k|) words; {_CHAPTER} with more; {_CHAPTER} (was|were) doubled;
+    (up to|at least|closer to) # (k|) words; {_CHAPTER} with more; (twice|double) (the|as) (size|length|long);
+    {_CHAPTER} (end*|stop*) (as|when) i; {_CHAPTER} (was|were) doubled;
     {_CHAPTER} ... (sink|settle|get lost) (into|in); (mouthful|nibble|sliver|scrap) ... (,|) (this|of a) {_CHAPTER};
     (bulk|beef|fatten|pad|stretch|flesh) ... {_CHAPTER}; more ... (per|each|in every|in each) {_CHAPTER};
     {_CHAPTER} ... (more|extra) (pages|words|meat|room|heft|paragraphs|substantial|generous|filling);
@@ -231,7 +234,8 @@ _OF_SIZE = Frames(f"""
 """)
 _OF_BULK = Frames(f"{_CHAPTER} ... (so long|huge|an hour|one sitting|# minutes); wall of text")
 _OF_EXCESS = Frames(f"""
-    {_CHAPTER} ... (_|) (,|) (they are|) (enormous|massive|novella*|marathon*|bloated|endless|mammoth|doorstop*
+    {_CHAPTER} ... (_|) (,|) (they are|) (ballooned|enormous|massive|novella*|marathon*|bloated|endless|mammoth
+        |doorstop*
         |gigantic|unwieldy|overlong);
     (cant|never|struggle to|hard to|no time to) (finish|get through|fit) (a|one|the|these|each) (whole|) {_CHAPTER};
     {_CHAPTER} ... (lose|shed|cut|trim~|drop|fewer|half) ... (words|pages|third|length|size); fewer (words|pages);
@@ -243,9 +247,10 @@ _OF_EXCESS = Frames(f"""
 _RESOLVES = Frames(f"""
     (end|finish|close) (a|the|one|each) {_CHAPTER} ... (resolved|resolution|calm|quiet|closure|peace|properly|settled)
 """)
-_SWEET = Frames(
-    "length is (right|perfect|fine|good|great|ideal); short (and|but) (sweet|good|great|nice); (love~|perfect|great|good) ... length; (thanks|thank you) for"
-)
+_SWEET = Frames("""
+    length is (right|perfect|fine|good|great|ideal); short (and|but) (sweet|good|great|nice);
+    (love~|perfect|great|good) ... length; (thanks|thank you) for
+""")
 
 
 def guess_form(sentence: Sentence) -> Iterator[Found]:

@@ -78,7 +78,7 @@ _BANS_OF_THE_SENSITIVE = Frames(f"""
         (will|am|) (be|have to|going to|) {_QUIT};
     i (will|am|would) (be|have to|going to|) {_QUIT} ({_STORY}|) (if|the moment|the second|as soon as|at the first)
         (there is|there are|i see|{_STORY} (is|{_BECOME})|you {_WRITE}|sign of|) >;
-    (^|you) (spare (me|us)|skip|remove|get rid of|leave|avoid|ban) >; (can|could) we (skip|avoid|do without) >;
+    (^|you) (spare (me|us)|skip|remove|lose|get rid of|leave|avoid|ban) >; (can|could) we (skip|avoid|do without) >;
     say no to >; (any|one|first sign of) > ... (and|then|,) i (will|am|) {_QUIT};
     {_DONT} (go|head) (down|for) (the|that) >;
     (is|will|does) {_STORY} (going to|) ({_BECOME}|a) > ... , (because|) i (hate|cant|dont|hope not);
@@ -101,11 +101,13 @@ _SAYING = "(saying|using|writing|repeating|typing|overusing|with|the use of|call
 _BANNED_WORDS = Frames(f"""
     (stop|quit|avoid|enough) {_SAYING} (the|) {_WORDING} >; (stop|quit|avoid|enough) ({_SAYING}|of|) (the|so many|) > §;
     (^|you) (stop|quit) saying >; (dont|never|not) (use|say|write|type) (the|) {_WORDING} >;
-    (dont|never|not) (use|say|write|type|call ...) > §;
+    (dont|never|not|nobody should) (use|say|write|type|call ...) > §;
     (no more|please no|sick of|tired of) (reading|seeing|) (the|) > §;
     (retire|ban|drop|lose|ditch|cut|remove|kill|hate|sick of|tired of|no more|without|delete) (the|) {_WORDING} >;
     (retire|ban|ditch|blacklist) > §; (the {_WORDING}|^) > § (has|have|needs|got) (got|) to go;
-    the {_WORDING} > _ (has|needs) to go; ^ > _ is a {_WORDING} i ... (never|hate|cant|dont);
+    the {_WORDING} > _ (has|needs) to go;
+    the {_WORDING} > _ ... , (please|) (stop|quit|never|dont) (using|use|saying) it;
+    ^ > _ is a {_WORDING} i ... (never|hate|cant|dont);
     if i (see|read|hear|have to read) (the {_WORDING}|) > ... (one more time|again);
     (never|dont) want to (see|read|hear) (the {_WORDING}|) > §; (another|different|other) word (for|than|besides) >;
     synonym* (for|to) > §; (outlaw|strike|abolish) > §; > § is (hereby|now|officially) (banned|retired|forbidden);
@@ -121,7 +123,7 @@ _LIFTS = Frames(f"""
     i (no longer|now dont) mind >; i can (handle|stomach|read|take) (about|) > ... (now|again);
     (lift~|remove|drop|cancel|forget|ignore|take back|undo) (my|the) (ban|limit|rule|request|restriction) (on|about
         |against|for) (no|) >;
-    (lift~|remove|drop|cancel|forget|undo) (my|the) (no|) > _ (_|) (ban|limit|rule);
+    (lift~|remove|drop|cancel|forget|undo|ignore|disregard) (my|the) (no|) > _ (_|) (ban|limit|rule|request);
     (forget|ignore|take back) what i said about (no|) >;
     you can (include|add|write|use|mention|bring back) > ... (now|again);
     (you can|feel free to) bring > ... back;

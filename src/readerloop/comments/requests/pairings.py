@@ -30,7 +30,8 @@ _FOR = Frames("""
     (i|we|^) (am|are|still|do|so|) (ship|shipping) !(it|is|has|sank); ^ team @; @ (is|) best (girl|boy|waifu);
     (best|only) (girl|waifu) is @; (i am|im) team @; otp; (root~) for ... (and|x|together);
     @ (x|/|and) @ (when|forever|for life|ftw|supremacy|all the way|endgame|please); (for|as|is|are) endgame;
-    (is|are) (perfect|made|meant) for (each other|him|her|@); the one for (him|her|@);
+    (is|are) (perfect|made|meant) for (each other|him|her|@); would be (so|) (good|perfect|great) for each other;
+    the one for (him|her|@);
     (would|will) (make|be) (a|such a|the) (cute|great|good|perfect|best|lovely) (couple|pair|match);
     belong* (together|with); (would be|are|look) (so|) (cute|perfect|great|good) together;
     (kiss|date|get together|marry _) already; make (it|them) (official|canon); @ (x|/|and) @ ... or (we|i) riot;
@@ -48,9 +49,10 @@ _AGAINST = Frames("""
     (better|best) (off|) as (friends|siblings|rivals|allies|colleagues|partners);
     out of (his|her|@ s) (love life|bed|heart)
 """)
-_STANDS_ALONE = Frames(
-    "chemistry; ship; pairing; platonic; but @; not @; (deserve*|do) ... better; (wrong|right|good|bad) for; (better|best) (off|) as; out of"
-)
+_STANDS_ALONE = Frames("""
+    chemistry; ship; pairing; platonic; but @; not @; (deserve*|do) ... better; (wrong|right|good|bad) for;
+    (better|best) (off|) as; out of
+""")
 _WISHED = words_of("""
     hope hoping hopefully wish want wanted need* should shouldnt ought must mustnt please let lets make have rooting
     root better rather prefer can could would dont pair set keep pray praying vote give forget stop drop deserve* riot
@@ -81,7 +83,8 @@ def pairings(sentence: Sentence, axes: Axes) -> Iterator[Found]:
 _COURTSHIP = Frames("""
     (romantic|romantically|chemistry|sparks|couple|in love|love interest|lovers|dating|courtship|flirt~|pining|smooch~
         |sweethearts|suitor|wedding bells|slow burn|more than friends|an item|crush|love story|@ ship|shipping|pairing
-            |hold* hands|soulmates|(husband|wife|boyfriend|girlfriend) material|deserve each other|spark|lover|single
+            |hold* hands|soulmates|get a room|the one (he|she|they) (pick*|choose*|end*)|(husband|wife|boyfriend
+                |girlfriend) material|deserve each other|spark|lover|single
                 |romance|married|win~ (him|her) over);
     (realise|realize|admit|tell*|notice) ... (loves|feelings|feels); (hope|rooting|holding out) for @ and @;
     feelings for;
@@ -97,7 +100,7 @@ _BALKS = Frames("""
     (no thanks|no thank you|nope|ew|eww|yuck|gross|ick|forced|disaster|mistake|spare (me|us)|hard pass|please (no|dont
         |not));
     (hope|want|wish|rather|prefer) ... (no|not|nothing|never|dont|isnt|arent);
-    (dont|cant) (want|buy|see|need|make|turn|force|push); not (a|as a|his|her) (lover|couple|love interest);
+    (dont|cant) (want|buy|see|need|make|turn|force|push|work); not (a|as a|his|her) (lover|couple|love interest);
     rather ... single; not (feeling|buying|sold|keen|into|a fan); ^ (no|not) $
 """)
 

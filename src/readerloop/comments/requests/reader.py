@@ -70,8 +70,8 @@ class RequestReader:
         findings = {id(sentence): found for sentence in sentences if (found := self._found_in(sentence, reading))}
         self._add_implied(sentences, findings, reading)
         for sentence in sentences:
-            found = findings.get(id(sentence))
-            for each in self._guessed_in(sentence, reading) if found is None else found:
+            is_found = id(sentence) in findings
+            for each in findings[id(sentence)] if is_found else self._guessed_in(sentence, reading):
                 if each.request and not self._is_repeated(sentence, each, reading):
                     _add(requests, self._limited(sentence, each, each.request) if may_be_bounded else each.request)
                 if each.masks:

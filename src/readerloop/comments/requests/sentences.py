@@ -62,6 +62,7 @@ _JOINED = {
     **{("for", "pov"): "for", ("in", "pov"): "in", ("into", "pov"): "into"},  # "for perspective"
     **{(word, "please"): word for word in ("you", "we", "dont", "please")},
     **{("them", word): word for word in ("dash", "dashes")},  # "em" is spelled "them"
+    **{("non", "starter"): "nonstarter", ("all", "right"): "alright"},
     (NAME, NAME): NAME,
 }
 _SIGNS: dict[str | None, str] = {"quotation": QUOTATION, "arrow": ARROW, "joint": "and"}

@@ -24,7 +24,7 @@ GRAVE = words_of("""
 
 SENSITIVE = GRAVE | words_of("""
     child children kid* baby* minor* mind eye non travel dash* dog* cat* pet* horse* animal* demon* ghost* war blood
-    death* dying killing murder* cutting burning bug* doll* gun* nightmare* possession grief drinking hospital* slave*
+    death* dying killing murder* cutting burning bug* doll* gun* possession grief drinking hospital* slave*
     affair* vampire* zombie* werewolf werewolves snake* rat* worm* reincarnation prophecy* harm~ funeral* shooting* sa
     explicit injury* wound* corpse* starving hanging execution* fire* crash* bee* ant* frog* teeth moth* hornet* tick*
     flea* mice mouse rodent* bat* bird* pigeon* crow* slug* snail* eel* jellyfish octopus* tentacle* crocodile* lizard*

@@ -42,6 +42,7 @@ _TAKES_COMPLEMENT = words_of("""
 _CONTAINERS = words_of("""
     scene* stuff content thing* part* bit* chapter* section* arc* subplot* plotline* storyline* plot* route* trope* crap
     shit bs nonsense element* moment* business angle aspect* side segment* sequence* theme* tag* line related type
+    ban rule request
 """)
 _JOINTS = (",", "and", "or", "nor", "/")
 
