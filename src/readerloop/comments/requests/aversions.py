@@ -33,7 +33,7 @@ _EXCLUDES = Frames(f"""
     (no|avoid|ban|banned|nope|veto|trigger|block|never|exclusion) list; (blacklist~|blocklist|veto~|dnw);
     ^ (my|) (trigger*|squick*|limit*|cw|tw|content (warning*|note)|exclude|exclusions|avoid|ban|banned) (request|word*
         |) ,;
-    things (to avoid|i {_NOT}); ^ (no thanks|no thank you|not|never|dont|pass|none|never again|no ta) $;
+    things (to avoid|i {_NOT}); no (thanks|thank you|ta) $; ^ (not|never|dont|pass|none) , ; ^ never again $;
     (^|and|so) (none|never again) (please|$); count me out; miss me with; zero tolerance; (no|any) place in {_HERE};
     (^|you|to|lets|should|best|we) (keep|leave|take|get|cut|edit|filter) ... ((out|away|off) (of|from) {_HERE}|out $);
     (stay~|remain~|kept|left) (well|far|) (out|away|off) (of|from|) ({_HERE}|$);
@@ -73,7 +73,8 @@ _EXCLUDES = Frames(f"""
     (^|you|to) (leave|leaving) out; (want|have) (nothing to do|no part|none of); (not|never) in {_HERE} $;
     (^|you) (dont|never) (you|) (dare|think about|go (there|near|putting|adding|writing|bringing)|be (putting|adding
         |writing));
-    under no circumstances; not on my watch; minus (the|any) _; (isnt|arent|not) for me; (switched|turned) off;
+    under no circumstances; not on my watch; of god no _; minus (the|any) _; (isnt|arent|not) for me;
+    (switched|turned) off;
     too short for;
     ^ so no _ $; my (only|one|hard|red) (rule|line|request|condition|ask); line in the sand;
     (need|want|like|prefer|keep) ... (excluded|omitted|removed|banned|gone|avoided|left (out|alone)|kept out);
@@ -197,7 +198,8 @@ _ELSEWHERE = Frames("""
     (sorry|late|delay|get well|feel better|condolences|congrats|congratulations|take care|take your time|author s);
     your (_|) (surgery|wedding|health|family|baby|loss|dog|cat|illness|kids);
     (in|of) (that|their) (world|kingdom|city); (can|could) you (believe|tell);
-    dont care about; (is|are|was|do|does) (there|it|they) , !(_); nothing like a; never seen;
+    dont care about; (is|are|was|do|does) (there|it|they) , !(_); nothing like a; no complaints;
+    (give|gimme) (us|me) (a|one|some); never seen;
     (scared|afraid|worried) for;
     keep writing; to be a; had me at; dont (apologise|apologize);
     i (think|bet|guess|knew|wonder|suspect) !(i|you|we); you (write|wrote|show|showed|handle*|handled|capture*);
@@ -248,6 +250,8 @@ class Aversion(NamedTuple):
 def aversion_in(sentences: Sequence[Sentence]) -> Aversion | None:
     """The first cue of the most telling sort that has a thing near it."""
     ways: tuple[tuple[Frames, Literal[-1, 1]], ...] = ((_RELENTS, 1), (_EXCLUDES, -1), (_RECOILS, -1))
+    if not any(_has_subject(sentence) for sentence in sentences):
+        return None
     is_craving = any(map(_CRAVES.find, sentences))
     is_short = sum(len(sentence.words) - 2 for sentence in sentences) <= _SHORT
     for cues, direction in ways[: 2 if is_craving else 3]:
@@ -264,6 +268,14 @@ def aversion_in(sentences: Sequence[Sentence]) -> Aversion | None:
                 if found := _about(sentence, cue, direction, is_short=is_short, is_asked=cues is not _RECOILS):
                     return found
     return _hinted(sentences) if is_short and not is_craving else None
+
+
+def _has_subject(sentence: Sentence) -> bool:
+    """Whether any word could name a thing, which is quicker to learn than whether there is a cue."""
+    words = sentence.words
+    if QUOTATION in words or not SENSITIVE.isdisjoint(words):
+        return True
+    return any(_may_be_noun(sentence, at) for at, word in enumerate(words) if word not in VOCABULARY or word in TOPICS)
 
 
 def _hinted(sentences: Sequence[Sentence]) -> Aversion | None:
@@ -387,6 +399,8 @@ def _candidates(sentence: Sentence) -> Iterator[tuple[float, Thing]]:
         if word == QUOTATION:
             is_wording = not _WORDING.isdisjoint(sentence.present) or " " not in sentence.written(*thing)
             yield (_KNOWN if is_wording else _UNKNOWN), thing
+        elif words[at - 1] in ("dont", "never", "stop") and words[at + 1] in _AFTER_VERB:
+            pass  # "don't neglect the lovers"
         elif word in SENSITIVE and (word not in _MODIFIERS or words[at + 1] in _HEADS or words[at + 1] in SENSITIVE):
             thing = _phrase(sentence, at)
             is_life = not _LIFE.isdisjoint(words[max(at - 2, 0) : at]) and words[at - 1] not in ("so", ",")
@@ -398,6 +412,7 @@ def _candidates(sentence: Sentence) -> Iterator[tuple[float, Thing]]:
         at = thing.stop
 
 
+_AFTER_VERB = words_of("the away off out back them him her us me")
 _LIFE = words_of("my our your")
 _BEFELL = Frames("""
     (i|we|my _) (am|is|was|were|work) in (a|an|) _; (since|after) (the|a|an) _; a horror;

@@ -34,6 +34,7 @@ _PIECE = re.compile(r"!?\(|[)|]|[^\s()|]+")
 _UNMARKED = str.maketrans("()|*~;!", "       ")
 _NEEDS = 4
 _COMMON = STOP_WORDS | {",", "a", "an", "i", "it", "is", "to", "of", "in", "on", "be", "me", "we", "so", "please"}
+_COMMON |= {"no", "not", "never", "dont", "more", "too", "you", "want", "the", "@"}
 
 VOCABULARY: set[str] = set()
 """The words of all frames. One of them is no name, even with a capital."""

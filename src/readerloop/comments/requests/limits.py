@@ -214,8 +214,8 @@ def implied_limits(aversion: Aversion, axes: Axes, *, moves_axis: bool) -> Itera
     for thing in aversion.things:
         is_axis = _names_axis(source, thing, axes)
         is_known = not SENSITIVE.isdisjoint(thing.words(source)) or QUOTATION in thing.words(source)
-        is_grave = not GRAVE.isdisjoint(thing.words(source))
-        if not is_known and moves_axis and axes.named_in(source.written(1, len(source.words) - 1)):
+        is_grave = not GRAVE.isdisjoint(thing.words(source)) and not axes.named_in(thing.subject(source))
+        if not is_known and axes.named_in(source.written(*((1, len(source.words) - 1) if moves_axis else thing))):
             continue
         if aversion.is_firm or not (is_axis and moves_axis):
             found = _limit(source, Hit(*thing), thing, aversion.direction, is_sure=aversion.is_firm)

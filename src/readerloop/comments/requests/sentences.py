@@ -92,6 +92,8 @@ class Sentence:
 
     def written(self, start: int, stop: int) -> str:
         """These words as the reader wrote them, in lower case but for names, and without quotation marks."""
+        if stop == start + 1 and (word := self.words[start]).isalpha() and self.text[slice(*self.spans[start])] == word:
+            return word
         parts: list[str] = []
         end = -1
         for word, (left, right) in zip(self.words[start:stop], self.spans[start:stop], strict=True):
