@@ -1,6 +1,7 @@
 """The comment reader that needs no chat model: rules over a lexicon."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -34,6 +35,7 @@ class CommentReader:
 
     def read(self, text: str) -> Reading:
         """What `text` asks for. Any text can be read, in a time that is linear in its length."""
+        text = unicodedata.normalize("NFC", text)
         own = own_words(text)
         tokens = tokenise(own, self._lexicon.words)
         entries = self._lexicon.entries(tokens)

@@ -167,12 +167,22 @@ _TURNS = words_of("dont not never shouldnt no hate too why tired sick if unless 
 _KEPT = words_of("he she they him her them not no never dont wont isnt shouldnt too back stop let make give get* out")
 
 
+def _opens_relative(words: list[str], at: int) -> bool:
+    """As in "the dragon that my friend drew", but not in "kill that dragon" or "find out who lied"."""
+    if words[at] not in ("that", "which", "who", "whom", "whose") or words[at - 1] in FUNCTION_WORDS:
+        return False
+    has_subject = words[at + 1] in FUNCTION_WORDS or words[at + 1] == NAME
+    before = words[max(at - 2 - has_subject, 0) : at - 1]
+    return words[at - 1] == NAME or not {"the", "a", "an", "his", "her", "their", "that"}.isdisjoint(before)
+
+
 def _gist(sentence: Sentence, hit: Hit, stop: int) -> str | None:
     """A few telling words, never the reader's whole sentence. None if they might say the opposite of the wish."""
     start, words = hit.after or hit.start, sentence.words
     lead = _TURNS.intersection(words[hit.start : start])
     if lead - {"dont", "not", "never"} and "be" not in words[hit.start : start]:
         return None
+    stop = next((at for at in range(start + 2, stop) if _opens_relative(words, at)), stop)
     telling = [at for at in range(start, stop) if words[at] not in FUNCTION_WORDS or words[at] in _KEPT]
     parts = [
         sentence.cast.get(at) or sentence.written(at, at + 1) for at in telling if words[at] not in (QUOTATION, "s")

@@ -10,9 +10,18 @@ from readerloop.comments.requests.findings import BUSINESS, Axes, Found, is_deni
 from readerloop.comments.requests.frames import Frames, Hit, any_of, words_of
 from readerloop.comments.requests.sentences import NAME, QUOTATION, Sentence
 from readerloop.comments.requests.subjects import CRAFT, GRAVE, NOT_CONTENT, SENSITIVE, TOPICS
-from readerloop.comments.requests.things import FUNCTION_WORDS, PRONOUNS, Thing, antecedent, last_among, things_at
+from readerloop.comments.requests.things import (
+    FUNCTION_WORDS,
+    PRONOUNS,
+    Thing,
+    antecedent,
+    excluded_at,
+    is_empty,
+    last_among,
+)
 from readerloop.core.records import is_brief
 
+_LONGEST = 7  # words in a subject
 _DONT = """((^|you|i|to|do) (dont|never)|(can|could|would|will) (you|we) not|lets not|(try|promise) not to|please not
     |no need to|you shouldnt)"""
 _WRITE = """
@@ -51,8 +60,10 @@ _BANS = Frames(f"""
     (^|you|you could|you can) (omit|exclude|blacklist|filter out|leave out|censor) >;
     (^|you) (avoid|ban|block) ({_WRITING}|) !(the|this) >; opt out of >;
     < (is|are) (completely|entirely|strictly|) (a|an|my|) (big|huge|major|total|absolute|one|only|) {_RED_LINE};
+    < (is still|are still|remain*|stay*) (a|an|my|) (big|huge|definite|) ({_RED_LINE}|no $|out $);
     < trigger* (me|my); i am triggered by >;
-    (my|hard|one|only) (limit*|trigger*|squick*|dealbreaker*|no) (is|are|include|,) !(no) >; draw the line at >;
+    (my|hard|one|only) (limit*|trigger*|squick*|dealbreaker*|no) (is|are|include|,) !(no|too|more|less|fewer) >;
+    draw the line at >;
     (dont want|dnw|squicks|triggers) , >; < (is|are) something i (cant|wont|never|dont want);
     (if|prefer|rather|ask) (that|) > ... never (came|comes|come|appear~|show~|feature~) (up|in|again|$);
     (skip|cut|drop|remove) > ... (altogether|entirely|completely|for good); never (any|ever) >;
@@ -132,6 +143,10 @@ _LIFTS = Frames(f"""
     changed my mind (about|on) >; go ahead (with|and (add|include|write|use)) > ... (now|after all); (unban|unblock) >;
     < no longer bother* me; i am over my (fear of|thing about|phobia of) >
 """)
+_BOUNDED_LIFTS = Frames(f"""
+    < (is|are) {_FINE} (with me|by me|for me|) (only|) (in|at|for|during); i dont mind > ... (in|at|for|during)
+""")
+"""Lifts only if a context or a duration follows."""
 _MAY_SWEAR = Frames("you can (swear|curse|cuss) (now|again)")
 _VAGUE_LIFTS = Frames("""
     (that|the|my) (rule|ban|limit) (is|) (dropped|lifted|gone); (lift|drop|forget|remove) (that|my) (rule|ban|limit) $;
@@ -166,13 +181,13 @@ def limits(sentence: Sentence, axes: Axes) -> Iterator[Found]:
     yield from _lifts(sentence, axes)
     for hit in _BANNED_WORDS.find(sentence):
         if not is_hearsay(sentence, hit.start):
-            words = things_at(sentence, hit)
-            yield from (_limit(sentence, hit, word, -1, is_sure=True) for word in words)
+            words = excluded_at(sentence, hit)
+            yield from (limit_on(sentence, hit, word, -1, is_sure=True) for word in words)
     for hit in _SPARES.find(sentence):
         yield from _spared(sentence, hit)
     for hit in _BANS.find(sentence):
         if not _is_law_of_story(sentence, hit):
-            yield from _found(sentence, hit, things_at(sentence, hit), axes)
+            yield from _found(sentence, hit, excluded_at(sentence, hit), axes)
     for hit in _BANS_OF_THE_SENSITIVE.find(sentence):
         yield from _sensitive_bans(sentence, hit, axes)
     for hit in _BARE_BANS.find(sentence) or _any_denial(sentence):
@@ -182,7 +197,7 @@ def limits(sentence: Sentence, axes: Axes) -> Iterator[Found]:
         word = _word_meant(sentence)
         yield Found(hit.start, hit.stop, Request("limit", word, -1, sure=False) if word else None)
     for hit in _AVERSIONS.find(sentence):
-        things = things_at(sentence, hit)
+        things = excluded_at(sentence, hit)
         if _any_sensitive(sentence, things) and not any(_names_axis(sentence, each, axes) for each in things):
             yield from _found(sentence, hit, things, axes, is_sure=False)
 
@@ -202,8 +217,14 @@ def _lifts(sentence: Sentence, axes: Axes) -> Iterator[Found]:
     for hit in _MAY_SWEAR.find(sentence):
         yield Found(hit.start, hit.stop, Request("limit", "swearing", 1))
     for hit in _LIFTS.find(sentence):
-        things = [each for each in things_at(sentence, hit) if hit.after or sentence.words[each.start - 1] != "my"]
+        things = [each for each in excluded_at(sentence, hit) if hit.after or sentence.words[each.start - 1] != "my"]
         yield from _found(sentence, hit, things, axes, direction=1)
+    for hit in _BOUNDED_LIFTS.find(sentence):
+        bound = sentence.written(hit.stop - 1, sentence.clause(hit.stop, hit.stop)[1])
+        things = excluded_at(sentence, hit)
+        if _any_sensitive(sentence, things) and any(each.scope or each.chapters for each in axes.entries(bound)):
+            may_be_plot = sentence.words[things[0].start - 1] == "the"
+            yield from _found(sentence, hit, things, axes, direction=1, is_sure=not may_be_plot)
     for hit in _VAGUE_LIFTS.find(sentence)[:1]:
         yield from _referred(sentence, hit, GRAVE, 1, is_sure=False)
 
@@ -218,7 +239,7 @@ def implied_limits(aversion: Aversion, axes: Axes, *, moves_axis: bool) -> Itera
         if not is_known and axes.named_in(source.written(*((1, len(source.words) - 1) if moves_axis else thing))):
             continue
         if aversion.is_firm or not (is_axis and moves_axis):
-            found = _limit(source, Hit(*thing), thing, aversion.direction, is_sure=aversion.is_firm)
+            found = limit_on(source, Hit(*thing), thing, aversion.direction, is_sure=aversion.is_firm)
             yield found._replace(masks=aversion.direction > 0 or not (is_axis or (is_faint and not is_grave)))
 
 
@@ -253,7 +274,7 @@ _WHOLE_AXES = words_of("gore violence blood horror")
 
 def _sensitive_bans(sentence: Sentence, hit: Hit, axes: Axes) -> Iterator[Found]:
     """These frames also ask for less of a topic or for a turn of the plot, so the thing decides."""
-    things, frame = things_at(sentence, hit), sentence.words[hit.start : hit.stop]
+    things, frame = excluded_at(sentence, hit), sentence.words[hit.start : hit.stop]
     if not things or NAME in things[0].words(sentence) or _is_deed(sentence, things[0]):
         return
     if _TO_END.within(sentence, things[-1].stop, things[-1].stop + 1):
@@ -291,7 +312,7 @@ _WRITES = Frames(f"""
 def _spared(sentence: Sentence, hit: Hit) -> Iterator[Found]:
     """ "Never kill a child" is a limit on all of a kind. "Don't kill the child" is a plot wish about one."""
     harm = "death of" if "kill" in sentence.words[hit.start : hit.stop] else "harm to"
-    for thing in things_at(sentence, hit):
+    for thing in excluded_at(sentence, hit):
         is_general = sentence.words[thing.start - 1] in ("a", "an", "any") or sentence.words[thing.stop - 1] in _FLOCKS
         if (
             is_general
@@ -309,7 +330,7 @@ def _any_denial(sentence: Sentence) -> Sequence[Hit]:
     """Each "no" before a sensitive thing, wherever it stands in a sentence that asks."""
     if _ASKED.isdisjoint(sentence.present):
         return ()
-    return [hit for hit in _NO.find(sentence) if _any_sensitive(sentence, things_at(sentence, hit))]
+    return [hit for hit in _NO.find(sentence) if _any_sensitive(sentence, excluded_at(sentence, hit))]
 
 
 _NO = Frames("(no|zero|without) !(more) >")
@@ -317,13 +338,13 @@ _NO = Frames("(no|zero|without) !(more) >")
 
 def _bare_bans(sentence: Sentence, hit: Hit, axes: Axes) -> Iterator[Found]:
     """ "No spiders" is a limit, but "no harem, great magic" describes the story and "no wonder he ran" is chat."""
-    things = things_at(sentence, hit)
+    things = excluded_at(sentence, hit)
     if not things:
         return
     is_asked = not _ASKED.isdisjoint(sentence.present)
     is_sensitive = _any_sensitive(sentence, things) or axes.is_term(things[0].subject(sentence))
     rest = sentence.words[things[-1].stop : sentence.clause(hit.start, things[-1].stop)[1]]
-    is_whole = _TRAILING.issuperset(rest) or rest[0] in ("in", "for", "at", "or", "and")
+    is_whole = _TRAILING.issuperset(rest) or rest[0] in ("in", "for", "at", "or", "and", "until")
     is_first = sentence.words[1] in ("no", "zero", "not") or sentence.words[hit.start - 1 : hit.start + 1] != [
         ",",
         "no",
@@ -332,9 +353,8 @@ def _bare_bans(sentence: Sentence, hit: Hit, axes: Axes) -> Iterator[Found]:
     is_lack = is_lack or (not is_first and SENSITIVE.isdisjoint(things[0].words(sentence)))
     is_plain = not is_lack and not _DESCRIBES.find(sentence) and not (sentence.next and _APPROVES.find(sentence.next))
     is_alone = hit.start == 1 and not sentence.previous and not sentence.is_question
-    is_alone = (
-        is_alone and len(things[0].words(sentence)) <= 3 and _TRAILING.issuperset(sentence.words[things[-1].stop :])
-    )
+    is_short = len(things[0].words(sentence)) <= 3 or not {"where", "which"}.isdisjoint(sentence.present)
+    is_alone = is_alone and is_short and (_ends_with(sentence, things) or rest[:1] == ["until"])
     if is_whole and (is_asked or (is_plain and (is_sensitive or is_alone))):
         is_sure = (
             is_asked
@@ -347,6 +367,10 @@ def _bare_bans(sentence: Sentence, hit: Hit, axes: Axes) -> Iterator[Found]:
 _TRAILING = words_of(", please thanks thank you whatsoever though again of any kind from now on here either this time")
 
 
+def _ends_with(sentence: Sentence, things: list[Thing]) -> bool:
+    return _TRAILING.issuperset(sentence.words[things[-1].stop :])
+
+
 def _vague_bans(sentence: Sentence) -> Iterator[Found]:
     """ "Rats scare me. Leave them out." """
     for hit in _VAGUE_BANS.find(sentence)[:1]:
@@ -356,14 +380,14 @@ def _vague_bans(sentence: Sentence) -> Iterator[Found]:
             hit = hit._replace(start=things[0].start)
         if not things:
             source, things = antecedent(sentence, hit.start)
-        subjects = [thing.core(source).subject(source) for thing in things if _is_content(source, thing)]
+        subjects = [thing.core(source).subject(source) for thing in things if is_content(source, thing)]
         for subject in filter(is_brief, subjects):
             yield Found(hit.start, hit.stop, Request("limit", subject, -1, sure=is_sure))
         if not subjects:
             yield Found(hit.start, hit.stop, None)
 
 
-def _is_content(sentence: Sentence, thing: Thing) -> bool:
+def is_content(sentence: Sentence, thing: Thing) -> bool:
     words = thing.words(sentence)
     if not SENSITIVE.isdisjoint(words):
         return True
@@ -373,7 +397,7 @@ def _is_content(sentence: Sentence, thing: Thing) -> bool:
         or words[-1] in CRAFT
         or words[-1] in BUSINESS
     )
-    return not is_other and words != [NAME]
+    return not is_other and words != [NAME] and not is_empty(sentence, thing)
 
 
 def _found(
@@ -389,10 +413,14 @@ def _found(
         return
     if not things and hit.before is not None and sentence.words[hit.before - 1] in PRONOUNS and direction < 0:
         yield from _referred(sentence, hit, SENSITIVE, -1, is_sure=is_sure)
-    things = [thing.core(sentence) for thing in things if _is_content(sentence, thing)]
+    if things and direction < 0 and {"no", "please"} <= sentence.present and _ends_with(sentence, things):
+        for thing in things:
+            if thing.is_cast(sentence):
+                yield Found(min(hit.start, thing.start), thing.stop, Request("focus", thing.subject(sentence), -1))
+    things = [thing.core(sentence) for thing in things if is_content(sentence, thing)]
     on_axis = [_names_axis(sentence, thing, axes) for thing in things]
     for thing, is_axis in zip(things, on_axis, strict=True):
-        found = _limit(sentence, hit, thing, direction, is_sure=is_sure)
+        found = limit_on(sentence, hit, thing, direction, is_sure=is_sure)
         if direction < 0 and is_axis:  # a ban on an axis's own name also moves that axis
             yield found._replace(masks=False)
         else:
@@ -411,7 +439,11 @@ def _referred(
         yield Found(hit.start, hit.stop, None)
 
 
-def _limit(sentence: Sentence, hit: Hit, thing: Thing, direction: Literal[-1, 1], *, is_sure: bool) -> Found:
+def limit_on(sentence: Sentence, hit: Hit, thing: Thing, direction: Literal[-1, 1], *, is_sure: bool) -> Found:
+    """A thing that takes too many words is suggested in short."""
     subject = thing.subject(sentence)
+    if thing.stop - thing.start > _LONGEST:
+        telling = [at for at in range(*thing) if sentence.words[at] not in FUNCTION_WORDS - {"alone", "not"}]
+        subject, is_sure = " ".join(sentence.written(at, at + 1) for at in telling[:_LONGEST]), False
     request = Request("limit", subject, direction, sure=is_sure) if subject and is_brief(subject) else None
     return Found(min(hit.start, thing.start), max(hit.stop, thing.stop), request)

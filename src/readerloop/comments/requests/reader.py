@@ -1,7 +1,8 @@
 """Runs the kinds of wish over a comment, and settles what they and the rules for axes each read."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from readerloop.comments.lexicon import Entry, Lexicon
@@ -13,7 +14,9 @@ from readerloop.comments.requests.findings import Axes, Found
 from readerloop.comments.requests.focus import focus, guess_focus
 from readerloop.comments.requests.form import form, guess_form
 from readerloop.comments.requests.frames import words_of
+from readerloop.comments.requests.lifts import is_in_doubt
 from readerloop.comments.requests.limits import implied_limits, limits
+from readerloop.comments.requests.lists import further_limits
 from readerloop.comments.requests.pairings import guess_pairing, pairings
 from readerloop.comments.requests.reports import guess_report, reports
 from readerloop.comments.requests.sentences import NAME, Sentence, sentences_of
@@ -53,6 +56,25 @@ class _Span(NamedTuple):
     stop: int
 
 
+@dataclass(slots=True)
+class _Read:
+    may_exclude: bool
+    """Whether a limit could stand beside an axis wish."""
+    requests: dict[object, Request] = field(default_factory=dict)
+    masks: list[_Span] = field(default_factory=list)
+    limits: list[_Span] = field(default_factory=list)
+    is_unread: bool = False
+
+
+_IRONIC = 0.5
+_WISH = 12  # words in an axis wish
+_JOINT = re.compile(r"([,;.!\n]+(?: *(?:and|but)\b)?|\b(?:and|but)\b)", re.IGNORECASE)
+_PLEASE = re.compile(r"\b(?:please|pls|plz)\b")
+_REFUSAL = re.compile(r"\b(?:no(?! more)|never|zero|without)\b", re.IGNORECASE)
+_COMPLAINT = re.compile(r"\b(?:too|so|is|was|are|were|boring|slow|dull)\b")
+_MAY_EXCLUDE = SENSITIVE | words_of("no zero never nothing without dont cant wont avoid out stop limit* trigger* §")
+
+
 class RequestReader:
     def __init__(self, lexicon: Lexicon, characters: Names, threads: Names) -> None:
         self._lexicon, self._characters, self._threads = lexicon, characters, threads
@@ -63,27 +85,80 @@ class RequestReader:
 
         Scopes and durations are looked for only if the text `may_be_bounded` by one.
         """
-        requests: dict[object, Request] = {}
-        masks: list[_Span] = []
-        is_unread = False
+        read = self._read(text, reading, may_be_bounded=may_be_bounded)
+        if read.may_exclude:
+            self._add_limits_beside_wishes(text, read, may_be_bounded=may_be_bounded)
+        if not read.requests and not read.is_unread and not read.masks:
+            return reading
+        if read.masks and (reading.wishes or reading.requests):
+            reading = self._without(_masked(text, read.masks), reading)
+        if reading.threads and read.limits:
+            asked = threads_asked(tokenise(_masked(text, read.limits), self._lexicon.words), self._threads)
+            reading = replace(reading, threads=tuple(each for each in reading.threads if each in asked))
+        requests = (*_without_echoes(list(read.requests.values())), *reading.requests)
+        return replace(reading, requests=requests, unread=read.is_unread)
+
+    def _read(self, text: str, reading: Reading, *, may_be_bounded: bool) -> _Read:
         sentences = sentences_of(text, self._characters, self._lexicon.words)
+        read = _Read(
+            may_exclude=bool(reading.wishes) and any(not _MAY_EXCLUDE.isdisjoint(each.present) for each in sentences)
+        )
         findings = {id(sentence): found for sentence in sentences if (found := self._found_in(sentence, reading))}
         self._add_implied(sentences, findings, reading)
+        further_limits(sentences, findings, self._axes)
         for sentence in sentences:
             is_found = id(sentence) in findings
             for each in findings[id(sentence)] if is_found else self._guessed_in(sentence, reading):
-                if each.request and not self._is_repeated(sentence, each, reading):
-                    _add(requests, self._limited(sentence, each, each.request) if may_be_bounded else each.request)
+                if (request := each.request) and not self._is_repeated(sentence, each, reading):
+                    if request.kind == "limit":
+                        read.limits.append(_place(sentence, each.start, each.stop))
+                        if request.direction > 0 and (reading.irony >= _IRONIC or is_in_doubt(sentence)):
+                            request = replace(request, sure=False)
+                    _add(read.requests, self._limited(sentence, each, request) if may_be_bounded else request)
                 if each.masks:
-                    masks.append(_place(sentence, each.start, each.stop))
-                is_unread = is_unread or not each.request
-        if not requests and not is_unread and not masks:
-            return reading
-        if masks and (reading.wishes or reading.requests):
-            reading = self._without(_masked(text, masks), reading)
-        return replace(
-            reading, requests=(*_without_echoes(list(requests.values())), *reading.requests), unread=is_unread
-        )
+                    read.masks.append(_place(sentence, each.start, each.stop))
+                read.is_unread = read.is_unread or not each.request
+        return read
+
+    def _add_limits_beside_wishes(self, text: str, read: _Read, *, may_be_bounded: bool) -> None:
+        """Reads the comment again without its axis wishes, so that a limit reads beside one as it does alone."""
+        parts = _JOINT.split(text)
+        if len(parts) < 3 or not "".join(parts[2:]).strip():
+            return
+        wishes: set[str] = set()
+        for at in range(0, len(parts), 2):
+            part = _PLEASE.sub("", parts[at].lower()).strip()  # "gore please" may end a list of limits
+            if part.count(" ") <= _WISH and not _REFUSAL.search(part) and (part in wishes or self._axes.wishes(part)):
+                wishes.add(part)
+                for each in (at, at + 1 if at + 1 < len(parts) else max(at - 1, 0)):
+                    parts[each] = " " * len(parts[each])
+        if not wishes or not (rest := "".join(parts)).strip():
+            return
+        alone = self._read(rest, Reading(), may_be_bounded=may_be_bounded)
+        is_complaint = any(map(_COMPLAINT.search, wishes))  # "too slow and no action" tells what is missing
+        known = {each.subject: key for key, each in read.requests.items() if each.kind == "limit"}
+        is_misread = False
+        for subject in known.keys() - {each.subject for each in alone.requests.values()}:
+            wish = next((each for each in wishes if subject and each.endswith(subject)), None)
+            if (
+                wish
+                and SENSITIVE.isdisjoint(wish.split())
+                and not self._read(wish, Reading(), may_be_bounded=False).limits
+            ):
+                del read.requests[known.pop(subject)]
+                is_misread = True
+        if is_misread:
+            read.masks = alone.masks
+        for request in alone.requests.values():
+            is_axis = bool(self._axes.named_in(request.subject or ""))
+            if request.kind != "limit" or request.direction > 0 or (is_axis and (is_complaint or not request.sure)):
+                continue
+            earlier = read.requests.get(known.get(request.subject))
+            if not earlier or (request.sure and not earlier.sure):
+                read.requests.pop(known.get(request.subject), None)
+                _add(read.requests, request)
+        read.limits += alone.limits
+        read.is_unread = read.is_unread or (alone.is_unread and bool(alone.limits))
 
     def _without(self, masked: str, reading: Reading) -> Reading:
         """With only the axis wishes, sure or doubtful, that the masked text makes too."""
@@ -188,8 +263,6 @@ class RequestReader:
                     is_subject = entry.scope and entry.scope.lower() in (request.subject or "").lower()
                     scope = scope if is_subject else entry.scope or scope
                     chapters = entry.chapters or chapters
-        if request.kind == "limit" and request.direction > 0:
-            chapters = None
         return replace(request, scope=scope, chapters=chapters)
 
 
@@ -213,7 +286,8 @@ def _prevails(request: Request, aversion: Aversion) -> bool:
     if request.kind == "limit":
         if request.direction != aversion.direction:
             return request.direction > 0 or not aversion.is_firm
-        return request.sure or not aversion.is_firm
+        is_shortened = (request.subject or "").count(" ") > 3
+        return request.sure or is_shortened or not aversion.is_firm
     if request.kind in ("plot", "report"):
         return not aversion.is_firm and not _is_of_a_sort(aversion, request)
     return request.kind != "focus" or request.direction > 0 or aversion.is_hint or not aversion.is_firm
@@ -235,9 +309,11 @@ def _is_settled(found: Found, earlier: list[Found]) -> bool:
 
 
 def _add(requests: dict[object, Request], request: Request) -> None:
-    """The last wish on a subject stands, unless it only repeats a surer one."""
+    """The last wish on a subject stands, unless it only repeats a surer one or is a doubtful lift."""
     key = request.kind, (request.subject or request.detail or "").lower(), request.scope
     earlier = requests.get(key)
+    if earlier and request.kind == "limit" and request.direction > 0 and not request.sure:
+        return
     if not earlier or earlier.direction != request.direction or request.sure:
         requests.pop(key, None)
         requests[key] = request

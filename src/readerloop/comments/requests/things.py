@@ -1,10 +1,11 @@
 """The noun phrases that a wish is about."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from readerloop.comments.requests.frames import OPENERS, Hit, words_of
 from readerloop.comments.requests.sentences import NAME, QUOTATION, Sentence
+from readerloop.comments.requests.subjects import SENSITIVE
 
 _LONGEST = 5  # words in a noun phrase
 _MEMORY = 4  # sentences that a pronoun can reach over
@@ -92,10 +93,53 @@ def thing_after(sentence: Sentence, at: int) -> Thing | None:
     return Thing(at, stop) if stop > at else None
 
 
-def things_after(sentence: Sentence, at: int) -> list[Thing]:
+def excluded_at(sentence: Sentence, hit: Hit) -> list[Thing]:
+    """As `things_at`, for a limit, whose things may be described by a clause."""
+    return things_at(sentence, hit) if hit.after is None else things_after(sentence, hit.after, excluded_after)
+
+
+def excluded_after(sentence: Sentence, at: int) -> Thing | None:
+    """In "scenes that show rape" and "scenes in which dogs die", the thing is what the clause says."""
+    words, last = sentence.words, len(sentence.words) - 1
+    head = min(at, last)
+    while words[head] in _LEADS:
+        head += 1
+    if words[head] not in _CARRIERS:
+        return thing_after(sentence, at)
+    start = head + 1 + (words[head + 1] == "in")
+    if words[start] in _RELATIVES:
+        start += 1 + (words[start + 1] in ("is", "are", "would", "will"))
+    elif words[start] not in _SHOWS:
+        return thing_after(sentence, at)
+    if words[start] in _SHOWS:
+        return thing_after(sentence, start + 1 + (words[start + 1] in ("with", "to")))
+    while words[start] in ("a", "an", "the", "any", "there", "is", "are", "about"):
+        start += 1
+    stop = start
+    while words[stop] not in _ENDS_CLAUSE and not (words[stop] in _JOINTS and words[stop + 1] in _OPENS_ITEM):
+        stop += 1
+    return Thing(start, stop) if stop > start else None
+
+
+_RELATIVES = words_of("that which where when wherein")
+_SHOWS = words_of(
+    "involve~ show~ depict~ contain~ feature~ include~ describe~ mention~ portray~ deal~ relate~ has have"
+)
+_ENDS_CLAUSE = words_of(", please but because thanks thank though anymore again until for")
+_OPENS_ITEM = _CARRIERS | _RELATIVES | SENSITIVE | words_of("no more less fewer i any")
+
+
+def is_empty(sentence: Sentence, thing: Thing) -> bool:
+    """Whether it only stands for what a story holds, as "scenes" and "content" do."""
+    return _CARRIERS.issuperset(thing.words(sentence))
+
+
+def things_after(
+    sentence: Sentence, at: int, one: Callable[[Sentence, int], Thing | None] = thing_after
+) -> list[Thing]:
     """A further item must end its clause or be followed by another: "no rats, spiders scare me" has one."""
     words, found = sentence.words, list[Thing]()
-    while thing := thing_after(sentence, at):
+    while thing := one(sentence, at):
         follows = words[thing.stop]
         if found and follows not in _JOINTS and follows not in _AFTER_LIST:
             break
@@ -113,7 +157,9 @@ def things_after(sentence: Sentence, at: int) -> list[Thing]:
     return _without_remark(sentence, found)
 
 
-_AFTER_LIST = words_of("please in out for anymore again at from of on if thanks though but etc altogether whatsoever")
+_AFTER_LIST = words_of(
+    "please in out for anymore again at from of on if thanks though but etc altogether whatsoever until"
+)
 _OPENS_CLAUSE = words_of("""
     more less fewer too so this that my your all much such with love~ hate~ great good nice amazing awesome sorry
     keep focus add put write bring tell move stick use try cut skip otherwise yes right seriously god man cheers
@@ -121,8 +167,12 @@ _OPENS_CLAUSE = words_of("""
 
 
 def _without_remark(sentence: Sentence, things: list[Thing]) -> list[Thing]:
-    """One item after a comma is a remark, as in "no spiders, bad memories": a list has "or", or three items."""
+    """One item after a comma is a remark, as in "no spiders, bad memories": a list has "or", or three items.
+
+    A thing that readers rule out is no remark.
+    """
     is_remark = len(things) == 2 and sentence.words[things[0].stop : things[1].start][0] == ","
+    is_remark = is_remark and sentence.words[things[1].core(sentence).stop - 1] not in SENSITIVE
     is_joined = is_remark and not {"or", "and"}.isdisjoint(sentence.words[things[0].stop : things[1].start])
     return things[:1] if is_remark and not is_joined else things
 
