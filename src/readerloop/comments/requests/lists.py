@@ -13,7 +13,6 @@ from readerloop.comments.requests.limits import is_content, limit_on
 from readerloop.comments.requests.sentences import NUMBER, Sentence
 from readerloop.comments.requests.subjects import SENSITIVE
 from readerloop.comments.requests.things import Thing, excluded_after
-from readerloop.core.english import noun_stem
 
 _HEADINGS = Frames("""
     ^ (here are|these are|) (my|) (hard|) (limits|triggers|squicks|dealbreakers|exclusions|dnw|no gos|red lines)
@@ -37,6 +36,7 @@ _NO = Frames("^ (no|zero) !(more|longer) >")
 _WELCOMED = Frames("""
     (love~|like*|enjoy~|more|dont mind|fine with|my|our) (the|your|) >; > _ (is|are) (fine|alright|great|welcome|,)
 """)
+_WORD = re.compile(r"\w+")
 _BULLET = re.compile(r"\n[ \t]*(?:[-*•–+]|\d+[.)])")
 
 
@@ -63,8 +63,9 @@ def further_limits(sentences: Sequence[Sentence], findings: dict[int, list[Found
             findings[id(sentence)] = items
         last = next((each.request for each in own if _is_ban(each)), None)
     if any(_is_ban(each) for found in findings.values() for each in found):
-        subjects = [each.request.subject or "" for found in findings.values() for each in found if each.request]
-        named = {noun_stem(word) for subject in subjects for word in re.findall(r"\w+", subject.lower())}
+        subjects = {each.request.subject or "" for found in findings.values() for each in found if each.request}
+        named = set(_WORD.findall(" ".join(subjects).lower()))
+        named |= {word.removesuffix("s") if word.endswith("s") else f"{word}s" for word in named}
         for sentence in sentences:
             if left := list(_left_over(sentence, findings.get(id(sentence), []), named, axes)):
                 findings.setdefault(id(sentence), []).extend(left)
@@ -91,8 +92,8 @@ def _gap(sentence: Sentence) -> str:
     return sentence.text[before.spans[-2][1] : sentence.spans[first][0]] if before else ""
 
 
-def _has_colon(sentence: Sentence, at: int) -> bool:
-    return ":" in sentence.text[slice(*sentence.spans[at])]
+def _has_colon(sentence: Sentence) -> bool:
+    return ":" in sentence.text[sentence.spans[1][0] : sentence.spans[-1][1]]
 
 
 def _heading(sentence: Sentence) -> Hit | None:
@@ -109,7 +110,7 @@ def _is_in_list(sentence: Sentence) -> bool:
     gap = _gap(sentence)
     if _BULLET.search(gap):
         return True
-    if any(_has_colon(sentence, at) for at in range(1, len(sentence.words))) or sentence.is_question:
+    if _has_colon(sentence) or sentence.is_question:
         return False
     is_next = gap.count("\n") == 1 or ";" in gap or ":" in gap
     return is_next and any(is_content(sentence, each) for each in _items(sentence, 1))
@@ -156,12 +157,15 @@ def _under_heading(sentence: Sentence, at: int, axes: Axes) -> Iterator[Found]:
 
 def _continued(sentence: Sentence, last: Request, axes: Axes) -> Iterator[Found]:
     """As in "Snakes too", after a sentence with a limit."""
-    if sentence.is_question or any(_has_colon(sentence, at) for at in range(1, len(sentence.words))):
+    if sentence.is_question or _has_colon(sentence):
         return
     likewise = [things for hit in _LIKEWISE.find(sentence) if hit.start <= 2 and (things := _items(sentence, hit.stop))]
+    things = likewise[0] if likewise else _items(sentence, 1)
+    if not things:
+        return
     is_added = not _ADDS.isdisjoint(sentence.present) or sentence.words[1] in ("and", "no")
     gap = _gap(sentence)
-    for thing in likewise[0] if likewise else _items(sentence, 1):
+    for thing in things:
         is_known = sentence.words[thing.stop - 1] in SENSITIVE
         is_word = thing.stop - thing.start == 1 and not axes.named_in(thing.subject(sentence))
         is_plain = SENSITIVE.issuperset(thing.words(sentence)) and (is_added or "please" not in sentence.words)
@@ -175,18 +179,25 @@ def _continued(sentence: Sentence, last: Request, axes: Axes) -> Iterator[Found]
 def _left_over(sentence: Sentence, own: list[Found], named: set[str], axes: Axes) -> Iterator[Found]:
     """A "no X" that nothing has read is suggested. A thing that readers rule out leaves the comment unread."""
     words = sentence.words
+    unnamed = SENSITIVE.intersection(words) - named - {"mind", "non"}
+    refused = [
+        excluded_after(sentence, hit.stop)
+        for hit in _NO.find(sentence)
+        if words[hit.stop] not in named and not is_hearsay(sentence, hit.start)
+    ]
+    end = max((each.stop for each in own if _is_ban(each)), default=len(words))
+    if end < len(words) - 1 and words[end] == ",":
+        refused += [each for each in _items(sentence, end) if words[each.start].endswith("s")]
+    if not refused and not unnamed:
+        return
     read = {at for each in own if each.request and not _is_ban(each) for at in range(each.start, each.stop)}
-    read.update(at for at, word in enumerate(words) if noun_stem(word) in named)
-    refused = [excluded_after(sentence, hit.stop) for hit in _NO.find(sentence) if not is_hearsay(sentence, hit.start)]
-    for ban in filter(_is_ban, own):
-        if words[ban.stop : ban.stop + 1] == [","]:
-            refused += [each for each in _items(sentence, ban.stop) if words[each.start].endswith("s")]
+    read.update(at for at, word in enumerate(words) if word in named)
     for thing in dict.fromkeys(refused):
         if thing and read.isdisjoint(range(*thing)) and not axes.named_in(thing.subject(sentence)):
             read.update(range(*thing))
             yield from _limits(sentence, [thing], axes, is_sure=False)
     read.update(hit.after for hit in _WELCOMED.find(sentence) if hit.after)
     for at, word in enumerate(words):
-        if word in SENSITIVE and at not in read and word not in ("mind", "non") and not axes.named_in(word):
+        if word in unnamed and at not in read and not axes.named_in(word):
             yield Found(at, at + 1, None, masks=False)
             return
