@@ -6,8 +6,8 @@ A `.jsonl` file has a line for each comment, with its wishes and the characters 
 
     {"comment": "More Ines", "wishes": [{"kind": "focus", "subject": "Ines", "direction": 1}], "names": ["Ines"]}
 
-The rules were developed on the files in `comments/`, so those give no fair score. A folder holds `books.jsonl`, the
-book reviews of DMASTE (Xu et al., Findings of ACL 2023), whose `test` part is reported apart from `dev`.
+The rules were developed on `comments/wishes-*.jsonl`, so those give no fair score. A folder holds `books.jsonl`,
+the book reviews of DMASTE (Xu et al., Findings of ACL 2023), whose `test` part is reported apart from `dev`.
 """
 
 import argparse
