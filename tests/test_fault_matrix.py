@@ -81,7 +81,7 @@ def test_the_audit_accuses_a_method_of_what_is_drawn_and_of_nothing_else(cli, na
 @pytest.mark.slow
 @pytest.mark.parametrize(("name", "scenario", "metric"), BY_BENCH)
 def test_the_benchmark_puts_a_fault_clearly_behind_the_engine(name, scenario, metric):
-    result = run_bench(example_story(), [name, "engine"], scenarios=[scenario], readers=100, sample=16)
+    result = run_bench(example_story(), [name, "engine"], scenarios=[scenario], readers=100, chapters=16, sample=16)
     assert result.passed, result.findings
     fault, engine = (result.figure(metric, subject) for subject in (name, "engine"))
     lower, higher = (engine, fault) if metric in LOWER_IS_BETTER else (fault, engine)
