@@ -35,5 +35,11 @@ def excuse(waiver: Waiver) -> tuple[str, dict[str, object]]:
 def unknown_rules(story: Story) -> Iterator[tuple[int, Waiver, InputError]]:
     """Each waiver that names no rule, with its index in the story file and what is wrong."""
     for index, waiver in enumerate(story.waivers):
-        if fold(waiver.rule) not in WAIVABLE:
-            yield index, waiver, unknown_name("rule", waiver.rule, WAIVABLE)
+        if fold(waiver.rule) not in WAIVABLE and fold(waiver.rule) not in (names := _all_names()):
+            yield index, waiver, unknown_name("rule", waiver.rule, names)
+
+
+def _all_names() -> list[str]:
+    from readerloop.checks.prose.book_rules import book_rules  # slow to import
+
+    return [*WAIVABLE, *(name for rule in book_rules() for name in rule.names)]

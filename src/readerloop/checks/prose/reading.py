@@ -12,7 +12,6 @@ from readerloop.checks.prose.knowledge import Knowledge, kin_among
 from readerloop.checks.prose.looks import altered_in, colours_in
 from readerloop.checks.prose.mentions import Marked, Resolver
 from readerloop.checks.prose.records import Chapter, Sentence
-from readerloop.checks.prose.sentences import paragraphs_of
 from readerloop.checks.prose.statuses import powers_in, statuses_in
 from readerloop.checks.prose.traits import traits_in
 from readerloop.story.vocabulary import KINSHIP
@@ -47,10 +46,9 @@ class ChapterReader:
         self._in_present_tense: bool | None = None  # worked out only for a chapter in which the dead act
         self.judge = Judge(knowledge)
 
-    def read(self, chapter: Chapter) -> None:
+    def read(self, chapter: Chapter, paragraphs: list[list[Sentence]]) -> None:
         self._resolver.new_chapter()
         self._resolver.common.update(re.findall(r"\b[a-z]+", chapter.text))
-        paragraphs = paragraphs_of(chapter)
         self._narration = " ".join(sentence.narration for paragraph in paragraphs for sentence in paragraph)
         self._in_present_tense = None
         self._scene = []

@@ -19,6 +19,8 @@ class Chapter:
     path: str | None = None
     line: int = 1
     """Where the text starts in its file."""
+    title: str = ""
+    """Its heading, where that is no part of the text."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from readerloop.checks.prose.cast import WORD
 from readerloop.checks.prose.knowledge import Knowledge, knowledge_of
 from readerloop.checks.prose.prefilter import Prefilter
 from readerloop.checks.prose.records import Chapter, ProseCheck, ProseProblem
-from readerloop.checks.prose.sentences import is_english
+from readerloop.checks.prose.sentences import paragraphs_of
 from readerloop.checks.waivers import covering, waivers_of
 from readerloop.core.text import fold
 from readerloop.story import Story, Waiver
@@ -24,18 +24,22 @@ def check_prose(story: Story, chapters: Sequence[Chapter]) -> ProseCheck:
     >>> [each.rule for each in check_prose(story, [Chapter(6, "Mara opened the door.")]).problems]
     ['acts-against-status']
     """
+    from readerloop.checks.prose.book import Book
+    from readerloop.checks.prose.book_rules import book_rules
     from readerloop.checks.prose.reading import ChapterReader
 
-    knowledge = knowledge_of(story)
-    reader, foreign = ChapterReader(knowledge), []
-    for chapter in sorted(chapters, key=lambda chapter: chapter.number):
-        if is_english(chapter.text):
-            reader.read(chapter)
-        else:
-            foreign.append(chapter.number)
-    judge = reader.judge
-    facts = knowledge.fact_count + len(judge.learned)
-    return ProseCheck(judge.problems, judge.claims, facts, list(knowledge.unread), foreign)
+    book = Book(story, chapters)
+    reader = ChapterReader(book.knowledge)
+    for chapter in book.chapters:
+        reader.read(chapter, book.paragraphs(chapter))
+    judge, english = reader.judge, {chapter.number for chapter in book.chapters}
+    return ProseCheck(
+        problems=[*judge.problems, *(problem for rule in book_rules() for problem in rule.check(book))],
+        claims=judge.claims,
+        facts=book.knowledge.fact_count + len(judge.learned),
+        unread_canon=list(book.knowledge.unread),
+        foreign=[chapter.number for chapter in book.all_chapters if chapter.number not in english],
+    )
 
 
 def check_passages(story: Story, passages: Sequence[tuple[int, str]]) -> list[tuple[int, ProseProblem]]:
@@ -61,7 +65,8 @@ def check_passages(story: Story, passages: Sequence[tuple[int, str]]) -> list[tu
         texts = [passages[index][1].replace("\r", "") for index in indices]
         if knowledge.cast.longest.keys().isdisjoint(_words(text := "\n\n".join(texts))):
             continue
-        reader.read(Chapter(chapter, text))
+        scene = Chapter(chapter, text)
+        reader.read(scene, paragraphs_of(scene))
         for problem in reader.judge.problems:
             if problem.severity == "error":
                 starts = list(accumulate((each.count("\n") + 2 for each in texts[:-1]), initial=1))
