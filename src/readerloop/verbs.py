@@ -236,7 +236,7 @@ def score_log(
 @_typed
 def check_chapters(
     paths: Iterable[PathSource] | PathSource,
-    story: "StorySource",
+    story: "StorySource | None" = None,
     *,
     nli: bool = False,
     nli_model: str | None = None,
@@ -252,7 +252,10 @@ def check_chapters(
     body: Mapping[str, Any] | Sequence[str] = (),
     timeout: float | None = None,
 ) -> Result:
-    """`readerloop continuity`. `paths` are files or folders, and `body` holds fields to add to each model request."""
+    """`readerloop continuity`. `paths` are files or folders, and `body` holds fields to add to each model request.
+
+    Without a story, the chapters are checked against themselves.
+    """
     from readerloop.checks.prose.gate import Models, check_files
     from readerloop.core.chat import Chat
     from readerloop.core.chat.options import ModelOptions
@@ -261,7 +264,7 @@ def check_chapters(
     keywords = ModelOptions(base_url, model, max_tokens, token_field, fields, timeout).chat_keywords()
     sources = [_path(each) for each in _listed(paths)]
     folder = _claimed(out, "continuity", force, [story, *sources])
-    loaded = _story(story)
+    loaded = _story({} if story is None else story)
     answers = Path(cache or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "readerloop")
     with ExitStack() as stack:
         chat = stack.enter_context(Chat(**keywords)) if keywords else None

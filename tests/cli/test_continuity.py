@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from readerloop import Engine, Story, check_plan, load_story
+from readerloop import Engine, Story, check_chapters, check_plan, load_story
 from readerloop.checks.prose.gate import Models, check_files
 
 STORY = """\
@@ -143,3 +143,12 @@ def test_a_book_is_read_at_any_depth_in_the_order_of_its_numerals(folder):
 def test_a_manuscript_is_split_at_its_headings(folder):
     result = checked(folder, {"novel.md": f"# Chapter 3\n\n{BROKEN}\n# Chapter Four: Rain\n\n{BROKEN}"})
     assert [(each.line, each.evidence["chapter"]) for each in result.findings if each.severity == "error"] == [(11, 4)]
+
+
+def test_without_a_story_the_chapters_are_held_against_each_other(cli, folder):
+    (folder / "ch1.md").write_text("Oda Lind came down to the quay before dawn. Oda's grey eyes searched the water.")
+    (folder / "ch2.md").write_text("The ferry was late again, and the wind had turned. Oda's brown eyes narrowed.")
+    done = cli("continuity", "ch1.md", "ch2.md", cwd=folder)
+    assert "The order that was read" in done.stdout
+    assert "brown eyes narrowed" in done.stdout
+    assert check_chapters(["ch1.md", "ch2.md"]).settings["story"] is None

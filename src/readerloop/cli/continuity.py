@@ -12,8 +12,12 @@ from readerloop.core.chat.options import ModelOptions
 
 @with_model_options
 def continuity(
-    chapters: Annotated[list[str], Argument(metavar="CHAPTER...", help="Text or Markdown files, or folders.")],
-    story: Annotated[str, Option(metavar="FILE", help="The story file.")],
+    chapters: Annotated[
+        list[str], Argument(metavar="CHAPTER...", help="Text, Markdown, docx, EPUB or HTML, or folders.")
+    ],
+    story: Annotated[
+        str | None, Option(metavar="FILE", help="A story file, Markdown bible, character card or lorebook.")
+    ] = None,
     nli: Annotated[bool, Option("--nli", help="Add warnings from a local inference model.")] = False,
     nli_model: Annotated[str | None, Option(metavar="NAME|DIR", help="Another model for --nli.")] = None,
     cache: Annotated[Path | None, Option(metavar="DIR", help="Models' answers. Default: your cache folder.")] = None,
@@ -26,7 +30,7 @@ def continuity(
     *,
     model: ModelOptions,
 ) -> None:
-    """Find where chapters break the story, and quote both sides.
+    """Find where chapters are damaged, or break the story or each other, and quote both sides.
 
     With --base-url and --model, a chat model adds warnings.
     """

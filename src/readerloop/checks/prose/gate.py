@@ -20,6 +20,8 @@ from readerloop.story import RATES, Story
 from readerloop.story.model import story_digest
 
 _QUOTED = 300
+_FEWEST_WORDS = 20
+"""In fewer words of English, the rules that need no facts have nothing to go on."""
 _UNCHECKED = "no claim of this kind could be checked"
 
 
@@ -45,14 +47,15 @@ def check_files(story: Story, sources: Sequence[str], models: Models, *, fail_on
     suspected, notes = _from_models(story, chapters, models, check.foreign)
     known = {(each.quote.chapter, each.quote.text) for each in check.problems if each.severity == "error"}
     problems = [*check.problems, *(each for each in suspected if (each.quote.chapter, each.quote.text) not in known)]
+    words = sum(len(chapter.text.split()) for chapter in chapters if chapter.number not in check.foreign)
     findings = [
         *(warning.model_copy(update={"subject": ALL}) for warning in story.warnings),
         *_unusable_waivers(story),
         *map(_gap, gaps),
-        *(finding_for(problem, story) for problem in problems),
+        *(finding_for(problem, story) for problem in _surest_first(problems)),
         *_coverage(check, chapters, story),
         *notes,
-        *_nothing_checked(check, story, models),
+        *_nothing_checked(check, words, story, models),
     ]
     if fail_on_warning:
         findings = warnings_as_errors(findings)
@@ -66,6 +69,7 @@ def check_files(story: Story, sources: Sequence[str], models: Models, *, fail_on
             "facts": check.facts,
             "claims": sum(_claims(check)),
             "chapters_unread": check.foreign,
+            "prose_checked": words >= _FEWEST_WORDS or bool(check.problems),
             "nli": models.nli,
             "chat": models.chat is not None,
             "fail_on_warning": fail_on_warning,
@@ -82,7 +86,7 @@ def check_new_chapter(story: Story, earlier: Sequence[Chapter], chapter: Chapter
     check = replace(
         whole, problems=problems, claims=Counter(whole.claims) - Counter(check_prose(story, earlier).claims)
     )
-    findings = [finding_for(problem, story) for problem in problems]
+    findings = [finding_for(problem, story) for problem in _surest_first(problems)]
     if chapter.number in check.foreign:
         message = "The continuity rules know only English, so they did not check this chapter."
         findings.append(_remark("language-unknown", "warning", message))
@@ -187,16 +191,27 @@ def _coverage(check: ProseCheck, chapters: list[Chapter], story: Story) -> Itera
         yield finding.model_copy(update={"evidence": {"entries": [each.text for each in unread]}})
 
 
-def _nothing_checked(check: ProseCheck, story: Story, models: Models) -> Iterator[Finding]:
+def _nothing_checked(check: ProseCheck, words: int, story: Story, models: Models) -> Iterator[Finding]:
     by_model = (models.nli or models.chat) and (check.facts or story.canon)
-    if any(_claims(check)) or by_model or any(problem.severity == "error" for problem in check.problems):
+    if any(_claims(check)) or by_model or check.problems:
         return
-    if check.facts:
-        message = "The chapters make no claim that the rules could check. Are these the story's chapters?"
+    if words < _FEWEST_WORDS:
+        message = f"The chapters hold {words} words of English, and no claim to check. Are these the right files?"
         yield _remark("nothing-checked", "error", message)
-    else:
-        message = "There was no fact to check against. Give `characters` their attributes, relations and status."
-        yield _remark("nothing-checked", "error", message, story.path)
+    elif story.path:
+        cause = "The chapters make no claim about the story's facts" if check.facts else "The story file gave no fact"
+        yield _remark("facts-unchecked", "note", f"{cause}, so they were checked only against themselves.", story.path)
+
+
+def _surest_first(problems: list[ProseProblem]) -> list[ProseProblem]:
+    """Errors in the order of the book, then warnings grouped by rule."""
+    surest: dict[str, float] = {}
+    for problem in problems:
+        surest[problem.rule] = max(problem.confidence, surest.get(problem.rule, 0))
+    errors = [each for each in problems if each.severity == "error"]
+    others = [each for each in problems if each.severity != "error"]
+    errors.sort(key=lambda each: (each.quote.chapter or 0, each.quote.line or 0))
+    return errors + sorted(others, key=lambda each: (-surest[each.rule], each.rule, -each.confidence))
 
 
 def _remark(rule: str, severity: Severity, message: str, path: str | None = None) -> Finding:

@@ -1,12 +1,25 @@
 """`continuity`: how much of the chapters could be checked, and whether it broke the story."""
 
-from pydantic import Field
+from collections.abc import Iterator
 
-from readerloop.report.figures import counted
+from pydantic import BaseModel, Field
+
+from readerloop.report.figures import counted, name
+from readerloop.report.parts import Cell, ReportTable, TableColumn, TableRow, ViewSection
 from readerloop.report.view import PlainVerdict, RunSettings, View
 
 
+class ReadChapter(BaseModel, frozen=True, defer_build=True):
+    number: int
+    title: str | None = None
+    path: str | None = None
+    line: int | None = None
+    words: int = 0
+
+
 class ContinuitySettings(RunSettings):
+    order: list[ReadChapter] = Field(default_factory=list)
+    prose_checked: bool = False
     chapters: list[int] = Field(default_factory=list)
     chapters_unread: list[int] = Field(default_factory=list)
     claims: int | None = None
@@ -21,7 +34,21 @@ class ContinuityView(View):
     def checked_something(self) -> bool:
         """Models give warnings and no figures, so a run of them may have checked something and measured nothing."""
         settings = self.settings
-        return settings.nli or settings.chat or (settings.claims != 0 and super().checked_something())
+        by_rules = settings.prose_checked or (settings.claims != 0 and super().checked_something())
+        return by_rules or settings.nli or settings.chat
+
+    def layout(self) -> Iterator[ViewSection]:
+        rows = [
+            TableRow(
+                str(each.number),
+                [Cell(name(each.title or "")), Cell(f"{each.words:,}"), Cell(name(f"{each.path}:{each.line or 1}"))],
+            )
+            for each in self.settings.order
+        ]
+        columns = [TableColumn("title", words=True), TableColumn("words"), TableColumn("from", words=True)]
+        yield ViewSection("order", "The order that was read", [ReportTable("chapter", columns, rows)] if rows else [])
+        if any(row.value is not None for row in self.result.results) or not self.settings.prose_checked:
+            yield from super().layout()
 
     def found(self) -> PlainVerdict:
         unread = len(self.settings.chapters_unread)
@@ -30,10 +57,11 @@ class ContinuityView(View):
             return PlainVerdict("The chapters did not pass the continuity check", sentences)
         warned = any(finding.severity == "warning" for finding in self.result.findings)
         headline = "No error, but there are warnings to read" if warned else "No break in the story was found"
-        return PlainVerdict(headline, ["That covers only the claims that could be checked.", *sentences])
+        return PlainVerdict(headline, ["That covers only what the rules can see.", *sentences])
 
     def summary(self) -> str:
-        return "The rules found no claim that they could check." if self.settings.claims == 0 else ""
+        found_none = self.settings.claims == 0 and not self.settings.prose_checked
+        return "The rules found no claim that they could check." if found_none else ""
 
     def facts(self) -> list[str]:
         settings, facts = self.settings, super().facts()
