@@ -1,8 +1,9 @@
-"""How well the continuity check tells texts that contradict from texts that do not, with and without `--nli`.
+"""How well the continuity check tells texts that contradict from texts that do not, with and without a model.
 
     python benchmarks/continuity_models.py DATA_DIR      the folder that holds storysumm/storysumm.json
     python benchmarks/continuity_models.py --cases FILE  JSON Lines of {"canon", "passage", "contradicts"}
 
+With --base-url, it measures the chat model that --model names, and not the inference model.
 A case's score is its findings' highest confidence. StorySumm is by Subbiah et al. (2024), MIT licence, and was
 labelled by people: https://github.com/melaniesubbiah/storysumm.
 Each story is chapter 1 and its summary chapter 2.
@@ -10,6 +11,7 @@ Each story is chapter 1 and its summary chapter 2.
 
 import argparse
 import json
+import math
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,10 +19,12 @@ from tempfile import TemporaryDirectory
 
 from sklearn.metrics import roc_auc_score
 
+from readerloop.checks.models import chat_warnings
 from readerloop.checks.models.cache import Cache
 from readerloop.checks.models.nli import DEFAULT_MODEL, Scorer, warnings_from
 from readerloop.checks.prose import check_prose
 from readerloop.checks.prose.records import Chapter, ProseProblem
+from readerloop.core.chat import Chat, ChatError
 from readerloop.story import Story
 
 
@@ -76,23 +80,55 @@ def measure(title: str, cases: list[Case], scorer: Scorer, cache: Cache) -> None
     print(f"NLI took {seconds:.0f} CPU seconds")
 
 
+def measure_chat(title: str, cases: list[Case], chat: Chat, cache: Path, seconds: float) -> None:
+    """A case whose call fails counts as one with no warning. None is begun after `seconds`."""
+    print(f"\n{title}")
+    warnings: list[list[ProseProblem]] = []
+    start = time.monotonic()
+    for number, case in enumerate(cases, 1):
+        if time.monotonic() - start > seconds:
+            break
+        try:
+            found, dropped = chat_warnings(case.story, case.chapters, chat, cache=cache)
+            outcome = f"{len(case.counted(found))} warnings, {dropped} facts dropped"
+        except ChatError as error:
+            found, outcome = [], f"failed ({error.kind})"
+        warnings.append(case.counted(found))
+        print(f"case {number}, {'faulty' if case.contradicts else 'innocent'}: {outcome}", flush=True)
+    done = cases[: len(warnings)]
+    print(f"{len(done)} of {len(cases)} cases in {time.monotonic() - start:.0f} seconds")
+    print(f"{'':<24}{'AUC':>7}{'precision':>18}{'recall':>18}")
+    print(
+        row("without a model", done, [case.counted(check_prose(case.story, case.chapters).problems) for case in done])
+    )
+    print(row("chat model's warnings", done, warnings))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", nargs="?", type=Path, metavar="DATA_DIR")
     parser.add_argument("--cases", type=Path, metavar="FILE")
     parser.add_argument("--model", default=DEFAULT_MODEL)
     parser.add_argument("--cache", type=Path, metavar="DIR", help="keep the model's answers between runs")
+    parser.add_argument("--base-url", metavar="URL", help="a chat server")
+    parser.add_argument("--first", type=int, metavar="N", help="only the first N cases of each set")
+    parser.add_argument("--seconds", type=float, default=math.inf, help="the chat model's time for each set")
     options = parser.parse_args()
     if not (options.data or options.cases):
         parser.error("give DATA_DIR, --cases or both")
-    scorer = Scorer(options.model)
+    sets = {options.cases.name: passages(options.cases)} if options.cases else {}
+    sets |= {"StorySumm (Subbiah et al., 2024)": storysumm(options.data)} if options.data else {}
     print(f"Model: {options.model}")
     with TemporaryDirectory() as temporary:
-        cache = Cache(options.cache or Path(temporary))
-        if options.cases:
-            measure(options.cases.name, passages(options.cases), scorer, cache)
-        if options.data:
-            measure("StorySumm (Subbiah et al., 2024)", storysumm(options.data), scorer, cache)
+        cache = options.cache or Path(temporary)
+        if options.base_url:
+            with Chat(options.base_url, options.model, extra_body={"temperature": 0}) as chat:
+                for title, cases in sets.items():
+                    measure_chat(title, cases[: options.first], chat, cache, options.seconds)
+        else:
+            scorer = Scorer(options.model)
+            for title, cases in sets.items():
+                measure(title, cases[: options.first], scorer, Cache(cache))
 
 
 if __name__ == "__main__":
