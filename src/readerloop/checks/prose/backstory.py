@@ -16,6 +16,7 @@ from readerloop.core.english import NUMBER, either
 _BEFORE, _AFTER = 5, 2
 """How many sentences on each side of a deed may show that it is backstory."""
 
+_A_CAREER = 3  # how many deeds in a row, with no sign of a moment, sum up a life
 _OWN = r"(?:the|our|that|\S+'s)"
 _UPHEAVAL = r"(?:wars?|accident|crash|fire|flood|plague|famine|siege|rebellion|revolution|illness|diagnosis|divorce)"
 _DATED = re.compile(
@@ -33,7 +34,8 @@ _DATED = re.compile(
     r"|back before|(?:day|night|week) before|^that (?:year|summer|winter)"
     r"|the (?:year|summer|winter|spring|autumn) (?:@|§|they|we|before|of|after)"
     r"|in (?:\w+ )?(?:times|days) (?:past|gone)"
-    r"|(?:formerly|originally|of old|one time|^in the beginning|^\w+ year(?=,)|with §'s last words))(?!\w)"
+    r"|in (?:\S+ )life\b|(?:formerly|originally|of old|one time|^in the beginning|^\w+ year(?=,)"
+    r"|with §'s last words))(?!\w)"
 )
 _HABIT = re.compile(
     r"\b(?:(?:every|each) (?:single )?(?:day|night|morning|evening|time|week|year|summer|winter|spring|\w{3,6}day)"
@@ -43,7 +45,7 @@ _HABIT = re.compile(
 _LIFE_WORK = re.compile(  # deeds that take years, or that a life is known by
     rf"§{ADVERBS},? (?:who )?(?:taught|ruled|reigned|united|conquered|forged|built|invented|composed|planted|inherited"
     r"|emigrated|enlisted|graduated|retired|adopted|fathered|sired|prospered|established|designed|pioneered|amassed"
-    r"|courted|wed|departed this life|grew up|came (?:of|from) an? [\w@ ]*(?:family|line|stock|people)"
+    r"|founded|endowed|courted|wed|departed this life|grew up|came (?:of|from) an? [\w@ ]*(?:family|line|stock|people)"
     r"|went to (?:sea|war|school|college|prison)"
     r"|(?:worked|served|trained|started|began) (?:as|under|out)|(?:made|lost) \S+ (?:fortune|name|living|money)"
     r"|(?:spent|devoted|gave) (?:\S+ ){1,3}(?:life|years|youth|career)|saved \S+ life|brought @ up"
@@ -67,6 +69,27 @@ _MOURNED = re.compile(
     r"(?:\w+ed|\w+en|\w+wn|\w+ght|made|gone|come|kept|left|told|said))\b"
     r"|§ (?:died|(?:was|is) (?:dead|gone|killed|buried|born|an? \S+'s (?:son|daughter))"
     r"|loved|hated|liked|used to|would have)\b|'s late \w+"
+)
+_HISTORY = re.compile(  # words that set a passage in the time before the story
+    r"\b(?:found(?:ed|ers?|ing|ress)|(?:hundred|thousand) years|centur(?:y|ies)|generations?|ancestors?|forebears?"
+    r"|histor(?:y|ies|ians?)|legacy|(?:in|by|since|until|of) (?:1\d|20)\d\d|(?:old|early|those) days|settlers|charter"
+    r"|(?:began|started)(?: life| out)? as an?|began as|older than the|took (?:its|their) name|the guide|local lore"
+    r"|(?:were|was) all (?:fields|marsh|forest)|(?:went|goes|dated|dates) back|dated from"
+    r"|owed (?:everything|its)|(?<=§'s )(?:doing|idea|creation)"
+    r"|(?:town|village|city|firm|company|business) (?:grew|began|started|had (?:begun|started))|named (?:for|after)"
+    r"|the first (?:well|house|stone|mill|church|school|road|trees?)|had (?:begun|started) (?:as|with|in)"
+    r"|how it (?:all )?(?:began|started|went)|great-grand\w+|in the beginning|to this day"
+    r"|still (?:stood|stands|bore))\b"
+)
+_A_WAY_OF_LIFE = re.compile(
+    r"§ (?:took \S+ (?:tea|coffee|whisky) (?:black|neat|with)|(?:laughed|scoffed) at \w+s\b|swore by|distrusted"
+    r"|despised|adored|prided|voted|paid for it)"
+)
+_UNEARTHLY = re.compile(
+    r"\b(?:\w*light|sun|moon|wall\w*|hand|rain) (?:\w+ ){1,2}through [§@]|\b(?:translucent|transparent|spectral|ghostly"
+    r"|insubstantial|no (?:shadow|reflection|footprints)|through the (?:wall|closed door)|being dead"
+    r"|(?:nobody|no one) else (?:could|ever) (?:see|saw|hear)|only @ could (?:see|hear))\b"
+    r"|\b(?:had|bore|carried|was given) @'s (?:dead |late )?(?:grand\w+|father|mother|uncle|aunt)'s name"
 )
 _HERE_AND_NOW = re.compile(
     r"\"\"|\b(?:suddenly|just then|at that moment|a moment later|today|tonight|this (?:morning|evening))\b"
@@ -104,15 +127,21 @@ def is_present_tense(narration: str) -> bool:
     return len(_PRESENT.findall(text)) >= 3 * max(1, len(_PAST.findall(text)))
 
 
-def is_backstory(act: Claim, scene: Sequence[Marked], at: int, *, long_dead: bool, in_present_tense: bool) -> bool:
+def is_backstory(
+    act: Claim, scene: Sequence[Marked], at: int, *, long_dead: bool, in_present_tense: bool, meets_the_living: bool
+) -> bool:
     """`act` is told in `scene[at]`. The `long_dead` died before the story, so that all their life is backstory."""
     text = _about(act, scene[at])
     if _tells_of_a_life(text) or (in_present_tense and _PAST_DEED.search(text)):
         return True
-    if _HERE_AND_NOW.search(text):
-        return False
     earlier = [_about(act, each) for each in scene[max(0, at - _BEFORE) : at]]
     later = [_about(act, each) for each in scene[at + 1 : at + 1 + _AFTER]]
+    if any(map(_UNEARTHLY.search, (*earlier[-2:], text, *later[:1]))):
+        return True
+    if _HERE_AND_NOW.search(text):
+        return False
+    if long_dead and _is_history(text, [*earlier, *later]) and not meets_the_living:
+        return True
     if long_dead and act.value and not _GOES_ON.search(text) and is_a_summary(text, [*earlier[-2:], *later[:1]]):
         return True
     if _LIMP.search(text) and any(map(_A_BODY.search, (*earlier[-3:], text, *later[:1]))):
@@ -121,8 +150,26 @@ def is_backstory(act: Claim, scene: Sequence[Marked], at: int, *, long_dead: boo
     return is_mourned or any("§" in each and _tells_of_a_life(each) for each in earlier)
 
 
+def _is_history(deed: str, around: Sequence[str]) -> bool:
+    if _GOES_ON.search(deed) or any('""' in each for each in around):
+        return False
+    if any(map(_HISTORY.search, (deed, *around))):
+        return True
+    if _SIGNS.search(deed) or any("§" in each and _HERE_AND_NOW.search(each) for each in around):
+        return False
+    if any(not _SUMMING_UP.isdisjoint(_verbs(each)[:1]) for each in around):
+        return True
+    verbs = [verb for each in (deed, *around) for verb in _verbs(each) if verb.endswith("ed") or verb in IRREGULAR]
+    momentary = sum(verb in _MOMENTARY for verb in verbs)
+    return len(verbs) >= _A_CAREER and 2 * momentary < len(verbs) and not any(map(_SIGNS.search, around))
+
+
+def _verbs(text: str) -> list[str]:
+    return _VERB.findall(text, text.find("§")) if "§" in text else []
+
+
 def _tells_of_a_life(text: str) -> bool:
-    signs = (_DATED, _HABIT, _LIFE_WORK, _TRACE, _LIKENED)
+    signs = (_DATED, _HABIT, _LIFE_WORK, _A_WAY_OF_LIFE, _TRACE, _LIKENED)
     return not _GOES_ON.search(text) and any(pattern.search(text) for pattern in signs)
 
 
@@ -167,6 +214,7 @@ _SUMMING_UP = words("""
     created discovered explored charted published won earned gambled squandered speculated invested borrowed traded
     farmed worked managed coached trained mentored tutored nursed reared spoiled abandoned deserted
     divorced eloped migrated entrusted nicknamed christened collected campaigned preached practised practiced
+    financed funded donated mortgaged patented surveyed irrigated dammed colonised colonized chartered
     suffered sickened faded overdosed starved""")
 _LONGER = re.compile(
     r"\b(?:(?:year|month|week|season|summer|winter|decade|generation|war|battle|kingdom|lifetime)s?|centur\w+"

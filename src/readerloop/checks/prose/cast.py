@@ -116,7 +116,9 @@ _PET = either(_PETS)
 _NAMESAKE = (
     r"\b(?:(?:named|christened|called) (?:the|their|her|his|my|our) (?:\w+ )?(?:baby|child|boy|girl|son|daughter"
     rf"|{_PET})"
-    r"|(?:named|christened) (?:him|her|it)|namesake,?) ([A-Z]\w+)"
+    r"|(?:named|christened) (?:him|her|it)|namesake,?"
+    r"|(?:baby|child|boy|girl|son|daughter|nephew|niece|grand\w+),? (?:was |is )?(?:also (?:called|named)"
+    r"|(?:called|named)(?= \w+,? (?:too|as well|after|for)\b))) ([A-Z]\w+)"
     r"|\b([A-Z]\w+),? (?:who )?(?:was )?named (?:for|after)"
 )
 _CALLED = (

@@ -55,6 +55,8 @@ class Claim:
     value: str = ""
     other: PersonMention | None = None
     confidence: float = 0.9
+    is_certain: bool = True
+    """False where the words may be about another time, so that a break is only a warning."""
 
 
 @cache

@@ -13,7 +13,7 @@ from readerloop.checks.prose.circumstances import FAMILY, NONE
 from readerloop.checks.prose.claims import Claim
 from readerloop.checks.prose.kinship import STRANGER, Family
 from readerloop.checks.prose.knowledge import Knowledge
-from readerloop.checks.prose.lexicon import BONDS, COLOURS, ELDER, FUNCTION, TITLES
+from readerloop.checks.prose.lexicon import BONDS, COLOURS, ELDER, FUNCTION, GESTURES, SPEECH, TITLES
 from readerloop.checks.prose.records import ProseProblem, Quote
 from readerloop.checks.prose.statuses import UNMISTAKABLE
 from readerloop.story import RATES, Fact
@@ -29,6 +29,7 @@ _MENDS = {
 }
 _FRIENDLY_KIN = re.compile(r"\b(?:was|is|were|are|been) (?:\S+ ){0,3}friends?\b(?!,? [A-Z])")
 _MAJOR_ACTS = 3  # how often a stranger acts before counting as a major character
+_DOUBTFUL = 0.5  # the confidence of a break that may belong to another time
 _CHANGE_WITH_YEARS = ("build", "manner", "nature", "means", "job", "children", "marriage", "siblings")
 
 
@@ -41,6 +42,8 @@ class Judge:
         self._family = Family(self._canon, knowledge.cast)
         self._unsettled: set[tuple[str, str]] = set()
         self._strangers: Counter[str] = Counter()
+        self._people: set[str] = set()  # the strangers who are surely no "Gulls" or "Parliament"
+        self._is_certain = True
         self._warned: set[tuple[str, ...]] = set()
         self._quote = Quote("")
         self._chapter = 0
@@ -68,7 +71,7 @@ class Judge:
             return
         if quote != self._quote:
             self._counted.clear()
-        self._quote, self._chapter = quote, quote.chapter or 0
+        self._quote, self._chapter, self._is_certain = quote, quote.chapter or 0, claim.is_certain
         fact = Fact(name, "status" if claim.kind == "acts" else claim.kind, claim.key, claim.value, self._chapter)
         fact = replace(fact, source=f"chapter {self._chapter}")
         if not claim.who.known:
@@ -81,6 +84,13 @@ class Judge:
 
     def may_be_gone(self, name: str, chapter: int) -> bool:
         return name in self._died or self._knowledge.ends.get(name, chapter) < chapter
+
+    def years_below(self, claim: Claim, chapter: int) -> int:
+        """By how many years the age in a claim falls short of the one that is known."""
+        facts = (fact for key in AGES for fact in self._canon.history(claim.who.name or "", "attribute", key))
+        known = next((span_of(fact.value) for fact in facts if fact.holds_in(chapter)), None)
+        claimed = span_of(claim.value)
+        return known[0] - claimed[1] if known and claimed else 0
 
     def died_before_the_story(self, act: Claim) -> bool:
         names = [act.who.name or ""]
@@ -112,12 +122,15 @@ class Judge:
 
     def _stranger(self, claim: Claim, name: str) -> None:
         cast = self._knowledge.cast
-        if claim.key not in ("", "status", "power", *KINSHIP) or _is_use(claim) or not cast.forms:
+        if _is_use(claim) or not cast.forms or (name,) in self._warned:
             return
-        before = self._strangers[name]
-        self._strangers[name] += 1 if claim.kind == "acts" else _MAJOR_ACTS
+        if " " in name or _shows_a_person(claim):
+            self._people.add(name)
+        if claim.key in ("", "status", "power", *KINSHIP):
+            self._strangers[name] += 1 if claim.kind == "acts" else _MAJOR_ACTS
         is_new = not self._canon.knows(name) and not set(parts_of(name)) - TITLES <= cast.words
-        if before < _MAJOR_ACTS <= self._strangers[name] and is_new:
+        if self._strangers[name] >= _MAJOR_ACTS and name in self._people and is_new:
+            self._warned.add((name,))
             self.claims[UNSUPPORTED] += 1
             self._report("unknown-entity", f"Neither canon nor the outline knows {name}", None, 0.6, name)
 
@@ -185,7 +198,7 @@ class Judge:
             return
         held = [old for each in keys_like(key) for old in self._held(fact.entity, "attribute", each)]
         if not held:
-            if key in LASTING and claim.confidence >= 0.8:
+            if key in LASTING and claim.confidence >= 0.8 and claim.is_certain:
                 self._learn(fact, replacing=True)
             return
         if (fact.entity, key) in self._unsettled or self._comes_with_years(held[0], fact):
@@ -279,6 +292,8 @@ class Judge:
     def _report(self, rule: str, cause: str, old: Fact | None, confidence: float, subject: str) -> bool:
         """False if the sentence has this problem already."""
         rate, severity, mend = RULES[rule]
+        if not self._is_certain:
+            severity, confidence = "warning", min(confidence, _DOUBTFUL)
         against = None
         if old:
             whole = replace(old, until=None)
@@ -290,6 +305,13 @@ class Judge:
             ProseProblem(rule, severity, rate, message, self._quote, against, round(confidence, 2), subject)
         )
         return True
+
+
+def _shows_a_person(claim: Claim) -> bool:
+    if claim.kind != "acts" or claim.key or not claim.value:
+        return claim.kind != "status"
+    verb = re.split(r"\W", claim.value)[0]
+    return verb in SPEECH or verb in GESTURES or bool(re.match(r"\w+ (?:\w+ )?@\d+'s", claim.value))
 
 
 def _is_use(claim: Claim) -> bool:

@@ -141,6 +141,9 @@ STILL = words("""died dies perished perishes lived loved loves liked hated used 
 
 SPEECH = words("""said says asked asks replied replies cried cries answered answers whispered whispers shouted shouts
     called muttered murmured remarked exclaimed added snapped growled laughed sighed observed continued demanded""")
+GESTURES = words("""nodded nods shrugged shrugs smiled smiles grinned grins frowned frowns winked scowled glanced knelt
+    chuckled blinked hesitated wept blushed yawned swore stared looked listened wondered thought knew""")
+"""What only a person does."""
 PREPOSITIONS = words("""of to for with without about at on in into from by like than near beside behind over under
     toward towards upon against across through past around among between beyond beneath above below inside outside""")
 FUNCTION = PREPOSITIONS | words("""the a an and but or nor so yet as if then than when while where why how what who
@@ -165,4 +168,5 @@ NOT_NAMES = FUNCTION | words("""rain wind snow light sunlight moonlight fireligh
     life death love people god heaven christmas monday tuesday wednesday thursday friday saturday sunday january
     february march july september october november december chapter years days hours eyes hair tall small cold black
     brown blue green grey gray red dark pale blond blonde golden born english french
-    being twice""")
+    being twice hunger thirst sleep shame guilt dread doubt terror horror rage exhaustion nausea heat steam fog mist ice
+    darkness daylight thunder lightning laughter music conversation traffic memory instinct habit nobody okay yeah""")

@@ -21,6 +21,7 @@ from readerloop.checks.prose.lexicon import (
 
 _PRONOUNS = words("he him his himself she her herself i my me their")
 _NOT_A_NAME = re.compile(r".{3,}(?:ly|ing|ed|ness|tion)$|.*\d|.*-(?:eyed|haired|old)$")
+_CONTRACTION = re.compile(r".*n't$|c'mon|y'all|y'know|d'you|ma'am|o'clock|ne'er")
 _NAME_IN_LY = words("emily kelly sally molly holly polly billy willy dolly shelly beverly kimberly alfred mildred")
 _APPOSITION = re.compile(
     r"(?:'s)?(?: [a-z-]+){0,2},? (?:named |called )?|(?:,| is| was) (?:\w+(?:'s)? |[\w-]+,? ){1,6}"
@@ -239,9 +240,9 @@ class Resolver:
     def _is_common(self, word: str, *, starts: bool) -> bool:
         if word in TITLES or word in self._cast.longest or word in _NAME_IN_LY:
             return False
-        return word in NOT_NAMES or (
-            starts and (word in self.common or word in PEOPLE or bool(_NOT_A_NAME.match(word)))
-        )
+        if word in NOT_NAMES or _CONTRACTION.match(word):
+            return True
+        return starts and (word in self.common or word in PEOPLE or bool(_NOT_A_NAME.match(word)))
 
     def _stranger(self, parts: list[str], written: str) -> PersonMention:
         """A name that is not in the cast as it stands, but may be with a title less or a surname less."""

@@ -26,13 +26,10 @@ def check_prose(story: Story, chapters: Sequence[Chapter]) -> ProseCheck:
     """
     from readerloop.checks.prose.book import Book
     from readerloop.checks.prose.book_rules import book_rules
-    from readerloop.checks.prose.reading import ChapterReader
+    from readerloop.checks.prose.reading import read_book
 
     book = Book(story, chapters)
-    reader = ChapterReader(book.knowledge)
-    for chapter in book.chapters:
-        reader.read(chapter, book.paragraphs(chapter))
-    judge, english = reader.judge, {chapter.number for chapter in book.chapters}
+    judge, english = read_book(book), {chapter.number for chapter in book.chapters}
     return ProseCheck(
         problems=[*judge.problems, *(problem for rule in book_rules() for problem in rule.check(book))],
         claims=judge.claims,

@@ -19,10 +19,14 @@ _DIED = (
     rf"| has)?{ADVERBS} "
     rf"(?:(?:die[sd]|perishe[sd]|passed away|breathe[sd] @\d+'s last)\b(?! {_FIGURE})"
     r"|(?:is|was|lay|lies|fell|falls|dropped|been)(?: now| already| quite| long)? (?:dead|deceased)"
-    rf"(?:{CLOSE}| (?=before|by|when|and|at|on the|for \w+ (?:years|months)))"
+    rf"(?!,? (?:if|unless)\b)(?:{CLOSE}| (?=before|by|when|and|at|on the|for \w+ (?:years|months)))"
     r"|(?:is|was|been) (?:killed|slain|murdered|executed|shot dead|(?P<thing>destroyed))\b)"
 )
 _KILLED = rf"(?<!nearly )(?<!almost )\b(?:killed|kills|slew|murdered|(?P<thing>destroy(?:ed|s))) {WHO}"
+_NO_KILLING = (  # it killed Tom to say so
+    r"^it | it \w+ @\d+ to |@\d+ (?:at (?:chess|cards|darts|tennis|pool|poker)|with (?:kindness|a look)"
+    r"|off\b|in (?:@\d+'s|the) (?:head|mind|game))"
+)
 _LATE = [
     rf"(?:\bthe|'s) (?:late|dead|deceased) (?:\w+,? )?{WHO}",
     rf"\bdeath of (?:@\d+'s \w+,? )?{WHO}",
@@ -64,7 +68,7 @@ def _statuses(sentence: Marked) -> Iterator[tuple[re.Match[str], str, float]]:
             is_sure = not mentions[int(found["who"])].pronoun and not compiled(_UNSURE).search(text)
             yield found, "destroyed" if found["thing"] else "dead", UNMISTAKABLE if is_sure else 0.7
     for found in compiled(_KILLED).finditer(text):
-        is_figure = re.search(r"^it | it \w+ @\d+ to ", text)  # it killed Tom to say so
+        is_figure = re.search(_NO_KILLING, text)
         if not mentions[int(found["who"])].pronoun and not is_figure:
             yield (found, "destroyed", 0.7) if found["thing"] else (found, "dead", UNMISTAKABLE)
     yield from ((found, "dead", 0.7) for pattern in _LATE for found in compiled(pattern).finditer(text))
