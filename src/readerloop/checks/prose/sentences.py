@@ -8,6 +8,7 @@ from unicodedata import normalize
 
 from readerloop.checks.prose.lexicon import FOREIGN, FUNCTION, IRREGULAR
 from readerloop.checks.prose.records import SCENE_BREAK, Chapter, Quote, Sentence
+from readerloop.core.files.unseen import without_unseen
 
 SPOKEN = '""'
 """What stands in a sentence's narration for the words that a character says."""
@@ -18,24 +19,24 @@ _BLOCK = re.compile(r"#{1,6} |[-*+] |> ?")
 _MARKUP = re.compile(
     r"!?\[([^\[\]]{0,200})\]\([^()]{0,500}\)|</?[a-zA-Z][^<>]{0,80}>|[*`\\\ufeff\xad]+|(?<!\w)_+|_+(?!\w)"
 )
+_DOUBLE_QUOTED = re.compile(  # a mark after a digit is for inches, unless nothing else would close the speech
+    r'"(?:(?<!\S")|(?<!\d")(?=\S))[^"]*(?:(?<=\d)"(?=[^"]*(?<![\s\d(—])"(?!\w))[^"]*)*(?:"|(?P<open>$))'
+)
+_TAGGED = re.compile(r"[,?!] (?:s?he|[A-Z]\w+) (?:said|asked)\.$")
 _SPEECH = re.compile(
-    r""""[^"]*(?:"|$)|^—.*|(?<![\w.,!?])'(?!(?:em|tis|twas|til|cause|\d\ds)\b)(?=[\w.])"""
-    r"""(?:[\w-]+(?: [\w-]+){0,2}(?<!s)'(?!\w)|[\w-]+'(?!\w)|.*?(?:[,.!?;:—…-]'(?!\w)|$))"""
+    rf"{_DOUBLE_QUOTED.pattern}|^—.*|"
+    r"""(?<![\w.,!?])'(?!(?:em|tis|twas|til|cause|\d\ds)\b)(?=[\w.])"""
+    r"""(?:[\w-]+(?: [\w-]+){0,2}(?<!s)'(?!\w)|[\w-]+'(?!\w)|.*?(?:[,.!?;:—…-]'(?!\w)|(?P<single>$)))"""
 )
 _END = re.compile(r"""(?<![.!?…])[.!?…]+["')\]]*(?= ["'(\[]*(\w))|[。！？]""")
 _ABBREVIATION = re.compile(r"\b(?:Mrs?|Ms|Dr|St|Prof|Capt|Col|Gen|Lt|Sgt|Rev|Mt|Mme|vs|[A-HJ-Z])$")
-_NOT_PROSE = re.compile(  # front matter, comments and fenced code. Bare tildes are a scene break
-    r"\A\s*(?P<edge>---|\+\+\+) *\n(?=(?:#[^\n]*\n)*[\w-]+ ?[:=]).*?\n(?:(?P=edge)|\.\.\.) *$"
-    r"|<!--(?:(?!<!--).)*?-->|^ {0,3}(?P<fence>`{3,9}(?!`)|~{3,9}(?=[a-z]))[^\n`]*\n"
-    r"(?:[^\n]*\n){0,500}? {0,3}(?P=fence)[`~]* *$",
-    re.S | re.M,
-)
 _ITALIC = re.compile(
     r"(?<![*_\w])(?P<mark>[*_])(?![\s*_])(?:(?!\n\n)[^*_])+(?<!\s)(?P=mark)(?![*_\w])[.!?]?"
     r"|<(?:i|em)>[^<]+</(?:i|em)>[.!?]?"
 )
 _PARTICLES = re.compile(r"(?<=\w )(?:(?:de|la|le|du|del|della|di|da|van|von|der|den|el) ){1,2}(?=[A-Z])")
 _ENGLISH = (FUNCTION | IRREGULAR) - {"a", "i", "on", "me", "no", "as", "an", "in", "so", "was", "am", "do", "lit"}
+_LABEL = re.compile(r"^(?:\w+\.? )?[\w-]+ ?[.:–—] ")
 _WIDEST_WRAP = 130
 _LONGEST = 600  # characters: a longer sentence is read in pieces, so no pattern meets a long text
 
@@ -54,7 +55,7 @@ def sentences_of(chapter: Chapter) -> list[Sentence]:
 
 def statements_in(text: str) -> list[tuple[str, str]]:
     """The text and the narration of each sentence of canon, where lines and memories do not matter."""
-    return [(written, narration) for _, lines in _blocks(_prose_of(text)) for _, written, narration in _split(lines)]
+    return [(written, narration) for _, parts in _paragraphs(_prose_of(text)) for _, written, narration in parts]
 
 
 def paragraphs_of(chapter: Chapter) -> list[list[Sentence]]:
@@ -62,8 +63,10 @@ def paragraphs_of(chapter: Chapter) -> list[list[Sentence]]:
 
     prose = _prose_of(chapter.text)
     italics = _italics(prose)
-    blocks = [(mark, list(_split(lines))) for mark, lines in _blocks(prose)]
-    flags = real_sentences([(mark, [narration for _, _, narration in parts]) for mark, parts in blocks])
+    blocks = list(_paragraphs(prose))
+    title = [("#", [_LABEL.sub("", chapter.title)])] if chapter.title else []  # it may open a flashback
+    narrations = [(mark, [narration for _, _, narration in parts]) for mark, parts in blocks]
+    flags = list(real_sentences([*title, *narrations]))[len(title) :]
     return [
         [
             Sentence(
@@ -96,7 +99,7 @@ def is_english(text: str) -> bool:
 def _prose_of(text: str) -> str:
     """The text without what a reader never sees as prose. Every line keeps its number."""
     text = re.sub(r"\r\n?", "\n", normalize("NFC", text).strip("\ufeff"))
-    return _NOT_PROSE.sub(lambda hidden: "\n" * hidden[0].count("\n"), text)
+    return without_unseen(text)
 
 
 def _italics(text: str) -> dict[int, str]:
@@ -138,12 +141,39 @@ def _is_complete(row: str, following: str, width: int) -> bool:
     return row[-1] in ".!?\"”'’…" and (width > _WIDEST_WRAP or len(row) + len(following.split(" ")[0]) + 8 < width)
 
 
-def _split(lines: _Lines) -> Iterator[tuple[int, str, str]]:
+def _paragraphs(text: str) -> Iterator[tuple[str, list[tuple[int, str, str]]]]:
+    """Each paragraph's mark and sentences. A speech of several paragraphs opens each, and closes only the last."""
+    blocks = list(_blocks(text))
+    openers = [lines[0][1][0].translate(_STRAIGHT) if lines else "" for _, lines in blocks]
+    ran_on = False
+    for (mark, lines), opener, following in zip(blocks, openers, [*openers[1:], ""], strict=False):
+        written = " ".join(row for _, row in lines)
+        plain = written if written.isascii() else written.translate(_STRAIGHT)
+        masked = _masked(plain, opener + following if ran_on else following)
+        ran_on = masked.endswith("\0") and not plain.endswith(('"', "'"))
+        yield mark, list(_split(lines, written, plain, masked))
+
+
+def _masked(plain: str, running_on: str) -> str:
+    """With speech as NULs. A quote that is never closed ends with its sentence, unless its mark is `running_on`."""
+    pattern, is_odd = _SPEECH, plain.count('"') % 2
+    kept, position = [], 0
+    while speech := pattern.search(plain, position):
+        start, end = speech.span()
+        opens_another = is_odd and speech[0].endswith(' "') and plain[end : end + 1].isalpha()
+        if speech.lastgroup or opens_another:
+            first = next(_ends(speech[0]), len(speech[0]) - bool(opens_another))
+            if opens_another or plain[start] not in running_on or _TAGGED.search(speech[0], 0, first):
+                end = start + first
+                pattern = _DOUBLE_QUOTED if speech.lastgroup == "single" else pattern
+        kept += [plain[position:start], "\0" * (end - start)]
+        position = end
+    return "".join([*kept, plain[position:]])
+
+
+def _split(lines: _Lines, text: str, plain: str, masked: str) -> Iterator[tuple[int, str, str]]:
     """The line, text and narration of each sentence in a paragraph."""
-    text = " ".join(row for _, row in lines)
     starts = list(accumulate((len(row) + 1 for _, row in lines), initial=0))
-    plain = text if text.isascii() else text.translate(_STRAIGHT)
-    masked = _SPEECH.sub(lambda speech: "\0" * len(speech[0]), plain)
     start = 0
     for end in _bounded(plain, [*_ends(plain), len(text)]):
         start += text[start : start + 1] == " "

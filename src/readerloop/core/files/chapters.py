@@ -1,4 +1,4 @@
-"""Chapter files in text or Markdown, put in order by the numbers in their names."""
+"""The chapter files that `write` keeps, put in order by the numbers in their names."""
 
 import os
 import re
@@ -11,11 +11,9 @@ from readerloop.core.errors import InputError
 from readerloop.core.files.decoding import read_text
 
 SUFFIXES = (".md", ".markdown", ".txt")
-_UNREADABLE = (".doc", ".docx", ".odt", ".rtf", ".pdf", ".epub", ".html")
 
 _LABELLED = re.compile(rf"(?<![a-z])(?:chapter|chap|ch|episode|ep)(?:[\W_]*(\d+)|[\W_]+({NUMERAL})(?![a-z]))", re.I)
 _BARE = re.compile(rf"(\d+)|^({NUMERAL})$", re.I)
-_HEADING = re.compile(rf"^[#*_ ]*(?:chapter|episode) +(\d{{1,6}}|{NUMERAL})[*_ ]*(?:[.:–—-].{{0,100}})?$", re.I | re.M)
 
 
 @dataclass(frozen=True)
@@ -27,24 +25,16 @@ class ChapterFile:
         return read_text(self.path)
 
 
-def find_chapters(
-    sources: Iterable[str | os.PathLike[str]], *, book: bool = False
-) -> tuple[list[ChapterFile], list[str]]:
+def find_chapters(sources: Iterable[str | os.PathLike[str]]) -> tuple[list[ChapterFile], list[str]]:
     """The chapters in these files and folders, in order, and a warning for each gap and each file left out.
 
     Where no name has a number, the files count from 1 in the order given. Two files for one number are an error.
-    A `book` is read at any depth, with its prologue as chapter 0 and its epilogue last.
     """
-    listed = {os.path.realpath(path): path for source in sources for path in _files(os.fspath(source), deep=book)}
-    others = [path for path in listed.values() if path.lower().endswith(_UNREADABLE)]
-    paths = [path for path in listed.values() if path not in others]
-    warnings = [f"{path} is left out, since it is not text or Markdown" for path in others]
+    paths = list({os.path.realpath(path): path for source in sources for path in _files(os.fspath(source))}.values())
+    warnings = []
     numbers = [number_in(path) for path in paths]
     if all(number is None for number in numbers):
         numbers = list(range(1, len(paths) + 1))
-    if book:
-        ends = {"prologue": 0, "epilogue": 1 + max(filter(None, numbers), default=0)}
-        numbers = [ends.get(Path(path).stem.lower(), number) for path, number in zip(paths, numbers, strict=True)]
     found: dict[int, str] = {}
     for number, path in zip(numbers, paths, strict=True):
         if number is None:
@@ -68,25 +58,6 @@ def number_in(path: str) -> int | None:
     return value_of(match[1] or match[2]) if match else None
 
 
-def manuscript_parts(text: str) -> list[tuple[int, int, str]]:
-    r"""The number, first line and text of each chapter, if the text has several under rising headings.
-
-    >>> manuscript_parts("# Chapter 1\nRain.\n# Chapter Two: Sun\nSun.")
-    [(1, 1, '\nRain.\n'), (2, 3, '\nSun.')]
-    """
-    headings = list(_HEADING.finditer(text))
-    numbers = [value_of(heading[1]) for heading in headings]
-    while len(numbers) > 1 and numbers[0] in numbers[1:]:  # a table of contents
-        del headings[0], numbers[0]
-    if len(numbers) < 2 or numbers != sorted(set(numbers)):
-        return []
-    parts, line, counted = [], 1, 0
-    for number, heading, end in zip(numbers, headings, [*(each.start() for each in headings[1:]), None], strict=True):
-        line, counted = line + text.count("\n", counted, heading.start()), heading.start()
-        parts.append((number, line, text[heading.end() : end]))
-    return parts
-
-
 def gaps(numbers: Iterable[int]) -> list[str]:
     """What is missing between chapter 1 and the last of these.
 
@@ -103,20 +74,16 @@ def gaps(numbers: Iterable[int]) -> list[str]:
     return warnings
 
 
-def _files(source: str, *, deep: bool) -> list[str]:
-    """A file itself, or a folder's own chapters. Hidden files, editors' lock files and READMEs are left out."""
+def entries_of(folder: str) -> list[os.DirEntry[str]]:
+    """What a folder holds, by name. Hidden files, editors' lock files and READMEs are left out."""
     try:
-        entries = sorted(os.scandir(source), key=lambda entry: entry.name.casefold())
-    except NotADirectoryError:
-        return [source]
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name.casefold())
     except OSError as error:
-        raise InputError(f"cannot read it: {error.strerror}", path=source, mend="Check the path") from None
-    paths = []
-    for entry in entries:
-        if entry.name.lower().startswith((".", "~$", "readme.")):
-            continue
-        if deep and entry.is_dir(follow_symlinks=False):
-            paths += _files(entry.path, deep=True)
-        elif entry.name.lower().endswith(SUFFIXES + _UNREADABLE * deep) and not entry.is_dir():
-            paths.append(entry.path)
-    return paths
+        raise InputError(f"cannot read it: {error.strerror}", path=folder, mend="Check the path") from None
+    return [entry for entry in entries if not entry.name.lower().startswith((".", "~$", "readme."))]
+
+
+def _files(source: str) -> list[str]:
+    if Path(source).is_file():
+        return [source]
+    return [each.path for each in entries_of(source) if each.name.lower().endswith(SUFFIXES) and not each.is_dir()]

@@ -1,0 +1,214 @@
+"""The files of a manuscript, put in order by their folders, names and headings."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from pathlib import Path
+
+from readerloop.core.errors import InputError
+from readerloop.core.files.chapters import entries_of
+from readerloop.core.files.decoding import MAX_BYTES
+from readerloop.core.files.manuscript.formats import READABLE, UNREADABLE
+from readerloop.core.files.manuscript.labels import Label, name_label
+from readerloop.core.files.manuscript.records import Kind, Remark, Section
+from readerloop.core.files.manuscript.sections import Document
+
+_MOST_FILES = 20_000
+_ENDS = ("prologue", "interlude", "epilogue", "matter")
+_LAST = 10**10
+
+
+@dataclass
+class _File:
+    document: Document
+    is_named: bool
+    """Whether it was given by itself, so that its place in the list may mean something."""
+    name: Label
+    title: str
+    heading: Label
+    kind: Kind = "chapter"
+    volume: tuple[int, ...] = ()
+    number: int | None = None
+    scene: tuple[int, ...] | None = None
+    sections: list[Section] = field(default_factory=list)
+
+    @property
+    def path(self) -> str:
+        return self.document.path
+
+    @property
+    def is_placed(self) -> bool:
+        return self.number is not None or self.kind != "chapter" or self.name.kind == "part"
+
+
+def sections_in_order(sources: list[str]) -> tuple[list[Section], list[Remark]]:
+    """With a warning for each file that is left out, or whose name and heading disagree."""
+    listed = list({os.path.realpath(path): path for source in sources for path in _paths(source)}.values())
+    others = [path for path in listed if path.lower().endswith(UNREADABLE)]
+    warnings = [_left_out(path, "its format cannot be read. Save it as docx or text") for path in others]
+    files = list(_read([path for path in listed if not path.lower().endswith(UNREADABLE)], set(sources)))
+    if not files:
+        return [], warnings
+    _cut(files)
+    common = Path(os.path.commonpath([Path(file.path).resolve().parent for file in files]))
+    root = common.parent if re.match(r"(?i)ch(apter)?[\W_]*\d", common.name) else common
+    for file in files:
+        _place(file, Path(file.path).resolve().parent.relative_to(root).parts)
+    warnings += _heed_headings(files)
+    files, strays = _without_strays(files)
+    warnings += [_left_out(file.path, "its name has no chapter number. Rename it") for file in strays]
+    return list(_sections(_sorted(files))), warnings
+
+
+def _paths(source: str) -> Iterator[str]:
+    if not os.path.isdir(source):  # noqa: PTH112 (pathlib takes "" for this folder)
+        yield source
+        return
+    for entry in sorted(entries_of(source), key=lambda entry: re.sub(r"\d+", lambda n: n[0].zfill(12), entry.name)):
+        if entry.is_dir(follow_symlinks=False):
+            yield from _paths(entry.path)
+        elif entry.name.lower().endswith(READABLE + UNREADABLE) and not entry.is_dir():
+            yield entry.path
+
+
+def _read(paths: list[str], named: set[str]) -> Iterator[_File]:
+    size = 0
+    for path in paths:
+        if len(paths) > _MOST_FILES or (size := size + len((document := Document(path)).text)) > MAX_BYTES:
+            cause = f"the manuscript is too large: over {_MOST_FILES:,} files or {MAX_BYTES >> 20} MB of text"
+            raise InputError(cause, path=path, mend="Check one volume at a time")
+        yield _File(document, path in named, name_label(Path(path).stem), *document.opening())
+
+
+def _cut(files: list[_File]) -> None:
+    """Where a file's name makes it one chapter, bare numbers and titles in it are those of scenes."""
+    for file in files:
+        is_chapter = file.name.kind not in ("part", "title") and (len(files) > 1 or not file.name.is_bare)
+        is_range = file.name.scene is not None and file.name.scene > (file.name.number or 0)
+        in_chapter = name_label(Path(file.path).parent.name).kind == "chapter" and len(files) > 1
+        titles = not is_chapter and (file.name.kind == "part" or not in_chapter)
+        file.sections = file.document.sections(numbers=titles or is_range, titles=titles)
+    whole = [file for file in files if not file.sections and file.name.is_bare]
+    cuts = [file.document.sections(numbers=True, titles=False) for file in whole]
+    if any((_first_number(sections) or 0) > 1 for sections in cuts):  # the numbers run on from file to file
+        for file, sections in zip(whole, cuts, strict=True):
+            file.sections = sections
+
+
+def _first_number(sections: list[Section]) -> int | None:
+    return next((each.number for each in sections if each.number is not None), None)
+
+
+def _place(file: _File, folders: tuple[str, ...]) -> None:
+    """A numbered folder is a volume if it says so or holds chapters, and else a chapter that holds scenes."""
+    name = file.name
+    is_chapter = bool(file.sections) or (name.kind == "chapter" and not name.is_bare)
+    is_headed = file.heading.kind == "chapter" and not file.heading.is_bare and name.kind != "scene"
+    labels = [name_label(folder) for folder in folders]
+    for depth, folder in enumerate(labels):
+        below = [*labels[depth + 1 :], name]
+        holds_chapters = is_chapter or (folder.is_bare and (is_headed or len(below) > 1))
+        if folder.kind in _ENDS or (folder.kind == "chapter" and not holds_chapters):
+            file.kind, file.number, file.volume = folder.kind, folder.number, file.volume + folder.volume
+            file.scene = tuple(each.number for each in below if each.number is not None) or None
+            file.name = folder
+            return
+        if folder.kind == "part" or folder.is_bare:
+            file.volume += folder.volume or (folder.number or 0,)
+    file.volume += name.volume
+    if file.sections:
+        file.volume += (name.number or 0,) if name.is_bare else ()
+        file.number = _first_number(file.sections)
+        return
+    file.kind = name.kind if name.kind in _ENDS else "chapter"
+    file.number = None if name.kind == "part" else name.number
+    file.scene = None if name.scene is None else (name.scene,)
+    if name.kind == "title" or (name.is_bare and file.heading.kind in _ENDS[:3]):
+        file.kind = file.heading.kind if file.heading.kind in _ENDS[:3] else "chapter"
+
+
+def _heed_headings(files: list[_File]) -> Iterator[Remark]:
+    """A heading numbers a file whose name does not, or only sorts it."""
+    whole = [file for file in files if not file.sections and file.kind == "chapter"]
+    headed = [file for file in whole if file.heading.kind == "chapter" and file.scene is None]
+    counts = Counter((file.volume, file.heading.volume, file.heading.number) for file in headed)
+    are_distinct, are_parts = len(counts) == len(headed), all(file.name.kind == "part" for file in files)
+    for file in headed:
+        if file.number is None or (file.name.is_bare and are_distinct and not file.heading.is_bare):
+            file.number, file.volume = file.heading.number, file.volume + file.heading.volume
+        elif file.number != file.heading.number and not (file.heading.is_bare or file.volume):
+            message = f'{file.path} is read as chapter {file.number}, but is headed "{file.title}". Mend one of them.'
+            yield Remark("chapter-misnumbered", message, file.path)
+    if are_parts and len(whole) == len(files) and not headed and all(len(file.volume) == 1 for file in files):
+        for file in files:  # a serial, whose parts are its chapters
+            file.number, file.volume = file.name.number, ()
+    if all(file.name.is_bare and file.number == file.name.number for file in files if file.kind == "chapter"):
+        for file in files:  # one count for all the files
+            file.kind = "chapter" if file.kind != "matter" and file.number is not None else file.kind
+
+
+def _without_strays(files: list[_File]) -> tuple[list[_File], list[_File]]:
+    """Beside numbered chapters, a file with no number of its own is notes, an outline or a copy."""
+    chapters = [file for file in files if file.kind == "chapter"]
+    if not any(file.is_placed for file in chapters):
+        if len(chapters) > 1 and (loose := [file for file in chapters if not file.is_named]):
+            cause = "the order is ambiguous: neither the names of these files nor their headings have numbers"
+            raise InputError(cause, path=loose[0].path, mend="Number them, or name the files one by one in order")
+        return files, []
+    taken = {(file.volume, file.number) for file in chapters if file.name.kind != "title"}
+    is_stray = [
+        not file.is_placed or (file.name.kind == "title" and file.sections and (file.volume, file.number) in taken)
+        for file in files
+    ]
+    pairs = list(zip(files, is_stray, strict=True))
+    return [file for file, stray in pairs if not stray], [file for file, stray in pairs if stray]
+
+
+def _sorted(files: list[_File]) -> list[_File]:
+    keys: list[tuple[tuple[int, ...], int, int, tuple[int, ...]]] = []
+    volumes = sorted(file.volume for file in files if file.kind == "chapter" and file.volume)
+    for index, file in enumerate(files):
+        volume, scene = file.volume, file.scene or ()
+        if file.kind == "interlude":
+            if not file.is_named and file.number is None:
+                cause = "the order is ambiguous: nothing says which chapter this interlude follows"
+                raise InputError(cause, path=file.path, mend="Name it like ch3.5, or name the files one by one in order")
+            keys.append((*(keys[-1][:2] if keys else (volume, -1)), index + 1, scene))
+        elif file.kind == "epilogue":
+            keys.append((volume or (_LAST,), _LAST, 0, scene))
+        elif file.kind == "chapter":
+            keys.append((volume or _volume_by_number(file, files, volumes), file.number or 0, 0, scene))
+        else:
+            keys.append((volume, -1, 0, scene))
+    return [files[index] for index in sorted(range(len(files)), key=keys.__getitem__)]
+
+
+def _volume_by_number(file: _File, files: list[_File], volumes: list[tuple[int, ...]]) -> tuple[int, ...]:
+    """A chapter that lies outside the volumes comes after them, if its number is higher than theirs."""
+    is_later = volumes and all((each.number or 0) < (file.number or 0) for each in files if each.volume)
+    return volumes[-1] if is_later else ()
+
+
+def _sections(files: list[_File]) -> Iterator[Section]:
+    for before, file in pairwise([files[0], *files]):
+        if file.sections:
+            yield from (replace(each, volume=(*file.volume, -1, *each.volume)) for each in file.sections)
+            continue
+        kind = file.kind
+        if before is not file and (before.kind, before.volume, before.number) == (kind, file.volume, file.number):
+            if file.scene and file.scene != before.scene and (before.scene or ".5" in Path(file.path).name):
+                kind = "scene"
+            elif file.scene or before.scene:
+                cause = f"the order is ambiguous: nothing says whether this file comes before or after {before.path}"
+                raise InputError(cause, path=file.path, mend="Give each scene a number of its own")
+        text = file.document.text if file.document.text.strip() else ""
+        number = file.number if kind == "chapter" else None
+        volume = (*file.volume, -1, 0)
+        yield Section(kind, number, file.title, text, file.path, volume=volume, restarts=file.name.is_episode)
+
+
+def _left_out(path: str, cause: str) -> Remark:
+    return Remark("file-left-out", f"{path} is left out, since {cause}.", path)
