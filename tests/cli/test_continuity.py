@@ -132,7 +132,7 @@ def test_a_misspelt_waiver_and_a_file_without_a_number_are_named(folder):
 
 def test_a_book_is_read_at_any_depth_in_the_order_of_its_numerals(folder):
     (folder / "book/part2").mkdir(parents=True)
-    for name in ("prologue.md", "Chapter One.md", "Chapter Two.md", "part2/Chapter III.md", "epilogue.md", "ch4.docx"):
+    for name in ("prologue.md", "Chapter One.md", "Chapter Two.md", "part2/Chapter III.md", "epilogue.md", "ch4.pdf"):
         (folder / "book" / name).write_text(BROKEN)
     result = check_files(load_story("story.yaml"), ["book"], Models())
     assert result.settings["chapters"] == [0, 1, 2, 3, 4]
@@ -152,3 +152,13 @@ def test_without_a_story_the_chapters_are_held_against_each_other(cli, folder):
     assert "The order that was read" in done.stdout
     assert "brown eyes narrowed" in done.stdout
     assert check_chapters(["ch1.md", "ch2.md"]).settings["story"] is None
+
+
+def test_a_finding_in_a_folder_of_scenes_names_its_own_file_and_line(folder):
+    (folder / "book/chapter 4").mkdir(parents=True)
+    (folder / "book/chapter 4/scene 1.md").write_text("It rained.\n\nThe tide turned.\n")
+    (folder / "book/chapter 4/scene 2.md").write_text(BROKEN)
+    result = check_files(load_story("story.yaml"), ["book"], Models())
+    places = [(Path(each.path).name, each.line) for each in result.findings if each.rule == "acts-against-status"]
+    assert places == [("scene 2.md", 3)]
+    assert [(each["number"], Path(each["path"]).name) for each in result.settings["order"]] == [(4, "scene 1.md")]

@@ -11,9 +11,7 @@ from readerloop.checks.prose import check_prose, waiver_for
 from readerloop.checks.prose.records import Chapter, ProseCheck, ProseProblem, Quote
 from readerloop.checks.waivers import excuse, unknown_rules
 from readerloop.core.chat import Chat
-from readerloop.core.errors import InputError
-from readerloop.core.files.chapters import find_chapters, manuscript_parts
-from readerloop.core.files.chapters import gaps as gaps_in
+from readerloop.core.files.manuscript import Manuscript, ManuscriptChapter, read_manuscript
 from readerloop.core.results import ALL, Figure, Finding, Result, Severity, warnings_as_errors
 from readerloop.metrics import story_consistency
 from readerloop.story import RATES, Story
@@ -36,22 +34,18 @@ class Models:
 
 
 def check_files(story: Story, sources: Sequence[str], models: Models, *, fail_on_warning: bool = False) -> Result:
-    files, gaps = find_chapters(sources, book=True)
-    if not files:
-        raise InputError("it holds no chapter", path=", ".join(sources), mend="Name .txt or .md files, or their folder")
-    chapters = [Chapter(file.number, file.read(), file.path) for file in files]
-    if len(chapters) == 1 and (parts := manuscript_parts(chapters[0].text)):
-        chapters = [Chapter(number, text, files[0].path, line) for number, line, text in parts]
-        gaps = gaps_in(chapter.number for chapter in chapters)
+    manuscript = read_manuscript(sources)
+    chapters = [Chapter(each.number, each.text, each.path, each.line, each.heading) for each in manuscript.chapters]
     check = check_prose(story, chapters)
     suspected, notes = _from_models(story, chapters, models, check.foreign)
     known = {(each.quote.chapter, each.quote.text) for each in check.problems if each.severity == "error"}
     problems = [*check.problems, *(each for each in suspected if (each.quote.chapter, each.quote.text) not in known)]
+    problems = _in_their_files(problems, manuscript)
     words = sum(len(chapter.text.split()) for chapter in chapters if chapter.number not in check.foreign)
     findings = [
         *(warning.model_copy(update={"subject": ALL}) for warning in story.warnings),
         *_unusable_waivers(story),
-        *map(_gap, gaps),
+        *_on_reading(manuscript),
         *(finding_for(problem, story) for problem in _surest_first(problems)),
         *_coverage(check, chapters, story),
         *notes,
@@ -66,6 +60,7 @@ def check_files(story: Story, sources: Sequence[str], models: Models, *, fail_on
             "story": story.path,
             "story_digest": story_digest(story),
             "chapters": [chapter.number for chapter in chapters],
+            "order": [_as_read(chapter) for chapter in manuscript.chapters],
             "facts": check.facts,
             "claims": sum(_claims(check)),
             "chapters_unread": check.foreign,
@@ -166,10 +161,27 @@ def _claims(check: ProseCheck) -> list[int]:
     return [check.claims.get(rate, 0) if check.facts else 0 for rate in RATES]
 
 
-def _gap(gap: str) -> Finding:
-    if gap.endswith("missing"):
-        return _remark("chapters-missing", "warning", f"{gap.capitalize()}.")
-    return _remark("file-left-out", "warning", f"{gap}. Rename or convert it.")
+def _as_read(chapter: ManuscriptChapter) -> dict[str, Any]:
+    place = {"path": chapter.path, "line": chapter.line}
+    return {"number": chapter.number, "title": chapter.title, **place, "words": len(chapter.text.split())}
+
+
+def _on_reading(manuscript: Manuscript) -> Iterator[Finding]:
+    yield from (Finding(subject=ALL, severity="warning", **asdict(each)) for each in manuscript.warnings)
+    yield from (Finding(subject=ALL, severity="note", **asdict(each)) for each in manuscript.notes)
+
+
+def _in_their_files(problems: list[ProseProblem], manuscript: Manuscript) -> list[ProseProblem]:
+    """The rules see a chapter of several scenes as one text."""
+    joined = {chapter.number: chapter for chapter in manuscript.chapters if chapter.joins}
+
+    def placed(quote: Quote) -> Quote:
+        if quote.chapter not in joined or quote.line is None or quote.path != joined[quote.chapter].path:
+            return quote
+        path, line = joined[quote.chapter].place(quote.line)
+        return replace(quote, path=path, line=line)
+
+    return [replace(each, quote=placed(each.quote), against=each.against and placed(each.against)) for each in problems]
 
 
 def _unusable_waivers(story: Story) -> Iterator[Finding]:

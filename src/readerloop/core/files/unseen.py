@@ -38,9 +38,12 @@ def _holds_code(text: str, opener: re.Match[str], closer: re.Match[str]) -> bool
     inside = text[opener.end() : closer.start()]
     if closer[2] or not closer[1].startswith(opener[1]) or opener[2] in ("markdown", "md"):
         return False
-    is_whole = not text[max(0, opener.start() - 200) : opener.start()].strip() and not text[closer.end() : closer.end() + 200].strip()
-    is_apart = inside.startswith("\n\n") or inside.endswith("\n\n")
-    return not (_SENTENCE_END.search(inside) and (is_whole or is_apart or _GAP.search(inside)))
+    is_whole = (
+        not text[max(0, opener.start() - 200) : opener.start()].strip()
+        and not text[closer.end() : closer.end() + 200].strip()
+    )
+    is_stray = inside.endswith("\n\n") or (not opener[2] and _GAP.search(inside))
+    return not (_SENTENCE_END.search(inside) and (is_whole or is_stray))
 
 
 def _blank(text: str) -> str:

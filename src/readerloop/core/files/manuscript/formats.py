@@ -37,7 +37,8 @@ p[style-name='Intense Quote'] => blockquote > p:fresh
 p[style-name='Block Text'] => blockquote > p:fresh
 r[style-name='Emphasis'] => em
 """
-_NOT_STORY = re.compile(r"\b(?:cover|(?:half)?title-?page|copyright(?:-page)?|toc|nav|colophon|imprint|dedication)\b")
+_NOT_STORY = re.compile(r"cover|(?:half)?title(?:page)?|copyright(?:page)?|toc|nav|colophon|imprint|dedication")
+_ENDS_PARAGRAPH = re.compile(r"(?=<(?:p|div|h[1-6r]|blockquote|[ou]l|table|pre|section)[\s/>])", re.I)
 _ITALIC_STYLE = re.compile(r"font-style: *italic")
 _ITALIC_CLASS = re.compile(r"\.([\w-]{1,80}) *\{[^{}]{0,1000}font-style: *italic")
 
@@ -94,8 +95,9 @@ def _from_docx(data: bytes) -> str:
 def _parsed(html: str) -> "BeautifulSoup":
     from bs4 import BeautifulSoup, UnusualUsageWarning
 
+    html = re.sub(r"<\?[^<>]*>", "", html)
     with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
-        return BeautifulSoup(re.sub(r"<p[ >]", r"</p>\g<0>", html, flags=re.I), "html.parser")  # </p> is optional
+        return BeautifulSoup(_ENDS_PARAGRAPH.sub("</p>", html), "html.parser")
 
 
 def _from_html(page: "BeautifulSoup") -> str:
@@ -106,8 +108,9 @@ def _from_html(page: "BeautifulSoup") -> str:
         tag.extract()
     for tag in page.find_all(["span", "p"]):
         if _ITALIC_STYLE.search(str(tag.get("style"))) or italic.intersection(tag.get_attribute_list("class")):
-            tag.insert(0, "*")
-            tag.append("*")
+            if tag.name == "p":
+                tag.wrap(page.new_tag("p"))
+            tag.name = "em"
     for tag in page.find_all("pre"):
         tag.replace_with(*(_paragraph(page, text) for text in tag.get_text().split("\n\n")))
     converter = MarkdownConverter(
@@ -134,14 +137,14 @@ def _from_epub(archive: ZipFile, path: str) -> str:
             raise InputError("its text is encrypted", path=path, mend="Export it without copy protection")
     titles = {name: title for item in items.values() for name, title in _contents(archive, root, item, path)}
     texts = {name: _from_html(_parsed(decode(archive.read(name), path))) for name in dict.fromkeys(names)}
-    marks = Counter(text.split()[0] for text in texts.values() if re.match("#+ ", text))
+    matter = {name for name in texts if _NOT_STORY.fullmatch(re.sub("[^a-z]", "", Path(name).stem.lower()))}
+    marks = Counter(text.split()[0] for name, text in texts.items() if name not in matter and re.match("#+ ", text))
     mark = marks.most_common(1)[0][0] if marks else "#"
     for name, text in texts.items():
-        stem = Path(name).stem
-        if _NOT_STORY.search(stem.lower()):
+        if name in matter:
             texts[name] = "# Front matter\n\n" + re.sub(r"(?m)^(?=\S)", "> ", text)
         elif text.strip() and not text.startswith("#") and heading_label(text.split("\n")[0]).kind == "title":
-            title = titles.get(name, "" if titles or marks else stem)
+            title = titles.get(name, "" if titles or marks else Path(name).stem)
             texts[name] = f"{mark} {title}\n\n{text}" if title else text
     return "\n".join(texts.values())
 

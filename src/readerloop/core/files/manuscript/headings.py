@@ -12,11 +12,14 @@ UNMARKED = 7
 
 _LONGEST = 130
 _NOT_STORY = re.compile(
-    r"\s*(?:[#>|“\"]?[*_]|[#>|]|[-+] |\d+\. |(?:for|to) (?:my|all|the memory)\b|(?:by|a novel|dedicated)\b)"
+    r"\s*(?:[#>|]|[-+] |\d+\. |(?:for|to) (?:my|all|the memory)\b|(?:by|a novel|dedicated)\b)"
     r"|.*(?:©|copyright|rights reserved|work of fiction|isbn)",
     re.I,
 )
-_NO_CHAPTER = re.compile(r"(?:the )?end\b(?:$| of (?:chapter|part|book))|fin$|to be continued|by |.*\bnotes?\b:?$", re.I)
+_NO_CHAPTER = re.compile(
+    r"(?-i:by )|(?:(?:author|writer|editor|translator|revision|continuity|chapter)\W?s?\W? )?notes?:?$", re.I
+)
+_THE_END = re.compile(r"(?:the )?end\b(?:$| of (?:chapter|part|book))|fin$|to be continued", re.I)
 _GOES_ON = re.compile(r"[a-h]\b|\.\d|\W*(?:cont(?:inued|'?d)?|part|scene)\b", re.I)
 
 
@@ -39,7 +42,7 @@ def has_prose(rows: list[str]) -> bool:
     paragraphs = [each for each in re.split(r"\n\s*\n", "\n".join(rows)) if each.strip()]
     return any(
         len(words := each.split()) > 80
-        or (len(words) > 3 and words[-1][-1] in '.!?:…"”’>' and not _NOT_STORY.match(each))
+        or (len(words) > 3 and words[-1][-1] in ".!?:…\"”’'>" and not _NOT_STORY.match(each))
         for each in paragraphs
     )
 
@@ -61,7 +64,13 @@ def headings_of(rows: list[str]) -> list[Heading]:
             is_apart = not index or not rows[index - 1].strip() or _ends_sentence(rows[index - 1])
             if _looks_like_heading(row, label := heading_label(row), is_apart=is_apart):
                 found[index] = Heading(index, index + 1, UNMARKED, row, label)
-    return _without_contents([found[start] for start in sorted(found)], rows)
+    starts = sorted(found)
+    kept = [
+        found[start]
+        for start, end in zip(starts, [*starts[1:], len(rows)], strict=False)
+        if not _THE_END.match(found[start].title) or has_prose(rows[found[start].end : end])
+    ]
+    return _without_contents(kept, rows)
 
 
 def dividers(headings: list[Heading], rows: list[str], *, numbers: bool, titles: bool) -> list[Heading]:
@@ -85,18 +94,31 @@ def dividers(headings: list[Heading], rows: list[str], *, numbers: bool, titles:
                 kept.append(replace(heading, label=Label("part")))
         elif is_numbered and heading.level == level != UNMARKED and _may_be_chapter(heading):
             kept += [heading] * (heading.start > chapters[0].start or has_prose(rows[heading.end : end]))
+        elif not is_numbered and heading.level == level != UNMARKED and is_inside and kind != "title":
+            kept.append(replace(heading, label=Label("chapter")))  # a title such as "Dedication"
     return list(_without_repeats(kept, rows))
 
 
 def _chapters(headings: list[Heading], rows: list[str], *, numbers: bool, titles: bool) -> list[Heading]:
     """The surest kind of heading that the text has."""
     counted = [each for each in headings if each.label.kind == "chapter"]
-    if named := [each for each in counted if not each.label.is_bare]:
-        levels, taken = {each.level for each in named} - {UNMARKED}, {each.label.number for each in named}
-        mixed = [each for each in counted if numbers and each.level in levels and each.label.number not in taken]
-        return sorted({*named, *mixed}, key=lambda each: each.start)
+    named = [each for each in counted if not each.label.is_bare]
+    marked = {each.label.number for each in named if each.level < UNMARKED}
+    named = [each for each in named if each.level < UNMARKED or each.label.number not in marked]
+    levels, taken = {each.level for each in named} - {UNMARKED}, {each.label.number for each in named}
+    mixed = [each for each in counted if numbers and each.level in levels and each.label.number not in taken]
+    named = sorted({*named, *mixed}, key=lambda each: each.start)
+    if len(named) > 1 or marked:
+        return named
+    others = _unnamed([each for each in headings if each not in named], rows, numbers=numbers, titles=titles)
+    return others if not named or (others and others[0].start < named[0].start) else named
+
+
+def _unnamed(headings: list[Heading], rows: list[str], *, numbers: bool, titles: bool) -> list[Heading]:
+    counted = [each for each in headings if each.label.kind == "chapter"]
     for level in range(1, UNMARKED) if numbers else ():
-        if len(found := [each for each in counted if each.level == level]) > 1:
+        found = [each for each in counted if each.level == level]
+        if len(found) > max(1, sum(each.level == level and each.label.kind == "title" for each in headings) - 1):
             return found
     if titles and (found := _marked_titles(headings, rows)):
         return found
@@ -113,12 +135,13 @@ def _marked_titles(headings: list[Heading], rows: list[str]) -> list[Heading]:
     """At the highest level that has several with text of their own."""
     marked = [each for each in headings if each.level < UNMARKED]
     ends = dict(zip(marked, [*(each.start for each in marked[1:]), len(rows)], strict=False))
-    has_ends = any(each.label.kind in ("prologue", "epilogue") for each in marked)
+    with_text = {each for each, end in ends.items() if any(map(_ends_sentence, rows[each.end : end]))}
     for level in range(1, UNMARKED):
         found = [each for each in marked if each.level == level and _may_be_chapter(each)]
-        if found and found[0] is marked[0] and not has_prose(rows[found[0].end : ends[found[0]]]):
+        if level == 1 and found and found[0] is marked[0] and found[0] not in with_text:
             del found[0]  # the book's own title
-        if len(found) + has_ends > 1 and any(has_prose(rows[each.end : ends[each]]) for each in found):
+        has_ends = any(each.level == level and each.label.kind in ("prologue", "epilogue") for each in marked)
+        if len(found) + has_ends > 1 and with_text.intersection(found):
             return [replace(each, label=Label("chapter")) for each in found]
     return []
 
@@ -158,7 +181,9 @@ def _without_contents(headings: list[Heading], rows: list[str]) -> list[Heading]
             last, first = counted[again - 1].start, counted[again].start
             closing = ("epilogue", "interlude")
             return [
-                each for each in headings if each.start >= first or (each.start > last and each.label.kind not in closing)
+                each
+                for each in headings
+                if each.start >= first or (each.start > last and each.label.kind not in closing)
             ]
         again = later
     return headings
@@ -200,7 +225,9 @@ def _looks_like_heading(row: str, label: Label, *, is_apart: bool) -> bool:
         return False
     if label.is_bare:
         is_word = title[0].isalpha() and not title.split()[0].isupper()
-        return not (is_word and _ends_sentence(title)) and (_is_short(label.rest) or _is_title(label.rest.rstrip(".")))
+        return not (is_word and _ends_sentence(title)) and (
+            _is_short(label.rest) or _is_title(label.rest.rstrip(".?!"))
+        )
     if label.kind == "title":
         return title[0].isalnum() and _is_title(title)
     return _is_title(title.rstrip(".:")) or (":" in title and _is_short(title)) or " " not in title
@@ -212,7 +239,9 @@ def _is_title(text: str) -> bool:
 
 
 def _is_short(text: str) -> bool:
-    return len(text) <= _LONGEST and "\n" not in text and not _ends_sentence(text) and not text.endswith((",", ":", "—"))
+    return (
+        len(text) <= _LONGEST and "\n" not in text and not _ends_sentence(text) and not text.endswith((",", ":", "—"))
+    )
 
 
 def _ends_sentence(row: str) -> bool:

@@ -17,7 +17,9 @@ _NUMBER = rf"(?:[\W_]{{0,3}}(?=\d)|[\W_]{{1,3}}(?:the )?)(\d{{1,6}}(?!\d)(?:st|n
 _CHAPTER = re.compile(rf"(?<![a-z])(?:chapters?|chap|chpt|ch|episode|ep|chapitre|kapitel|cap[ií]tulo){_NUMBER}", re.I)
 _PART = re.compile(rf"(?<![a-z])(?:part|pt|book|bk|volume|vol|act|arc|season|series){_NUMBER}", re.I)
 _SCENE = re.compile(rf"(?<![a-z])(?:scene|sc|section){_NUMBER}", re.I)
-_REVERSED = re.compile(rf"(?:the )?({_ORDINAL}|\d{{1,3}}(?:st|nd|rd|th)) (chapter|part|book|volume)(?= *$| ?[.:–—-])", re.I)
+_REVERSED = re.compile(
+    rf"(?:the )?({_ORDINAL}|\d{{1,3}}(?:st|nd|rd|th)) (chapter|part|book|volume)(?= *$| ?[.:–—-])", re.I
+)
 _CODE = re.compile(r"(?<![a-z\d])(?:s(\d{1,3})[\W_]?ep?|(\d{1,2})x)(\d{1,4})(?!\d)", re.I)
 _BARE = re.compile(rf"[-–—~§#\[( ]*(\d{{1,3}}|{_WORDS})(?:[-–—~\]). ]*$|[.:)] | ?[–—|·] ?(?=\D)| - )", re.I)
 _SUBNUMBER = re.compile(r"([a-h])(?![a-z])|[-_. ]s?(\d{1,3})(?:$|(?=[-_. ]))", re.I)

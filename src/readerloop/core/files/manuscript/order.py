@@ -46,30 +46,34 @@ class _File:
 
 def sections_in_order(sources: list[str]) -> tuple[list[Section], list[Remark]]:
     """With a warning for each file that is left out, or whose name and heading disagree."""
-    listed = list({os.path.realpath(path): path for source in sources for path in _paths(source)}.values())
+    listed = list({os.path.realpath(path): path for source in sources for path in _paths(source, set())}.values())
     others = [path for path in listed if path.lower().endswith(UNREADABLE)]
     warnings = [_left_out(path, "its format cannot be read. Save it as docx or text") for path in others]
     files = list(_read([path for path in listed if not path.lower().endswith(UNREADABLE)], set(sources)))
     if not files:
         return [], warnings
     _cut(files)
-    common = Path(os.path.commonpath([Path(file.path).resolve().parent for file in files]))
+    folders = [Path(os.path.normpath(Path(file.path).absolute())).parent for file in files]
+    common = Path(os.path.commonpath(folders))
     root = common.parent if re.match(r"(?i)ch(apter)?[\W_]*\d", common.name) else common
-    for file in files:
-        _place(file, Path(file.path).resolve().parent.relative_to(root).parts)
+    for file, folder in zip(files, folders, strict=True):
+        _place(file, folder.relative_to(root).parts)
+    if len(files) == 1 and files[0].kind in ("interlude", "matter"):
+        files[0].kind = "chapter"
     warnings += _heed_headings(files)
     files, strays = _without_strays(files)
     warnings += [_left_out(file.path, "its name has no chapter number. Rename it") for file in strays]
     return list(_sections(_sorted(files))), warnings
 
 
-def _paths(source: str) -> Iterator[str]:
+def _paths(source: str, seen: set[str]) -> Iterator[str]:
     if not os.path.isdir(source):  # noqa: PTH112 (pathlib takes "" for this folder)
         yield source
         return
+    seen.add(os.path.realpath(source))
     for entry in sorted(entries_of(source), key=lambda entry: re.sub(r"\d+", lambda n: n[0].zfill(12), entry.name)):
-        if entry.is_dir(follow_symlinks=False):
-            yield from _paths(entry.path)
+        if entry.is_dir() and os.path.realpath(entry.path) not in seen:
+            yield from _paths(entry.path, seen)
         elif entry.name.lower().endswith(READABLE + UNREADABLE) and not entry.is_dir():
             yield entry.path
 
@@ -86,11 +90,14 @@ def _read(paths: list[str], named: set[str]) -> Iterator[_File]:
 def _cut(files: list[_File]) -> None:
     """Where a file's name makes it one chapter, bare numbers and titles in it are those of scenes."""
     for file in files:
-        is_chapter = file.name.kind not in ("part", "title") and (len(files) > 1 or not file.name.is_bare)
-        is_range = file.name.scene is not None and file.name.scene > (file.name.number or 0)
-        in_chapter = name_label(Path(file.path).parent.name).kind == "chapter" and len(files) > 1
-        titles = not is_chapter and (file.name.kind == "part" or not in_chapter)
-        file.sections = file.document.sections(numbers=titles or is_range, titles=titles)
+        name, path = file.name, Path(file.path)
+        is_book = len(files) == 1 and name.is_bare and not re.match(r"\d{1,3}(?!\d)", path.name)
+        is_scene = len(files) > 1 and re.match(r"(?i)\d|ch(apter)?[\W_\d]", path.parent.name)
+        titles = name.kind == "part" or is_book or (name.kind == "title" and not is_scene)
+        is_range = name.scene is not None and name.scene > (name.number or 0)
+        sections = file.document.sections(numbers=titles or is_range, titles=titles)
+        if titles or name.is_bare or sum(bool(each.text and each.title) for each in sections) > 1:
+            file.sections = sections  # else the second heading only names what comes next
     whole = [file for file in files if not file.sections and file.name.is_bare]
     cuts = [file.document.sections(numbers=True, titles=False) for file in whole]
     if any((_first_number(sections) or 0) > 1 for sections in cuts):  # the numbers run on from file to file
@@ -169,27 +176,26 @@ def _without_strays(files: list[_File]) -> tuple[list[_File], list[_File]]:
 
 def _sorted(files: list[_File]) -> list[_File]:
     keys: list[tuple[tuple[int, ...], int, int, tuple[int, ...]]] = []
-    volumes = sorted(file.volume for file in files if file.kind == "chapter" and file.volume)
+    inside = [file for file in files if file.kind == "chapter" and file.volume]
+    last = max((file.volume for file in inside), default=())
+    highest = max((file.number or 0 for file in inside), default=0)
     for index, file in enumerate(files):
         volume, scene = file.volume, file.scene or ()
         if file.kind == "interlude":
             if not file.is_named and file.number is None:
                 cause = "the order is ambiguous: nothing says which chapter this interlude follows"
-                raise InputError(cause, path=file.path, mend="Name it like ch3.5, or name the files one by one in order")
+                raise InputError(
+                    cause, path=file.path, mend="Name it like ch3.5, or name the files one by one in order"
+                )
             keys.append((*(keys[-1][:2] if keys else (volume, -1)), index + 1, scene))
         elif file.kind == "epilogue":
             keys.append((volume or (_LAST,), _LAST, 0, scene))
         elif file.kind == "chapter":
-            keys.append((volume or _volume_by_number(file, files, volumes), file.number or 0, 0, scene))
+            number = (file.number or 0) if file.is_placed else index
+            keys.append((volume or (last if number > highest else ()), number, 0, scene))
         else:
             keys.append((volume, -1, 0, scene))
     return [files[index] for index in sorted(range(len(files)), key=keys.__getitem__)]
-
-
-def _volume_by_number(file: _File, files: list[_File], volumes: list[tuple[int, ...]]) -> tuple[int, ...]:
-    """A chapter that lies outside the volumes comes after them, if its number is higher than theirs."""
-    is_later = volumes and all((each.number or 0) < (file.number or 0) for each in files if each.volume)
-    return volumes[-1] if is_later else ()
 
 
 def _sections(files: list[_File]) -> Iterator[Section]:
