@@ -45,3 +45,14 @@ def test_one_file_in_the_way_stops_everything(cli, tmp_path, name):
     assert (done.returncode, done.stdout) == (2, "")
     assert f"already holds {name}" in done.stderr
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {name: "mine"}
+
+
+def test_a_story_is_drafted_from_a_manuscript_and_overwrites_nothing(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent))
+    (tmp_path / "book.md").write_text("Ilka smiled. Ilka had grey eyes.")
+    done = cli("init", "--from", "book.md", cwd=tmp_path)
+    assert commands(done) == ["readerloop continuity book.md --story story.yaml"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["book.md", "story.yaml"]
+    draft = (tmp_path / "story.yaml").read_text()
+    again = cli("init", "--from", "book.md", cwd=tmp_path)
+    assert (again.returncode, (tmp_path / "story.yaml").read_text()) == (2, draft)
