@@ -18,11 +18,12 @@ _DATED = re.compile(
     r"|-old @\d+ (?:had|would)\b"
 )
 _EARLIER = re.compile(
-    r"\b(?:had (?:\w+ )?(?:been|\w+ed|\w+en|\w+wn)|'d been|once|ago|back then|(?:1\d|20)\d\d"
+    r"\b(?:once|ago|back then|(?:1\d|20)\d\d"
     r"|childhood|as a (?:boy|girl)"
     r"|(?:that|those) (?:year|summer|winter|time|day|night)s?|first time|the year|it happened|years (?:later|since)"
     r"|(?:came|went|took @\d+|brought it(?: all)?) back)\b"
 )
+_HAD = re.compile(r"\bhad (?:\w+ )?(?:been|\w+ed|\w+en|\w+wn)\b|'d been\b")
 _BARE = re.compile(r"@\d+ (?:was|is|turned) (?:only |just |barely )?[\w-]+(?: years old)?(?:[,.;:]| and)|^at [\w-]+, @")
 
 
@@ -36,4 +37,7 @@ def is_bare(sentence: Marked) -> bool:
 
 
 def looks_back(scene: Sequence[Marked], at: int) -> bool:
-    return any(_EARLIER.search(each.text) for each in scene[max(0, at - 2) : at + 2])
+    """The past perfect leads into a memory, and so counts only up to the sentence itself."""
+    texts = [each.text for each in scene[max(0, at - 2) : at + 1]]
+    following = [each.text for each in scene[at + 1 : at + 2]]
+    return any(map(_HAD.search, texts)) or any(map(_EARLIER.search, texts + following))
