@@ -110,7 +110,7 @@ def test_only_likely_slips_are_warned_of(load):
         ("canon: [Mara: she counts]", "holds a colon"),
         ("themes: [[a]]", "themes[0] is ['a']"),
         ("characters: [{status: dead}]", "characters[0].name is missing"),
-        ("characters: {Mara: {status: dead}}", "Write the characters as a list"),
+        ("characters: {Mara: {since: soon}}", "characters.Mara.since is 'soon'"),
         ("threads: {letter: Who forged it}", "Write the threads as a list"),
         ("constraints: {banned_words: 'very, suddenly'}", "banned_words is 'very, suddenly'. Put a list in brackets"),
         ("contexts: harbour, court", "Put a list in brackets"),

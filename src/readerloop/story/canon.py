@@ -9,6 +9,7 @@ from typing import Literal, Self
 
 from readerloop.core.records import StoryEvent
 from readerloop.core.text import fold
+from readerloop.story.deaths import chapter_named, is_death
 from readerloop.story.model import Story
 from readerloop.story.outline import scene_events
 from readerloop.story.parts import CanonEntry, Character
@@ -291,9 +292,15 @@ def _facts_of(story: Story, index: int) -> Iterator[Fact]:
         line = story.line_of("characters", index, *keys)
         return f"{story.path}:{line}" if line else f"characters[{index}] of the story"
 
+    def dated(fact: Fact) -> Fact:
+        """A status such as "drowned in chapter 3" is a death, and has its own date."""
+        status = term(fact.value)
+        if status in DEAD or not is_death(status):
+            return replace(fact, since=character.since or 0)
+        return replace(fact, value="dead", since=character.since or chapter_named(status) or 0)
+
     if character.status:
-        since = character.since or 0
-        yield Fact(character.name, "status", "status", character.status, since, None, source("status"), True)
+        yield dated(Fact(character.name, "status", "status", character.status, 0, None, source("status"), True))
     kinds: tuple[FactKind, ...] = ("attribute", "relation")
     for kind in kinds:
         for key, values in getattr(character, f"{kind}s").items():
@@ -302,4 +309,4 @@ def _facts_of(story: Story, index: int) -> Iterator[Fact]:
                 if term(key) != "status":
                     yield fact
                 elif not character.status:
-                    yield replace(fact, kind="status", since=character.since or 0)
+                    yield dated(replace(fact, kind="status"))

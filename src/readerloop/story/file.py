@@ -12,11 +12,15 @@ from readerloop.core.files import Document
 from readerloop.core.files.validation import FieldError, KeyPath, dotted, is_blank, placed_error, spelled, wrong
 from readerloop.core.results import Finding
 from readerloop.story import parts
+from readerloop.story.bible import Bible, Unread
 from readerloop.story.fields import Name, Ordinal, Text, as_list, keyed, keys_of, listed, members, unpacked
+from readerloop.story.labels import is_name, label_of
 from readerloop.story.outline import Outline, scenes_of
+from readerloop.story.sheets import CAST_KEYS, PLAIN_KEYS, Sheet, sheets_in
 
 FORMAT_VERSION = 1
 _MAX_WARNINGS = 100
+_FACT_KEYS = ("facts", "world facts", "established facts", "lore")
 
 
 def _known_version(version: int) -> int:
@@ -81,14 +85,13 @@ class StoryFile(Intent, _Versioned):
 
 KEYS = tuple(key for key in StoryFile.model_fields if key not in ("format_version", "intent"))
 _SECTIONS = {"emotion": keys_of(parts.Emotion), "constraints": keys_of(parts.Constraints)}
-_TOP_KEYS = (*StoryFile.model_fields, *_SECTIONS["emotion"], *_SECTIONS["constraints"])
+TOP_KEYS = (*StoryFile.model_fields, *_SECTIONS["emotion"], *_SECTIONS["constraints"])
 _LISTS: dict[tuple[str, ...], tuple[str, ...]] = {
     ("themes",): (),
     ("emotion", "waypoints"): keys_of(parts.Waypoint),
     ("constraints", "banned_words"): (),
     ("constraints", "banned_topics"): (),
     ("canon",): keys_of(parts.CanonEntry),
-    ("characters",): keys_of(parts.Character),
     ("contexts",): (),
     ("threads",): keys_of(parts.Thread),
     ("waivers",): keys_of(parts.Waiver),
@@ -116,6 +119,9 @@ class StoryReader:
         self.document = document
         self.warnings: list[Finding] = []
         self._moved: dict[KeyPath, KeyPath] = {}
+        self._unread: list[tuple[str, KeyPath]] = []
+        self._facts: list[tuple[str, Any]] = []
+        self.is_interpreted = isinstance(document, Bible)
         data = self._in_plain_shape()
         try:
             self.file = StoryFile.model_validate(data)
@@ -125,7 +131,14 @@ class StoryReader:
         self._review_outline(self.file.outline)
         for keys, known in _LISTS.items():
             self._review_list(keys, (data[keys[0]] if len(keys) > 1 else data).get(keys[-1]), known)
+        for key, value in self._facts:
+            self._add_facts(value, (key,))
         self.warnings.sort(key=lambda finding: finding.line or 0)
+
+    def unread(self) -> list[Unread]:
+        document = self.document
+        found = [Unread(text, document.line_of(*spelled(document.data, keys))) for text, keys in self._unread]
+        return sorted([*found, *(document.unread if isinstance(document, Bible) else ())], key=lambda each: each.line or 0)
 
     def origin(self, keys: KeyPath) -> KeyPath:
         """Where the document has what the story has at `keys`."""
@@ -139,7 +152,11 @@ class StoryReader:
         if not isinstance(root, Mapping):
             mend = "It should be a mapping, with keys such as title, themes and canon"
             raise wrong(root, mend).placed(self.document, (), "the story")
-        top = self._members((), root, _TOP_KEYS)
+        casts = [(str(key), value) for key, value in root.items() if label_of(key) in CAST_KEYS]
+        self._facts = [(str(key), value) for key, value in root.items() if label_of(key) in _FACT_KEYS]
+        taken = {key for key, _ in (*casts, *self._facts)}
+        top = self._members((), {key: value for key, value in root.items() if key not in taken}, TOP_KEYS)
+        self._read_characters(top, casts)
         for key in root:
             if str(key).strip().lower() == "arcs":
                 mend = "Name the story file instead, or move the plan under outline."
@@ -159,6 +176,56 @@ class StoryReader:
             if not any(str(key).strip().lower() == "entries" for key in canon):
                 self._warn(("canon",), "unknown-key", "has no entries, and is ignored. Make it a list of statements.")
         return top
+
+    def _read_characters(self, top: dict[str, Any], casts: list[tuple[str, Any]]) -> None:
+        """What is wrong under `characters` is left for the model to refuse. Under the other keys it is only unread."""
+        given = top.get("characters")
+        if isinstance(given, str) and "," in given:
+            return
+        found = list(sheets_in(given, ("characters",)))
+        for keys, item in (each for key, value in casts for each in sheets_in(value, (key,))):
+            is_character = _is_character(Sheet(item).plain) if isinstance(item, Mapping) else is_name(str(item))
+            if is_character:
+                found.append((keys, item))
+                self.is_interpreted = True
+            else:
+                self._unread.append((dotted(keys), keys))
+        top["characters"] = [self._character(item, keys, index) for index, (keys, item) in enumerate(found)]
+
+    def _character(self, item: Any, keys: KeyPath, index: int) -> Any:
+        self._moved["characters", index] = keys
+        if not isinstance(item, Mapping):
+            return item
+        sheet = Sheet(item)
+        self.is_interpreted |= bool(sheet.origins)
+        self._moved |= {("characters", index, *part): keys + origin for part, origin in sheet.origins.items()}
+        self._unread += [(f"{sheet.name}: {text}", keys + origin) for text, origin in sheet.unread]
+        self._review_keys(keys, sheet.slips, PLAIN_KEYS)
+        for origin in sheet.overruled:
+            self._warn(keys + origin, "repeated-key", f"is ignored, since {sheet.name} has another value. Keep one.")
+        return sheet.plain
+
+    def _add_facts(self, value: Any, keys: KeyPath, label: str = "") -> None:
+        """Sentences, in lists and mappings, join the canon."""
+        given = {label_of(key): each for key, each in value.items()} if isinstance(value, Mapping) else {}
+        text = next((given[key] for key in ("statement", "fact", "text") if key in given), value)
+        if isinstance(text, str) and text.strip():
+            since = str(given.get("since", given.get("chapter")))
+            number = len(self.file.canon)
+            is_whole = not label or (text[0].isupper() and len(text.split()) > 2)
+            statement = text.strip() if is_whole else f"{label}: {text.strip()}"
+            dated = int(since) if since.isdecimal() and len(since) < 6 else None
+            self.file.canon.append(parts.CanonEntry(f"canon-{number + 1}", statement, dated))
+            self._moved["canon", number] = keys
+            self.is_interpreted = True
+        elif isinstance(value, list | tuple) and len(keys) < 5:
+            for index, item in enumerate(value):
+                self._add_facts(item, (*keys, index), label)
+        elif isinstance(value, Mapping) and len(keys) < 5:
+            for key, item in value.items():
+                self._add_facts(item, (*keys, str(key)), f"{label} {key}".strip())
+        elif not _is_empty(value):
+            self._unread.append((dotted(keys), keys))
 
     def _move(self, value: object, source: KeyPath, section: dict[Any, Any], target: KeyPath, rival: str) -> None:
         """Put `value` in its usual place, unless something stands there."""
@@ -204,17 +271,21 @@ class StoryReader:
                 self._warn(("outline", *keys, "context"), "unknown-context", problem, quote=name)
 
     def _review_keys(self, keys: KeyPath, value: object, known: Collection[str]) -> None:
-        """Keys of the author's own are ignored, with a warning only for a likely slip."""
+        """Keys of the author's own are unread, with a warning only for a likely slip."""
         for own, member in value.items() if isinstance(value, Mapping) else ():
             key = str(own)
-            if key.strip().lower() in known or len(self.warnings) >= _MAX_WARNINGS:
+            if key.strip().lower() in known:
                 continue
-            if guess := nearest(key, (word for word in known if abs(len(word) - len(key)) <= 2), cutoff=0.75):
+            if len(self.warnings) >= _MAX_WARNINGS:
+                self._unread.append((dotted((*keys, key)), (*keys, key)))
+            elif guess := nearest(key, (word for word in known if abs(len(word) - len(key)) <= 2), cutoff=0.75):
                 problem = f"is not a known key, and is ignored. Did you mean {guess!r}?"
                 self._warn((*keys, key), "unknown-key", problem, key=key, nearest=guess)
             elif member is None and " " in key:
                 problem = "is ignored. Inside { }, quote text that holds a comma."
                 self._warn((*keys, key), "unknown-key", problem, key=key)
+            elif not _is_empty(member):
+                self._unread.append((dotted((*keys, key)), (*keys, key)))
 
     def _warn(self, keys: KeyPath, rule: str, problem: str, **evidence: str) -> None:
         if len(self.warnings) < _MAX_WARNINGS:
@@ -230,6 +301,14 @@ class StoryReader:
                     evidence=evidence,
                 )
             )
+
+
+def _is_character(plain: Mapping[Any, Any]) -> bool:
+    try:
+        StoryFile.model_validate({"characters": [plain]})
+    except ValidationError:
+        return False
+    return True
 
 
 def _is_empty(value: object) -> bool:

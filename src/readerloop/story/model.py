@@ -9,11 +9,13 @@ from hashlib import sha256
 from typing import Any, Self
 
 from readerloop.core.errors import InputError, shown, unknown_name
-from readerloop.core.files import Document, read_document
+from readerloop.core.files import Document
 from readerloop.core.files.validation import spelled
 from readerloop.core.records import WishKind
 from readerloop.core.results import Finding
+from readerloop.story.bible import Unread
 from readerloop.story.file import FORMAT_VERSION, KEYS, StoryReader
+from readerloop.story.formats import story_document
 from readerloop.story.outline import scenes_of
 from readerloop.story.parts import ADAPTS, Axis, CanonEntry, Character, Constraints, Emotion, Thread, Waiver
 
@@ -79,6 +81,16 @@ class Story:
         return self._reader.document.path
 
     @property
+    def unread(self) -> list[Unread]:
+        """The keys and passages of the file that are no part of the story, beside those in `warnings`."""
+        return self._reader.unread()
+
+    @property
+    def is_interpreted(self) -> bool:
+        """Whether its facts had to be sorted out of another format, or out of keys of the author's own."""
+        return self._reader.is_interpreted
+
+    @property
     def scene_count(self) -> int:
         """How many chapters the outline covers."""
         return len(self._scenes)
@@ -105,7 +117,7 @@ class Story:
             "emotion": asdict(self.emotion),
             "constraints": asdict(self.constraints),
             "canon": [dict(vars(entry)) for entry in self.canon],
-            "characters": [asdict(character) for character in self.characters],
+            "characters": [{key: value for key, value in asdict(character).items() if value or key != "description"} for character in self.characters],
             "axes": axes,
             **({} if self.adapts == ADAPTS else {"adapts": list(self.adapts)}),
             "contexts": list(self.contexts),
@@ -129,10 +141,13 @@ class Story:
 
 
 def load_story(path: str | os.PathLike[str]) -> Story:
-    """The story in a YAML or JSON file. Bad input raises `InputError` with the file, line, cause and mend."""
+    """The story in a story file, a Markdown bible, a character card or a lorebook.
+
+    Bad input raises `InputError` with the file, line, cause and mend.
+    """
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"the path is {shown(path)}", mend="Name a file, or pass data to Story.from_dict")
-    return Story._from_document(read_document(path))
+    return Story._from_document(story_document(path))
 
 
 def story_digest(story: Story) -> str:

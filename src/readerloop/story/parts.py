@@ -111,10 +111,11 @@ class Character:
     relations: Annotated[dict[str, str | list[str]], facts(Name)] = field(default_factory=dict)
     status: Text | None = None
     since: Whole | None = None
+    description: Annotated[list[str], listed(Text)] = field(default_factory=list)
 
 
-_LIST_CHARACTERS = "Write the characters as a list, each as in {name: Mara, status: dead}"
-_Character = Annotated[Character, keyed(Character, lone=("name", Name), needs={"name": _LIST_CHARACTERS})]
+_NAME_THEM = "Give each character a name, as in {name: Mara, status: dead}"
+_Character = Annotated[Character, keyed(Character, lone=("name", Name), needs={"name": _NAME_THEM})]
 Characters = Annotated[list[Character], listed(_Character, terms=True)]
 
 

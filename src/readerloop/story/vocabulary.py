@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from readerloop.core.text import fold
+from readerloop.story.deaths import is_death
 
 DEAD = frozenset(["dead", "deceased", "died", "dies", "killed", "slain", "murdered", "executed", "buried"])
 DESTROYED = frozenset(["destroyed", "annihilated", "obliterated"])
@@ -68,4 +69,4 @@ def term(text: str) -> str:
 
 def is_gone(status: str) -> bool:
     """Whether something with this status, given as a `term`, can no longer act."""
-    return status in DEAD or status in DESTROYED
+    return status in DEAD or status in DESTROYED or is_death(status)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from readerloop.checks.plan.brief import Brief, compiled
+from readerloop.checks.plan.outlines import as_plan, outline_in, outline_in_file, with_outlines
 from readerloop.checks.plan.plan import Plan
 from readerloop.checks.plan.reading import read_plan
 from readerloop.checks.plan.rule import FLOAT_ERROR, Measure, Remark
@@ -77,6 +78,7 @@ class PlanGate:
 
     def _judge(self, document: Document, brief: Brief, charts: _Charts) -> _Judged:
         """Adds the emotion path to `charts`, if this is one of the first plans."""
+        document = as_plan(document)
         plan = read_plan(document)
         measures: dict[str, Measure] = {}
         remarks = [] if plan.arcs or plan.scenes else [_empty(document)]
@@ -182,11 +184,14 @@ def _document(plan: object) -> Document:
     if isinstance(plan, str) and ("{" in plan or "\n" in plan) and not os.path.exists(plan):  # noqa: PTH110 (Path raises on long text)
         return _reply(plan)
     if isinstance(plan, str | os.PathLike):
-        return read_document(plan)
+        return outline_in_file(os.fspath(plan)) or read_document(plan)
     return Document(plan, name=_IN_MEMORY)
 
 
 def _reply(text: str) -> Document:
+    if outline := outline_in(text, _IN_MEMORY):
+        outline.path = None
+        return outline
     first, *others = parse_documents(text.lstrip("\ufeff").replace("\r\n", "\n"), _IN_MEMORY)
     if isinstance(first, Unreadable):
         raise first.error
@@ -199,7 +204,7 @@ def _reply(text: str) -> Document:
 def plans_in(sources: Iterable[str], story: Story) -> Iterator[Document | Unreadable]:
     """The documents in files, folders and standard input (`-`), less the story where a folder holds it."""
     for source in sources:
-        documents = read_documents([source])
+        documents = with_outlines(read_documents([source]))
         if story.path is not None and os.path.isdir(source):  # noqa: PTH112 (Path("") would be a folder)
             story_file = os.path.realpath(story.path)
             documents = (document for document in documents if os.path.realpath(document.name) != story_file)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from readerloop.checks.prose import check_prose, waiver_for
+from readerloop.checks.prose.coverage import reading_notes
 from readerloop.checks.prose.records import Chapter, ProseCheck, ProseProblem, Quote
 from readerloop.checks.waivers import excuse, unknown_rules
 from readerloop.core.chat import Chat
@@ -197,6 +198,7 @@ def _coverage(check: ProseCheck, chapters: list[Chapter], story: Story) -> Itera
         if chapter.number in check.foreign:
             message = f"Chapter {chapter.number} is not in English, the only language that the rules know."
             yield _remark("language-unknown", "warning", f"{message} They did not check it.", chapter.path)
+    yield from reading_notes(story)
     if unread := check.unread_canon:
         message = f"The rules took no fact from {len(unread)} of the canon's sentences."
         finding = _remark("canon-unread", "note", f"{message} --nli or a chat model can check those.", story.path)

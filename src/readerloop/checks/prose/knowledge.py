@@ -10,6 +10,7 @@ from readerloop.checks.prose.ages import number_in
 from readerloop.checks.prose.attributes import AGES, SYNONYMS, in_words
 from readerloop.checks.prose.cast import Cast, parts_of, sex_in
 from readerloop.checks.prose.claims import Claim
+from readerloop.checks.prose.descriptions import sentences_about
 from readerloop.checks.prose.kinship import kinships_in
 from readerloop.checks.prose.lexicon import BEASTS, BONDS, SEX, TITLES
 from readerloop.checks.prose.mentions import Marked, Resolver
@@ -19,6 +20,7 @@ from readerloop.checks.prose.statuses import powers_in, statuses_in
 from readerloop.checks.prose.traits import traits_in
 from readerloop.story import Canon, Character, Fact, Story
 from readerloop.story.canon import Draft, fact_in
+from readerloop.story.deaths import chapter_named
 from readerloop.story.events import is_revision
 from readerloop.story.outline import scene_events
 from readerloop.story.vocabulary import KINSHIP, ONE_ONLY, PASSING, POWERS, is_gone, term
@@ -32,6 +34,13 @@ _REWORDINGS = [  # the forms of a cast list, as plain sentences
     (
         re.compile(r"^(?:They|The couple|Together they) have (?:an?|one) ([\w -]+?),? (?:named |called )?(?=[A-Z])"),
         r"Their \1 is ",
+    ),
+    (
+        re.compile(
+            r"^((?:[A-Z][\w.'-]* ){1,3})(?:(?:was |had |has )?drowned|(?:was|is) (?:hanged|beheaded|assassinated|lost at sea))"
+            r"(?=\.?$| (?:in|at|on|off|last|before|during|when|\w+ years)\b(?! (?:debt|work|paperwork|grief)))"
+        ),
+        r"\1died",
     ),
 ]
 _FIELDS = {"age": "is {}", "hair": "has {} hair", "eyes": "has {} eyes", "occupation": "is a {}", "job": "is a {}"}
@@ -76,6 +85,30 @@ def canon_of(story: Story) -> Canon:
     return knowledge_of(story).canon
 
 
+@dataclass(frozen=True)
+class StoryReading:
+    """What the rules took from a story, and what they did not. Each has its file and line."""
+
+    facts: list[Quote]
+    """Each typed fact, in words."""
+    unread_keys: list[Quote]
+    """Keys and passages that are no part of the story."""
+    unread_sentences: list[Quote]
+    """Sentences of canon and of descriptions that gave no typed fact."""
+
+
+def reading_of(story: Story) -> StoryReading:
+    """
+    >>> reading = reading_of(Story(genre="noir", characters={"Ana": {"eyes": "grey", "notes": "Hums."}}))
+    >>> [[each.text for each in quotes] for quotes in vars(reading).values()]
+    [['Ana has grey eyes'], ['genre'], ['Hums.']]
+    """
+    knowledge = knowledge_of(story)
+    facts = [replace(_quote_for(fact, story), line=quote.line) for fact, quote in knowledge.quotes.items()]
+    keys = [Quote(text, story.path, line) for text, line in story.unread]
+    return StoryReading(sorted(facts, key=lambda each: each.line or 0), keys, list(knowledge.unread))
+
+
 def knowledge_of(story: Story) -> Knowledge:
     if id(story) not in _KNOWN:  # by identity, since equal stories may come from different files
         _KNOWN[id(story)] = _read(story)
@@ -85,6 +118,11 @@ def knowledge_of(story: Story) -> Knowledge:
 
 def _read(story: Story) -> Knowledge:
     told = [_with_subjects(statements_in(entry.statement)) for entry in story.canon]
+    origins = [(entry.since or 0, story.line_of("canon", at), f"canon[{at}]") for at, entry in enumerate(story.canon)]
+    for at, character in enumerate(story.characters):
+        for index, description in enumerate(character.description):
+            told.append([("", f"{character.name} is here."), *sentences_about(character.name, description)])  # for "she"
+            origins.append((0, story.line_of("characters", at, "description", index), f"characters[{at}]"))
     entries = [[_plain(narration) for _, narration in sentences] for sentences in told]
     planned = list(_planned(story))
     named = _named_in(story, entries, [fact.entity for fact, _ in planned if fact.kind == "status"])
@@ -96,18 +134,18 @@ def _read(story: Story) -> Knowledge:
         if fact.kind == "relation" and (sex := SEX.get(term(fact.key))):
             cast.sex.setdefault(cast.find(fact.value) or fact.value, sex)
     unread = []
-    for index in sorted(range(len(entries)), key=lambda index: story.canon[index].since or 0):
-        entry, line = story.canon[index], story.line_of("canon", index)
-        source = f"{story.path}:{line}" if line else f"canon[{index}] of the story"
+    for index in sorted(range(len(entries)), key=lambda index: origins[index][0]):
+        start, line, place = origins[index]
+        source = f"{story.path}:{line}" if line else f"{place} of the story"
         claims = list(_claims(told[index], cast))
         for claim, text in claims:
             kind = "status" if claim.kind == "acts" else claim.kind  # canon gives no acts
-            since = (chapter_in(text) if kind == "status" else None) or entry.since or 0
+            since = (chapter_in(text) if kind == "status" else None) or start
             fact = Fact(claim.who.name or "", kind, claim.key, claim.value, since, None, source, True)
             if _accept(draft, fact):
                 quotes[fact] = Quote(text, story.path, line)
         read = {text for _, text in claims}
-        unread += [Quote(text, story.path, line) for text, _ in told[index] if text not in read]
+        unread += [Quote(text, story.path, line) for text in dict(told[index]) if text and text not in read]
     canon = draft.settled()
     keys = {term(fact.key) for fact in quotes if fact.kind == "attribute"} - PASSING - POWERS - {"eyes", "hair", *AGES}
     dated = list(_dated(story, entries, cast))
@@ -120,11 +158,11 @@ def _read(story: Story) -> Knowledge:
 def chapter_in(sentence: str) -> int | None:
     """The chapter that a sentence of canon dates itself to, as in "Tobias died in chapter 3"."""
     found = re.search(r"\b(?:in|of|during|from) (?:chapter|scene|ch\.) ?([\w-]+)", sentence.lower())
-    return number_in(found[1]) if found else None
+    return number_in(found[1]) if found else chapter_named(sentence.lower())
 
 
 def _dated(story: Story, entries: list[list[str]], cast: Cast) -> Iterator[tuple[int, Marked]]:
-    for entry, sentences in zip(story.canon, entries, strict=True):
+    for entry, sentences in zip(story.canon, entries, strict=False):
         if entry.since:
             resolver = Resolver(cast, is_canon=True)
             yield from ((entry.since, resolver.mark(sentence)) for sentence in sentences)
