@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 
 from readerloop.core.records import THREADS_PER_PLAN, UNTOUCHED_MOOD, Wish
 from readerloop.story import Story
-from readerloop.story.vocabulary import DEAD, term
+from readerloop.story.deaths import chapter_named
+from readerloop.story.vocabulary import is_dead, term
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
@@ -94,7 +95,7 @@ class Layout:
         return [
             place
             for place, each in enumerate(self.story.characters)
-            if term(each.status or "") in DEAD and (each.since or 0) <= chapter
+            if is_dead(status := term(each.status or "")) and (each.since or chapter_named(status) or 0) <= chapter
         ]
 
     def context_name(self, row: int) -> str | None:

@@ -10,25 +10,27 @@ _DIED = (
     r"|no longer (?:alive|living)|not alive|(?:shot|stabbed|burned|burnt|beaten|starved|frozen|froze|bled|crushed|fell)"
     r" (?:dead|to (?:his |her |their )?death)|(?:committed )?suicide|killed (?:him|her)self|drowns|cremated)"
 )
-_DONE_TO = r"(?:killed|murdered|executed|drowned|hanged|beheaded|assassinated|strangled|martyred|buried)"
+_DONE_TO = r"(?:killed|murdered|executed|drowned|hanged|beheaded|assassinated|strangled|martyred)"
 _CIRCUMSTANCE = (
     r"(?:in|at|on|by|of|off|from|for|since|as|before|after|during|when|while|with|and|prior|last|long|years|young|ch"
-    rf"|chapter|pre|\w+ing|\d+|{NUMBER}|an? (?:year|month|week|decade))\b"
+    rf"|chapter|pre|(?!\w+thing)\w{{3,}}ing|\d{{4}}|(?:{NUMBER}|an?) (?:year|month|week|day|decade|winter|summer)s?)\b"
 )
 _DEATH = (
     r"(?:(?:he|she|is|was|has|been|now|long|already|recently|confirmed|found|gets)[ -])*"
-    rf"(?:{_DIED}|{_DONE_TO})(?:$| ?[^\w\s]| {_CIRCUMSTANCE})"
+    rf"(?:{_DIED}|{_DONE_TO})(?:$|[,.;:(!]| [^\w\s]| {_CIRCUMSTANCE})"
 )
 _NO_END = (
     r"\?|\b(?:presum|believ|suppos|alleg|apparent|rumou?r|official|fake|feign|ghost|spirit|undead|vampire|zombie"
     r"|reviv|resurrect|reanimat|surviv|return|haunt)|\b(?:or|thought|actually|really|secretly|back|alive|debt|work"
-    r"|paperwork|grief|inside)\b"
+    r"|paperwork|grief|inside|self-defen[cs]e|killed for|feet)\b"
 )
 _UNDATED = (
     r"\b(?:(?:act|part|book|volume) (?:\d+|[ivx]+|one|two|three)|later|eventually|midpoint|midway|halfway|climax"
     r"|finale|epilogue|(?:the|story's) end(?! of (?!the (?:book|story|novel)))|(?:last|final) chapter)\b"
 )
-_CHAPTER = rf"(?P<before>before |prior to )?\b(?:chapter|chap|ch|scene|episode|ep)\.? ?#?(?P<number>\d{{1,5}}\b|{NUMBER})"
+_CHAPTER = (
+    rf"(?P<before>before |prior to )?\b(?:chapter|chap|ch|scene|episode|ep)\.? ?#?(?P<number>\d{{1,5}}\b|{NUMBER})"
+)
 _UNTIL_THEN = r"^(?:alive|living)\W+(?:(?:but|then) )?(?=.*\b(?:ch|scene|episode))"
 
 

@@ -138,7 +138,9 @@ class StoryReader:
     def unread(self) -> list[Unread]:
         document = self.document
         found = [Unread(text, document.line_of(*spelled(document.data, keys))) for text, keys in self._unread]
-        return sorted([*found, *(document.unread if isinstance(document, Bible) else ())], key=lambda each: each.line or 0)
+        return sorted(
+            [*found, *(document.unread if isinstance(document, Bible) else ())], key=lambda each: each.line or 0
+        )
 
     def origin(self, keys: KeyPath) -> KeyPath:
         """Where the document has what the story has at `keys`."""

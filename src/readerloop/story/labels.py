@@ -28,11 +28,13 @@ PROSE = _set(
 """What is under these is read as sentences about the character, or as more labels."""
 NO_FACTS = _set(
     """id, uid, tags, image, avatar, portrait, arc, character arc, story arc, plot, secret, secrets, motivation,
-    motivations, goals, conflict, flaw, flaws, voice, quote, quotes, dialogue, speech, pov, first appearance, todo, fate,
-    ending, likes, dislikes, fears, strengths, weaknesses"""
+    motivations, goals, conflict, flaw, flaws, voice, quote, quotes, dialogue, speech, pov, first appearance, todo,
+    fate, ending, likes, dislikes, fears, strengths, weaknesses"""
 )
 """What is under these is about the telling, or is yet to happen."""
-TRAITS = LASTING | _set("job, occupation, profession, role, race, build, stature, skin, hometown, pronouns, title, rank")
+TRAITS = LASTING | _set(
+    "job, occupation, profession, role, race, build, stature, skin, hometown, pronouns, title, rank"
+)
 PERSONAL = (TRAITS - {"title", "height"}) | ALIASES | DEAD_FLAGS | ALIVE_FLAGS | DEATHS | frozenset(KINSHIP)
 """A section with one of these is about a person."""
 KNOWN = PERSONAL | TRAITS | NAMES | STATUSES | FAMILY | PROSE | NO_FACTS | PASSING | POWERS

@@ -10,7 +10,8 @@ if TYPE_CHECKING:
 
 SUFFIXES = (".md", ".markdown", ".txt")
 _DATA = re.compile(
-    r"\A\s*[{\[]\s*[\"{]|^```(?:json|ya?ml)|^\{|^(?:characters|canon|axes|intent|arcs|scenes|chapters):|<think", re.MULTILINE
+    r"\A\s*[{\[]\s*[\"{]|^```(?:json|ya?ml)|^\{|^(?:characters|canon|axes|intent|arcs|scenes|chapters):|<think|(?i:^arcs:|\"arcs\")",
+    re.MULTILINE,
 )
 _STRUCTURE = re.compile(r"^ {0,3}(?:#{1,6} |\||\*\*|[-*+] |\d+[.)] |===|-+ ?\|)|^(?i:name|chapter \w+):", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"\A---\n(.*?\n)---$", re.DOTALL | re.MULTILINE)
@@ -24,6 +25,8 @@ class Line:
     """How many lists it is in."""
     is_bold: bool = False
     """Whether it starts in bold."""
+    ordinal: int | None = None
+    """Its number, if it starts an item of a numbered list that is in no other."""
     cells: list[tuple[str, str]] = field(default_factory=list)
     """In a row of a table, each column's heading and text."""
 
@@ -62,21 +65,28 @@ def sections_in(text: str) -> list[Section]:
         elif token.type == "tr_close":
             sections[-1].lines.append(Line(" | ".join(cells), row, cells=list(zip(columns, cells, strict=False))))
         elif token.type in ("fence", "code_block", "html_block"):
-            lines = enumerate(re.sub(r"</?\w[^<>\n]*>", "", token.content).split("\n"), number + (token.type == "fence"))
+            lines = enumerate(
+                re.sub(r"</?\w[^<>\n]*>", "", token.content).split("\n"), number + (token.type == "fence")
+            )
             if not token.content.startswith("<!--"):
                 sections[-1].lines += [Line(line.strip(), at, depth) for at, line in lines if line.strip()]
+        elif token.type == "inline" and opener.type in ("th_open", "td_open"):
+            cells.append(" ".join(line.text for line in _lines_of(token, number, depth)))
         elif token.type == "inline":
-            found = list(_lines_of(token, number, depth))
-            if opener.type == "heading_open" and len(found) < 2:
-                sections.append(Section(" ".join(line.text for line in found), int(opener.tag[1]), number))
-            elif opener.type in ("th_open", "td_open"):
-                cells.append(" ".join(line.text for line in found))
-            else:
-                sections[-1].lines += found
+            _add_text(sections, _lines_of(token, number, depth), opener, tokens[index - 2])
     return sections
 
 
-def _lines_of(inline: "Token", number: int, depth: int) -> Iterator[Line]:
+def _add_text(sections: list[Section], lines: list[Line], opener: "Token", outer: "Token") -> None:
+    if opener.type == "heading_open" and len(lines) == 1:
+        sections.append(Section(lines[0].text, int(opener.tag[1]), lines[0].number))
+        return
+    if lines and lines[0].depth == 1 and outer.type == "list_item_open" and outer.info:
+        lines[0].ordinal = int(outer.info)
+    sections[-1].lines += lines
+
+
+def _lines_of(inline: "Token", number: int, depth: int) -> list[Line]:
     """A sentence that was wrapped is one line. Each bold label after the first gets a bar before it."""
     lines, is_struck = [Line("", number, depth)], False
     children = inline.children or []
@@ -96,6 +106,10 @@ def _lines_of(inline: "Token", number: int, depth: int) -> Iterator[Line]:
             line.text += child.content
         elif child.content.startswith("<br"):
             line.text += " | "
+    return list(_unwrapped(lines))
+
+
+def _unwrapped(lines: list[Line]) -> Iterator[Line]:
     last = None
     for line in lines:
         line.text = " ".join(line.text.split())

@@ -11,9 +11,11 @@ from readerloop.story.vocabulary import term
 
 _KINDS = {
     "cast": r"characters?|cast|people|personae|protagonists?|antagonists?|villains?|npcs?|who's who|crew|supporting",
-    "plot": r"plot|outline|synopsis|chapters?|acts?|arcs?|beats|scenes?|ending|ideas|to ?do|style|tone|questions|premise",
+    "plot": r"plot|outline|synopsis|chapters?|acts?|arcs?|beats|scenes?|"
+    r"ending|ideas|to ?do|style|tone|questions|premise",
     "themes": r"themes?",
-    "world": r"world\w*|settings?|places|locations?|lore|canon|facts|rules|timeline|magic|factions|objects|items|glossary",
+    "world": r"world\w*|settings?|places|locations?|lore|canon|facts|rules|"
+    r"timeline|magic|factions|objects|items|glossary",
 }
 _NO_NAME = r"(?i)\b(?:bible|notes|family|household|minor|major|main|others?|secondary|dead|living|deceased|sheets?)\b"
 _AFTER_NAME = re.compile(r" ?[(†✝]|: | [-–—|] |[–—]|, |:$")
@@ -123,7 +125,9 @@ class _Reader:
             return False
         if self._listed:
             is_like = line.depth == self._listed.depth and line.is_bold == self._listed.is_bold
-            return line.depth < self._listed.depth or (is_like and (line.depth > 0 or _is_listed(line) or self._is_inline()))
+            return line.depth < self._listed.depth or (
+                is_like and (line.depth > 0 or _is_listed(line) or self._is_inline())
+            )
         return self._kind == "cast" or not split[2].strip(":") or tells_of_a_person(split[2])
 
     def _is_inline(self) -> bool:
@@ -135,7 +139,9 @@ class _Reader:
         name, nickname, rest = _split_name(title) or (title, "", "")
         self._who = name
         self.bible.tell(name, nickname and {"alias": nickname}, number)
-        if rest.lstrip().startswith(("†", "✝")) or any(_DEAD_GROUP.fullmatch(term(each.title)) for each, _ in self._above):
+        if rest.lstrip().startswith(("†", "✝")) or any(
+            _DEAD_GROUP.fullmatch(term(each.title)) for each, _ in self._above
+        ):
             self.bible.tell(name, {"died": rest if chapter_named(term(rest)) else True}, number)
         aside = re.match(r" ?\(([^()]*)\)", rest)
         for part in [*(re.split("[,;] ", aside[1]) if aside else []), rest[aside.end() if aside else 0 :]]:
@@ -153,7 +159,7 @@ class _Reader:
         fields = fields_in(line.text)
         if self._label and (head := self._label[1]) and line.depth <= head.depth and fields and fields[0][0]:
             self._label = None
-        if len(fields) == 1 and not fields[0][1] or (line.is_bold and label_of(line.text) in labels.KNOWN):
+        if (len(fields) == 1 and not fields[0][1]) or (line.is_bold and label_of(line.text) in labels.KNOWN):
             self._label = (line.text.rstrip(":"), line)
         elif self._label:
             self.bible.tell(self._who, {self._label[0]: line.text}, line.number)

@@ -117,7 +117,10 @@ class Story:
             "emotion": asdict(self.emotion),
             "constraints": asdict(self.constraints),
             "canon": [dict(vars(entry)) for entry in self.canon],
-            "characters": [{key: value for key, value in asdict(character).items() if value or key != "description"} for character in self.characters],
+            "characters": [
+                {key: value for key, value in asdict(character).items() if value or key != "description"}
+                for character in self.characters
+            ],
             "axes": axes,
             **({} if self.adapts == ADAPTS else {"adapts": list(self.adapts)}),
             "contexts": list(self.contexts),

@@ -174,7 +174,7 @@ class Sheet:
 
     def _alias(self, value: Any, keys: KeyPath) -> bool:
         names = [name.strip(' "“”') for item in as_list(value) for name in re.split(r"[,;/]", _bare(str(item)))]
-        kept = [name for name in names if is_name(name) or is_name(name.removeprefix("the ").title()) and name[:4] == "the "]
+        kept = [name for name in names if is_name(name.title() if name.startswith("the ") else name)]
         old = self._get("aliases")
         if isinstance(old, str) and "," in old:  # which the model refuses
             return True
@@ -194,7 +194,9 @@ class Sheet:
                     self.unread.append((f"what is in brackets under {label}", keys))
                 return self._put("relations", label, names if len(names) > 1 else names[0], keys)
             value = "dead" if is_death(term(str(value))) else value
-        if label == "age" and (years := re.match(r"(?i)(\d{1,3})(?: ?(?:years?|yrs?|y/?o)\b| ?\(|[,.]$|$)", str(value))):
+        if label == "age" and (
+            years := re.match(r"(?i)(\d{1,3})(?: ?(?:years?|yrs?|y/?o)\b| ?\(|[,.]$|$)", str(value))
+        ):
             value = int(years[1])
         return self._put("attributes", label, value, keys)
 

@@ -67,6 +67,10 @@ def term(text: str) -> str:
     return _SPELLINGS.get(folded, folded)
 
 
+def is_dead(status: str) -> bool:
+    return status in DEAD or is_death(status)
+
+
 def is_gone(status: str) -> bool:
     """Whether something with this status, given as a `term`, can no longer act."""
-    return status in DEAD or status in DESTROYED or is_death(status)
+    return is_dead(status) or status in DESTROYED

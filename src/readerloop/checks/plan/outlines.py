@@ -80,7 +80,9 @@ def outline_in(text: str, path: str) -> Document | None:
     outside = _Chapter("", 1)
     current = outside
     for section in sections:
-        is_extra = is_numbered and not _number_in(section.title) and not re.match(r"(?i)(?:pro|epi)logue", section.title)
+        is_extra = (
+            is_numbered and not _number_in(section.title) and not re.match(r"(?i)(?:pro|epi)logue", section.title)
+        )
         if section.level == level and not is_extra:
             current = _Chapter(section.title, section.number, _number_in(section.title))
             chapters.append(current)
@@ -88,7 +90,7 @@ def outline_in(text: str, path: str) -> Document | None:
             current = outside
         current.add("beats", section.title, section.number)
         for line in section.lines:
-            if level is None and (number := _number_in(line.text)) is not None:
+            if level is None and (number := _number_in(line.text) or line.ordinal):
                 current = _Chapter(line.text, line.number, number)
                 chapters.append(current)
             theme = re.match(r"(?i)themes?: (.+)", line.text)
@@ -98,10 +100,15 @@ def outline_in(text: str, path: str) -> Document | None:
 
 def _chapter_level(sections: list[Section]) -> int | None:
     """The level of the headings that are chapters, or `None` if lines are."""
-    for is_chapter in (lambda title: chapter_named(title[:20].lower()) and not title.lower().startswith("scene"), _number_in):
+    for is_chapter in (
+        lambda title: chapter_named(title[:20].lower()) and not title.lower().startswith("scene"),
+        _number_in,
+    ):
         if levels := [each.level for each in sections if is_chapter(each.title)]:
             return min(levels)
-    if sum(bool(_number_in(line.text)) for each in sections for line in each.lines) > 1:
+    lines = [line for each in sections for line in each.lines]
+    numbers = [number for line in lines if (number := _number_in(line.text) or line.ordinal)]
+    if len(set(numbers)) == len(numbers) > 1:  # lists that each start again are beats
         return None
     levels = [each.level for each in sections[1:] if not re.match(r"(?i)(?:act|part|book) \w+\b", each.title)]
     return min((level for level in set(levels) if levels.count(level) > 1), default=None)
@@ -156,12 +163,16 @@ def _gather(chapter: _Chapter, value: object, keys: KeyPath, document: Document,
                 _gather(chapter, each, (*keys, key), document, inner)
 
 
-def _plan(chapters: list[_Chapter], source: Document, kept: dict[Any, Any], outside: _Chapter | None = None) -> Document:
+def _plan(
+    chapters: list[_Chapter], source: Document, kept: dict[Any, Any], outside: _Chapter | None = None
+) -> Document:
     """A prologue is part of chapter 1, and a chapter that is left out is an empty scene, so that numbers hold."""
     scenes: list[_Chapter] = []
     skipped = 0
     for index, chapter in enumerate(chapters):
-        if index == 1 and (chapter.number == 1 or chapters[0].title.lower().startswith("prologue")):
+        if index == 1 and (
+            chapter.number == 1 != chapters[0].number or chapters[0].title.lower().startswith("prologue")
+        ):
             for key, values in scenes.pop().parts.items():
                 chapter.parts[key] = values + chapter.parts.get(key, [])
         gap = max(0, (chapter.number or 0) - len(scenes) - 1)

@@ -12,6 +12,7 @@ _COLOURED = re.compile(r"(?:[\w-]+ )?(\w+)[- ](eye|hair)e?d\b")
 _AGE = re.compile(r"(?:aged? )?(\d{1,3}|\w+(?:teen|ty(?:-\w+)?))(?: years old)?$|(\d{1,3})[- ]years?[- ]old\b")
 _VERB = re.compile(r"(?:is|was|has|had|works|lives|grew|can|cannot|can't|never)\b")
 _YET_TO_COME = re.compile(r"\b(?:dies|drowns|will|(?:is|gets) (?:killed|murdered|executed|slain))\b")
+_OTHERS = {*KINSHIP, "friend", "lover", "partner", "baby", "family", "dog", "cat", "horse"}
 _ADJECTIVES = {word for table in OPPOSITES.values() for word in table}
 
 
@@ -32,13 +33,21 @@ def _whole(name: str, sentence: str) -> list[str]:
     if first in term(name).split() or (first in FUNCTION and first not in ("a", "an") and not _is_fragment(lower)):
         return [sentence]
     said = []
-    for index, part in enumerate(re.split(r"[,;] (?:and )?| [-–—] | and (?=[\w -]{1,30}(?:eye|hair))", sentence.rstrip("."))):
+    for index, part in enumerate(
+        re.split(r"[,;] (?:and )?| [-–—] | and (?=[\w -]{1,30}(?:eye|hair))", sentence.rstrip("."))
+    ):
         if clause := _clause(part.strip(), is_first=not index):
             said.append(f"{name} {clause}.")
             if clause.startswith(("is a ", "is an ")):  # the rest is about the same person, or cannot be told apart
                 said.append(f"{name} is {sentence[0].lower()}{sentence[1:]}" if not index else "")
-        elif not _is_fragment(term(part)) and len(part.split()) > 3 and re.search(r"\b(?:whose|who|[A-Z]\w+)\b", part[1:]):
+        elif (
+            not _is_fragment(term(part))
+            and len(part.split()) > 3
+            and re.search(r"\b(?:whose|who|[A-Z]\w+)\b", part[1:])
+        ):
             break  # what follows may be about someone else
+        if set(re.findall(r"\w+", term(part))) & _OTHERS:
+            break
     return list(filter(None, said)) or [sentence]
 
 
@@ -51,7 +60,7 @@ def _clause(part: str, *, is_first: bool) -> str | None:
     lower = term(part)
     words, plain = lower.split(), part[:1].lower() + part[1:]
     kin = "|".join(KINSHIP)
-    if is_death(lower):
+    if is_death(lower) and lower != "late":
         return "died"
     if found := _AGE.match(lower):
         return f"is {found[1] or found[2]} years old"
@@ -66,7 +75,9 @@ def _clause(part: str, *, is_first: bool) -> str | None:
     if is_first and re.fullmatch(rf"[\w ]+'s (?:\w+ )?(?:{kin})", lower):
         return f"is {part}"
     if " with " in lower and not set(words[: words.index("with")]) & {*KINSHIP, *FUNCTION} - {"and"}:
-        found = _LOOKS.match(lower, lower.index(" with ") + 1) if len(lower.partition(" with ")[0].split()) < 4 else None
+        found = (
+            _LOOKS.match(lower, lower.index(" with ") + 1) if len(lower.partition(" with ")[0].split()) < 4 else None
+        )
         return f"has {found[1]}" if found else None
     if (found := _LOOKS.match(lower)) and not set(found[1].split()) & FUNCTION:
         return f"has {found[1]}"

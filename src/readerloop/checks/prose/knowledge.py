@@ -37,7 +37,8 @@ _REWORDINGS = [  # the forms of a cast list, as plain sentences
     ),
     (
         re.compile(
-            r"^((?:[A-Z][\w.'-]* ){1,3})(?:(?:was |had |has )?drowned|(?:was|is) (?:hanged|beheaded|assassinated|lost at sea))"
+            r"^((?:[A-Z][\w.'-]* ){1,3})(?:(?:was |had |has )?drowned"
+            r"|(?:was|is) (?:hanged|beheaded|assassinated|lost at sea))"
             r"(?=\.?$| (?:in|at|on|off|last|before|during|when|\w+ years)\b(?! (?:debt|work|paperwork|grief)))"
         ),
         r"\1died",
@@ -121,7 +122,9 @@ def _read(story: Story) -> Knowledge:
     origins = [(entry.since or 0, story.line_of("canon", at), f"canon[{at}]") for at, entry in enumerate(story.canon)]
     for at, character in enumerate(story.characters):
         for index, description in enumerate(character.description):
-            told.append([("", f"{character.name} is here."), *sentences_about(character.name, description)])  # for "she"
+            told.append(
+                [("", f"{character.name} is here."), *sentences_about(character.name, description)]
+            )  # for "she"
             origins.append((0, story.line_of("characters", at, "description", index), f"characters[{at}]"))
     entries = [[_plain(narration) for _, narration in sentences] for sentences in told]
     planned = list(_planned(story))
