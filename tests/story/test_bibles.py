@@ -80,6 +80,8 @@ def test_chapters_are_held_against_what_the_author_wrote(load, name, text, chapt
         ),
         *(({"status": words}, 3) for words in ("died in chapter three", "alive until chapter 3", "Alive (dies Ch 3)")),
         ({"status": "alive", "died": 3}, 3),
+        ({"status": "dead", "chapter": 3}, 3),
+        ({"death": {"chapter": 3, "cause": "fever"}}, 3),
         ({"description": "The miller. He dies in chapter 3."}, 3),
         ({"description": "Drowned in chapter 3."}, 3),
         *(
@@ -130,6 +132,13 @@ def test_each_key_is_read_or_listed(load):
         ("facts-read", "note"),
         ("keys-unread", "note"),
     ]
+
+
+def test_facts_by_name_and_fragments():
+    characters = {"Rhea": "5'9\". Dark brown hair.", "Bo": "Her son, 9.", "Tor": "Looks: eyes(grey), tall", "Nils": None}
+    story = Story(characters=characters, facts={"Rhea": {"eyes": "grey", "age": 30}, "Nils": "dead"})
+    looks = {"Rhea has brown hair", "Rhea has grey eyes", "Tor has grey eyes", "Tor is tall"}
+    assert {each.replace("dark ", "") for each in facts(story)} == looks | {"Rhea is 30 years old", "Nils is dead"}
 
 
 def test_a_plain_story_needs_no_note():

@@ -211,6 +211,7 @@ class StoryReader:
         """Sentences, in lists and mappings, join the canon."""
         given = {label_of(key): each for key, each in value.items()} if isinstance(value, Mapping) else {}
         text = next((given[key] for key in ("statement", "fact", "text") if key in given), value)
+        text = str(text) if label and type(text) is int else text
         if isinstance(text, str) and text.strip():
             since = str(given.get("since", given.get("chapter")))
             number = len(self.file.canon)

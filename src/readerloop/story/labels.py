@@ -18,6 +18,7 @@ DEATHS = _set(
     dead from, chapter of death, killed, killed in, date of death, death date, year of death, death year, died on"""
 )
 STATUSES = _set("status, current status, life status, vital status")
+DATES = _set("since, chapter, as of, as of chapter, since chapter, from chapter, status since")
 FAMILY = _set("family, relationships, relationship, relations, relatives, kin, key relationships")
 PROSE = _set(
     """description, desc, appearance, physical description, physical appearance, physical, physical traits, looks, bio,
@@ -40,7 +41,7 @@ PERSONAL = (TRAITS - {"title", "height"}) | ALIASES | DEAD_FLAGS | ALIVE_FLAGS |
 KNOWN = PERSONAL | TRAITS | NAMES | STATUSES | FAMILY | PROSE | NO_FACTS | PASSING | POWERS
 
 _SPELLINGS = {"eye": "eyes", "years old": "age", "current age": "age", "place of birth": "birthplace"}
-_BETWEEN_FIELDS = re.compile(r" ?[|·•] ?|[;,.] (?=[A-Za-z]+(?: [A-Za-z]+)?: )|(?<=\))[,;]? (?=[A-Za-z]+\()")
+_BETWEEN_FIELDS = re.compile(r" ?[|·•] ?|[;,.] (?=[A-Za-z]+(?: [A-Za-z]+)?: )|(?<=\))(?:[,;] | (?=[A-Za-z]+\())")
 _FIELD = re.compile(r"([^\W\d][\w ./'’-]{0,40}?) ?(?:[:=](?: |$)(.*)|(?<! )\((.*)\)$)")
 _PARTICLES = _set("de, del, della, di, da, du, la, le, van, von, der, den, of, the, al, el, bin, ibn")
 _OF_A_PERSON = re.compile(

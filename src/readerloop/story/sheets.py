@@ -110,6 +110,9 @@ class Sheet:
             is_read = self._group(value, keys, is_family=label in labels.FAMILY)
         elif label in labels.ALIASES:
             is_read = self._alias(value, keys)
+        elif label in labels.DEATHS and isinstance(value, Mapping):
+            when = [f"{label_of(own)} {term(str(each))}" for own, each in value.items() if _is_scalar(each)]
+            is_read = self._death(label, ", ".join(when), keys)
         elif isinstance(value, list | tuple):
             is_read = label not in labels.NO_FACTS and self._fact(label, list(value), keys)
         else:
@@ -134,9 +137,8 @@ class Sheet:
             return chapter is not None and self._status("dead", chapter, keys)
         if label == "pronouns" and (sex := {"she/her": "female", "he/him": "male"}.get(text)):
             return self._put("attributes", "sex", sex, keys)
-        if label == "since" and text.isdecimal() and len(text) < 6:
-            self._set("since", int(text), keys)
-            return True
+        if label in labels.DATES and (status := self._get("status")) and text.isdecimal() and len(text) < 4:
+            return self._status(str(status), int(text), keys)
         return self._fact(label, value, keys)
 
     def _named(self, name: str, keys: KeyPath) -> bool:

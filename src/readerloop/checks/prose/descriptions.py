@@ -22,6 +22,7 @@ def sentences_about(name: str, description: str) -> list[tuple[str, str]]:
     >>> [said for _, said in sentences_about("Ana", "Tall, grey eyes. Drowned in chapter 2.")]
     ['Ana is tall.', 'Ana has grey eyes.', 'Ana died.']
     """
+    description = re.sub(r"(\d['’] ?\d+)[\"”]", r"\1", description)  # inches open no speech
     return [(text, said) for text, narration in statements_in(description) for said in _whole(name, narration)]
 
 
@@ -29,6 +30,8 @@ def _whole(name: str, sentence: str) -> list[str]:
     lower = term(sentence)
     if is_undated(lower) or (_YET_TO_COME.search(lower) and chapter_named(lower) is None):
         return [""]  # it happens in the story, but the rules cannot tell when
+    if re.match(rf"(?:his|her|their) (?:\w+ )?(?:{'|'.join(_OTHERS)})(?:$|, (?!\w+, ))", lower):
+        return [""]  # as in "Bo: her son", where "her" is someone else
     first = lower.partition(" ")[0].strip(",:")
     if first in term(name).split() or (first in FUNCTION and first not in ("a", "an") and not _is_fragment(lower)):
         return [sentence]

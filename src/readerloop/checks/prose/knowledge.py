@@ -25,7 +25,11 @@ from readerloop.story.events import is_revision
 from readerloop.story.outline import scene_events
 from readerloop.story.vocabulary import KINSHIP, ONE_ONLY, PASSING, POWERS, is_gone, term
 
+_LISTED = r"^(?!(?:Status|Fate|Parents|Father|Mother|Family)\b)([A-Z][\w.'-]*(?: [A-Z][\w'-]*){0,2})"
 _REWORDINGS = [  # the forms of a cast list, as plain sentences
+    (re.compile(rf"{_LISTED}(?: status)?(?::| [-–—]) (?i:dead|deceased|drowned|died)(?=\.?$| in )"), r"\1 died"),
+    (re.compile(rf"{_LISTED} (eyes|hair): ([\w -]+)$"), r"\1 has \3 \2"),
+    (re.compile(rf"{_LISTED} age: (\d+)$"), r"\1 is \2 years old"),
     (re.compile(r"^(?:\w+ )?(?:[Nn]ame|[Pp]ortrait|[Cc]haracters?|[Dd]escription|Setting|Premise)(?: \d)?: "), ""),
     (re.compile(r"^([A-Z][\w.'-]*(?: [A-Z][\w'-]*){0,2})(?::| [-–—]) (?:A|a)(n? )"), r"\1 is a\2"),
     (re.compile(r"^([A-Z][\w.'-]*(?: [A-Z][\w'-]*){0,2})(?::| [-–—]) (?=[A-Z][\w ]*'s |\d+,|\d+.year)"), r"\1 is "),
