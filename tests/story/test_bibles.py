@@ -135,7 +135,12 @@ def test_each_key_is_read_or_listed(load):
 
 
 def test_facts_by_name_and_fragments():
-    characters = {"Rhea": "5'9\". Dark brown hair.", "Bo": "Her son, 9.", "Tor": "Looks: eyes(grey), tall", "Nils": None}
+    characters = {
+        "Rhea": "5'9\". Dark brown hair.",
+        "Bo": "Her son, 9.",
+        "Tor": "Looks: eyes(grey), tall",
+        "Nils": None,
+    }
     story = Story(characters=characters, facts={"Rhea": {"eyes": "grey", "age": 30}, "Nils": "dead"})
     looks = {"Rhea has brown hair", "Rhea has grey eyes", "Tor has grey eyes", "Tor is tall"}
     assert {each.replace("dark ", "") for each in facts(story)} == looks | {"Rhea is 30 years old", "Nils is dead"}
@@ -209,6 +214,7 @@ def test_a_markdown_bible(load):
 @pytest.mark.parametrize(
     "text",
     [
+        "#\xa0Rhea\xa0Dunn\nAge: 30\nEyes: grey\n\n# Tor\nHair: black\n",
         "# Rhea Dunn\nAge: 30\nEyes: grey\n\n# Tor\nHair: black\n",
         "**Rhea Dunn**\n- Age: 30\n- Eyes: grey\n\n**Tor**\n- Hair: black\n",
         "Name: Rhea Dunn\nAge: 30\nEyes: grey\n\nName: Tor\nHair: black\n",

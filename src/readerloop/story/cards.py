@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from typing import Any
+from unicodedata import normalize
 
 from readerloop.core.files import Document
 from readerloop.core.files.validation import KeyPath, wrong
@@ -30,7 +31,7 @@ def card_or_lorebook(document: Document) -> Bible | None:
         name = data.get("name") or data.get("char_name")
         if not isinstance(name, str) or not name.strip():
             raise wrong(name, "Give the card its character's name").placed(document, (*keys, "name"), "the card")
-        reader = _Reader(document, name.strip())
+        reader = _Reader(document, " ".join(normalize("NFC", name).split()))
         reader.card(data, keys)
     else:
         return None
@@ -80,7 +81,7 @@ class _Reader:
                 self.bible.add("canon", text, line)
 
     def _filled(self, text: str) -> str:
-        text = re.sub(r"(?i)\{\{char\}\}|<bot>|<char>", lambda found: self._name or found[0], text)
+        text = re.sub(r"(?i)\{\{char\}\}|<bot>|<char>", lambda found: self._name or found[0], normalize("NFC", text))
         return re.sub(r"(?i)\{\{user\}\}|<user>", "the user", text).replace("\r\n", "\n")
 
     def _line(self, *keys: str | int) -> int:

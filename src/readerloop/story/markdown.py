@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
+from unicodedata import normalize
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -49,6 +50,7 @@ def is_markdown(text: str) -> bool:
 def sections_in(text: str) -> list[Section]:
     from markdown_it import MarkdownIt  # slow to import, and YAML does not need it
 
+    text = normalize("NFC", text).replace("\xa0", " ")
     tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(_FRONT_MATTER.sub(r"\n\1", text))
     sections, depth, columns, cells = [Section("", 0, 1)], 0, list[str](), list[str]()
     for index, token in enumerate(tokens):

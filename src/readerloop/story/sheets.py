@@ -142,11 +142,11 @@ class Sheet:
         return self._fact(label, value, keys)
 
     def _named(self, name: str, keys: KeyPath) -> bool:
-        """A second name is an alias. In a description, one with no word in common starts someone else's sheet."""
+        """A second name is an alias. Late in a description, one with no word in common is someone else's."""
         if not self.name and is_name(name):
             self.name = name
             self._set("name", name, keys)
-        elif not set(term(name).split()) & set(term(self.name).split()) and "description" in keys:
+        elif not set(term(name).split()) & set(term(self.name).split()) and "description" in keys and self.origins:
             self._is_own = False
             return False
         return term(name) == term(self.name) or self._alias(name, keys)
