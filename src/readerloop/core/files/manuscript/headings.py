@@ -12,7 +12,8 @@ UNMARKED = 7
 
 _LONGEST = 130
 _NOT_STORY = re.compile(
-    r"\s*(?:[#>|]|[-+] |\d+\. |(?:for|to) (?:my|all|the memory)\b|(?:by|a novel|dedicated)\b)"
+    r"\s*(?:[#>|]|[-+] |\d+\. |(?:for|to) (?:my|all|the memory)\b"
+    r"|(?:by|a novel|dedicated|contents|chapter \w+(?=[.:]))\b)"
     r"|.*(?:©|copyright|rights reserved|work of fiction|isbn)",
     re.I,
 )
@@ -220,6 +221,7 @@ def _looks_like_heading(row: str, label: Label, *, is_apart: bool) -> bool:
         return False
     if label.kind == "chapter" and not label.is_bare:
         is_titled = re.match(r"\s?[.:–—|(-]|[a-h]?$", label.rest) or _is_title(label.rest.strip(" ,"))
+        is_titled = is_titled or (is_apart and _is_short(title) and len(title.split()) < 9)
         return bool(is_titled) and (is_apart or title[0].isupper())
     if not is_apart:
         return False

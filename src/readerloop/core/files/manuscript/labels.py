@@ -20,7 +20,14 @@ _SCENE = re.compile(rf"(?<![a-z])(?:scene|sc|section){_NUMBER}", re.I)
 _REVERSED = re.compile(
     rf"(?:the )?({_ORDINAL}|\d{{1,3}}(?:st|nd|rd|th)) (chapter|part|book|volume)(?= *$| ?[.:–—-])", re.I
 )
-_CODE = re.compile(r"(?<![a-z\d])(?:s(\d{1,3})[\W_]?ep?|(\d{1,2})x)(\d{1,4})(?!\d)", re.I)
+_CODE = re.compile(r"(?<![a-z\d])(?:[sv](\d{1,3})[\W_]?(?:ep?|c)|(\d{1,2})x)(\d{1,4})(?!\d)", re.I)
+_BEFORE_LABEL = re.compile(
+    r"\W+(?=[a-z])|[^:–—|]{1,60}(?:[:–—|,]| -) ?(?=(?:chapter|episode) [\w-]+(?:$| ?[:–—|-]))", re.I
+)
+_UNSEPARATED = re.compile(  # "3 Rain", unlike a date, an hour or a span
+    r"(\d{1,3}) (?=[A-Z])(?!(?i:(?:second|minute|hour|day|week|month|year)s?|[ap]\.?m|jan(?:uary)?|feb(?:ruary)?"
+    r"|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?(?:ember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)\b)"
+)
 _BARE = re.compile(rf"[-–—~§#\[( ]*(\d{{1,3}}|{_WORDS})(?:[-–—~\]). ]*$|[.:)] | ?[–—|·] ?(?=\D)| - )", re.I)
 _SUBNUMBER = re.compile(r"([a-h])(?![a-z])|[-_. ]s?(\d{1,3})(?:$|(?=[-_. ]))", re.I)
 _VERSION = re.compile(r"(?<![a-z])(?:draft|v|ver|version|rev|copy|backup|final)[\W_]?\d+(?:\.\d+)*|\(\d+\)", re.I)
@@ -61,6 +68,8 @@ def heading_label(heading: str) -> Label:
     [1, 2, 3, 4, None]
     """
     text = plain_title(heading[:300]).lstrip("-–—~[ ")
+    if (before := _BEFORE_LABEL.match(text)) and not (_PART.match(text) or _CHAPTER.match(text) or text[0] in "\"“'‘>"):
+        text = text[before.end() :]
     if code := _CODE.match(text):
         return _episode(code, text)
     if turned := _REVERSED.match(text):
@@ -73,7 +82,9 @@ def heading_label(heading: str) -> Label:
         return Label("chapter", _value(chapter[1]), volume=(_value(part[1]),) if part else (), rest=rest)
     if found := part or _SCENE.match(text):
         return Label("part" if part else "scene", _value(found[1]), rest=text[found.end() :])
-    if (bare := _BARE.match(text)) and not re.fullmatch("[IVXLC][ivxlc]+", bare[1]):  # Liv is a name
+    if (bare := _BARE.match(text) or _UNSEPARATED.match(text)) and not re.fullmatch(
+        "[IVXLC][ivxlc]+", bare[1]
+    ):  # Liv is a name
         return Label("chapter", _value(bare[1]), is_bare=True, rest=text[bare.end() :])
     return Label(_unnumbered(text))
 
@@ -86,7 +97,7 @@ def name_label(name: str) -> Label:
     """
     if code := _CODE.search(name):
         return _episode(code, name)
-    if chapter := _CHAPTER.search(name):
+    if chapter := _CHAPTER.search(name) or re.match(r"[Ee](\d{1,4})(?!\d)", name):
         volume = tuple(_value(each) for each in _PART.findall(name[: chapter.start()]))
         return Label("chapter", _value(chapter[1]), volume=volume, scene=_scene(name[chapter.end() :]))
     name = _VERSION.sub("", name).strip(" _-")
@@ -97,10 +108,12 @@ def name_label(name: str) -> Label:
         return Label(kind, int(leading[0]) if leading else None, volume=volume)
     if leading and not _PART.match(words):
         return Label("chapter", int(leading[0]), is_bare=True, scene=_scene(name[leading.end() :]))
+    if lettered := re.fullmatch(r"(?i)scene[\W_]([a-h])", name):
+        return Label("scene", _scene(lettered[1]))
     if scene := _SCENE.search(name):
         return Label("scene", _value(scene[1]), volume=volume)
     if volume:
-        return Label("part", volume[-1], volume=volume)
+        return Label("part", volume[-1], volume=(*volume, int(leading[0])) if leading else volume)
     if bare := re.search(r"\d{1,9}", name) or re.fullmatch(_WORDS, name, re.I):
         return Label("chapter", _value(bare[0]), is_bare=True)
     return Label("title")

@@ -96,8 +96,9 @@ def _cut(files: list[_File]) -> None:
         titles = name.kind == "part" or is_book or (name.kind == "title" and not is_scene)
         is_range = name.scene is not None and name.scene > (name.number or 0)
         sections = file.document.sections(numbers=titles or is_range, titles=titles)
-        if titles or name.is_bare or sum(bool(each.text and each.title) for each in sections) > 1:
-            file.sections = sections  # else the second heading only names what comes next
+        is_several = sum(bool(each.text and each.title) for each in sections) > 1
+        if titles or name.is_bare or (is_several and name.number in (None, _first_number(sections))):
+            file.sections = sections  # else they only recall earlier chapters, or name the next
     whole = [file for file in files if not file.sections and file.name.is_bare]
     cuts = [file.document.sections(numbers=True, titles=False) for file in whole]
     if any((_first_number(sections) or 0) > 1 for sections in cuts):  # the numbers run on from file to file
@@ -132,7 +133,8 @@ def _place(file: _File, folders: tuple[str, ...]) -> None:
         return
     file.kind = name.kind if name.kind in _ENDS else "chapter"
     file.number = None if name.kind == "part" else name.number
-    file.scene = None if name.scene is None else (name.scene,)
+    is_pair = re.match(r"\d+(?!\.5\b)[-_. ]\d", Path(file.path).name)  # 1-02 may be a scene, or a chapter of part 1
+    file.scene = None if name.scene is None or (name.is_bare and is_pair) else (name.scene,)
     if name.kind == "title" or (name.is_bare and file.heading.kind in _ENDS[:3]):
         file.kind = file.heading.kind if file.heading.kind in _ENDS[:3] else "chapter"
 
@@ -154,7 +156,7 @@ def _heed_headings(files: list[_File]) -> Iterator[Remark]:
             file.number, file.volume = file.name.number, ()
     if all(file.name.is_bare and file.number == file.name.number for file in files if file.kind == "chapter"):
         for file in files:  # one count for all the files
-            file.kind = "chapter" if file.kind != "matter" and file.number is not None else file.kind
+            file.kind = "chapter" if file.kind in _ENDS[:2] and file.number is not None else file.kind
 
 
 def _without_strays(files: list[_File]) -> tuple[list[_File], list[_File]]:

@@ -1,5 +1,6 @@
 """One file, cut at its headings."""
 
+import re
 from dataclasses import replace
 
 from readerloop.core.files.manuscript.formats import markdown_of
@@ -8,12 +9,16 @@ from readerloop.core.files.manuscript.labels import Label
 from readerloop.core.files.manuscript.records import Kind, Section
 from readerloop.core.files.unseen import without_unseen
 
+_REASONING = re.compile(r"<(think(?:ing)?)>(?:(?!<think).)*?</\1>", re.S)
+"""A model's plan for its chapters has their headings in it."""
+
 
 class Document:
     def __init__(self, path: str) -> None:
         self.path, self.text = path, markdown_of(path)
-        self._seen = without_unseen(self.text).split("\n")
-        self._headings = headings_of(self._seen)
+        seen = without_unseen(self.text)
+        self._seen = seen.split("\n")
+        self._headings = headings_of(_REASONING.sub(lambda plan: "\n" * plan[0].count("\n"), seen).split("\n"))
 
     def opening(self) -> tuple[str, Label]:
         """The title and the label of the file as a whole."""
