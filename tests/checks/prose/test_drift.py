@@ -6,7 +6,16 @@ from readerloop import Story
 from readerloop.checks.prose import check_prose
 from readerloop.checks.prose.records import Chapter, ProseProblem
 
-RULES = {"name-drift", "count-drift", "list-length", "prop-drift", "prop-returns", "place-drift", "wound-drift", "lost-limb"}
+RULES = {
+    "name-drift",
+    "count-drift",
+    "list-length",
+    "prop-drift",
+    "prop-returns",
+    "place-drift",
+    "wound-drift",
+    "lost-limb",
+}
 FAULTS = {
     "name-drift": [
         "Marisol Denholm was the only vet. | The ewe was down. Marisol Denning rolled up her sleeves.",
@@ -87,6 +96,47 @@ INNOCENT = [
     "Garrick had lost his left arm. | Garrick lifted the cup with his right hand.",
     "Garrick had lost his left arm. | The prosthetic fitted well. Garrick raised his left hand.",
 ]
+STRANGERS = [
+    (
+        "name-drift",
+        "Detective Paula Reinholt ducked under the tape. | By noon Paula Reinhart had three statements and no suspect.",
+    ),
+    (
+        "name-drift",
+        "The bus to Aldermoor ran twice a day. | Nothing had changed in Aldermere, not even the bus shelter.",
+    ),
+    (
+        "count-drift",
+        "Greta had raised four children in that kitchen. | At the funeral Greta's three children stood in a row.",
+    ),
+    (
+        "count-drift",
+        "Only two cartridges remained in the rifle. | Dov checked the rifle at dawn and counted five cartridges.",
+    ),
+    (
+        "prop-drift",
+        "The locket was silver, and Nell never took it off. | Nell opened the gold locket with her thumbnail.",
+    ),
+    (
+        "prop-returns",
+        "Ivo pulled off his wedding ring and let it drop into the harbour. | At dinner Ivo twisted his wedding ring round and round.",
+    ),
+    ("place-drift", "The clerk gave Hana the key to room 214. | Hana went back up to her room, number 241, and slept."),
+    (
+        "wound-drift",
+        "The bullet had gone through Rourke's left shoulder. | Rourke winced as the strap bit into his wounded right shoulder.",
+    ),
+    (None, "Clara Whitby signed the register. She married Tom Ash in June. | Clara Ash opened the shop in the autumn."),
+    (
+        None,
+        "Six riders left the fort. | Pell turned back with a lame horse. The five riders reached the river at dusk.",
+    ),
+    (
+        None,
+        "Ada lost her key on the beach. | A boy brought it to the door that evening. Ada put the key in her pocket.",
+    ),
+    (None, "Sam's left hand was bandaged. | Sam signed with his right hand, and kept the bandage out of the ink."),
+]
 
 
 def drift_in(text: str, story: Story | None = None) -> list[ProseProblem]:
@@ -112,3 +162,8 @@ def test_the_story_file_settles_names() -> None:
     assert not drift_in(text, Story(characters=[{"name": "Marit"}, {"name": "Maris"}]))
     [problem] = drift_in("Marisol Denning sat down.", Story(characters=[{"name": "Marisol Denholm"}]))
     assert "Marisol Denholm in the story file" in problem.message
+
+
+@pytest.mark.parametrize(("rule", "text"), STRANGERS)
+def test_cases_in_other_words(rule: str | None, text: str) -> None:
+    assert [each.rule for each in drift_in(text)] == ([rule] if rule else [])

@@ -13,7 +13,7 @@ from readerloop.checks.prose.records import ProseProblem
 
 POSSESSIVE = r"his|her|my|their|our|[A-Z]\w+'s"
 DETERMINER = rf"[Tt]he|[Aa]n?|[Tt]hat|His|Her|My|Their|Our|{POSSESSIVE}"
-ADJECTIVE = rf"(?!(?:{'|'.join(sorted(FUNCTION))}) )[a-z-]+,? "
+ADJECTIVE = rf"(?!(?:{'|'.join(sorted(FUNCTION - {'only'}))}) )[a-z-]+,? "
 """A word that may stand between a determiner and its noun, with the space after it."""
 UNSURE = re.compile(
     r"(?i)\b(?:not|never|no|if|would|could|should|might|must|will|wish\w*|want\w*|meant|almost|nearly|imagin\w+"
@@ -21,7 +21,7 @@ UNSURE = re.compile(
 )
 NAME = re.compile(r"\b[A-ZÀ-Þ][^\W\d]*[^\W\dA-Z]\b(?!'t)")
 _WORD = re.compile(r"[^\W_]+")
-_DENIED = re.compile(r"\b(?:without|nobody|no one|none|never|neither|not|no|\w+n['’]t)\b[^,.;]*")
+_DENIED = re.compile(r"\b(?:without|nothing|nobody|no one|none|never|neither|not|no|\w+n['’]t)\b[^,.;]*")
 _CALENDAR = words("""monday tuesday wednesday thursday friday saturday sunday january february march april may june july
     august september october november december chapter god""")
 _AFTER_NAME = IRREGULAR | words("s had was has is could would did and never still")
@@ -99,10 +99,12 @@ class Concordance:
         names = self._fitting(before, sex)
         if not names or _TENDS.search(before):
             chapter = self.sentences[at].quote.chapter
-            for near in (*range(at - 1, at - _LOOK_BACK - 1, -1), at, at + 1):
-                if 0 <= near < len(self.sentences) and self.sentences[near].quote.chapter == chapter:
-                    if others := self._fitting(self.sentences[near].narration, sex) - names:
-                        return Owner(frozenset(names | others), sex)
+            around = (*range(at - 1, at - _LOOK_BACK - 1, -1), at, at + 1)
+            nearby = [self.sentences[near] for near in around if 0 <= near < len(self.sentences)]
+            for near in sorted(nearby, key=lambda each: each.quote.chapter != chapter):
+                others = self._fitting(near.narration, sex) - names
+                if others and (near.quote.chapter == chapter or not names):
+                    return Owner(frozenset(names | others), sex)
         return Owner(frozenset(names or ([sex] if sex else [])), sex)
 
     def sex_of(self, name: str) -> str | None:
@@ -145,9 +147,9 @@ class Concordance:
             following = _WORD.search(after) if after[:1] in " '" else None
             if re.search(r"(?:[\w,]|[DM]rs?\.) $", before[-5:]):
                 return True
-            if following and not word.endswith("ly"):
-                if following[0] in _AFTER_NAME or following[0].endswith("ed") or NAME.fullmatch(following[0]):
-                    return True
+            verb = following[0] if following and not word.endswith("ly") else ""
+            if verb in _AFTER_NAME or verb.endswith("ed") or NAME.fullmatch(verb):
+                return True
         return False
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from readerloop.checks.prose.book import Book
 from readerloop.checks.prose.book_rules import BookRule
-from readerloop.checks.prose.book_rules.concordance import ADJECTIVE, concordance_of
+from readerloop.checks.prose.book_rules.concordance import ADJECTIVE, Concordance, concordance_of
 from readerloop.checks.prose.book_rules.numerals import NUMBER, NUMBERS, is_countable, value_of
 from readerloop.checks.prose.lexicon import FUNCTION, IRREGULAR
 from readerloop.checks.prose.records import ProseProblem
@@ -16,7 +16,13 @@ _HEAD = re.compile(
     r"(?P<list>(?:(?:Mrs?|Ms|Dr|St)\.|[^:—–().;!?\"”])+)"
 )
 _PERSON = r"(?:(?:old|young|little) )?[A-Z][\w'-]+\.?(?: [A-Z][\w'-]+){0,2}|I|me|myself|h(?:im|er)self"
-_NAMES = re.compile(rf"(?:(?:{_PERSON}), )*(?:{_PERSON}),? and (?:{_PERSON})(?![\w'])")
+_NAMES = re.compile(
+    rf"(?:(?:{_PERSON}), )*(?:{_PERSON}),? and (?:{_PERSON}|(?:the|his|her|my)(?: [a-z]+){{1,2}}$)(?![\w'])"
+)
+_SUMMED = re.compile(
+    rf"^(?P<list>{_NAMES.pattern})(?:[a-z ]{{0,40}},(?: and)? |,? ?[—–:] ?)(?:the"
+    rf"|all) (?P<number>{NUMBER}) of (?:them|us)\b"
+)
 _PART = re.compile(r"(?i)\b(?:including|among|such as|led by|besides|except|other|more|of the|or|about|some|least)\b")
 _THING = re.compile(r"(?:(?:an?|the|his|her|my|their) (?:[\w'-]+ ){0,2}|[\w-]+ )?[\w-]+(?: of [\w-]+)?")
 _COMMA = re.compile(r",? and |, ")
@@ -43,20 +49,32 @@ def _items(found: re.Match[str]) -> list[str]:
     return items if is_plain and not has_verb and not is_of_kinds and (has_articles or is_bare) else []
 
 
+def _problem(index: Concordance, at: int, said: int, listed: int) -> ProseProblem:
+    message = f"The text counts {said} and lists {listed}. Change the number or the list."
+    return index.warning("list-length", message, at, None, 0.8)
+
+
 def _check(book: Book) -> Iterator[ProseProblem]:
     index = concordance_of(book)
     for at in index.having(NUMBERS.keys() - {"one", "1"}):
         text = index.text(at)
+        if summed := _SUMMED.match(text):
+            if (said := value_of(summed["number"])) < (listed := len(_COMMA.split(summed["list"]))) and said > 2:
+                yield _problem(index, at, said, listed)
+            continue
         both = f"{text} {index.text(at + 1)}"
         found = _HEAD.search(both) if " and " in both else None
-        if not found or found.start() >= len(text) or _PART.search(both, max(0, found.start() - 12), found.end("between")):
+        if (
+            not found
+            or found.start() >= len(text)
+            or _PART.search(both, max(0, found.start() - 12), found.end("between"))
+        ):
             continue
         what, said, items = found["what"], value_of(found["number"]), _items(found)
         is_counted = what.startswith("of ") or is_countable(what.split()[-1])
         leaves_out_teller = what == "of us" and said == len(items) + 1 and {"I", "me", "myself"}.isdisjoint(items)
         if items and is_counted and said != len(items) and said <= len(items) + 3 and not leaves_out_teller:
-            message = f"The text counts {said} and lists {len(items)}. Change the number or the list."
-            yield index.warning("list-length", message, at, None, 0.8)
+            yield _problem(index, at, said, len(items))
 
 
 RULE = BookRule(("list-length",), _check)

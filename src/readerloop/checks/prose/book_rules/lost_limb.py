@@ -9,17 +9,56 @@ from readerloop.checks.prose.book_rules import BookRule
 from readerloop.checks.prose.book_rules.concordance import DETERMINER, POSSESSIVE, UNSURE, Owner, concordance_of
 from readerloop.checks.prose.records import ProseProblem
 
-_GOES_WITH = {"arm": "arm|hand|wrist|fist|palm|thumb", "hand": "hand|fist|palm|thumb", "leg": "leg|foot|feet|ankle", "foot": "foot|feet", "eye": "eye"}
+_GOES_WITH = {
+    "arm": "arm|hand|wrist|fist|palm|thumb",
+    "hand": "hand|fist|palm|thumb",
+    "leg": "leg|foot|feet|ankle",
+    "foot": "foot|feet",
+    "eye": "eye",
+}
 _LIMB = rf"(?P<det>{DETERMINER}) (?:(?P<side>left|right) )?(?P<limb>arm|hand|leg|foot|eye)\b"
 _LOSSES = [
-    re.compile(rf"\b(?:lost|losing|amputated|severed|took off|cut off|sawed off|stump of|loss of|missing|cost \w+) {_LIMB}(?! (?:for|in marriage))"),
-    re.compile(rf"\b{_LIMB},? (?:(?:had been|was) (?:amputated|severed|(?:taken|cut|blown|torn) off|gone|missing|lost)|ended (?:at|in|above|below))"),
-    re.compile(rf"\b(?:surgeons?|doctors?|war|shell|mine|saw)(?: had)? (?:took|taken|removed) {_LIMB} (?:off|at the|below|above)"),
-    re.compile(r"\b(?:had only|had but|has only|with only) (?P<det>)(?P<side>)one (?P<limb>arm|leg|eye)\b(?! (?:free|in|on|open))"),
+    re.compile(
+        r"\b(?:lost|losing|amputated|severed|took off|cut off|sawed off|stump of|loss of|missing"
+        rf"|cost \w+) {_LIMB}(?! (?:for|in marriage))"
+    ),
+    re.compile(
+        rf"\b{_LIMB},? (?:(?:had been|was) (?:amputated|severed|(?:taken|cut|blown|torn) off|gone|missing|lost)"
+        r"|ended (?:at|in|above|below))"
+    ),
+    re.compile(
+        rf"\b(?:surgeons?|doctors?|war|shell|mine|saw)(?: had)? (?:took|taken|removed) {_LIMB} (?:off|at the|below"
+        r"|above)"
+    ),
+    re.compile(
+        r"\b(?:had only|had but|has only|with only) (?P<det>)(?P<side>)one (?P<limb>arm|leg|eye)\b(?! (?:free|in"
+        r"|on|open))"
+    ),
 ]
-_ARTIFICIAL = re.compile(r"\b(?:prosthe\w+|artificial|wooden|mechanical|metal|bionic|cybernetic|false|glass eye|hook|peg|phantom|regr[eo]w\w*|grew back|new (?:arm|hand|leg))\b")
+_ARTIFICIAL = re.compile(
+    r"\b(?:prosthe\w+|artificial|wooden|mechanical|metal|bionic|cybernetic|false|glass eye|hook|peg|phantom"
+    r"|regr[eo]w\w*|grew back|new (?:arm|hand|leg))\b"
+)
 _ABSENT = re.compile(r"\b(?:stump|missing|lost|empty|gone|had been|once|where|ach\w+|itch\w*|remember\w*)\b")
-_WORDS = "arm arms hand hands wrist fist fists palm palms thumb leg legs foot feet ankle eye eyes".split()
+_WORDS = [
+    "arm",
+    "arms",
+    "hand",
+    "hands",
+    "wrist",
+    "fist",
+    "fists",
+    "palm",
+    "palms",
+    "thumb",
+    "leg",
+    "legs",
+    "foot",
+    "feet",
+    "ankle",
+    "eye",
+    "eyes",
+]
 
 
 def _use(text: str, limb: str, side: str) -> re.Match[str] | None:
@@ -35,16 +74,21 @@ def _check(book: Book) -> Iterator[ProseProblem]:
     for at, text in index.told(_WORDS):
         if found := next(filter(None, (pattern.search(text) for pattern in _LOSSES)), None):
             if not UNSURE.search(text, max(0, found.start() - 30), found.start()):
-                losses.append((at, found["limb"], found["side"] or "", index.owner(at, found.start("det"), found["det"])))
+                losses.append(
+                    (at, found["limb"], found["side"] or "", index.owner(at, found.start("det"), found["det"]))
+                )
             continue
         for loss in list(losses):
             since, limb, side, owner = loss
-            if (use := _use(text, limb, side)) and not _ABSENT.search(text) and not UNSURE.search(text, 0, use.start()):
-                if owner.may_be(index.owner(at, use.start(), use["det"] or "")):
-                    losses.remove(loss)
-                    if not index.explains(_ARTIFICIAL, [limb], since - 1, at):
-                        message = f'"{use[0]}" needs the {f"{side} {limb}".strip()} that was lost. Change one of the passages.'
-                        yield index.warning("lost-limb", message, at, since, 0.7)
+            use = _use(text, limb, side)
+            if not use or _ABSENT.search(text) or UNSURE.search(text, 0, use.start()):
+                continue
+            if owner.may_be(index.owner(at, use.start(), use["det"] or "")):
+                losses.remove(loss)
+                if not index.explains(_ARTIFICIAL, [limb], since - 1, at):
+                    lost = f"{side} {limb}".strip()
+                    message = f'"{use[0]}" needs the {lost} that was lost. Change one passage.'
+                    yield index.warning("lost-limb", message, at, since, 0.7)
 
 
 RULE = BookRule(("lost-limb",), _check)

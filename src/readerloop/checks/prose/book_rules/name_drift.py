@@ -14,18 +14,31 @@ from readerloop.checks.prose.lexicon import KIN, TITLES, words
 from readerloop.checks.prose.records import ProseProblem, Quote
 
 _RUN = re.compile(rf"(?:(?:Mrs?|Ms|Dr|Prof)\.|{NAME.pattern})(?: {NAME.pattern})+")
-_RANKS = words("constable corporal sergeant inspector superintendent lieutenant captain major colonel general admiral commander")
+_RANKS = words(
+    "constable corporal sergeant inspector superintendent lieutenant captain major colonel general admiral commander"
+)
 _PLACES = words("""street road lane avenue square hall house farm park hill bay island river lake station hotel inn
     bridge court place manor church school company point valley mire moor tor yard arms castle harbour cottage""")
 _RENAMED = re.compile(
     r"\b(?:marri\w+|marry|wed|wedding|husband|bride|divorc\w+|n[ée]e|maiden|alias|(?:re|nick)?nam(?:e|es|ed)|adopt\w+"
     r"|(?:call\w+|sign\w+) (?:him|her|my)self|known as|went by|passport|papers|disguis\w+|\w*spel[lt]\w*|namesake)\b"
 )
-_PROMOTED = re.compile(r"\b(?:promot\w+|demot\w+|rank|commission\w*|stripes?|pips|newly|made (?:him|her|a)|years later)\b")
-_STRANGER = re.compile(
-    rf"\b(?:{any_of(KIN)}|twins?|cousin|another|other|different|new|newcomer|stranger|introduced|relation|called|neighbou?r\w*)\b"
+_PROMOTED = re.compile(
+    r"\b(?:promot\w+|demot\w+|rank|commission\w*|stripes?|pips|newly|made (?:him|her|a)|years later)\b"
 )
-_SOUNDS = [("ph", "f"), ("ck|c|q", "k"), ("z", "s"), ("y", "i"), ("(?<=.)h", ""), (r"(.)\1", r"\1"), ("(?<=.)[aeiou]+(?=.)", "a")]
+_STRANGER = re.compile(
+    rf"\b(?:{any_of(KIN)}|twins?|cousin|another|other|different|new|newcomer|stranger|introduced|relation|called"
+    r"|neighbou?r\w*)\b"
+)
+_SOUNDS = [
+    ("ph|v", "f"),
+    ("ck|c|q", "k"),
+    ("z", "s"),
+    ("y", "i"),
+    ("(?<=.)h", ""),
+    (r"(.)\1", r"\1"),
+    ("(?<=.)[aeiou]+(?=.)", "a"),
+]
 _MOST_ALIKE = 8  # earlier names that a new one is compared with, for each way of being alike
 
 _Drift = tuple[str, str, int, int, float]
@@ -60,9 +73,9 @@ class _Names:
         for part in parts if len(parts) > 1 else ():
             self.beside[part].update(set(parts) - {part})
             self.in_full[part] += 1
-        if len(parts) == 2 and run[-1].lower() not in _PLACES and not before.lower().endswith("the "):
-            if self.full.get((parts[0], parts[1]), -1) < 0:
-                self.full[parts[0], parts[1]] = at
+        is_person = run[-1].lower() not in _PLACES and not before.lower().endswith("the ")
+        if len(parts) == 2 and is_person and self.full.get((parts[0], parts[1]), -1) < 0:
+            self.full[parts[0], parts[1]] = at
 
     def are_two(self, old: str, new: str, at: int) -> bool:
         """Whether the names meet in a sentence or take turns, or the later one comes with an introduction."""
@@ -72,7 +85,9 @@ class _Names:
         if any(mark.search(index.text(each)) for each in places):
             return True
         turns = sum(any(mark.search(index.text(each + step)) for step in (-1, 1)) for each in places)
-        introduced = re.search(rf"\b(?:[Aa]n?|[Tt]he) [\w -]+, {new}\b|{new}(?:, who|(?:,| is) an?) ", index.text(at))
+        introduced = re.search(
+            rf"\b(?:[Aa]n?|[Tt]he) [\w -]+, (?:[A-Z]\w+ )?{new}\b|{new}(?:, who|(?:,| is) an?) ", index.text(at)
+        )
         return turns > 1 or bool(introduced) or bool(_STRANGER.search(index.text(at).lower()))
 
 
@@ -103,32 +118,50 @@ def _ranks(names: _Names) -> Iterator[_Drift]:
     known: dict[str, tuple[str, int]] = {}
     for (rank, name), at in names.ranks.items():
         old, since = known.setdefault(name, (rank, at))
-        if since < at and len(names.beside[name]) < 2 and not index.says(_STRANGER, at):
-            if not index.explains(_PROMOTED, [name], since - 1, at):
-                yield f"{old} {name}", f"{rank} {name}", since, at, 0.6
+        is_one_person = since < at and len(names.beside[name]) < 2 and not index.says(_STRANGER, at)
+        if is_one_person and not index.explains(_PROMOTED, [name], since - 1, at):
+            yield f"{old} {name}", f"{rank} {name}", since, at, 0.6
+
+
+def _sound(name: str) -> str:
+    sound = name.lower()
+    for letters, said in _SOUNDS:
+        sound = re.sub(letters, said, sound)
+    return sound
 
 
 def _keys(name: str, names: _Names) -> set[str]:
     """Two names that share a key differ by a letter, sound alike, or begin alike."""
-    sound = lower = name.lower()
-    for letters, said in _SOUNDS:
-        sound = re.sub(letters, said, sound)
+    lower = name.lower()
     starts = {f"{lower[:2]} {word}" for word in names.beside[name] | names.titles[name]}
-    return {lower, f"={sound}", f"{lower[:5]}-", *starts, *(lower[:at] + lower[at + 1 :] for at in range(len(lower)))}
+    return {
+        lower,
+        f"={_sound(name)}",
+        f"{lower[:5]}-",
+        *starts,
+        *(lower[:at] + lower[at + 1 :] for at in range(len(lower))),
+    }
 
 
 def _is_respelling(old: str, new: str, names: _Names) -> bool:
     short, long = sorted((old, new), key=len)
     is_derived = long.startswith(short) and long[len(short) :] not in ("e", "h", short[-1])
     is_pet_name = new.endswith(("ie", "y")) and not old.endswith(("ie", "y", "i"))
-    if is_derived or is_pet_name or (long.endswith(("ian", "ish", "ese", "ical")) and not short.endswith(("n", "ish", "ese"))):
+    if (
+        is_derived
+        or is_pet_name
+        or (long.endswith(("ian", "ish", "ese", "ical")) and not short.endswith(("n", "ish", "ese")))
+    ):
         return False
     shared = (names.beside[old] | names.titles[old]) & (names.beside[new] | names.titles[new])
     if names.beside[old] and names.beside[new] and not shared:
         return False
     sexes = {names.index.sex_of(old), names.index.sex_of(new)}
-    least = 0.6 if shared else 0.75 if old[0] == new[0] or len(short) > 5 else 1
-    return _likeness(old, new) >= least and sexes != {"male", "female"}
+    least = (0.45 if old[:4] == new[:4] else 0.6) if shared else 0.75 if old[0] == new[0] or len(short) > 5 else 1
+    return (_likeness(old, new) >= least or (len(short) > 4 and _sound(old) == _sound(new))) and sexes != {
+        "male",
+        "female",
+    }
 
 
 def _spellings(names: _Names) -> Iterator[_Drift]:
@@ -144,10 +177,10 @@ def _spellings(names: _Names) -> Iterator[_Drift]:
         for key in keys:
             alike[key].append(new)
         for old in earlier if new.lower() not in index.cast.words else ():
-            if _is_respelling(old, new, names) and not names.are_two(old, new, at):
-                if not index.says(_RENAMED, at - 1, at, at + 1):
-                    yield old, new, places[old], at, 0.7 if old.lower() in index.cast.words else 0.5
-                    break
+            is_one_name = _is_respelling(old, new, names) and not names.are_two(old, new, at)
+            if is_one_name and not index.says(_RENAMED, at - 1, at, at + 1):
+                yield old, new, places[old], at, 0.7 if old.lower() in index.cast.words else 0.5
+                break
 
 
 def _check(book: Book) -> Iterator[ProseProblem]:

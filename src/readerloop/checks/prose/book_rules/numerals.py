@@ -5,7 +5,10 @@ from readerloop.checks.prose.lexicon import words
 
 _SMALL = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
     eighteen nineteen twenty"""
-_TENS = {word: 10 * at for at, word in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split(), 2)}
+_TENS = {
+    word: 10 * at
+    for at, word in enumerate(["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"], 2)
+}
 _ORDINALS = """ground first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
     fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
 NUMBERS = {word: at for at, word in enumerate(_SMALL.split(), 1)} | _TENS | {str(n): n for n in range(1, 100)}
@@ -27,4 +30,4 @@ def value_of(number: str) -> int:
 
 def is_countable(noun: str) -> bool:
     is_regular = len(noun) > 3 and noun[-1] == "s" and noun[-2:] not in ("ss", "us")
-    return (is_regular or noun.endswith(("men", "children", "people"))) and noun not in MEASURES
+    return (is_regular or noun.endswith(("men", "children", "people", "sheep", "cattle"))) and noun not in MEASURES

@@ -23,21 +23,34 @@ from readerloop.checks.prose.records import ProseProblem
 
 _SHADES = {"gray": "grey", "scarlet": "red", "crimson": "red", "maroon": "red", "burgundy": "red", "navy": "blue"}
 _SHADES |= {"emerald": "green", "olive": "green", "cream": "white", "chestnut": "brown", "tan": "brown"}
-_SHADES |= {"golden": "gold", "wooden": "wood", "oak": "wood", "woollen": "wool", "woolen": "wool", "Chevy": "Chevrolet"}
+_SHADES |= {
+    "golden": "gold",
+    "wooden": "wood",
+    "oak": "wood",
+    "woollen": "wool",
+    "woolen": "wool",
+    "Chevy": "Chevrolet",
+}
 _COLOURS = words("red blue green yellow black white grey brown orange purple pink beige")
-_MATERIALS = words("gold silver brass bronze copper iron steel tin pewter wood leather canvas wool silk plastic ivory bone glass")
+_MATERIALS = words(
+    "gold silver brass bronze copper iron steel tin pewter wood leather canvas wool silk plastic ivory bone glass"
+)
 _MODELS = {"Corolla": "Toyota", "Camry": "Toyota", "Prius": "Toyota", "Civic": "Honda", "Mustang": "Ford"}
 _OUTFITS = words("dress gown shirt blouse sweater jumper cardigan tie suit")
 _FITTINGS = words("door gate sofa armchair tent")
 _NOUNS = KEEPSAKES | VEHICLES | MAKES | _OUTFITS | _FITTINGS
 _QUALITY = any_of(_COLOURS | _MATERIALS | set(_SHADES))
 _PROP = re.compile(
-    rf"\b(?P<det>{DETERMINER}) (?P<kind>(?:{ADJECTIVE}){{0,3}}?)(?:(?P<make>{any_of(MAKES)}) )?(?P<noun>{any_of(_NOUNS)})\b(?![-'])"
-    rf"(?:(?: was| is|,)(?: an?| made of| painted)?(?: (?:bright|dark|pale|deep|solid|plain|old|battered|faded))? (?P<after>{_QUALITY})(?=[,.;]| and| one| with))?"
+    rf"\b(?P<det>{DETERMINER}) (?:[a-z]+'s )?(?P<kind>(?:{ADJECTIVE}){{0,3}}?)(?:(?P<make>{any_of(MAKES)}) )?(?P<noun>{any_of(_NOUNS)})\b(?![-']"
+    r")"
+    rf"(?:(?: of the \w+)?(?: was| is|,)(?: an? (?:\w+ ){{1,2}}of| an?| made of| painted)?(?: (?:bright|dark|pale"
+    rf"|deep|solid|plain|old|battered|faded))? (?P<after>{_QUALITY})(?=[,.;]| and| one| with))?"
 )
 _REPLACED = re.compile(
-    r"\b(?:(?:re)?paint\w*|(?:re)?spray\w*|dyed?|bought|new|borrow\w+|rent\w+|hired|stole\w*|swap\w+|trad\w+d|sold|replac\w+"
-    r"|(?:ex)?chang\w+|another|other|second|spare|different|instead|lent|gave|gift|plated|gilded|faded|both|two)\b"
+    r"\b(?:(?:re)?paint\w*|(?:re)?spray\w*|dyed?|bought|new|borrow\w+|rent\w+|hired|stole\w*|swap\w+|trad\w+d"
+    r"|sold|replac\w+"
+    r"|(?:ex)?chang\w+|another|other|second|spare|different|instead|the \w+ one(?! (?:thing|that|who))|lent|gave"
+    r"|gift|plated|gilded|faded|both|two)\b"
 )
 _REACH = 300  # sentences after which "the van" may be another van
 _SCENE = 25
@@ -88,7 +101,11 @@ def _check(book: Book) -> Iterator[ProseProblem]:
     for new in _sightings(index):
         earlier = [old for old in seen[new.noun] if _is_same_thing(old, new)]
         if new.noun in _OUTFITS:
-            earlier = [old for old in earlier if new.at - old.at <= _SCENE and not index.says(_NEW_DAY, *range(old.at + 1, new.at + 1))]
+            earlier = [
+                old
+                for old in earlier
+                if new.at - old.at <= _SCENE and not index.says(_NEW_DAY, *range(old.at + 1, new.at + 1))
+            ]
         known = {each for old in seen[new.noun] for each in old.qualities.items()}
         seen[new.noun].append(new)
         for quality, value in new.qualities.items() if new.determiner not in ("a", "an") else ():
@@ -98,7 +115,9 @@ def _check(book: Book) -> Iterator[ProseProblem]:
             old = stated[-1]
             subject = [new.noun, old.qualities.get("make", new.noun)]
             if old.at < new.at and not index.explains(_REPLACED, subject, old.at, new.at):
-                message = f'The {quality} changes from "{old.words}" to "{new.words}". Use one, or tell what changed it.'
+                message = (
+                    f'The {quality} changes from "{old.words}" to "{new.words}". Use one, or tell what changed it.'
+                )
                 yield index.warning("prop-drift", message, new.at, old.at, 0.6 if is_owned(new.determiner) else 0.5)
                 break
 

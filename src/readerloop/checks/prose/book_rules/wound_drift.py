@@ -24,25 +24,39 @@ _REGIONS = {
     "body": "side ribs flank",
 }
 _REGION = {part: region for region, parts in _REGIONS.items() for part in parts.split()}
-_PART = re.compile(
-    rf"\b(?P<det>{DETERMINER}) (?P<kind>(?:{ADJECTIVE}){{0,3}}?)(?P<part>{any_of(_REGION)})\b(?!-)"
+_PART = re.compile(rf"\b(?P<det>{DETERMINER}) (?P<kind>(?:{ADJECTIVE}){{0,3}}?)(?P<part>{any_of(_REGION)})\b(?!-)")
+_STATE = (
+    r"wounded|injured|broken|bandaged|sprained|burn(?:ed|t)|bad|swollen|scarred|bitten|fractured|shattered"
+    r"|splinted|ruined|stitched|hurt|maimed|twisted"
 )
-_STATE = r"wounded|injured|broken|bandaged|sprained|burn(?:ed|t)|bad|swollen|scarred|bitten|fractured|shattered|splinted|ruined|stitched|hurt|maimed|twisted"
-_MARK = r"wound|scar|bite|burn|gash|cut|graze|bandages?|dressing|stitches|cast|plaster|splint|sling|bruise|tattoo|birthmark|patch|bullet hole"
+_MARK = (
+    r"wound|scar|bite|burn|gash|cut|graze|bandages?|dressing|stitches|cast|plaster|splint|sling|bruise|tattoo"
+    r"|birthmark|patch|bullet hole"
+)
 _HURT = re.compile(rf"\b(?:{_STATE})\b")
-_MARKED = re.compile(rf"\b(?P<det>{DETERMINER}) (?:{ADJECTIVE}){{0,3}}?(?P<mark>{_MARK})(?: [\w-]+){{0,3}}? (?:on|in|across|along|down|over|above|below|under|a?round|from|through|of) $")
-_AILING = re.compile(
-    rf",? (?:(?:was|were|is|had been|still|hung|lay|now|badly|heavily|useless) )*(?:{_STATE}|bleeding|bled|throbbed|in (?:a sling|a cast|plaster|a splint)"
-    r"|(?:bore|had|carried) an? (?:\w+ ){0,2}scar|where the (?:\w+ ){1,2}had)\b"
+_MARKED = re.compile(
+    rf"\b(?P<det>{DETERMINER}) (?:{ADJECTIVE}){{0,3}}?(?P<mark>{_MARK})(?: [\w-]+){{0,3}}? (?:on|in|across|along"
+    r"|down|over|above|below|under|a?round|from|through|of) $"
 )
-_TENDED = re.compile(r"\b(?:(?:re)?bandaged|splinted|stitched|favou?r(?:ed|ing)|limp(?:ed|ing) on|had (?:broken|sprained|cut|burned)) $")
+_AILING = re.compile(
+    rf",? (?:(?:was|were|is|had been|still|hung|lay|now|badly|heavily|useless) )*(?:{_STATE}|bleeding|bled"
+    r"|throbbed|in (?:a sling|a cast|plaster|a splint)"
+    r"|(?:bore|had|carried) an? (?:\w+ ){0,2}scar|(?:\w+ )?where the (?:\w+ ){1,2}had)\b"
+)
+_TENDED = re.compile(
+    r"\b(?:(?:re)?bandaged|splinted|stitched|favou?r(?:ed|ing)|limp(?:ed|ing) on|had (?:broken|sprained|cut|burned)) $"
+)
 _STRUCK = re.compile(
-    r"\b(?:broke|sprained|twisted|burned|burnt|cut|gashed|sliced|fractured|injured|hurt|(?:shot|stabbed|wounded|bitten|bit)(?: \w+)? (?:in|on|through))(?: open)? $"
-    r"|\b(?:bullet|arrow|blade|knife|dog|shrapnel|spear|sword|ball|bolt|shot|teeth|splinter|glass)(?: had)? (?:got|took|caught|hit|struck|grazed|tore"
+    r"\b(?:broke|sprained|twisted|burned|burnt|cut|gashed|sliced|fractured|injured|hurt|(?:shot|stabbed|wounded"
+    r"|bitten|bit)(?: \w+)? (?:in|on|through))(?: open)? $"
+    r"|\b(?:bullet|arrow|blade|knife|dog|shrapnel|spear|sword|ball|bolt|shot|teeth|splinter"
+    r"|glass)(?: had)? (?:got|took|caught|hit|struck|grazed|tore"
     r"|bit|went|gone|passed|pierced|shattered|lodged|sank|opened|slashed|entered|laid)(?: \w+){0,3} $"
+    r"|\b(?:took|taken|caught) (?:an?|the) (?:bullet|arrow|ball|blade|knife|spear) (?:in|through|to) $"
 )
 _AGAIN = re.compile(
-    r"\b(?:another|second|both|too|also|as well|(?:fresh|new) (?:wound|cut|injury|scar)|mirror|reflection|matching|fell|slipped"
+    r"\b(?:another|second|both|too|also|as well|(?:fresh|new) (?:wound|cut|injury|scar)|mirror|reflection"
+    r"|matching|fell|slipped"
     r"|stabbed|was (?:shot|hit)|attack\w+|fight|crash\w*)\b"
 )
 
@@ -71,14 +85,18 @@ def _wounds(index: Concordance) -> Iterator[_Wound]:
             marked, struck = _MARKED.search(before), _STRUCK.search(before)
             if marked or struck or _HURT.search(kind) or _AILING.match(text, found.end()) or _TENDED.search(before):
                 lasting = re.search(r"scar|tattoo|birthmark", text)
-                is_new = bool(marked and marked["det"].lower() in ("a", "an")) or bool(struck and " had " not in struck[0])
+                is_new = bool(marked and marked["det"].lower() in ("a", "an")) or bool(
+                    struck and " had " not in struck[0]
+                )
                 owner = index.owner(at, found.start(), found["det"])
                 yield _Wound(at, side, found["part"], lasting[0] if lasting else "", owner, is_new)
 
 
 def _has_moved(old: _Wound, new: _Wound) -> bool:
     is_crossed = bool(old.side and new.side) and old.side != new.side
-    return is_crossed if _REGION[old.part] == _REGION[new.part] else old.mark == new.mark and new.at - old.at <= 200
+    if _REGION[old.part] == _REGION[new.part]:
+        return is_crossed and (bool(new.mark) or not old.mark)
+    return old.mark == new.mark and new.at - old.at <= 200
 
 
 def _check(book: Book) -> Iterator[ProseProblem]:
@@ -92,7 +110,7 @@ def _check(book: Book) -> Iterator[ProseProblem]:
             continue
         old = earlier[-1]
         if not index.explains(_AGAIN, [new.part], old.at, new.at):
-            message = f"The {new.mark or 'injury'} is on the {new} here, and it was on the {old}. Use one, or tell of a second."
+            message = f"The {new.mark or 'injury'} is on the {new} here, and it was on the {old}. Use one place."
             yield index.warning("wound-drift", message, new.at, old.at, 0.75 if old.part == new.part else 0.45)
 
 
