@@ -119,12 +119,14 @@ STRANGERS = [
     ),
     (
         "prop-returns",
-        "Ivo pulled off his wedding ring and let it drop into the harbour. | At dinner Ivo twisted his wedding ring round and round.",
+        "Ivo pulled off his wedding ring and let it drop into the harbour. | "
+        "At dinner Ivo twisted his wedding ring round and round.",
     ),
     ("place-drift", "The clerk gave Hana the key to room 214. | Hana went back up to her room, number 241, and slept."),
     (
         "wound-drift",
-        "The bullet had gone through Rourke's left shoulder. | Rourke winced as the strap bit into his wounded right shoulder.",
+        "The bullet had gone through Rourke's left shoulder. | "
+        "Rourke winced as the strap bit into his wounded right shoulder.",
     ),
     (None, "Clara Whitby signed the register. She married Tom Ash in June. | Clara Ash opened the shop in the autumn."),
     (

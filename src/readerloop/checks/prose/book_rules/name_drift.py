@@ -39,6 +39,8 @@ _SOUNDS = [
     (r"(.)\1", r"\1"),
     ("(?<=.)[aeiou]+(?=.)", "a"),
 ]
+_PEOPLES = ("ian", "ish", "ese", "ards", "ical")
+_GENERATIONS = words("junior senior jr sr younger elder")
 _MOST_ALIKE = 8  # earlier names that a new one is compared with, for each way of being alike
 
 _Drift = tuple[str, str, int, int, float]
@@ -62,7 +64,7 @@ class _Names:
                 self._learn(at, NAME.findall(run[0]), text[: run.start()])
 
     def _learn(self, at: int, run: list[str], before: str) -> None:
-        parts = [word for word in run if word in self.index.names and word.lower() not in _RANKS]
+        parts = [word for word in run if word in self.index.names and word.lower() not in _RANKS | _GENERATIONS]
         if not parts:
             return
         titles = [word.lower() for word in run if word.lower() in TITLES | _RANKS]
@@ -147,11 +149,8 @@ def _is_respelling(old: str, new: str, names: _Names) -> bool:
     short, long = sorted((old, new), key=len)
     is_derived = long.startswith(short) and long[len(short) :] not in ("e", "h", short[-1])
     is_pet_name = new.endswith(("ie", "y")) and not old.endswith(("ie", "y", "i"))
-    if (
-        is_derived
-        or is_pet_name
-        or (long.endswith(("ian", "ish", "ese", "ical")) and not short.endswith(("n", "ish", "ese")))
-    ):
+    is_people = any(long.endswith(end) and not short.endswith(end[-2:]) for end in _PEOPLES)
+    if is_derived or is_pet_name or is_people or (old[:-2] == new[:-2] and {old[-3:], new[-3:]} == {"man", "men"}):
         return False
     shared = (names.beside[old] | names.titles[old]) & (names.beside[new] | names.titles[new])
     if names.beside[old] and names.beside[new] and not shared:

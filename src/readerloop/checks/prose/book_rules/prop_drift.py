@@ -41,8 +41,8 @@ _FITTINGS = words("door gate sofa armchair tent")
 _NOUNS = KEEPSAKES | VEHICLES | MAKES | _OUTFITS | _FITTINGS
 _QUALITY = any_of(_COLOURS | _MATERIALS | set(_SHADES))
 _PROP = re.compile(
-    rf"\b(?P<det>{DETERMINER}) (?:[a-z]+'s )?(?P<kind>(?:{ADJECTIVE}){{0,3}}?)(?:(?P<make>{any_of(MAKES)}) )?(?P<noun>{any_of(_NOUNS)})\b(?![-']"
-    r")"
+    rf"\b(?P<det>{DETERMINER}) (?:[a-z]+'s )?(?P<kind>(?:{ADJECTIVE}){{0,3}}?)"
+    rf"(?:(?P<make>{any_of(MAKES)}) )?(?P<noun>{any_of(_NOUNS)})\b(?![-'])"
     rf"(?:(?: of the \w+)?(?: was| is|,)(?: an? (?:\w+ ){{1,2}}of| an?| made of| painted)?(?: (?:bright|dark|pale"
     rf"|deep|solid|plain|old|battered|faded))? (?P<after>{_QUALITY})(?=[,.;]| and| one| with))?"
 )
