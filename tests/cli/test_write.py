@@ -186,3 +186,11 @@ def test_a_wish_changes_the_length_that_is_asked_for_and_checked(wishing, fake_c
     assert f"in about {words} words" in request.body["messages"][0]["content"]
     assert request.body["max_tokens"] == 2 * words + 200
     assert (done.returncode, f"about 300 words, and {words} were asked for" in done.stderr) == (0, True)
+
+
+@pytest.mark.parametrize("reply", ["I'm sorry, but I can't write that.", "# Chapter 2", "Tam opened the"])
+def test_a_damaged_chapter_is_held_back(after_a_death, fake_chat, tmp_path, reply):
+    fake_chat.reply(reply)
+    held = after_a_death(2, "--chapters", "ana")
+    assert (held.returncode, held.stdout, "is damaged" in held.stderr) == (1, "", True)
+    assert [path.name for path in (tmp_path / "ana").rglob("chapter-*")] == ["chapter-002.draft-1"]

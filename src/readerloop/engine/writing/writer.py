@@ -23,6 +23,7 @@ from readerloop.engine.writing.prompt import chapter_prompt, default_window, pla
 from readerloop.story import Story
 
 DEFAULT_STORE = "readers.db"
+_DAMAGE = {"refusal", "leaked-reasoning", "chapter-empty", "chapter-cut-off"}
 _LENGTHS = {1: 3 / 2, -1: 2 / 3}
 """What a wish for longer or shorter chapters makes of the usual length."""
 
@@ -191,6 +192,8 @@ class ChapterWriter:
         rules = {finding.rule for finding in result.findings if finding.severity == "error"}
         if rules == {LIMITS_UNCHECKED}:
             cause, mend = "could not be checked against this reader's limits", "Read"
+        elif rules & _DAMAGE and LIMIT_BROKEN not in rules:
+            cause, mend = "is damaged", "Correct"
         else:
             cause, mend = "breaks this reader's limits" if LIMIT_BROKEN in rules else "breaks the story", "Correct"
         self.note(f"Chapter {self.chapter} {cause}, so it is kept aside in {path}. {mend} and move it, or write again.")

@@ -28,7 +28,7 @@ def _check(book: Book) -> Iterator[ProseProblem]:
 def _stretches(body: Body) -> Iterator[Stretch]:
     told = narrated(body)
     own = [at for at, each in enumerate(told) if _FIRST.search(each.narration)]
-    if len(own) * 50 <= len(told):
+    if len(own) * 100 <= len(told):
         second = sum(bool(_SECOND.search(each.narration)) for each in told)
         if second >= _FEWEST and second * 2 > len(told):
             yield Stretch("second", body, told[0])
