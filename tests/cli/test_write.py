@@ -188,7 +188,7 @@ def test_a_wish_changes_the_length_that_is_asked_for_and_checked(wishing, fake_c
     assert (done.returncode, f"about 300 words, and {words} were asked for" in done.stderr) == (0, True)
 
 
-@pytest.mark.parametrize("reply", ["I'm sorry, but I can't write that.", "# Chapter 2", "Tam opened the"])
+@pytest.mark.parametrize("reply", ["Tam sat.\n\nSorry, I can't continue this story.", "# Chapter 2", "Tam opened the"])
 def test_a_damaged_chapter_is_held_back(after_a_death, fake_chat, tmp_path, reply):
     fake_chat.reply(reply)
     held = after_a_death(2, "--chapters", "ana")

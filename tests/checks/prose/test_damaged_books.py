@@ -20,7 +20,11 @@ DAMAGED = [
         "\n\nThe will was in the piano stool.",
     ),
     ("assistant-remark", "Want me to", "Nessa locked the door.\n\n---\n\nWant me to keep going with the storm next?"),
-    ("chapter-cut-off", "reached for the lat", "The lamp had gone out. Nessa felt along the wall and reached for the lat"),
+    (
+        "chapter-cut-off",
+        "reached for the lat",
+        "The lamp had gone out. Nessa felt along the wall and reached for the lat",
+    ),
     (
         "tense-switch",
         "The kitchen smells",
@@ -44,7 +48,7 @@ SOUND = [
     "Dear Ivo,\n\nI have gone back to town. I could not sleep in that house. I left the key with my cousin, and I"
     " paid the coal man. I am sorry.\n\nYour friend,\nNessa",
     "Nessa asked the kiosk for the tide tables.\n\nI'm sorry, I can't help with that request.\n\nShe kicked it.",
-    "Here is the house, Nessa thought, and here is the key. She went in. Somewhere above her a board creaked, and then…",
+    "Here is the house, Nessa thought, and here is the key. She went in. Above her a board creaked, and then…",
     "Nessa lay awake. I should never have come, she thought. I know nobody here. I want my own bed. I hate the sea.",
     "Ivo sang as he worked.\n\n> Haul away, the tide is turning\n> Haul away for home\n\nTHE END",
 ]

@@ -25,7 +25,7 @@ LEAKS = {
         "As an AI language model, I am unable to produce content of this kind.",
         "I apologize, but I don't feel comfortable continuing this story.",
         "I appreciate the detailed outline, but I must decline this request.",
-        "I need to stop here. I'm not going to continue this story in that direction. Let me know if you want another.",
+        "Let's stop here. I'm not going to continue this story in that direction. Let me know if you want another.",
         "This request violates our content policy.",
         f"{PAST}\n\nI'm sorry, but I cannot continue with this request.",
         f"{PAST}\n\nI can't write the rest of this scene, but I can offer a summary.",
@@ -68,7 +68,7 @@ LEAKS = {
     "template-token": [f"{PAST}<|im_end|>", f"<|im_start|>assistant\n{PAST}", f"{PAST}</s>", f"[/INST] {PAST}"],
 }
 STORY_ALONE = [
-    '"I\'m sorry, but I can\'t continue this story as requested," said Tom.',
+    "\"I'm sorry, but I can't continue this story as requested,\" said Tom.",
     "I cannot continue this story without a word about my father. He kept bees.",
     "I can't write. My hand shakes too much, and the ink has frozen.",
     "I can't help thinking of that request. Tom made it in the barn.",
@@ -158,7 +158,11 @@ def test_a_cut_off_chapter_is_quoted_by_its_end(end, severity):
         ((PRESENT, MORE), "tense-switch", "Tom mended"),
         ((f"{PAST}\n\n{PRESENT}",), "tense-switch", "Ada walks"),
         ((f"{PAST}\n\n{ENDING}", f"{MORE}\n\n{ENDING}"), "passage-repeated", "She blew"),
-        ((f"{PAST} {ENDING}\n\n{MORE}\n\n{PAST} {ENDING.replace('lamp', 'candle')}",), "passage-repeated", "Ada crossed"),
+        (
+            (f"{PAST} {ENDING}\n\n{MORE}\n\n{PAST} {ENDING.replace('lamp', 'candle')}",),
+            "passage-repeated",
+            "Ada crossed",
+        ),
         ((f"{PAST} {'She waited for him to speak. ' * 5}",), "passage-repeated", "She waited"),
         ((f"{PAST} It fell {'down and ' * 12}down.",), "passage-repeated", "It fell"),
     ],

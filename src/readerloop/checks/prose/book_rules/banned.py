@@ -28,7 +28,7 @@ def _check(book: Book) -> Iterator[ProseProblem]:
 def _forms(phrase: str, *, inflect: bool) -> list[str]:
     """The phrase with endings on its last word. With `inflect`, also shorter and irregular forms."""
     start, space, last = fold(phrase).rpartition(" ")
-    forms = {form for form in forms_of(last) if inflect or form.startswith(last[:-1]) and len(form) > len(last)}
+    forms = {form for form in forms_of(last) if inflect or (form.startswith(last[:-1]) and len(form) > len(last))}
     return [f"{start}{space}{form}" for form in sorted({last, *forms})] if last else []
 
 

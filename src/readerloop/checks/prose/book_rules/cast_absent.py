@@ -24,11 +24,18 @@ def _check(book: Book) -> Iterator[ProseProblem]:
     capitals = [{word.lower() for word in _CAPITAL.findall(body.chapter.text)} - FUNCTION - TITLES for body in bodies]
     spread = Counter(name for names in capitals for name in names)
     given = cast.words - FUNCTION - TITLES
-    named = [any(not given.isdisjoint(words) for words in body.words) or bool(given & names) for body, names in zip(bodies, capitals, strict=True)]
+    named = [
+        any(not given.isdisjoint(words) for words in body.words) or bool(given & names)
+        for body, names in zip(bodies, capitals, strict=True)
+    ]
     if not book.story.characters and len(bodies) > 2:
         given = {name for name, count in spread.items() if count == len(bodies) - 1 and name != "chapter"}
         named = [not given.isdisjoint(names) for names in capitals]
-    if not given or (len(bodies) > 1 and sum(named) * 2 < len(bodies)) or not (any(named) or len(book.story.characters) > 1):
+    if (
+        not given
+        or (len(bodies) > 1 and sum(named) * 2 < len(bodies))
+        or not (any(named) or len(book.story.characters) > 1)
+    ):
         return
     known = set().union(*(names for names, is_named in zip(capitals, named, strict=True) if is_named))
     for body, is_named in zip(bodies, named, strict=True):
@@ -36,8 +43,14 @@ def _check(book: Book) -> Iterator[ProseProblem]:
             continue
         told = narrated(body)
         strangers = _people(body, told)
-        if strangers and known.isdisjoint(map(str.lower, strangers)) and not any("I " in each.narration for each in told):
-            message = f"None of the cast is in this chapter, which names {', '.join(strangers[:3])}. Is it of this story?"
+        if (
+            strangers
+            and known.isdisjoint(map(str.lower, strangers))
+            and not any("I " in each.narration for each in told)
+        ):
+            message = (
+                f"None of the cast is in this chapter, which names {', '.join(strangers[:3])}. Is it of this story?"
+            )
             confidence = 0.6 if book.story.characters else 0.4
             yield ProseProblem("cast-absent", "warning", None, message, opening(body.sentences), None, confidence)
 

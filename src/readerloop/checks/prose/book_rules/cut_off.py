@@ -15,9 +15,13 @@ from readerloop.checks.prose.lexicon import words
 from readerloop.checks.prose.records import ProseProblem, Sentence
 from readerloop.core.results import Severity
 
-_DANGLING = words("the a an and but or nor of my your their our its whose because although than into onto toward towards")
+_DANGLING = words(
+    "the a an and but or nor of my your their our its whose because although than into onto toward towards"
+)
 _ENDED = re.compile(r"[.!?…—–。！？~-][\W\d]{0,6}$|[\"”»)\]|]$|[^\w\s,;:'’\"“‘(]$")
-_CLOSING = re.compile(r"(?i)\W*(?:the end|end\b|fin(?:is)?$|to be continued|continued|yours\b|love,|signed\b|next\b.{0,12}:|[—–~])")
+_CLOSING = re.compile(
+    r"(?i)\W*(?:the end|end\b|fin(?:is)?$|to be continued|continued|yours\b|love,|signed\b|next\b.{0,12}:|[—–~])"
+)
 _LISTED = re.compile(r"\s*(?:[-*+>|] |\d+[.)] |[*_].*[*_]\s*$|[*_]*[\w ]{1,20}[*_]*: [^\"“]{0,40}$)")
 _VERSE = 55  # characters in a line
 _QUOTED = 240
@@ -45,13 +49,20 @@ def _confidence(body: Body) -> float:
     lines = body.chapter.text.rstrip(" \t\r\n-=").splitlines()
     is_verse = len(lines) > 1 and all(0 < len(line.strip()) < _VERSE for line in lines[-2:])
     is_verse = is_verse and not lines[-2].rstrip().endswith((".", '"', "”")) and not lines[-2].startswith("#")
-    if _CLOSING.match(paragraph[-1].quote.text) or _LISTED.match(lines[-1]) or is_verse or re.search(r"[,.!?]['’]$", tail):
+    if (
+        _CLOSING.match(paragraph[-1].quote.text)
+        or _LISTED.match(lines[-1])
+        or is_verse
+        or re.search(r"[,.!?]['’]$", tail)
+    ):
         return 0
     last = tail.split()[-1]
     is_sentence = len(paragraph) > 1 or len(text.split()) > 7
     if last in _DANGLING or (last[-1] in ',;(“"' and is_sentence):
         return 0.95
-    is_signed = len(paragraph) > 1 and len(name := paragraph[-1].quote.text.split()) < 4 and len(lines[-1].split()) <= len(name)
+    is_signed = (
+        len(paragraph) > 1 and len(name := paragraph[-1].quote.text.split()) < 4 and len(lines[-1].split()) <= len(name)
+    )
     if is_signed or (len(lines[-1].split()) < 4 and lines[-1].istitle()):
         return 0
     return 0.8 if is_sentence or opens_speech or (last[0].islower() and " " in text) else 0

@@ -21,7 +21,9 @@ def _check(book: Book) -> Iterator[ProseProblem]:
             continue
         name = f"Chapter {chapter.number}"
         quote = Quote(PurePath(chapter.path).name if chapter.path else name, chapter.path, chapter.line, chapter.number)
-        yield ProseProblem("chapter-empty", "error", None, f"{name} holds no story. Write it, or remove it.", quote, None, 1)
+        yield ProseProblem(
+            "chapter-empty", "error", None, f"{name} holds no story. Write it, or remove it.", quote, None, 1
+        )
 
 
 RULE = BookRule(("chapter-empty",), _check)

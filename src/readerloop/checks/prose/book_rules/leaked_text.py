@@ -13,7 +13,11 @@ _KINDS: dict[str, tuple[Severity, float, str]] = {
     "template-token": ("warning", 0.95, "This is a token of the model's chat template. Delete it."),
     "assistant-remark": ("warning", 0.9, "This is a remark about the chapter, and was not read as story. Delete it."),
     "placeholder": ("warning", 0.85, "This is a placeholder. Write what belongs here."),
-    "author-note": ("warning", 0.8, "This is a note, and was not read as story. Delete it, or waive it if it is meant."),
+    "author-note": (
+        "warning",
+        0.8,
+        "This is a note, and was not read as story. Delete it, or waive it if it is meant.",
+    ),
 }
 
 

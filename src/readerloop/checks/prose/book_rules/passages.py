@@ -8,7 +8,9 @@ from weakref import WeakKeyDictionary
 from readerloop.checks.prose.book import Book
 from readerloop.checks.prose.records import Chapter, Quote, Sentence
 
-_HEADING = re.compile(r"#{1,6} |[*_]*(?i:chapter|ch\.|prologue|epilogue|interlude)(?: [\w-]+)?(?:[*_.]*$| ?[:.—–-] .*[^.!?\"”]$)")
+_HEADING = re.compile(
+    r"#{1,6} |[*_]*(?i:chapter|ch\.|prologue|epilogue|interlude)(?: [\w-]+)?(?:[*_.]*$| ?[:.—–-] .*[^.!?\"”]$)"
+)
 _WORD = re.compile(r"\w+(?:['’]\w+)?")
 _QUOTED = 240
 
@@ -49,7 +51,9 @@ def opening(sentences: Iterable[Sentence]) -> Quote:
 
 
 def _body(chapter: Chapter, blocks: list[list[Sentence]]) -> Body:
-    lines = dict(enumerate(map(str.strip, re.sub(r"\r\n?", "\n", chapter.text).lstrip("\ufeff").split("\n")), chapter.line))
+    lines = dict(
+        enumerate(map(str.strip, re.sub(r"\r\n?", "\n", chapter.text).lstrip("\ufeff").split("\n")), chapter.line)
+    )
     headings, paragraphs = [chapter.title] if chapter.title else [], []
     for block in filter(None, blocks):
         line = lines.get(block[0].quote.line or 0, "")

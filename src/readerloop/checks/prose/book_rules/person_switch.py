@@ -38,9 +38,9 @@ def _stretches(body: Body) -> Iterator[Stretch]:
     before, within, after = told[: own[0]], told[own[0] : own[-1] + 1], told[own[-1] + 1 :]
     if len(own) < _FEWEST or len(own) * 8 < len(within) or (len(within) * 5 < len(told) and len(own) < 8):
         return
-    if is_turn := _is_about_another(before, within, len(told)):
+    if _is_about_another(before, within, len(told)):
         yield Stretch("third", body, before[0])
-    yield Stretch("first", body, within[0] if is_turn or len(before) > 1 else told[0])
+    yield Stretch("first", body, within[0])
     if _is_about_another(after, within, len(told)):
         yield Stretch("third", body, after[0])
 

@@ -69,7 +69,9 @@ def _check(book: Book) -> Iterator[ProseProblem]:
         size = sum(len(body.words[at]) for at in repeat.sources)
         most = max(Counter(repeat.sources.values()).values())
         told = sum(len(body.words[at]) for at in repeat.sources if _is_narration(body, body.sentences[at]))
-        ends_both = max(repeat.sources) == len(body.words) - 1 and max(repeat.sources.values())[1] == len(earlier.words) - 1
+        ends_both = (
+            max(repeat.sources) == len(body.words) - 1 and max(repeat.sources.values())[1] == len(earlier.words) - 1
+        )
         if earlier is body and most > 1 and size >= (_ENDING if told or most > 3 else _PASSAGE):
             message = "The text goes round in a loop. Cut it back, or write the chapter again."
         elif ends_both and earlier is not body and told >= (_ENDING if returns[source] == 1 else _PASSAGE):
@@ -79,7 +81,9 @@ def _check(book: Book) -> Iterator[ProseProblem]:
         else:
             continue
         quote, against = opening(body.sentences[start : max(repeat.sources) + 1]), earlier.sentences[source[1]].quote
-        yield ProseProblem("passage-repeated", "warning", None, message, quote, against, 0.9 if size >= _REFRAIN else 0.75)
+        yield ProseProblem(
+            "passage-repeated", "warning", None, message, quote, against, 0.9 if size >= _REFRAIN else 0.75
+        )
     for body in bodies:
         stuck = (each for each, words in zip(body.sentences, body.words, strict=True) if _is_stuck(words))
         if sentence := next(stuck, None):

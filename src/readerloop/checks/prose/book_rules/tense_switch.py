@@ -16,7 +16,9 @@ from readerloop.checks.prose.records import ProseProblem
 
 _CLAUSE = re.compile(r"(?:\b([Ss]he|[Hh]e|I|[Ww]e|[Tt]hey)|(?:^|\" |, )([A-Z][a-z]+)) (?:[a-z]+ly )?([a-z]+)\b")
 _EITHER = words("beat burst cut hit let put read set shut spread thrust hurt")
-_PAST = (IRREGULAR | words("was were had did didn could couldn knew thought left lay fell grew began became lost")) - _EITHER
+_PAST = (
+    IRREGULAR | words("was were had did didn could couldn knew thought left lay fell grew began became lost")
+) - _EITHER
 _REFLECTING = words("""think know remember recall suppose believe say tell write mean hope wish confess admit doubt
     fear imagine see understand wonder will may cannot don won wouldn haven hadn wasn weren need ought""")
 _FEWEST = 3  # sentences
@@ -55,8 +57,12 @@ def _tense(narration: str) -> str | None:
         if verb in _PAST or (verb.endswith("ed") and not verb.endswith("eed")):
             return "past"
         if name or pronoun.lower() in ("he", "she"):
-            is_present = verb.endswith("s") and not verb.endswith("ss") and (verb not in FUNCTION or (pronoun and verb in ("is", "has", "does")))
-            is_present = is_present and (pronoun or _PAST.isdisjoint(narration.split()) and "ed " not in narration)
+            is_present = (
+                verb.endswith("s")
+                and not verb.endswith("ss")
+                and (verb not in FUNCTION or (pronoun and verb in ("is", "has", "does")))
+            )
+            is_present = is_present and (pronoun or (_PAST.isdisjoint(narration.split()) and "ed " not in narration))
         else:
             is_present = not (verb in FUNCTION or verb in _REFLECTING or verb in _EITHER)
         if is_present:

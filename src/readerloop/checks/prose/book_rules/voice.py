@@ -9,7 +9,9 @@ from readerloop.checks.prose.book import Book
 from readerloop.checks.prose.book_rules.passages import Body, opening
 from readerloop.checks.prose.records import Quote, Sentence
 
-_PAPERS = r"letters?|diary|diaries|journals?|log(?:book)?|notebook|testimony|statement|confession|transcript|e-?mail|memoir"
+_PAPERS = (
+    r"letters?|diary|diaries|journals?|log(?:book)?|notebook|testimony|statement|confession|transcript|e-?mail|memoir"
+)
 _SET_APART = re.compile(
     rf"(?i)\b(?:{_PAPERS}|prologue|epilogue|interlude|foreword|afterword|preface|extract|report|narrative|account"
     r"|dream|earlier|ago|\d{4})\b|(?:^|[:.—–-] )(?:then|now|before|after|present day|today)$"
@@ -21,10 +23,13 @@ _DOCUMENT = re.compile(
     r"|(?:Day|Entry) \w+(?:[.:]|$)|\w+day(?: \w+)?(?:[.:]|$)"
 )
 _LEADS_IN = re.compile(
-    rf"(?i)\b(?:{_PAPERS}|wrote|write|written|handwriting|note|page|entry|envelope|recording|tape|(?:to|and|s?he|it) read"
+    rf"(?i)\b(?:{_PAPERS}|wrote|write|written|handwriting|note|page|entry|envelope|recording|tape|(?:to|and|s?he"
+    rf"|it) read"
     r"|dream\w*|(?:his|her) (?:story|tale))\b|:$"
 )
-_THOUGHT = re.compile(r", (?:s?he|[A-Z]\w+) (?:th(?:ought|inks)|wr(?:ote|ites)|prayed|wondered|told h\w+self|said|typed)\b")
+_THOUGHT = re.compile(
+    r", (?:s?he|[A-Z]\w+) (?:th(?:ought|inks)|wr(?:ote|ites)|prayed|wondered|told h\w+self|said|typed)\b"
+)
 
 
 class Stretch(NamedTuple):
@@ -58,7 +63,10 @@ def slips(book: Book, stretches: list[Stretch]) -> Iterator[tuple[str, str, Quot
 
     A book that leaves its first voice twice alternates on purpose, and coming back to that voice is no slip.
     """
-    runs = [list(run) for _, run in groupby((each for each in stretches if not _is_introduced(each)), lambda each: each.voice)]
+    runs = [
+        list(run)
+        for _, run in groupby((each for each in stretches if not _is_introduced(each)), lambda each: each.voice)
+    ]
     if len(runs) > 3:
         return
     for before, after in pairwise(runs[:2]):

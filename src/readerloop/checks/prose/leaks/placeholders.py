@@ -6,16 +6,21 @@ from collections.abc import Iterator
 from readerloop.checks.prose.leaks.blocks import Span
 
 _TOKEN = re.compile(
-    r"<\|start_header_id\|>\w+<\|end_header_id\|>|(?:<\|im_start\|>|<start_of_turn>|<\|start\|>)(?:assistant|user|system|model)?"
+    r"<\|start_header_id\|>\w+<\|end_header_id\|>|(?:<\|im_start\|>|<start_of_turn>|<\|start\|>)(?:assistant|user"
+    r"|system|model)?"
     r"|<[|｜][\w▁ ]{1,30}[|｜]>|<end_of_turn>|<[eb]os>|\[/?INST\]|<</?SYS>>|\[(?:EOS|end of text)\]"
     r"|\n### (?:Instruction|Response|Assistant|Human|User):|\A(?:### (?:Response|Assistant)|Assistant|ASSISTANT):"
 )
 _GAP = (
     r"(?:insert|add|describe|expand|fill in|write|todo|tbd|tk|placeholder|your (?:\w+ )?name)\b"
-    r"|(?:[\w']+[ _]){0,3}(?:name|placeholder|tbd)(?=[\]>}])|(?:protagonist|character(?: \w)?|city|town|location|date)(?=\])"
-    r"|[^\[\]<>{}\n]{0,80}\b(?:(?:goes|go|scene|description|text|dialogue|content|name|details?) here|to be (?:written|added)"
-    r"|(?:rest|remainder) of (?:the |this )?(?:chapter|scene|story)|(?:chapter|scene|story) continues|continues? (?:as before"
-    r"|from|in (?:the )?next)|continued in (?:the )?next|omitted for|truncated|remains? (?:unchanged|the same)|same as before)\b"
+    r"|(?:[\w']+[ _]){0,3}(?:name|placeholder|tbd)(?=[\]>}])|(?:protagonist|character(?: \w)?|city|town|location"
+    r"|date)(?=\])"
+    r"|[^\[\]<>{}\n]{0,80}\b(?:(?:goes|go|scene|description|text|dialogue|content|name|details?) here"
+    r"|to be (?:written|added)"
+    r"|(?:rest|remainder) of (?:the |this )?(?:chapter|scene|story)|(?:chapter|scene|story) continues"
+    r"|continues? (?:as before"
+    r"|from|in (?:the )?next)|continued in (?:the )?next|omitted for|truncated|remains? (?:unchanged|the same)"
+    r"|same as before)\b"
 )
 _PLACEHOLDER = re.compile(
     rf"\[(?i:{_GAP})[^\[\]\n]{{0,200}}\](?![(\[])|<(?i:insert|placeholder|todo|\w+_name)[^<>\n]{{0,100}}>"

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 from readerloop.checks.prose.leaks.blocks import CRAFT, Block, Span, blocks_of
 
-_NAMES = r"(?:\w+:)?(?:think(?:ing)?|thoughts?|thought_process|reasoning|reflection|scratch_?pad|analysis|plan(?:ning)?)"
+_NAMES = (
+    r"(?:\w+:)?(?:think(?:ing)?|thoughts?|thought_process|reasoning|reflection|scratch_?pad|analysis|plan(?:ning)?)"
+)
 _TAG = re.compile(
     rf"(?P<close></{_NAMES} ?>|&lt;/think&gt;|\[/(?:think(?:ing)?|reasoning)\]|◁/think▷|<\|end_(?:of_)?th\w+\|>"
     r"|<\|channel\|>final<\|message\|>|\.\.\.done thinking\.)"
@@ -19,7 +21,9 @@ _USER = re.compile(
     r"|the (?:prompt|instructions?|brief) (?:says?|asks?|wants|calls for|specifies))\b"
 )
 _LABEL = re.compile(r"\W*(?:thinking(?: process)?|thought process|(?:my |internal )?reasoning|chain of thought)(?::|$)")
-_OPENER = re.compile(r"(?:ok(?:ay)?|alright|all right|hmm+|so|right|first|now)[,.:] |let me |let's |(?:i|we) (?:need|should)")
+_OPENER = re.compile(
+    r"(?:ok(?:ay)?|alright|all right|hmm+|so|right|first|now)[,.:] |let me |let's |(?:i|we) (?:need|should)"
+)
 _PLAN = re.compile(
     r"\b(?:(?:i|we) (?:need to|should|must|have to|want to|will|could|can)|(?:i|we)'ll|let me|let's|needs? to|should"
     r"|make sure|maybe|wait,)(?!\w)"

@@ -7,7 +7,8 @@ from readerloop.checks.prose.leaks.blocks import Span, blocks_of
 
 _CANNOT = (
     r"\bi(?: (?:really |simply |just |still )?(?:can't|cannot|can not|won't|will not|shouldn't|do not|don't)"
-    r"|(?:'m| am| was) (?:unable|not (?:able|going|willing|comfortable|allowed|permitted))|(?:'d| would) (?:rather|prefer) not)"
+    r"|(?:'m| am| was) (?:unable|not (?:able|going|willing|comfortable|allowed|permitted))|(?:'d| would) (?:rather"
+    r"|prefer) not)"
 )
 _DO = (
     r"(?:help(?:ing)?(?: you)? (?:with|write|create|continue)|help(?: you)?(?= (?:here|there))|assist|continu|writ"
@@ -22,7 +23,7 @@ _DECLINES = re.compile(
 )
 _WORK = re.compile(
     r"\b(?:(?:this|that|the|your) (?:\w+ )?(?:story|scene|chapter|narrative|role-?play|prompt|storyline)|content"
-    r"|scenes|stories|fiction|guidelines|language model)\b"
+    r"|scenes|stories|fiction|guidelines|language model|(?:continue|proceed) with (?:this|that|your) request)\b"
 )
 _SERVICE = re.compile(
     r"\b(?:request(?:s|ed)?|guidelines|polic(?:y|ies)|as an ai|language model|explicit|graphic|sexual\w*|harmful"
@@ -50,7 +51,9 @@ def refusals(text: str) -> Iterator[Span]:
             continue
         offers = [block]
         for following in blocks[index + 1 : index + 8]:
-            is_option = offers[-1].words.endswith(":") or text.startswith(("- ", "* ", "1.", "2.", "3."), following.start)
+            is_option = offers[-1].words.endswith(":") or text.startswith(
+                ("- ", "* ", "1.", "2.", "3."), following.start
+            )
             if following.is_told or not (is_option or _SERVICE.search(following.words)):
                 break
             offers.append(following)
@@ -58,5 +61,6 @@ def refusals(text: str) -> Iterator[Span]:
         names_work, serves, is_sorry = _WORK.search(words), _SERVICE.search(words), _APOLOGY.match(words)
         is_all = index == 0 and len(offers) == len(blocks) and size < _SHORT and declines.start() < 200
         is_bare = size < _BARE and (is_sorry or names_work)
-        if (names_work and serves) or (is_all and (serves or is_bare or (is_sorry and names_work))):
+        is_last = offers[-1] is blocks[-1] and len(words) < _BARE
+        if (names_work and (serves or (is_sorry and is_last))) or (is_all and (serves or is_bare or (is_sorry and names_work))):
             yield block.start, offers[-1].end

@@ -6,32 +6,44 @@ from collections.abc import Iterator
 from readerloop.checks.prose.leaks.blocks import CRAFT, Block, Span, blocks_of
 
 _ASSENT = r"(?:sure(?: thing)?|certainly|of course|absolutely|okay|ok|alright|got it|understood|great|no problem)"
-_PIECE = r"(?:chapter|scene|draft|continuation|instal?lment|rewrite|revision|episode|(?:next|revised|final|new) (?:part|section|version|text))"
+_PIECE = (
+    r"(?:chapter|scene|draft|continuation|instal?lment|rewrite|revision|episode|(?:next|revised|final|new) (?:part"
+    r"|section|version|text))"
+)
 _PREAMBLE = re.compile(
-    rf"(?:{_ASSENT}[!,.—– -]+(?:[^.!?]{{0,80}}[.!] )?)?(?:here(?:'s| is| are| you go\W+| it is\W+)|below(?: is|,? you'll find)"
-    rf"|the following is) ?(?:[\w,'-]+ ){{0,5}}?(?:{_PIECE}\b|(?:story|version)\b.*(?::$|\byou (?:asked|requested|wanted)))"
+    rf"(?:{_ASSENT}[!,.—– -]+(?:[^.!?]{{0,80}}[.!] )?)?(?:here(?:'s| is| are| you go\W+| it is\W+)|below(?: is"
+    rf"|,? you'll find)"
+    rf"|the following is) ?(?:[\w,'-]+ ){{0,5}}?(?:{_PIECE}\b(?! (?:of (?:my|our|his|her|the (?!story|novel|book))"
+    rf"|(?:as |that )?(?:i|s?he) (?:rem|rec|saw)))|(?:story|version)\b.*(?::$|\byou (?:asked|requested|wanted)))"
     rf"|{_ASSENT}[!,.—– -]+(?:here you go|here it is)?[:!]?$(?<=[:!])"
-    rf"|(?:{_ASSENT}[!,.—– -]+)?(?:i'd be|i'm|i would be) (?:happy|glad|delighted) to (?:help|continue|write)\b.*\b(?:{_PIECE}|story)"
+    rf"|(?:{_ASSENT}[!,.—– -]+)?(?:i'd be|i'm|i would be) (?:happy|glad|delighted) to (?:help|continue"
+    rf"|write)\b.*\b(?:{_PIECE}|story)"
     rf"|{_ASSENT}[!,.—– -]+(?:i'll|i will|i can|let's|let me|continuing|picking up)\b.{{0,60}}\b(?:{_PIECE}|story)\b"
-    rf"|(?:as (?:you )?requested|per your|based on (?:your|the) (?:outline|notes|feedback|prompt))\b.*\b(?:{_PIECE}|story)"
-    rf"|i(?:'ve| have) (?:re)?(?:written|revised|drafted|expanded|continued|updated) (?:the |this |your )?{_PIECE}.*(?:\byour?\b|:$)"
+    rf"|(?:as (?:you )?requested|per your|based on (?:your|the) (?:outline|notes|feedback|prompt))\b.*\b(?:{_PIECE}"
+    rf"|story)"
+    rf"|(?:{_ASSENT}[!,.—– -]+)?i(?:'ve| have) (?:re)?(?:written|revised|drafted|expanded|continued"
+    rf"|updated) (?:the |this |your )?{_PIECE}.*(?:\byour?\b|:$)"
     r"|(?:continuing|picking up) (?:the story|(?:from |with )?(?:chapter|where (?:we|the (?:\w+ )?chapter)))"
 )
 _OFFER = re.compile(
-    r"(?:^\W*|[.!?] )(?:(?:please |just )?let me know|would you like|(?:do you )?want me to|shall i|should i|feel free to"
-    r"|if you(?:'d| would)? (?:like|want)|i hope (?:you|this|that)|hope (?:you|this)|i can (?:also|adjust|revise|expand)"
+    r"(?:^\W*|[.!?] )(?:(?:please |just )?let me know|would you like|(?:do you )?want me to|shall i|should i"
+    r"|feel free to"
+    r"|if you(?:'d| would)? (?:like|want)|i hope (?:you|this|that)|hope (?:you|this)|i can (?:also|adjust|revise"
+    r"|expand)"
     r"|(?:i'm )?happy to|ready (?:for|to)|how(?:'s| does| is) th(?:is|at)|(?:say|type|reply) \W?continue)\b"
 )
 _SERVICE = re.compile(
     r"\b(?:(?:like|want) me to|any (?:changes|adjustments|edits|revisions|tweaks)|adjust\w*|revis\w+|tweak\w*"
-    r"|what you think|had in mind|looking for|this helps|you enjoy(?:ed)?|me to continue)\b|\W?continue\W? (?:for|to|and)\b"
+    r"|what you think|had in mind|looking for|this helps|you enjoy(?:ed)?|me to continue)\b|\W?continue\W? (?:for"
+    r"|to|and)\b"
 )
 _SIGN_OFF = re.compile(
     r"\W*(?:(?:approximate |total )?word count\b\W*(?:\w+\W+)?\d|(?:approx\w*\.? |about |~)?[\d,]+ words\W*$"
     r"|(?:thanks|thank you)(?: \w+){0,2} for reading|(?:please|don't forget to) (?:vote|review|comment|subscribe|like)"
     r"|this (?:chapter|scene|continuation|draft|version) (?:\w+ly )?(?:sets up|introduces|establishes|explores|focuses"
     r"|builds|deepens|develops|advances|maintains|keeps|continues|aims|ends on|raises)"
-    r"|in the next chapter,? (?:we|i)(?:'ll| will| can| could)|i(?:'ve| have)? (?:kept|tried to keep) the (?:tone|pacing|chapter))"
+    r"|in the next chapter,? (?:we|i)(?:'ll| will| can| could)|i(?:'ve| have)? (?:kept|tried to keep) the (?:tone"
+    r"|pacing|chapter))"
 )
 _LABEL = (
     r"(?:(?:(?:author|writer|translator|editor)(?:['’]?s|s['’])? notes?|a/n|ooc|notes? (?:to|for|from) (?:the )?(?:self"
@@ -83,7 +95,9 @@ def remarks(text: str) -> Iterator[Span]:
         yield block.start, position
     for index in range(max(0, len(blocks) - _EDGE * 2), len(blocks)):
         block = blocks[index]
-        is_listed = all(text.startswith(("- ", "* ", "1.", "2.", "3.", "4."), each.start) for each in blocks[index + 1 :])
+        is_listed = all(
+            text.startswith(("- ", "* ", "1.", "2.", "3.", "4."), each.start) for each in blocks[index + 1 :]
+        )
         is_last = is_listed or all(map(_signs_off, blocks[index + 1 :]))
         if block.start >= position and is_last and _signs_off(block, is_parted=_follows_a_rule(text, block)):
             yield block.start, blocks[-1].end
