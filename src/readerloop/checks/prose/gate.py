@@ -9,6 +9,7 @@ from typing import Any
 
 from readerloop.checks.prose import check_prose, waiver_for
 from readerloop.checks.prose.coverage import reading_notes
+from readerloop.checks.prose.leaks import without_leaks
 from readerloop.checks.prose.records import Chapter, ProseCheck, ProseProblem, Quote
 from readerloop.checks.waivers import excuse, unknown_rules
 from readerloop.core.chat import Chat
@@ -128,6 +129,8 @@ def _from_models(
     story: Story, chapters: list[Chapter], models: Models, foreign: list[int]
 ) -> tuple[list[ProseProblem], list[Finding]]:
     problems, notes = [], []
+    if models.nli or models.chat:
+        chapters = [without_leaks(chapter)[0] for chapter in chapters]
     if models.nli:
         from readerloop.checks.models import nli_warnings
 

@@ -62,5 +62,7 @@ def refusals(text: str) -> Iterator[Span]:
         is_all = index == 0 and len(offers) == len(blocks) and size < _SHORT and declines.start() < 200
         is_bare = size < _BARE and (is_sorry or names_work)
         is_last = offers[-1] is blocks[-1] and len(words) < _BARE
-        if (names_work and (serves or (is_sorry and is_last))) or (is_all and (serves or is_bare or (is_sorry and names_work))):
+        if (names_work and (serves or (is_sorry and is_last))) or (
+            is_all and (serves or is_bare or (is_sorry and names_work))
+        ):
             yield block.start, offers[-1].end
