@@ -37,7 +37,7 @@ LEAKS = {
         f"[THINK]Start slow.[/THINK]{PAST}",
         f"Okay, the user wants a farm scene.\n\nLet me start with hens.\n\n{PAST}",
         f"# Chapter 2\n\nThe user is asking for chapter 2. I need to keep Ada's voice.\n\n{PAST}",
-        f"Let me think about what this chapter needs. Ada should confront Tom, and I'll end on a cliffhanger.\n\n{PAST}",
+        f"Let me think about what this chapter needs. Ada should shout, and I'll end on a cliffhanger.\n\n{PAST}",
         f"Thinking Process:\n\n1. Read the outline.\n2. Draft.\n\n{PAST}",
         f"{PAST}\n\nWait, the user said that Tom is away in this chapter. Let me fix that.\n\n{MORE}",
     ],

@@ -20,7 +20,9 @@ _DANGLING = words(
 )
 _ENDED = re.compile(r"[.!?…—–。！？~-][\W\d]{0,6}$|[\"”»)\]|]$|[^\w\s,;:'’\"“‘(]$")
 _CLOSING = re.compile(
-    r"(?i)\W*(?:the end|end\b|fin(?:is)?$|to be continued|continued|yours\b|love,|signed\b|next\b.{0,12}:|[—–~])"
+    r"(?i)\W*(?:the end|end\b|fin(?:is)?$|to be continued|continued|yours\b|love,|signed\b|next\b.{0,12}:|[—–~]"
+    r"|(?:your|ever|with|all my|much) (?:\w+ ){0,2}(?:love|yours|regards|wishes|affection|friend|servant)\b.{0,20}$"
+    r"|your (?:own|loving|devoted|affectionate)\b.{0,30}$|(?:sincerely|regards)\b)"
 )
 _LISTED = re.compile(r"\s*(?:[-*+>|] |\d+[.)] |[*_].*[*_]\s*$|[*_]*[\w ]{1,20}[*_]*: [^\"“]{0,40}$)")
 _VERSE = 55  # characters in a line

@@ -20,7 +20,7 @@ from readerloop.checks.prose.records import ProseProblem, Quote
 _WIDTH, _STEP, _NARROWEST = 26, 12, 10  # stems in a window, between two windows, and in the last of a chapter
 _RECENT = 12
 """How many earlier windows a stem leads to, so that time is linear."""
-_SHARED, _SHARE = 9, 0.45
+_SHARED, _SHARE = 9, 0.38
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|ly|e|(?<!s)s)$")
 _AGAIN = re.compile(
     r"(?i)\b(?:(?:once|yet) (?:again|more)|again[,.]|this time|as (?:before|usual|always)|the (?:next|following) \w+"

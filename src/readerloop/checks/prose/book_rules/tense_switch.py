@@ -41,13 +41,13 @@ def _stretches(body: Body) -> Iterator[Stretch]:
             yield Stretch(tense, body, told[0])
             if tense == "present" or present < _LONG:
                 return
-    has_begun = False  # a story in the present may look back
+    before = None
     for tense, group in groupby(votes, lambda vote: vote[0]):
         run = [sentence for _, sentence in group]
         is_long = len(run) >= _LONG or (len(run) >= _FEWEST and len(run) * 5 >= len(votes))
-        if is_long and not has_begun:
+        if is_long and before not in (tense, "present"):  # a story in the present may look back
             yield Stretch(tense, body, run[0])
-            has_begun = tense == "present"
+            before = tense
 
 
 def _tense(narration: str) -> str | None:
