@@ -38,6 +38,7 @@ _REMINDER = re.compile(  # a fact that comes to mind, which is no scene
 _IDLE = re.compile(  # such words where they open no memory and no dream
     r"\b(?:dream(?:s|t|ed|ing)? (?:of (?:be|becom|hav|own|go|mak|leav|travell?)ing|job|house|come true|was to)"
     r"|(?:always|never) dream(?:t|ed)|remember(?:s|ed|ing)? (?:to|(?:his|her|my) (?:manners|keys?))"
+    r"|any(?:one|body) (?:\w+ ){0,3}(?:could|can) (?:remember|recall)|in living memory"
     r"|(?:not|n't) (?:remember|recall|imagine)|(?:not|n't be|n't) long before)\b"
 )
 _SENTENCE = re.compile(  # words that take their own sentence out of the present
