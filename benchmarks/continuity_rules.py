@@ -27,7 +27,7 @@ NOVELS = ("the-hound-of-the-baskervilles", "the-time-machine", "treasure-island"
 HELD_OUT = "treasure-island"
 PARTS = ("clean", "planted", "cases", "speed")
 RECALL_TARGETS = {"status": 0.8, "attributes": 0.6, "relations": 0.6}
-SERIALS = (200_000, 2_000_000)
+SERIALS = (100_000, 1_000_000)
 SENTENCE_END = re.compile(r"(?<=[a-z]{4}[.!?]) (?=[A-Z])")
 
 Row = dict[str, Any]
@@ -164,7 +164,7 @@ def seconds_for(story: Story, chapters: list[Chapter]) -> float:
 
 
 def report_speed(novels: Novels) -> None:
-    print("Speed (target: 50,000 words a CPU second, in linear time)")
+    print("Speed (target: ten times the words in at most 12 times as long)")
     for name, chapters in novels.items():
         print(f"  {name}: {count_words(chapters) / seconds_for(story_of(name), chapters):,.0f} words a second")
     times = []

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pydantic import BaseModel, Field
 
 from readerloop.report.figures import counted, name
-from readerloop.report.parts import Cell, ReportTable, TableColumn, TableRow, ViewSection
+from readerloop.report.parts import Cell, Level, ReportTable, TableColumn, TableRow, ViewSection
 from readerloop.report.view import PlainVerdict, RunSettings, View
 
 
@@ -47,8 +47,10 @@ class ContinuityView(View):
         ]
         columns = [TableColumn("title", words=True), TableColumn("words"), TableColumn("from", words=True)]
         yield ViewSection("order", "The order that was read", [ReportTable("chapter", columns, rows)] if rows else [])
-        if any(row.value is not None for row in self.result.results) or not self.settings.prose_checked:
+        if not self.settings.prose_checked:
             yield from super().layout()
+        else:  # they count broken facts alone, and a perfect one would mislead beside other findings
+            yield self.all_figures(Level.DETAILS)
 
     def found(self) -> PlainVerdict:
         unread = len(self.settings.chapters_unread)
@@ -68,6 +70,8 @@ class ContinuityView(View):
         if given := len(settings.chapters):
             unread = len(settings.chapters_unread)
             facts.append((f"{given - unread} of " if unread else "") + counted(given, "chapter"))
+        if settings.prose_checked:
+            facts.append("read for damage, time and drift")
         if settings.claims is not None and settings.facts is not None:
             facts.append(f"{counted(settings.claims, 'claim')} checked against {counted(settings.facts, 'fact')}")
         return facts
