@@ -19,9 +19,19 @@ WORDS, REPEATS = 100_000, 2
 
 
 def seconds(checkout: Path, book: Path) -> float:
-    command = [sys.executable, "-m", "readerloop", "continuity", str(book), "--story", f"{HERE}/novels/{NOVELS[0]}.yaml"]
+    command = [
+        sys.executable,
+        "-m",
+        "readerloop",
+        "continuity",
+        str(book),
+        "--story",
+        f"{HERE}/novels/{NOVELS[0]}.yaml",
+    ]
     before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
-    done = subprocess.run(command, env=os.environ | {"PYTHONPATH": str(checkout.resolve() / "src")}, capture_output=True)
+    done = subprocess.run(
+        command, env=os.environ | {"PYTHONPATH": str(checkout.resolve() / "src")}, capture_output=True
+    )
     if done.returncode > 1:
         sys.exit(done.stderr.decode())
     return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
@@ -30,7 +40,9 @@ def seconds(checkout: Path, book: Path) -> float:
 def main(novels: Path, other: Path) -> None:
     texts = [chapter.text for name in NOVELS for chapter in read_novel(novels, name)]
     with tempfile.TemporaryDirectory() as folder:
-        for number, (text, words) in enumerate(zip(texts, accumulate(len(each.split()) for each in texts), strict=True)):
+        for number, (text, words) in enumerate(
+            zip(texts, accumulate(len(each.split()) for each in texts), strict=True)
+        ):
             Path(folder, f"chapter{number + 1}.txt").write_text(text, encoding="utf-8")
             if words >= WORDS:
                 break
