@@ -260,3 +260,9 @@ def test_a_card_with_its_book(load):
     assert not any("blue" in each or "dead" in each for each in found)
     assert [each.text for each in story.unread] == ["first_mes", "Ola (switched off)"]
     assert story.characters[1].aliases == ["Bart"]
+
+
+@pytest.mark.parametrize("field", ["dead: maybe", "deceased: unconfirmed", "died: possibly in chapter 3"])
+def test_a_doubtful_death_is_unread(load, field):
+    story = load("story.yaml", f"characters:\n  - name: Ada\n    {field}\n")
+    assert (story.characters[0].status, len(story.unread)) == (None, 1)

@@ -68,6 +68,15 @@ NUMERAL = (
 """A pattern for the number of a chapter, to be matched without regard to case."""
 
 
+def as_matched(text: str) -> str:
+    """In lower case, with the letters that a pattern reads when it ignores case.
+
+    >>> as_matched("SİX"), as_matched("ſıx")
+    ('six', 'six')
+    """
+    return text.replace("İ", "i").replace("ı", "i").casefold()
+
+
 def value_of(numeral: str) -> int:
     """The value of digits, or of what `NUMERAL` matched.
 
@@ -76,7 +85,7 @@ def value_of(numeral: str) -> int:
     """
     if numeral.isdecimal():
         return int(numeral)
-    words = re.split("[-_ ]", numeral.lower())
+    words = re.split("[-_ ]", as_matched(numeral))
     if words[0] in NUMBERS:
         return sum(NUMBERS[word] for word in words)
     values = [_ROMAN[letter] for letter in words[0]]

@@ -23,6 +23,7 @@ CAST_KEYS = frozenset(
     ]
 )
 _GROUPS = CAST_KEYS | {"main", "major", "minor", "supporting", "secondary", "villains", "others"}
+_DOUBT = r"(?:maybe|perhaps|possibly|probably|likely|unlikely|unclear|uncertain|unconfirmed|undecided|almost|nearly)\b"
 _BONDS = ("friend", "friends", "ally", "allies", "enemy", "enemies", "rival", "rivals", "lover", "mentor")
 _YES, _NO = ("true", "yes", "y"), ("false", "no", "n")
 _NOTHING = ("", "-", "–", "—", "?", "n/a", "na", "tbd", "unknown")
@@ -152,7 +153,7 @@ class Sheet:
         return term(name) == term(self.name) or self._alias(name, keys)
 
     def _death(self, label: str, text: str, keys: KeyPath) -> bool:
-        if text in (*_NO, "none", "never", "not yet", "0.0") or is_undated(text):
+        if text in (*_NO, "none", "never", "not yet", "0.0") or is_undated(text) or re.match(_DOUBT, text):
             return False
         is_count = text.isdecimal() and len(text) < 9 and (int(text) < _FIRST_YEAR or "chapter" in label)
         chapter = int(text) if is_count else chapter_named(text)

@@ -1,7 +1,7 @@
 """The cast that the chapters themselves show, for a story that lists none."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
@@ -100,10 +100,14 @@ def _grouped(names: list[str]) -> list[list[str]]:
     """The forms of each person's name, the fullest first. A form that could be two people's is left out."""
     families = {_untitled(name)[-1] for name in names if _sex(name) == "female" and len(_untitled(name)) == 1}
     groups: list[list[str]] = []
+    having: dict[str, list[list[str]]] = defaultdict(list)
     for name in sorted(names, key=lambda name: (-len(_untitled(name)), -len(parts_of(name)))):
-        owners = [forms for forms in groups if _may_shorten(forms, name, families)]
+        lists = [having[part] for part in set(_untitled(name))]
+        owners = [forms for forms in min(lists, key=len) if _may_shorten(forms, name, families)]
         if not owners:
             groups.append([name])
+            for each in lists:
+                each.append(groups[-1])
         elif len(owners) == 1:
             owners[0].append(name)
     return groups

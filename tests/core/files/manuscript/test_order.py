@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from readerloop.core.errors import InputError
+from readerloop.core.files.manuscript import headings as heading_rules
 from readerloop.core.files.manuscript import read_manuscript
 
 
@@ -187,3 +188,16 @@ def test_every_passage_keeps_its_place_under_any_headings():
             if "pier_" in row
         ]
         assert places == [line for line, row in enumerate(rows, 1) if "pier_" in row], seed
+
+
+@pytest.mark.parametrize("six", ["SİX", "sıx", "ſix"])
+def test_a_number_may_have_a_foreign_letter(six):
+    assert layout(read_manuscript(written({"all.md": f"# Chapter Five@a# Chapter {six}@b"}))) == "5a 6b"
+
+
+def test_a_looping_table_of_contents_is_read_once(monkeypatch):
+    read = []
+    monkeypatch.setattr(heading_rules, "has_prose", read.extend)
+    rows = ["Chapter 1", "", "Chapter 2", ""] * 100
+    heading_rules.headings_of(rows)
+    assert len(read) < 5 * len(rows)

@@ -13,7 +13,7 @@ _ORDINALS = """ground first second third fourth fifth sixth seventh eighth ninth
     fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
 NUMBERS = {word: at for at, word in enumerate(_SMALL.split(), 1)} | _TENS | {str(n): n for n in range(1, 100)}
 ORDINALS = {word: at for at, word in enumerate(_ORDINALS.split())}
-NUMBER = rf"(?<![\w,.:-])(?i:(?:{any_of(_TENS)})-(?:{any_of(_SMALL.split()[:9])})|{any_of(NUMBERS)})\b"
+NUMBER = rf"(?<![\w,.:-])(?ai:(?:{any_of(_TENS)})-(?:{any_of(_SMALL.split()[:9])})|{any_of(NUMBERS)})\b"
 MEASURES = words("""seconds minutes hours days nights weeks months years decades centuries times mornings evenings
     summers winters seasons inches feet yards miles metres meters kilometres paces steps strides blocks pounds dollars
     euros cents shillings degrees hundreds thousands points words lines ways sides ends halves hands fingers eyes

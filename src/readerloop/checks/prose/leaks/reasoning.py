@@ -37,16 +37,23 @@ _ITEM = re.compile(r"[-•] |\d+[.)] |(?:plan|outline|beats|key points|goals?|dr
 
 
 def tagged_reasoning(text: str) -> Iterator[Span]:
-    """A closing tag alone ends reasoning that began with the text. An opening tag alone takes all the rest."""
+    """A closing tag alone ends reasoning that began with the text. An opening tag alone takes all the rest.
+
+    Inside a line, a lone tag such as `<ANALYSIS>` is something that the story shows.
+    """
+    unclosed = None
     opened, position = None, len(text) - len(text.lstrip())
     for tag in _TAG.finditer(text):
         if tag["close"]:
             yield position if opened is None else opened, tag.end()
-            opened, position = None, tag.end()
-        elif opened is None:
-            opened = tag.start()
-    if opened is not None:
-        yield opened, len(text)
+            opened, unclosed, position = None, None, tag.end()
+            continue
+        opened = tag.start() if opened is None else opened
+        before = text[max(0, tag.start() - 20) : tag.start()].rpartition("\n")[2]
+        if unclosed is None and (not before.strip() or "think" in tag[0] or "|" in tag[0]):
+            unclosed = tag.start()
+    if unclosed is not None:
+        yield unclosed, len(text)
 
 
 def untagged_reasoning(text: str) -> Iterator[Span]:

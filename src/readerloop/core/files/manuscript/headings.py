@@ -175,7 +175,8 @@ def _without_contents(headings: list[Heading], rows: list[str]) -> list[Heading]
     """A table of contents is a run of chapter headings with no prose, up to where its first one comes again."""
     counted = [each for each in headings if each.label.kind == "chapter"]
     again = next((at for at, each in enumerate(counted) if at and each.label.number == counted[0].label.number), 0)
-    while 1 < again < len(counted) and not has_prose(_between(counted[:again], rows)):
+    read = 0
+    while 1 < again < len(counted) and not has_prose(_between(counted[read:again], rows)):
         following = range(again + 1, len(counted))
         later = next((at for at in following if counted[at].label.number == counted[0].label.number), 0)
         if not later or has_prose(_between(counted[again - 1 : later], rows)):
@@ -186,7 +187,7 @@ def _without_contents(headings: list[Heading], rows: list[str]) -> list[Heading]
                 for each in headings
                 if each.start >= first or (each.start > last and each.label.kind not in closing)
             ]
-        again = later
+        read, again = again - 1, later
     return headings
 
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from readerloop.core.english import NUMERAL, value_of
+from readerloop.core.english import NUMERAL, as_matched, value_of
 from readerloop.core.files.manuscript.records import Kind
 
 _IRREGULAR = {"first": "one", "second": "two", "third": "three", "fifth": "five", "eighth": "eight"}
@@ -140,7 +140,7 @@ def _scene(rest: str) -> int | None:
 def _value(number: str) -> int:
     if digits := re.match(r"\d+", number):
         return int(digits[0])
-    hundreds, _, rest = number.lower().replace("ı", "i").rpartition(" hundred")
+    hundreds, _, rest = as_matched(number).rpartition(" hundred")
     rest = re.sub("[a-z]+", lambda word: _IRREGULAR.get(word[0], word[0]), rest.strip().removeprefix("and "))
     rest = re.sub("ieth$", "y", rest).removesuffix("th")
     return (100 * value_of(hundreds) if hundreds else 0) + (value_of(rest) if rest else 0)
