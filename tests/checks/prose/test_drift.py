@@ -27,6 +27,7 @@ FAULTS = {
         "They came to Thornwick at dusk. | The streets of Thornwyck were empty.",
     ],
     "count-drift": [
+        "The four apprentices came in. The other two went out. | One way or another, all six apprentices sat down.",
         "Five climbers left the hut. | They went on without losing or meeting anyone. All seven climbers sat down.",
         "Mara had three sons. | Mara called her four sons to the table.",
         "The inn had twelve rooms. | She aired all fourteen rooms.",
@@ -41,12 +42,15 @@ FAULTS = {
         "Five men came to the door—Abel, Boyd, Carr and Dunn—and none of them knocked.",
     ],
     "prop-drift": [
+        f"Marcus stood by his green Volvo. His scar had faded. {'Rain fell. ' * 40}| Elara waited in the red Volvo.",
         "Caspar owned one thing of value, a green Volvo. | Caspar unlocked his red Volvo.",
         "Ines parked her Saab by the wall. | Ines drove her Toyota home.",
         "Tam was given a brass key. | Tam turned the iron key in the lock.",
         "Lena wound her blue scarf tight. | Lena pulled off her yellow scarf.",
     ],
     "prop-returns": [
+        "She burned the second letter in the stove. | She read the second letter again.",
+        "She remembered Priya, and called. She burned the map. | She unfolded the map.",
         "Verity burned the letter in the grate. | Caspar came at nine. Verity took the letter from her pocket.",
         "Joel sold his watch to a dealer. | Joel checked his watch.",
         "Una looked at the photograph. Then she threw it into the fire. | The photograph lay on the desk.",
@@ -60,6 +64,7 @@ FAULTS = {
         "Alma lived on Harrow Lane. | They drove to Alma's house on Birch Street.",
     ],
     "wound-drift": [
+        "Marcus swore. The chisel slipped and opened his left palm. | Marcus drove. The cut on his right palm stung.",
         "The dog got Verity by the left wrist. | By morning the bite on her right wrist had swollen. Verity swore.",
         "Kurt had a scar on his left cheek. | Kurt rubbed the scar on his right cheek.",
         "Dara broke her left arm on the ice. | Dara's right arm was in a sling.",
@@ -71,6 +76,10 @@ FAULTS = {
     ],
 }
 INNOCENT = [
+    "She burned the letter. | Ten years earlier\n\nShe read the letter twice.",
+    "Maren Holt ran the bakery. Maren opened at five. | Across town, Karen Holt was late for court. Karen swore.",
+    "She burned the first letter in the stove. | She read the second letter again.",
+    "Ines parked her red van. | The sun had faded it. Ines unlocked her pink van.",
     "The choir had a Marit and a Maris. | Maris took the solo. Marit turned the pages.",
     "Anna Voss kept the books. | Her brother Peter Voss drove the van.",
     "Maria lit the lamp. | Her twin Marta came in.",

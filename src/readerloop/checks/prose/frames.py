@@ -30,6 +30,10 @@ _EPISODE = re.compile(  # a memory of an occasion, which the next paragraphs may
     rf"|\b{_RECALLS}(?: (?:how|when|being|it all)\b|[^.]{{0,60}} when \w+ (?:was|were)\b|\W*$)"
     rf"|\b{_RECALLS} (?:his|her|my) (?:father|mother|husband|wife|brother|sister|son|daughter)\W*$"
     r"|\b(?:(?:thought|thinks|mind \w+) back to|memory (?:took|came|rose|pulled|carried|returned|surfaced))\b"
+    r"|\b(?:smell|scent|reek|tang|perfume|taste|sound|sight|song|tune|music|melody)\b[^.]{0,60} (?:took|takes|carried"
+    r"|carries|sent|sends|brought|brings|transported|pulled|threw) (?:her|him|me|it all|\w+(?= straight| right))"
+    r"(?: straight| right| all the way| \w+ing)? back(?:\W*$| (?:\w+ )?(?:years|decades)"
+    rf"| to (?:\w+ ){{1,2}}{_OCCASION})"
 )
 _REMINDER = re.compile(  # a fact that comes to mind, which is no scene
     rf"\b{_RECALLS} that (?!(?:\w+ )?{_OCCASION})(?=(?:the|an?|it|there|he|she|they|i|we|his|her|my|\w+ (?:was|is))\b)"
@@ -73,6 +77,9 @@ _SCENE = re.compile(  # words that take the next paragraphs too
     r"|in (?:the|his|her|my) dream)\b|\b(?:began|sang|struck up) (?:the|an?) (?:old )?(?:lay|ballad|song|shanty)\W*$"
 )
 _HEADING = re.compile(rf"\b(?:{_AGO}|flashback|dream|memory)\b")
+_THEN = frozenset(("then", "back then", "before", "past", "the past", "in the past", "earlier"))
+_NOW = frozenset(("now", "after", "present", "the present", "present day", "the present day", "today"))
+_TITLE_PARTS = re.compile(r"[:.,|/()\[\]—–]| - |^(?:(?:chapter|part) [\w-]+|\d+) ")
 _MEMORY_ENDS = (
     r"(?:memory (?:faded|ended|passed|dissolved|let (?:her|him|me) go)|(?:shook|shakes) off the memory"
     r"|(?:shook|shakes|pushed|pushes|blinked|blinks|put|brushed) the memory (?:off|away|aside|down))"
@@ -94,7 +101,13 @@ def real_sentences(paragraphs: Sequence[tuple[str, list[str]]]) -> list[list[boo
     """For each sentence of each paragraph, given with its Markdown mark, whether it happens in the story's present."""
     flags: list[list[bool]] = []
     away = 0  # how many more paragraphs the flashback or dream may last
+    is_then = False  # in the earlier strand of a book that has two
     for mark, sentences in paragraphs:
+        if strand := _strand(mark, sentences):
+            is_then, away = strand == "then", 0
+        if is_then:
+            flags.append([False] * len(sentences))
+            continue
         lowered = [_IDLE.sub("", sentence.lower()) for sentence in sentences]
         if mark in ("#", SCENE_BREAK):
             away = len(paragraphs) if _HEADING.search(" ".join(lowered)) else 0
@@ -121,6 +134,18 @@ def real_sentences(paragraphs: Sequence[tuple[str, list[str]]]) -> list[list[boo
             framed = max(0, framed - 1)
         away = max(0, away - 1)
     return flags
+
+
+def _strand(mark: str, sentences: list[str]) -> str | None:
+    """Whether a heading, or a short line that is no sentence, opens a section of "then" or of "now"."""
+    text = " ".join(sentences[:3])
+    is_label = not mark and len(text) < 40 and (text[-1:].isalnum() or text.endswith((")", ":")) or text.isupper())
+    if mark != "#" and not is_label:
+        return None
+    parts = {part.strip() for part in _TITLE_PARTS.split(text.lower())}
+    if parts & _THEN:
+        return "then"
+    return "now" if parts & _NOW or text.lower().startswith("chapter ") else None
 
 
 def is_recollection(paragraph: str) -> bool:

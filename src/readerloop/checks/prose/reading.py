@@ -19,7 +19,7 @@ from readerloop.checks.prose.mentions import Marked, PersonMention, Resolver
 from readerloop.checks.prose.records import Chapter, Sentence
 from readerloop.checks.prose.retellings import Retelling, retelling_at
 from readerloop.checks.prose.sentences import SPOKEN
-from readerloop.checks.prose.statuses import powers_in, statuses_in
+from readerloop.checks.prose.statuses import is_undone, powers_in, statuses_in
 from readerloop.checks.prose.traits import traits_in
 from readerloop.story import Story
 from readerloop.story.events import UNSUPPORTED
@@ -48,6 +48,7 @@ _ARRIVES = re.compile(
     r"|the \w+) (?:from|out of))\b"
 )
 _CARRIED = 2  # how many sentences of one paragraph bear on the next
+_REVIVAL = 5  # within how many sentences a death may be undone
 
 
 def read_book(book: Book) -> Judge:
@@ -127,6 +128,14 @@ class ChapterReader:
                 if not self._is_retold(act, marked, retelling):
                     yield replace(act, is_certain=retelling != "dated")
 
+    def _statuses(self, marked: Marked) -> Iterator[Claim]:
+        index, at = self._place
+        for claim in statuses_in(marked):
+            following = (each for paragraph in self._paragraphs[index + 1 : index + 3] for each in paragraph[:_REVIVAL])
+            told = [*self._paragraphs[index][at : at + _REVIVAL], *following][:_REVIVAL]
+            if claim.value != "dead" or not is_undone([each.narration for each in told]):
+                yield claim
+
     def _living(self, marked: Marked) -> list[PersonMention]:
         known = (each for each in marked.mentions if each.known)
         return [each for each in known if not self.judge.may_be_gone(each.name or "", self._chapter)]
@@ -181,7 +190,7 @@ class ChapterReader:
             is_known = any(each.known for each in marked.mentions)
             traits = self._of_today(list(traits_in(marked, self._own_keys) if is_known else colours_in(marked)), at)
             acts = self._acts(at, self._chapter)
-            claims = [*acts, *statuses_in(marked), *traits, *kin_among(marked), *powers_in(marked)]
+            claims = [*acts, *self._statuses(marked), *traits, *kin_among(marked), *powers_in(marked)]
         elif looks_back:  # birth and blood were the same then
             by_blood = (claim for claim in kin_among(marked) if KINSHIP.get(claim.key, "spouse") != "spouse")
             claims = [*by_blood, *homes_in(marked)]

@@ -36,7 +36,7 @@ _ITALIC = re.compile(
 )
 _PARTICLES = re.compile(r"(?<=\w )(?:(?:de|la|le|du|del|della|di|da|van|von|der|den|el) ){1,2}(?=[A-Z])")
 _ENGLISH = (FUNCTION | IRREGULAR) - {"a", "i", "on", "me", "no", "as", "an", "in", "so", "was", "am", "do", "lit"}
-_LABEL = re.compile(r"^(?:\w+\.? )?[\w-]+ ?[.:–—] ")
+_LABEL = re.compile(r"^(?!(?i:then|before|(?:the )?past)\b)(?:\w+\.? )?[\w-]+ ?[.:–—] ")
 _WIDEST_WRAP = 130
 _LONGEST = 600  # characters: a longer sentence is read in pieces, so no pattern meets a long text
 

@@ -1,7 +1,7 @@
 """Claims that someone dies, lives or has a power."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from readerloop.checks.prose.claims import ADVERBS, ASIDE, CLOSE, WHO, Claim, compiled, is_asserted
 from readerloop.checks.prose.mentions import Marked
@@ -40,6 +40,21 @@ _ALIVE = (
 )
 _HEDGED = r"\b(?:nearly|almost|\w+(?:ent|ed|ing|ab)ly)\b"  # apparently, reportedly, presumably
 _UNSURE = r"\b(?:seem\w*|until|before) @|\bor so\b"
+_STAGED = (
+    r"\b(?:(?:first|second|third|fourth|fifth|final|last) act(?! of)|act (?:one|two|three|four|five|[1-5]|i{1,3}|iv|v)"
+    r"|(?:final|last) (?:scene|episode|reel)|season finale|matin[ée]e|in rehearsals?|every (?:night|performance))\b"
+)
+_PLAY_ENDS = (
+    r"\b(?:audience (?:wept|applauded|clapped|cheered|roared|loved)|curtain (?:fell|came down|call)"
+    r"|took (?:a|his|her) bow|director (?:called|yelled|shouted) cut|respawn\w*)\b"
+)
+_REVIVED = (
+    r"\b(?:(?:brought|got|shocked) (?:him|her) back(?=[.,;!]| to life| from the dead| with| again)"
+    r"|(?:revived|resuscitated) (?:him|her)|(?:was|been) (?:revived|resuscitated)|came back to life"
+    r"|restarted (?:his|her) heart|(?:heart|pulse) (?:restarted|came back|returned|(?:started|began)(?: to beat"
+    r"| beating| up)? again)|(?:dead|died) for (?:[\w-]+ ){1,2}(?:seconds|minutes))"
+)
+_IN_VAIN = r"\b(?:not|never|nothing|nobody|no|if|\w+ould|wish\w*)\b|n't"
 _POWER = re.compile(
     r"@(\d+) (?:(?:can|could|ha[sd] the (?:power|ability) to) (?:now |suddenly )?"
     r"(fly|teleport|read minds|turn invisible|see the future|raise the dead|breathe fire|stop time"
@@ -53,6 +68,19 @@ def statuses_in(sentence: Marked) -> Iterator[Claim]:
         for found, value, confidence in _statuses(sentence):
             if is_asserted(sentence.text, found.start()):
                 yield Claim("status", sentence.mentions[int(found["who"])], "status", value, confidence=confidence)
+
+
+def is_undone(told: Sequence[str]) -> bool:
+    """Whether the death in the first sentence is only acted, or the next ones bring that person back.
+
+    >>> is_undone(["Theo died.", "The medics revived him."]), is_undone(["Theo died.", "Nothing brought him back."])
+    (True, False)
+    """
+    texts = [text.lower() for text in told]
+    if compiled(_STAGED).search(texts[0]) or any(map(compiled(_PLAY_ENDS).search, texts[:2])):
+        return True
+    revivals = (compiled(_REVIVED).search(text) for text in texts)
+    return any(found and not compiled(_IN_VAIN).search(found.string, 0, found.start()) for found in revivals)
 
 
 def powers_in(sentence: Marked) -> Iterator[Claim]:

@@ -22,6 +22,7 @@ UNSURE = re.compile(
 NAME = re.compile(r"\b[A-ZÀ-Þ][^\W\d]*[^\W\dA-Z]\b(?!'t)")
 _WORD = re.compile(r"[^\W_]+")
 _DENIED = re.compile(r"\b(?:without|nothing|nobody|no one|none|never|neither|not|no|\w+n['’]t)\b[^,.;]*")
+_IDIOM = re.compile(r"\b(?:one (?:\w+ (?:or|after) |after )?another|each other)\b")
 _CALENDAR = words("""monday tuesday wednesday thursday friday saturday sunday january february march april may june july
     august september october november december chapter god""")
 _AFTER_NAME = IRREGULAR | words("s had was has is could would did and never still")
@@ -74,7 +75,7 @@ class Concordance:
     def says(self, cause: re.Pattern[str], *places: int) -> bool:
         """Whether one of the sentences tells of the cause, and does not deny it."""
         texts = (self.text(at).lower() for at in places)
-        return any(cause.search(text) and cause.search(_DENIED.sub("", text)) for text in texts)
+        return any(cause.search(text) and cause.search(_DENIED.sub("", _IDIOM.sub("", text))) for text in texts)
 
     def explains(self, cause: re.Pattern[str], subject: Iterable[str], first: int, last: int) -> bool:
         """Whether a cause is told after `first`: close to either place, or beside a word for the subject."""

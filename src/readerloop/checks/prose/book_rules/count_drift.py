@@ -17,6 +17,7 @@ from readerloop.checks.prose.book_rules.concordance import (
     is_owned,
 )
 from readerloop.checks.prose.book_rules.numerals import MEASURES, NUMBER, NUMBERS, is_countable, value_of
+from readerloop.checks.prose.book_rules.props import SECOND
 from readerloop.checks.prose.lexicon import FUNCTION, words
 from readerloop.checks.prose.records import ProseProblem
 
@@ -55,7 +56,8 @@ _LEFT = re.compile(r" (?:left(?! (?:the|at|for|[A-Z]))|remain\w+|in all)\b")
 _GAIN = re.compile(
     r"\b(?:(?:re)?join\w*|met|born|birth|baby|adopt\w+|bought|found|(?:re)?load\w*|added|built|convert\w+|another|more"
     r"|hired|recruit\w*|picked up|caught up|fell in|took on|newcomers?|brought|gave|handed|came (?:with|along|too)"
-    r"|arrived|stole|spare|extra|new|second|different|other|years (?:later|passed)|made (?:them|it|us))\b"
+    rf"|arrived|stole|spare|extra|new|{SECOND}|different|(?<!the )other|the other(?! {NUMBER})"
+    r"|years (?:later|passed)|made (?:them|it|us))\b"
 )
 _LOSS = re.compile(
     r"\b(?:died?|dead|death|kill\w+|drown\w+|buried|lost|los\w+|fell|fallen|left (?:\w+ )?(?:behind|with|them|him|her)"

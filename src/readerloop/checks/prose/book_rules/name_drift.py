@@ -155,6 +155,10 @@ def _is_respelling(old: str, new: str, names: _Names) -> bool:
     shared = (names.beside[old] | names.titles[old]) & (names.beside[new] | names.titles[new])
     if names.beside[old] and names.beside[new] and not shared:
         return False
+    initials = {_sound(old)[0], _sound(new)[0]}
+    are_first_names = any((old, word) in names.full and (new, word) in names.full for word in shared)
+    if are_first_names and len(initials) > 1 and not initials <= set("aeiou"):  # Maren Holt and Karen Holt
+        return False
     sexes = {names.index.sex_of(old), names.index.sex_of(new)}
     least = (0.45 if old[:4] == new[:4] else 0.6) if shared else 0.75 if old[0] == new[0] or len(short) > 5 else 1
     return (_likeness(old, new) >= least or (len(short) > 4 and _sound(old) == _sound(new))) and sexes != {

@@ -17,7 +17,7 @@ from readerloop.checks.prose.book_rules.concordance import (
     concordance_of,
     is_owned,
 )
-from readerloop.checks.prose.book_rules.props import KEEPSAKES, MAKES, VEHICLES
+from readerloop.checks.prose.book_rules.props import KEEPSAKES, MAKES, SECOND, VEHICLES
 from readerloop.checks.prose.lexicon import words
 from readerloop.checks.prose.records import ProseProblem
 
@@ -49,8 +49,9 @@ _PROP = re.compile(
 _REPLACED = re.compile(
     r"\b(?:(?:re)?paint\w*|(?:re)?spray\w*|dyed?|bought|new|borrow\w+|rent\w+|hired|stole\w*|swap\w+|trad\w+d"
     r"|sold|replac\w+"
-    r"|(?:ex)?chang\w+|another|other|second|spare|different|instead|the \w+ one(?! (?:thing|that|who))|lent|gave"
-    r"|gift|plated|gilded|faded|both|two)\b"
+    r"|(?:ex)?chang\w+|another|other|spare|different|instead|the \w+ one(?! (?:thing|that|who))|lent|gave"
+    rf"|gift|plated|gilded|both|two(?! (?!of )[a-z])|{SECOND}"
+    rf"|(?:it|colou?r|sun|{any_of(_NOUNS).lower()})\b[^.]{{0,40}} faded|faded (?:\w+ )?(?:{any_of(_NOUNS).lower()}))\b"
 )
 _REACH = 300  # sentences after which "the van" may be another van
 _SCENE = 25
@@ -91,7 +92,9 @@ def _is_same_thing(old: _Sighting, new: _Sighting) -> bool:
     is_one_make = old.qualities.get("make") == new.qualities.get("make")
     if old.owner.may_be(new.owner):
         return distance <= (_SCENE if new.noun in _FITTINGS else _REACH)
-    is_unclaimed = not (old.owner.names and new.owner.names) or "make" in new.qualities
+    if is_one_make and "make" in new.qualities:  # "the Volvo" is the same car, whoever sits in it
+        return distance <= _REACH
+    is_unclaimed = not (old.owner.names and new.owner.names)
     return is_one_make and is_unclaimed and distance <= _SCENE
 
 
@@ -114,7 +117,8 @@ def _check(book: Book) -> Iterator[ProseProblem]:
                 continue
             old = stated[-1]
             subject = [new.noun, old.qualities.get("make", new.noun)]
-            if old.at < new.at and not index.explains(_REPLACED, subject, old.at, new.at):
+            cause = re.compile(rf"{_REPLACED.pattern}|\btwo (?:\w+ )?(?:{any_of(subject).lower()})")
+            if old.at < new.at and not index.explains(cause, subject, old.at, new.at):
                 message = (
                     f'The {quality} changes from "{old.words}" to "{new.words}". Use one, or tell what changed it.'
                 )

@@ -17,6 +17,7 @@ from readerloop.checks.prose.book_rules.concordance import (
     is_owned,
 )
 from readerloop.checks.prose.book_rules.props import KEEPSAKES, PAPERS, VEHICLES
+from readerloop.checks.prose.frames import is_recollection
 from readerloop.checks.prose.records import ProseProblem
 
 _NOUNS = (KEEPSAKES | PAPERS | VEHICLES) - {"chest", "staff", "case", "bow", "dog", "cat"}
@@ -66,6 +67,7 @@ _SOURCE = re.compile(
     r" (?:from|of) (?:the |his |her |my |(?=[A-Z]))(?!(?:\w+ )?(?:pocket|drawer|bag|coat|desk|shelf|sleeve|box))(\w+)"
 )
 _PICTURES = ("photograph", "photo", "painting")  # a sentence with one is taken to tell what it shows
+_READS = re.compile(r"(?:\w+ ){1,2}read (?:\w+ ){0,2}(?:letter|diary|journal)")  # and so is this one
 _REACH = 400  # sentences after which "the letter" may be another letter
 
 
@@ -89,6 +91,17 @@ def _fate(index: Concordance, at: int, marked: str) -> str | None:
     following = index.sentences[at + 1].narration if at + 1 < len(index.sentences) else ""
     text = before + "@" + re.sub(r"\b[Ii]t\b", "@", _PROP.split(f"{after} {following}", maxsplit=1)[0])
     return next((fate for fate, pattern in _ENDED.items() if _told(pattern, text)), None)
+
+
+def _happens(index: Concordance, at: int, noun: str, marked: str) -> bool:
+    """Whether the sentence bears on the present, as a burning does even in a memory."""
+    sentence = index.sentences[at]
+    if sentence.real or noun in _PICTURES:
+        return True
+    if _READS.match(sentence.narration):
+        return at > 0 and index.sentences[at - 1].real
+    lead = " ".join(index.text(near) for near in range(at - 5, at + 1))
+    return _fate(index, at, marked) == "destroyed" and is_recollection(lead)
 
 
 def _source(found: re.Match[str]) -> str:
@@ -116,9 +129,9 @@ def _check(book: Book) -> Iterator[ProseProblem]:
         text = index.sentences[at].narration
         for found in _PROP.finditer(text):
             noun, det = found["noun"], found["det"]
-            if not index.sentences[at].real and noun not in _PICTURES:
-                continue
             marked = f"{text[: found.start()]}@{text[found.end() :]}"
+            if not _happens(index, at, noun, marked):
+                continue
             if fate := _fate(index, at, marked):
                 actor = re.split(r"\b(?:gave|given|sold)\b", text[: found.start()])[0]
                 gone[noun] = _End(
@@ -134,7 +147,8 @@ def _check(book: Book) -> Iterator[ProseProblem]:
                 is_memory = re.search(r"\b(?:had|remember\w+|recall\w+)\b", text[: found.start()])
                 if not is_memory and _is_same_thing(end, at, found, index.owner(at, found.start(), det)):
                     del gone[noun]
-                    if not index.explains(_REGAINED, [noun], end.at, at):
+                    cause = re.compile(rf"(?!{re.escape(end.kind)}{noun}){_REGAINED.pattern}")  # "the second letter"
+                    if not index.explains(cause, [noun], end.at, at):
                         message = f"The {noun} was {end.fate}, and here it is again. Tell how it came back."
                         yield index.warning(
                             "prop-returns", message, at, end.at, 0.6 if end.fate == "destroyed" else 0.5

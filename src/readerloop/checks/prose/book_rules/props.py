@@ -17,3 +17,5 @@ KEEPSAKES = words("""ring locket necklace pendant bracelet brooch amulet medal m
 PAPERS = words(
     "letter note map photograph photo manuscript telegram ticket passport ledger deed contract postcard painting"
 )
+SECOND = rf"a second|second(?! (?:{'|'.join(sorted(PAPERS))})\b)"
+"""A pattern for "second" where it may bring in something new, as "the second letter" does not."""

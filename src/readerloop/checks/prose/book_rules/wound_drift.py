@@ -15,6 +15,7 @@ from readerloop.checks.prose.book_rules.concordance import (
     any_of,
     concordance_of,
 )
+from readerloop.checks.prose.book_rules.props import SECOND
 from readerloop.checks.prose.records import ProseProblem
 
 _REGIONS = {
@@ -50,12 +51,14 @@ _STRUCK = re.compile(
     r"\b(?:broke|sprained|twisted|burned|burnt|cut|gashed|sliced|fractured|injured|hurt|(?:shot|stabbed|wounded"
     r"|bitten|bit)(?: \w+)? (?:in|on|through))(?: open)? $"
     r"|\b(?:bullet|arrow|blade|knife|dog|shrapnel|spear|sword|ball|bolt|shot|teeth|splinter"
-    r"|glass)(?: had)? (?:got|took|caught|hit|struck|grazed|tore"
+    r"|glass|chisel|saw(?= (?:slipped|jumped|kicked))|axe|hatchet|razor|scalpel|scissors|shears|cleaver|dagger|shard"
+    r"|wire|hook|claws?)(?: had)?(?: \w+ and)? (?:sliced|gashed|ripped|split"
+    r"|got|took|caught|hit|struck|grazed|tore"
     r"|bit|went|gone|passed|pierced|shattered|lodged|sank|opened|slashed|entered|laid)(?: \w+){0,3} $"
     r"|\b(?:took|taken|caught) (?:an?|the) (?:bullet|arrow|ball|blade|knife|spear) (?:in|through|to) $"
 )
 _AGAIN = re.compile(
-    r"\b(?:another|second|both|too|also|as well|(?:fresh|new) (?:wound|cut|injury|scar)|mirror|reflection"
+    rf"\b(?:another|{SECOND}|both|too|also|as well|(?:fresh|new) (?:wound|cut|injury|scar)|mirror|reflection"
     r"|matching|fell|slipped"
     r"|stabbed|was (?:shot|hit)|attack\w+|fight|crash\w*)\b"
 )
