@@ -50,7 +50,7 @@ FAULTS = {
     ],
     "prop-returns": [
         "She burned the second letter in the stove. | She read the second letter again.",
-        "She remembered Priya, and called. She burned the map. | She unfolded the map.",
+        "She remembered Priya, and called. She burned the letter. | She unfolded the letter.",
         "Verity burned the letter in the grate. | Caspar came at nine. Verity took the letter from her pocket.",
         "Joel sold his watch to a dealer. | Joel checked his watch.",
         "Una looked at the photograph. Then she threw it into the fire. | The photograph lay on the desk.",
@@ -76,6 +76,7 @@ FAULTS = {
     ],
 }
 INNOCENT = [
+    "She burned the second letter. | One envelope was left. She opened the letter.",
     "She burned the letter. | Ten years earlier\n\nShe read the letter twice.",
     "Maren Holt ran the bakery. Maren opened at five. | Across town, Karen Holt was late for court. Karen swore.",
     "She burned the first letter in the stove. | She read the second letter again.",

@@ -16,6 +16,7 @@ from readerloop.checks.prose.book_rules.concordance import (
     concordance_of,
     is_owned,
 )
+from readerloop.checks.prose.book_rules.numerals import ORDINALS
 from readerloop.checks.prose.book_rules.props import KEEPSAKES, PAPERS, VEHICLES
 from readerloop.checks.prose.frames import is_recollection
 from readerloop.checks.prose.records import ProseProblem
@@ -101,7 +102,7 @@ def _happens(index: Concordance, at: int, noun: str, marked: str) -> bool:
     if _READS.match(sentence.narration):
         return at > 0 and index.sentences[at - 1].real
     lead = " ".join(index.text(near) for near in range(at - 5, at + 1))
-    return _fate(index, at, marked) == "destroyed" and is_recollection(lead)
+    return _fate(index, at, marked) == "destroyed" and is_recollection(lead.replace(noun, ""))
 
 
 def _source(found: re.Match[str]) -> str:
@@ -112,6 +113,8 @@ def _source(found: re.Match[str]) -> str:
 
 def _is_same_thing(end: _End, at: int, found: re.Match[str], user: Owner) -> bool:
     if end.source and _source(found) not in ("", end.source):
+        return False
+    if end.kind.strip() in ORDINALS and found["kind"] != end.kind:  # it was one of several
         return False
     if found["kind"] and found["kind"] != end.kind and (end.kind or not is_owned(found["det"])):
         return False
