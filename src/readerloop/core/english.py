@@ -54,6 +54,10 @@ _ONES = "one two three four five six seven eight nine"
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 NUMBERS = dict(zip(f"zero {_ONES} {_TEENS} {_TENS}".split(), [*range(20), *range(20, 100, 10)], strict=True))
+_FIRST_TWELVE = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+ORDINALS: dict[str, int] = {word: n for n, word in enumerate(_FIRST_TWELVE.split(), 1)}
+ORDINALS |= {f"{word}th" if n < 20 else f"{word[:-1]}ieth": n for word, n in NUMBERS.items() if n > 12}
+TENS: dict[str, int] = {word: n for word, n in NUMBERS.items() if n >= 20}
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
 
 _ONE_TO_NINE = either(_ONES.split())

@@ -2,18 +2,12 @@
 
 from readerloop.checks.prose.book_rules.concordance import any_of
 from readerloop.checks.prose.lexicon import words
+from readerloop.core import english
 
-_SMALL = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
-    eighteen nineteen twenty"""
-_TENS = {
-    word: 10 * at
-    for at, word in enumerate(["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"], 2)
-}
-_ORDINALS = """ground first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
-    fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
-NUMBERS = {word: at for at, word in enumerate(_SMALL.split(), 1)} | _TENS | {str(n): n for n in range(1, 100)}
-ORDINALS = {word: at for at, word in enumerate(_ORDINALS.split())}
-NUMBER = rf"(?<![\w,.:-])(?ai:(?:{any_of(_TENS)})-(?:{any_of(_SMALL.split()[:9])})|{any_of(NUMBERS)})\b"
+_ONES = [word for word, n in english.NUMBERS.items() if 0 < n < 10]
+NUMBERS = {word: n for word, n in english.NUMBERS.items() if n} | {str(n): n for n in range(1, 100)}
+ORDINALS = {"ground": 0} | {word: n for word, n in english.ORDINALS.items() if n <= 20}
+NUMBER = rf"(?<![\w,.:-])(?ai:(?:{any_of(english.TENS)})-(?:{any_of(_ONES)})|{any_of(NUMBERS)})\b"
 MEASURES = words("""seconds minutes hours days nights weeks months years decades centuries times mornings evenings
     summers winters seasons inches feet yards miles metres meters kilometres paces steps strides blocks pounds dollars
     euros cents shillings degrees hundreds thousands points words lines ways sides ends halves hands fingers eyes

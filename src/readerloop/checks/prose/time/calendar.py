@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
-from readerloop.core.english import NUMBER, NUMBERS, either, value_of
+from readerloop.core.english import NUMBER, ORDINALS, TENS, either, value_of
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 MONTHS: tuple[str, ...] = ("january", "february", "march", "april", "may", "june")
@@ -14,11 +14,6 @@ SEASONS = {"spring": (3, 5), "summer": (6, 8), "autumn": (9, 11), "fall": (9, 11
 UNITS = {"day": 1, "night": 1, "morning": 1, "week": 7, "fortnight": 14, "month": 30}
 UNITS |= {"year": 365, "summer": 365, "winter": 365, "decade": 3650}
 
-_FIRST_TWELVE = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
-_ORDINALS: dict[str, int] = {word: n for n, word in enumerate(_FIRST_TWELVE.split(), 1)}
-_ORDINALS |= {f"{word}th": n for word, n in NUMBERS.items() if 12 < n < 20}
-_TENS: dict[str, int] = {word: n for word, n in NUMBERS.items() if n >= 20}
-_ORDINALS |= {f"{word[:-1]}ieth": n for word, n in _TENS.items()}
 
 WEEKDAY = rf"{either(WEEKDAYS)}\b"
 MONTH = rf"{either(MONTHS)}\b"
@@ -26,7 +21,7 @@ SEASON = rf"{either(SEASONS)}\b"
 YEAR = r"(?:1[5-9]|2[0-4])\d\d\b"
 COUNT = rf"(?:{NUMBER}|an?\b)"
 UNIT = either(UNITS)
-ORDINAL = rf"(?:\d\d?(?:st|nd|rd|th)|(?:{either(_TENS)}-)?{either(_ORDINALS)})\b"
+ORDINAL = rf"(?:\d\d?(?:st|nd|rd|th)|(?:{either(TENS)}-)?{either(ORDINALS)})\b"
 PART = r"(?:morning|afternoon|evening|night)"
 
 _DAY = rf"(?:{ORDINAL}|\d\d?\b(?!:))"
@@ -101,8 +96,8 @@ def count_of(words: str) -> int:
     if words in ("a", "an"):
         return 1
     tens, _, last = words.rpartition("-")
-    if last in _ORDINALS:
-        return _TENS.get(tens, 0) + _ORDINALS[last]
+    if last in ORDINALS:
+        return TENS.get(tens, 0) + ORDINALS[last]
     return value_of(words.rstrip("stndrh") if words[0].isdigit() else words)
 
 

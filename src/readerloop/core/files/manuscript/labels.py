@@ -3,15 +3,12 @@
 import re
 from dataclasses import dataclass
 
-from readerloop.core.english import NUMERAL, as_matched, value_of
+from readerloop.core.english import NUMERAL, ORDINALS, TENS, as_matched, either, value_of
 from readerloop.core.files.manuscript.records import Kind
 
 _IRREGULAR = {"first": "one", "second": "two", "third": "three", "fifth": "five", "eighth": "eight"}
 _IRREGULAR |= {"ninth": "nine", "twelfth": "twelve"}
-_ORDINAL = (
-    r"(?:(?:twen|thir|for|fif|six|seven|eigh|nine)ty[- ])?(?:first|second|third|(?:four|fif|six|seven|eigh|nin)th)"
-    r"|(?:ten|eleven|twelf|(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)tie)th"
-)
+_ORDINAL = rf"{either(TENS)}[- ]{either(word for word, n in ORDINALS.items() if n < 10)}|{either(ORDINALS)}"
 _WORDS = rf"(?:(?:one|two|three|four|five) hundred(?: (?:and )?{NUMERAL}\b)?|{_ORDINAL}|{NUMERAL})(?![^\W\d_]|['’])"
 _NUMBER = rf"(?:[\W_]{{0,3}}(?=\d)|[\W_]{{1,3}}(?:the )?)(\d{{1,6}}(?!\d)(?:st|nd|rd|th)?|{_WORDS})"
 _CHAPTER = re.compile(rf"(?<![a-z])(?:chapters?|chap|chpt|ch|episode|ep|chapitre|kapitel|cap[ií]tulo){_NUMBER}", re.I)
