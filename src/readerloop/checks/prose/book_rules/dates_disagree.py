@@ -18,11 +18,20 @@ _A_MONTH = 31
 def check(book: Book) -> Iterator[ProseProblem]:
     dated = [(each, each.stamp.date) for each in timeline_of(book) if each.stamp.date]
     for is_entry in (False, True):
+        before_fault: tuple[Moment, Date] | None = None
         for (earlier, first), (later, second) in pairwise(each for each in dated if each[0].is_entry == is_entry):
-            if fault := _weekdays(earlier, later, first, second) or _count(earlier, later, first, second):
+            fault = _fault(earlier, later, first, second)
+            if before_fault and not _fault(before_fault[0], later, before_fault[1], second):
+                fault = None  # only the date between them is wrong
+            before_fault = (earlier, first) if fault else None
+            if fault:
                 message, is_sure = fault
                 severity: Severity = "error" if is_sure else "warning"
                 yield ProseProblem(NAME, severity, None, message, later.quote, earlier.quote, 0.95 if is_sure else 0.65)
+
+
+def _fault(earlier: Moment, later: Moment, first: Date, second: Date) -> tuple[str, bool] | None:
+    return _weekdays(earlier, later, first, second) or _count(earlier, later, first, second)
 
 
 def _weekdays(earlier: Moment, later: Moment, first: Date, second: Date) -> tuple[str, bool] | None:

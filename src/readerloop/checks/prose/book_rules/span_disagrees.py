@@ -12,7 +12,7 @@ from readerloop.checks.prose.book import Book
 from readerloop.checks.prose.book_rules import BookRule
 from readerloop.checks.prose.records import ProseProblem
 from readerloop.checks.prose.time.calendar import COUNT, UNIT, UNITS, WEEKDAY, WEEKDAYS, YEAR, count_of
-from readerloop.checks.prose.time.elapsed import may_be_apart, weekday_of
+from readerloop.checks.prose.time.elapsed import days_by_dates, may_be_apart, weekday_of
 from readerloop.checks.prose.time.events import HAPPENINGS, Event, event_in
 from readerloop.checks.prose.time.tense import is_present
 from readerloop.checks.prose.time.timeline import Moment, timeline_of
@@ -80,7 +80,8 @@ def _fits(earlier: _Span, later: _Span, timeline: list[Moment]) -> bool:
         or _COMINGS.isdisjoint(earlier.event.words)
     ):
         return True  # people come and go all the time
-    if len(earlier.moment.days_to(later.moment)) > 400 and unit < 365:
+    is_adrift = len(earlier.moment.days_to(later.moment)) > 400 and unit < 365
+    if is_adrift and not (earlier.days and days_by_dates(timeline, earlier.moment, later.moment)):
         return True
     slack = unit if unit in (1, 30, 365) else unit * 2 // 3
     then, now = earlier.moment.years, later.moment.years

@@ -16,6 +16,11 @@ twilight sundown sun morning afternoon evening night midnight it 0 1 2 3 4 5 6 7
 _PASSES = words("""slept sleep asleep bed woke awoke wakes dozed hours tomorrow next following days meanwhile earlier
 flight plane stopped slow backwards tape footage camera log report statement""")
 _ALL_DAY = re.compile(r"\b(?:all|through the|the whole) (?:day|night)\b")
+_ZONE = re.compile(
+    r"\b[Ii]n ([A-Z]\w+)(?: [A-Z]\w+)?,? (?:it (?:was|is)|the (?:clocks?|time|sun))\b"
+    r"|(?:\d|[AaPp]\.?[Mm]\.?|o'clock|noon|night|morning|evening|dawn|dusk) in ([A-Z]\w+)\b(?!'s)"
+    r"|\b([ECMP][SD]T|GMT|BST|CET|UTC)\b"
+)
 _NEAR = 60  # sentences
 
 
@@ -27,12 +32,18 @@ def check(book: Book) -> Iterator[ProseProblem]:
             last = None
         if not moment.sentence.real or _CUES.isdisjoint(moment.words) or not (hour := hour_in(moment.text)):
             continue
-        if last:
+        if last and _zone(last[0]) == _zone(moment):
             is_timed = step is not None and moment.steps - last[0].steps == 1 and moment.index - last[0].index < 8
             if _misses(last[1], hour, step) if is_timed and step is not None else _goes_back(last[1], hour):
                 message = "This time of day cannot follow the one before it. Change one, or show that time has passed."
                 yield ProseProblem(NAME, "warning", None, message, moment.quote, last[0].quote, 0.6)
         last = moment, hour
+
+
+def _zone(moment: Moment) -> str | None:
+    """The place whose time it gives: "In Seattle it was noon"."""
+    found = _ZONE.search(moment.sentence.narration)
+    return found[found.lastindex or 0] if found else None
 
 
 def _loses_track(last: Moment, moment: Moment, step: float | None) -> bool:

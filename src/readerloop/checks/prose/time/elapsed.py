@@ -12,10 +12,8 @@ def may_be_apart(timeline: Sequence[Moment], earlier: Moment, later: Moment, day
     """Whether that many days can lie between them, give or take the slack."""
     counted = earlier.days_to(later)
     if len(counted) > 1 and slack < 30:
-        first, second = _stamped(timeline, earlier, "date"), _stamped(timeline, later, "date")
-        if first and second and first.stamp.date and second.stamp.date:
-            shift = (later.least - second.least) - (earlier.least - first.least)
-            return any(abs(each + shift - days) <= slack for each in first.stamp.date.days_to(second.stamp.date))
+        if by_dates := days_by_dates(timeline, earlier, later):
+            return any(abs(each - days) <= slack for each in by_dates)
         start, end = weekday_of(timeline, earlier), weekday_of(timeline, later)
         if start is not None and end is not None and len(counted) < _A_SEASON:
             weeks = 1 if "that week" in later.text or "same week" in later.text else len(counted) // 7 + 2
@@ -24,6 +22,15 @@ def may_be_apart(timeline: Sequence[Moment], earlier: Moment, later: Moment, day
             weeks_on, odd = divmod(days - nearest, 7)
             return abs(nearest - days) <= slack or (0 < weeks_on < weeks and odd <= 1)
     return counted.start - slack <= days < counted.stop + slack
+
+
+def days_by_dates(timeline: Sequence[Moment], earlier: Moment, later: Moment) -> set[int]:
+    """The days between them if both have a date, whatever is told between."""
+    first, second = _stamped(timeline, earlier, "date"), _stamped(timeline, later, "date")
+    if not (first and second and first.stamp.date and second.stamp.date):
+        return set()
+    shift = (later.least - second.least) - (earlier.least - first.least)
+    return {each + shift for each in first.stamp.date.days_to(second.stamp.date)}
 
 
 def weekday_of(timeline: Sequence[Moment], moment: Moment) -> int | None:

@@ -45,6 +45,7 @@ set early late many several""")
 _EMPTY -= _DISTINCT
 _NAME = re.compile(r"\b[A-Z][a-z]+\b")
 _PRONOUN = re.compile(r"\b(?:he|she|his|her)\b")
+_PLACE = re.compile(r"\b(?:reached|entered|[Ii]n|into|[Aa]t|towards?) [A-Z][a-z]+\b")
 _ANTECEDENT = 4  # sentences
 
 
@@ -95,7 +96,7 @@ def names_in(narration: str) -> Iterator[str]:
 def subject_near(moment: Moment, timeline: Sequence[Moment]) -> str | None:
     """The name that opens this sentence or one of the last few."""
     for each in reversed(timeline[max(0, moment.index - _ANTECEDENT) : moment.index + 1]):
-        opening = " ".join(each.sentence.narration.split()[:6])
+        opening = _PLACE.sub("", " ".join(each.sentence.narration.split()[:6]))
         name = next(names_in(opening), None)
         if each is not moment and not PEOPLE.isdisjoint(opening.lower().split()[1:3]):
             return None

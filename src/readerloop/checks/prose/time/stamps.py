@@ -32,6 +32,10 @@ _ANY_WEEKDAY = re.compile(rf"\b{WEEKDAY}")
 _BESIDE = re.compile(
     rf"(?: {PART})?[ ,—–(-]*(?:(?:which |it )?(?:was|is|being) )?(?:on |to )?(?:an? {_ADJECTIVES}|the )?"
 )
+_LINKED = re.compile(r"\b(?:was|is|being|on|to)\b")
+_STANDS_ALONE = re.compile(
+    rf"(?: {PART})?(?: *(?:[^\w\s]|$)| (?:dawned|came|arrived|began|broke|the|and|at|in|as|he|she|they|i|we|it)\b)"
+)
 _BEFORE_DATE = re.compile(
     rf"(?:^\W*|\b(?:(?P<states>(?:it|today|the date) (?:was|is) (?:now )?)|on |by )(?:the {PART} of )?)$"
 )
@@ -112,7 +116,7 @@ def stamp_of_heading(text: str) -> Stamp:
 def _weekday_in(text: str, step: Step | None) -> tuple[int | None, bool]:
     if not (named := _ANY_WEEKDAY.search(text)):
         return None, False
-    if _is_beside(text, step, named):
+    if _is_beside(text, step, named) and _is_the_day(text, step, named):
         return WEEKDAYS.index(named[0]), False
     found = _WEEKDAY.search(text)
     if not found or not (found["shift"] or is_present(text, *found.span())):
@@ -125,6 +129,15 @@ def _weekday_in(text: str, step: Step | None) -> tuple[int | None, bool]:
     if moves and len(set(_ANY_WEEKDAY.findall(text))) > 1 and found.start() == 0 and text.startswith(found["name"]):
         return None, False  # "Tuesday and Wednesday went by"
     return (None, False) if step and moves else ((WEEKDAYS.index(found["name"]) + shift) % 7, moves)
+
+
+def _is_the_day(text: str, step: Step | None, named: re.Match[str]) -> bool:
+    """Whether a weekday beside a step is no owner ("Friday's deadline"), kind ("the Sunday papers") or name."""
+    if text.startswith(("'s", "’s"), named.end()):
+        return False
+    step_end = step.place[1] if step and step.place else 0
+    is_linked = step_end > named.start() or _LINKED.search(text, step_end, named.start())
+    return bool(is_linked or _STANDS_ALONE.match(text, named.end()))
 
 
 def _is_beside(text: str, step: Step | None, found: re.Match[str]) -> bool:

@@ -22,7 +22,8 @@ _STEP = re.compile(
 )
 _LENGTH = re.compile(
     rf"\b(?:(?P<n>{COUNT}) (?:\w+ )?)?(?P<unit>(?:day|night|morning)(?=s)|week|fortnight|month|year|decade"
-    r"|(?:summer|winter)(?=s))s?\b(?![- ](?:old|ago|since|earlier|before|until|till|left|away|off|remain|to go|of age))"
+    r"|(?:summer|winter)(?=s))s?\b"
+    r"(?![- ](?:old|young|too |overdue|ago|since|earlier|before|until|till|left|away|off|remain|to go|of age))"
 )
 _SOME_DAY = re.compile(
     rf"\b(?:(?:one|every|each|another|{ORDINAL}|last|final) (?:\w+ )?(?:day|{PART})|(?:day|{PART}) (?:after|of|before)"
@@ -82,5 +83,5 @@ def gap_in(text: str, *, is_morning: bool) -> Step | None:
             most += unit * ((100 if unit >= 365 else 20) if is_several else count_of(found["n"] or "a") + 1)
     for pattern, days in ((_SOME_SEASON, 365), (_SOME_DAY, 14), (_STEP, 7), (_NEW_DAY, int(not is_morning))):
         if (found := pattern.search(text)) and is_present(text, *found.span()):
-            most += days
+            most += 0 if found.groupdict().get("same") else days
     return Step(0, most) if most else None

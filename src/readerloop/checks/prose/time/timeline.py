@@ -12,6 +12,7 @@ from weakref import WeakKeyDictionary
 from readerloop.checks.prose.book import Book
 from readerloop.checks.prose.records import Chapter, Quote, Sentence
 from readerloop.checks.prose.time.calendar import MONTHS, ORDINAL, SEASONS, UNITS, WEEKDAYS, Date, date_in, plain
+from readerloop.checks.prose.time.letters import is_signature, letter_length
 from readerloop.checks.prose.time.stamps import Stamp, stamp_in, stamp_of_heading
 from readerloop.checks.prose.time.steps import AN_AGE, Step, gap_in, step_in
 from readerloop.core.english import NUMBER
@@ -124,9 +125,23 @@ def _scenes(book: Book, chapter: Chapter) -> Iterator[list[Moment]]:
     if chapter.title:
         title = Sentence(Quote(chapter.title, chapter.path, max(1, chapter.line - 1), chapter.number), "", False)
         scene.append(_heading(title))
-    has_prose = is_dated = False
-    for paragraph in book.paragraphs(chapter):
-        heading = _heading_in(paragraph, is_first=not has_prose)
+    has_prose = is_dated = is_letters = False
+    paragraphs, letter_end = book.paragraphs(chapter), 0
+    for at, paragraph in enumerate(paragraphs):
+        heading = _heading_in(paragraph, is_first=not has_prose) if at >= letter_end else None
+        if heading and heading.stamp == _NOTHING and not heading.step and is_signature(paragraphs, at):
+            heading = None
+        if heading and heading.stamp.date:
+            length = letter_length(paragraphs, at)
+            if not has_prose:
+                is_letters = bool(length)  # a scene told in letters takes its time from them
+            elif is_dated and not is_letters:
+                letter_end = at + length
+        if at < letter_end:
+            scene += [Moment(each, "", frozenset(), label=heading and heading.label) for each in paragraph]
+            continue
+        if not paragraph:
+            is_letters = False
         if heading and has_prose and not is_dated and heading.stamp.date:
             heading.is_entry = True
         elif has_prose and (heading or not paragraph):
