@@ -27,7 +27,12 @@ _SAME_PASSAGE = 25  # sentences
 def check(book: Book) -> Iterator[ProseProblem]:
     timeline = timeline_of(book)
     named = [(each, each.stamp.weekday) for each in timeline if each.stamp.weekday is not None]
-    names = {name.lower() for each in timeline if not each.words.isdisjoint(WEEKDAYS) for name in _NAMED.findall(each.quote.text)}
+    names = {
+        name.lower()
+        for each in timeline
+        if not each.words.isdisjoint(WEEKDAYS)
+        for name in _NAMED.findall(each.quote.text)
+    }
     named = [(each, day) for each, day in named if not (each.is_entry or _is_name(each, WEEKDAYS[day], names))]
     wrong = None
     for at, ((earlier, before), (later, weekday)) in enumerate(pairwise(named)):
@@ -60,7 +65,9 @@ def _is_excused(timeline: list[Moment], earlier: Moment, later: Moment) -> bool:
     if weekday == before and any(_REPEATS.search(each.text) for each in timeline[later.index : later.index + 2]):
         return True
     is_a_day_out = (weekday - before - days) % 7 in (1, 6)
-    if is_a_day_out and any(_OTHER_ZONE.search(each.quote.text) for each in timeline[earlier.index + 1 : later.index + 1]):
+    if is_a_day_out and any(
+        _OTHER_ZONE.search(each.quote.text) for each in timeline[earlier.index + 1 : later.index + 1]
+    ):
         return True
     for each in timeline[earlier.index : later.index]:
         if (

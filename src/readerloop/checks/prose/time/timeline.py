@@ -138,10 +138,9 @@ def _scenes(book: Book, chapter: Chapter) -> Iterator[list[Moment]]:
             elif is_dated and not is_letters:
                 letter_end = at + length
         if at < letter_end:
-            scene += [Moment(each, "", frozenset(), label=heading and heading.label) for each in paragraph]
+            scene += [Moment(each, "", frozenset(), label="" if heading else None) for each in paragraph]
             continue
-        if not paragraph:
-            is_letters = False
+        is_letters = is_letters and bool(paragraph)
         if heading and has_prose and not is_dated and heading.stamp.date:
             heading.is_entry = True
         elif has_prose and (heading or not paragraph):
