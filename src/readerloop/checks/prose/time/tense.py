@@ -16,7 +16,9 @@ _AFTER = re.compile(
     r"|usually|always|used to|\w+'ll|(?:every|each) (?:day|week|year|morning|night)|as a rule)\b"
 )
 _PLUPERFECT = re.compile(
-    r"\W*(?:[^,]{0,30}, ){0,2}(?:(?:his|her|my|their) )?\w+(?: had|'d) (?!(?:an?|the|no|to|breakfast|lunch|been)\b)"
+    r"\W*(?:[^,]{0,30}, ){0,2}(?:(?:his|her|my|their) )?"
+    r"(?!(?:fog|mist|snow|rain|frost|ice|clouds?|wind)\b)"  # "fog had come in" tells how the day is
+    r"\w+(?: had|'d) (?!(?:an?|the|no|to|breakfast|lunch|been)\b)"
 )
 _APPOINTED = re.compile(r"(?<!\bit)(?<!\bthis) (?:was|were|is|are|be|fell|falls|held|due) $")
 _CLAUSE = re.compile(r".*(?:;|, (?:and|but|so)\b)")
