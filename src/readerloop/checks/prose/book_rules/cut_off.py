@@ -24,7 +24,7 @@ _CLOSING = re.compile(
     r"|(?:your|ever|with|all my|much) (?:\w+ ){0,2}(?:love|yours|regards|wishes|affection|friend|servant)\b.{0,20}$"
     r"|your (?:own|loving|devoted|affectionate)\b.{0,30}$|(?:sincerely|regards)\b)"
 )
-_LISTED = re.compile(r"\s*(?:[-*+>|] |\d+[.)] |[*_].*[*_]\s*$|[*_]*[\w ]{1,20}[*_]*: [^\"“]{0,40}$)")
+_LISTED = re.compile(r"\s*(?:[-*+>|] |\d+[.)] |[*_].*[*_]\s*$|[*_]*[\w ]{1,20}[*_]*:[*_]* [^\"“]{0,40}$)")
 _VERSE = 55  # characters in a line
 _QUOTED = 240
 
