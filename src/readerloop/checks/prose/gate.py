@@ -142,7 +142,7 @@ def _from_models(
         found, dropped = chat_warnings(story, chapters, models.chat, cache=models.cache)
         problems += found
         if dropped:
-            message = f"Dropped {dropped} of the chat model's findings, whose quotes are not in the text."
+            message = f"Dropped {dropped} of the chat model's facts, whose quotes are not in the text."
             notes.append(_remark("quote-not-found", "note", message))
     return problems, notes
 
