@@ -11,6 +11,7 @@ from readerloop.checks.prose import check_prose, waiver_for
 from readerloop.checks.prose.coverage import reading_notes
 from readerloop.checks.prose.leaks import without_leaks
 from readerloop.checks.prose.records import Chapter, ProseCheck, ProseProblem, Quote
+from readerloop.checks.prose.rules import claims_in
 from readerloop.checks.waivers import excuse, unknown_rules
 from readerloop.core.chat import Chat
 from readerloop.core.files.manuscript import Manuscript, ManuscriptChapter, read_manuscript
@@ -80,9 +81,7 @@ def check_new_chapter(story: Story, earlier: Sequence[Chapter], chapter: Chapter
     """The result of `write`. Earlier chapters give facts, and their own claims and errors do not count."""
     whole = check_prose(story, [*earlier, chapter])
     problems = [each for each in whole.problems if each.quote.chapter == chapter.number]
-    check = replace(
-        whole, problems=problems, claims=Counter(whole.claims) - Counter(check_prose(story, earlier).claims)
-    )
+    check = replace(whole, problems=problems, claims=Counter(whole.claims) - Counter(claims_in(story, earlier)))
     findings = [finding_for(problem, story) for problem in _surest_first(problems)]
     if chapter.number in check.foreign:
         message = "The continuity rules know only English, so they did not check this chapter."

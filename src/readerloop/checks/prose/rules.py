@@ -39,6 +39,14 @@ def check_prose(story: Story, chapters: Sequence[Chapter]) -> ProseCheck:
     )
 
 
+def claims_in(story: Story, chapters: Sequence[Chapter]) -> dict[str, int]:
+    """The `claims` that `check_prose` would give, without the rules that count none."""
+    from readerloop.checks.prose.book import Book
+    from readerloop.checks.prose.reading import read_book
+
+    return read_book(Book(story, chapters)).claims
+
+
 def check_passages(story: Story, passages: Sequence[tuple[int, str]]) -> list[tuple[int, ProseProblem]]:
     """The errors in a plan's descriptions, given as chapter and text, each with the index of its passage.
 
