@@ -9,15 +9,17 @@ from readerloop.blocks import FeedbackBlock, Flags, Floats, Layout, StateBlock, 
 from readerloop.engine.model.expectations import Expectations
 from readerloop.engine.model.habits import Habits
 from readerloop.engine.model.mood import Mood
+from readerloop.engine.model.prior import Prior
 from readerloop.engine.model.settings import EngineSettings
 from readerloop.engine.model.tastes import Sincerity, Tastes
 from readerloop.engine.model.wishes import ExplicitFeedback
 
 
 class StateEncoder:
-    def __init__(self, layout: Layout, readers: int, settings: EngineSettings) -> None:
+    def __init__(self, layout: Layout, readers: int, settings: EngineSettings, prior: Prior | None = None) -> None:
         self.layout, self.settings = layout, settings
-        self.tastes = Tastes(layout, readers, settings)
+        self.prior = prior or Prior.untrained(layout, settings)
+        self.tastes = Tastes(layout, readers, settings, self.prior)
         self.habits = Habits(readers, settings)
         self.mood = Mood(layout, readers)
         self.expectations = Expectations(layout, readers)

@@ -10,6 +10,7 @@ from readerloop.comments import Reading
 from readerloop.core.records import UNTOUCHED_MOOD, Feedback, StateDiff
 from readerloop.engine.model.encoder import StateEncoder
 from readerloop.engine.model.expiry import in_force, last_chapter
+from readerloop.engine.model.prior import Prior
 from readerloop.engine.model.settings import EngineSettings
 from readerloop.engine.model.typed_wishes import TypedWishes, field_of
 from readerloop.engine.model.wishes import as_arrays
@@ -33,8 +34,8 @@ class Contribution:
 
 
 class ReaderModel:
-    def __init__(self, layout: Layout, settings: EngineSettings, guard: Guard) -> None:
-        self.encoder = StateEncoder(layout, 1, settings)
+    def __init__(self, layout: Layout, settings: EngineSettings, guard: Guard, prior: Prior | None = None) -> None:
+        self.encoder = StateEncoder(layout, 1, settings, prior)
         self.event_ids: list[str] = []
         self.local: list[Contribution] = []
         """Wishes for one context or for a while."""

@@ -5,6 +5,7 @@ import numpy as np
 from readerloop.blocks import FeedbackBlock, Flags, Floats, Layout, filled, sigmoid, within
 from readerloop.comments.reading import MILD, PLAIN, STRONG
 from readerloop.engine.model.habits import ImplicitFeedback
+from readerloop.engine.model.prior import Prior
 from readerloop.engine.model.settings import EngineSettings
 from readerloop.engine.model.wishes import BUTTON, Overlay, Wishes
 
@@ -18,10 +19,10 @@ _KNOWN_CYNIC = -1.5
 class Tastes:
     """A normal belief about each reader's ideal on each axis, updated as in a Kalman filter."""
 
-    def __init__(self, layout: Layout, readers: int, settings: EngineSettings) -> None:
-        self._layout, self._settings = layout, settings
-        self.mean = layout.defaults(readers)
-        self.variance = filled(self.mean.shape, settings.prior_sd**2)
+    def __init__(self, layout: Layout, readers: int, settings: EngineSettings, prior: Prior) -> None:
+        self._layout, self._settings, self._widest = layout, settings, prior.variance
+        self.mean = np.repeat(prior.centre, readers, axis=1)
+        self.variance = np.repeat(self._widest, readers, axis=1)
         self.importance = filled(self.mean.shape, 1)
         """How much each axis matters to each reader, with a mean of 1."""
         self._care = filled(self.mean.shape, 1)
@@ -33,7 +34,7 @@ class Tastes:
         passed = np.maximum(feedback.chapter - self._dated, 0) * readers
         self._dated += passed
         self.variance += passed.astype(np.float32) * self._settings.drift_sd**2
-        np.minimum(self.variance, self._settings.prior_sd**2, out=self.variance)
+        np.minimum(self.variance, self._widest, out=self.variance)
 
     def watch(self, axes: Floats, implicit: ImplicitFeedback) -> None:
         """A chapter that went better than usual lay toward the ideal, and one that went worse away from it."""
