@@ -43,7 +43,7 @@ def test_the_oracle_scores_one_and_no_update_zero(metric):
             assert [row.value, row.low, row.high] == pytest.approx([float(row.subject == "oracle")] * 3, abs=1e-6)
 
 
-@pytest.mark.parametrize("baseline", ["last_feedback", "moving_average"])
+@pytest.mark.parametrize("baseline", ["step_rule", "last_feedback", "moving_average"])
 def test_baselines_learn_and_earn_nothing_blind(baseline):
     assert leaderboard().figure("ncfu", baseline, "explicit").low > 0.05
     assert leaderboard().figure("ncfu_update", baseline, "explicit").low > 0

@@ -93,6 +93,16 @@ def push(wishes: Wishes, emphasis: float) -> Floats:
     return pushes
 
 
+class StepRule(Follower):
+    """Each wish moves its axis by one fixed step, however it was put. Nothing is tuned."""
+
+    STEP = 0.2
+
+    def move(self, wishes: Wishes, now: Floats, level: Floats) -> Floats:
+        moved: Floats = now + np.float32(self.STEP) * wishes.direction
+        return moved
+
+
 @dataclass(frozen=True)
 class LastFeedbackSettings:
     step: float = 0.2

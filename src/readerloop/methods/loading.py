@@ -17,7 +17,7 @@ from readerloop.blocks import Layout
 from readerloop.core.errors import InputError, shown, unknown_name
 from readerloop.core.files.decoding import SAVE_AS_UTF8, opened
 from readerloop.engine import Engine
-from readerloop.methods.baselines import LastFeedback, MovingAverage, NoUpdate, Reminder, ReminderCohort
+from readerloop.methods.baselines import LastFeedback, MovingAverage, NoUpdate, Reminder, ReminderCohort, StepRule
 from readerloop.methods.built_in import EngineCohort, StateBaseline
 from readerloop.methods.calls import Caller, failure
 from readerloop.methods.cohort import Cohort, RecordCohort
@@ -65,6 +65,7 @@ BASELINES = {
     method.name: method
     for method in (
         Method("no_update", partial(StateBaseline, NoUpdate), NoUpdate),
+        Method("step_rule", partial(StateBaseline, StepRule), StepRule),
         Method("last_feedback", partial(StateBaseline, LastFeedback), LastFeedback),
         Method("moving_average", partial(StateBaseline, MovingAverage), MovingAverage),
         Method("reminder", Reminder, ReminderCohort),

@@ -53,6 +53,7 @@ _BUILT_IN = {
     "engine": "is readerloop's own method",
     "moving_average": "averages a reader's wishes",
     "last_feedback": "follows the latest wish",
+    "step_rule": "steps 0.2 toward each wish",
     "reminder": "pastes comments into a prompt",
     NO_UPDATE: "ignores feedback",
 }
