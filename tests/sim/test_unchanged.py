@@ -26,10 +26,10 @@ def outcome(world, scenario):
 @pytest.mark.parametrize(
     ("name", "digest", "scenario", "said", "earned", "log_dwell"),
     [
-        ('distance', '80e74095c59d735b', 'explicit', '90758ffc2dac', 1.141267, 5.84835),
-        ('distance', '80e74095c59d735b', 'fatigue', 'f5f3c251eaa9', 1.14828, 5.84415),
-        ('deal_breaker', '5e224d6cebc3aa8e', 'sarcasm', 'abf6f41f8b10', 1.181645, 5.88679),
-        ('interacting', '7ac1c09f5fad33c0', 'scoped', '0cb4f74cce95', 1.105755, 5.76434),
+        ("distance", "80e74095c59d735b", "explicit", "90758ffc2dac", 1.141267, 5.84835),
+        ("distance", "80e74095c59d735b", "fatigue", "f5f3c251eaa9", 1.14828, 5.84415),
+        ("deal_breaker", "5e224d6cebc3aa8e", "sarcasm", "abf6f41f8b10", 1.181645, 5.88679),
+        ("interacting", "7ac1c09f5fad33c0", "scoped", "0cb4f74cce95", 1.105755, 5.76434),
     ],
 )
 def test_a_shipped_world_keeps_its_digest_and_its_draws(name, digest, scenario, said, earned, log_dwell):

@@ -5,12 +5,31 @@ import numpy as np
 from readerloop.blocks import Flags, Floats, Ints, Layout, cells, count, filled, sigmoid
 from readerloop.core.records import UNTOUCHED_MOOD
 from readerloop.sim.traits import Traits
-from readerloop.sim.world import Dynamics
+from readerloop.sim.world import Dynamics, Lurching
 
 _PATIENCE = 2
 """A request is judged this many chapters after it was made."""
 _ENOUGH = 0.1
 """A move of this size meets a request in full, and so does ending within half of it from the ideal."""
+
+
+class Jolts:
+    """How much each chapter jars after the one before it, in a world where variety annoys."""
+
+    def __init__(self, layout: Layout, who: Traits, lurching: Lurching, median_variety: float) -> None:
+        self.cost, self.latest = lurching.cost, filled(len(who.segment), 0)
+        self._bearable = _free_axes(layout) * lurching.tolerance / median_variety * who.variety
+        self._previous: Floats | None = None
+
+    def take_in(self, axes: Floats) -> None:
+        if self._previous is not None:
+            change = np.abs(axes - self._previous).sum(axis=0) / self._bearable
+            self.latest = 1 - np.exp(-0.5 * change * change)
+        self._previous = axes.copy()
+
+
+def _free_axes(layout: Layout) -> int:
+    return max(1, int((layout.highest > layout.lowest).sum()))
 
 
 class HiddenState:
@@ -25,7 +44,7 @@ class HiddenState:
         self.waiting: Flags = np.zeros_like(who.cares)
         self.due: Flags = np.zeros_like(who.cares)
         """The expectations that the last chapter created, which the next plan is to match."""
-        self._fresh = max(1, int((layout.highest > layout.lowest).sum())) * who.variety
+        self._fresh = _free_axes(layout) * who.variety
         """The change, summed over the axes, that makes a chapter wholly new."""
         self._threads = np.arange(len(layout.threads), dtype=np.int16)[:, None]
         self._requests: dict[int, tuple[Ints, Ints, Floats, Floats, Floats]] = {}

@@ -30,6 +30,8 @@ class Phrasebook:
         groups += [_fill(wordings.ASKS, (_spoken(thread),)) for thread in layout.threads]
         self._pleas = len(groups)
         groups += [[plea.format(each.name) for plea in wordings.PLEAS] for each in layout.story.characters]
+        self._variety = len(groups)
+        groups += [_fill(wordings.LURCHING, wordings.OF_LATE), _fill(wordings.SAMENESS, wordings.OF_LATE)]
         self._contexts = list(map(_spoken, layout.contexts))
         self._size = np.array([len(group) for group in groups])
         self._start = self._size.cumsum() - self._size
@@ -44,6 +46,9 @@ class Phrasebook:
 
     def chat(self, content: Flags) -> Ints:
         return self._chat + content.astype(np.intp)
+
+    def variety(self, more: Flags) -> Ints:
+        return self._variety + more.astype(np.intp)
 
     def ask(self, thread: Ints) -> Ints:
         return self._asks + thread

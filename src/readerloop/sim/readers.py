@@ -19,17 +19,18 @@ from readerloop.blocks import (
     columns,
     constant,
     count,
+    filled,
     sigmoid,
     top_threads,
 )
 from readerloop.metrics.uplift import reward
 from readerloop.sim.draws import Draws, as_normal, as_uniform
-from readerloop.sim.hidden_state import HiddenState
-from readerloop.sim.remarks import DRAWS_PER_REMARK, Remarks, choose_remarks, voice
+from readerloop.sim.hidden_state import HiddenState, Jolts
+from readerloop.sim.remarks import DRAWS_PER_REMARK, Remarks, choose_remarks, speak_of_variety, voice
 from readerloop.sim.scenarios import Scenario
 from readerloop.sim.serial import Serial
 from readerloop.sim.traits import Traits, chance, draw_traits
-from readerloop.sim.world import Behaviour, HabitParameters, World
+from readerloop.sim.world import Behaviour, HabitParameters, Mechanisms, World
 
 
 @dataclass(slots=True)
@@ -76,6 +77,11 @@ class Readers:
         self.world, self.scenario, self.serial, self.draws = world, scenario, serial, draws
         self.who = draw_traits(world, serial.layout, draws, scenario.devotion)
         self.mind = HiddenState(serial.layout, self.who, world.dynamics)
+        self._mechanisms = world.mechanisms or Mechanisms()
+        lurching = self._mechanisms.lurching
+        self.jolts = Jolts(serial.layout, self.who, lurching, world.tastes.variety) if lurching else None
+        self._accustomed = filled(len(draws), 0) if self._mechanisms.relative_stars else None
+        """The enjoyment that stars are measured from, where they are relative."""
         self.twist = scenario.twist(serial, self.who, draws)
         self.chapter = 1
         """The chapter that they will read next."""
@@ -92,7 +98,9 @@ class Readers:
 
     def fork(self) -> Self:
         """The same readers at the same point, free to read other chapters from here on."""
-        return deepcopy(self, {id(shared): shared for shared in (self.world, self.scenario, self.draws)})
+        return deepcopy(
+            self, {id(shared): shared for shared in (self.world, self._mechanisms, self.scenario, self.draws)}
+        )
 
     def truth(self) -> StateBlock:
         """The hidden state before the next chapter."""
@@ -118,6 +126,9 @@ class Readers:
         mood, dwell = as_normal(levels[0]), as_normal(levels[4])
         (stay, skim, reread), (stars, rates, speaks) = as_uniform(levels[1:4]), as_uniform(levels[5:])
         enjoyment = self._enjoyment(mood, miss, paid + treats)
+        if self.jolts:
+            self.jolts.take_in(plan.axes)
+            enjoyment -= self.jolts.cost * self.jolts.latest
         mind.enjoy(enjoyment)
         odds = self._chances(enjoyment)
 
@@ -125,6 +136,8 @@ class Readers:
         feedback = self._observed(plan, skimmed, skim < odds.swipe, reread < odds.reread, dwell)
         feedback.rating = _reported(given, rates < self._p_rating)
         willing = self._p_remark * (mind.trust + 0.5).clip(0, 1)  # readers who feel ignored go quiet
+        if self.world.mechanisms:
+            self._apply_mechanisms(enjoyment, feedback, willing)
         remarks = self._speak((speaks < willing).nonzero()[0], ideal, felt, enjoyment)
         if heard:
             voice(remarks, self.serial.phrases, feedback)
@@ -143,6 +156,17 @@ class Readers:
     def _ideal(self) -> Floats:
         return self.twist.ideal(self.chapter, self.context)
 
+    def _apply_mechanisms(self, enjoyment: Floats, feedback: FeedbackBlock, willing: Floats) -> None:
+        """What enjoyment does, in some worlds, to dwell, to the will to speak and to later stars."""
+        mechanisms = self._mechanisms
+        if mechanisms.dwell_slope:
+            feedback.dwell_seconds *= np.exp(mechanisms.dwell_slope * enjoyment)
+        if mechanisms.venting:
+            willing *= 2 * sigmoid(-mechanisms.venting * enjoyment)
+        if self._accustomed is not None:
+            rate = self.world.dynamics.satisfaction_rate
+            self._accustomed += rate * (mechanisms.relative_stars * enjoyment - self._accustomed)
+
     def _enjoyment(self, mood: Floats, miss: Floats, paid: Floats) -> Floats:
         weights = self.world.enjoyment
         enjoyment = weights.mood_sd * mood
@@ -155,7 +179,7 @@ class Readers:
         stay = self.world.behaviour.stay
         attachment = stay.trust * self.mind.trust + stay.satisfaction * self.mind.satisfaction
         attachment -= (stay.trust + stay.satisfaction) / 2 - stay.at(self.chapter)
-        return chances(self.world.behaviour, self.who, enjoyment, attachment)
+        return chances(self.world.behaviour, self.who, enjoyment, attachment, self._accustomed)
 
     def _observed(self, plan: PlanBlock, skimmed: Flags, swiped: Flags, reread: Flags, normal: Floats) -> FeedbackBlock:
         """What an app sees without asking."""
@@ -179,10 +203,15 @@ class Readers:
             columns(enjoyment, speakers),
             open_threads=(self.serial.layout.opens <= chapter).nonzero()[0],
             habits=self.world.habits,
+            speaks_of=self._mechanisms.speaks_of,
             button_share=self.scenario.buttons(self.world),
             thread_share=self.scenario.thread_share,
             levels=self.draws.only(speakers).levels("remark", chapter, DRAWS_PER_REMARK + len(felt)),
         )
+        if share := self._mechanisms.variety_remarks:
+            tired = self.mind.fatigue[speakers]
+            jolted = self.jolts.latest[speakers] if self.jolts else np.zeros_like(tired)
+            speak_of_variety(remarks, tired, jolted, share, self.draws.only(speakers).uniform("samey", chapter)[0])
         self.twist.shape(chapter, remarks)
         # Only a wish for good is judged by the chapters that follow it.
         wishing = (remarks.voiced[0] & (remarks.scope == NONE) & (remarks.ttl_chapters == 0)).nonzero()[0]
@@ -201,10 +230,11 @@ def _reported(stars: Floats, rated: Flags) -> Floats:
         return stars * given / given
 
 
-def chances(links: Behaviour, who: Traits, enjoyment: Floats, attachment: Floats) -> Chances:
+def chances(links: Behaviour, who: Traits, enjoyment: Floats, attachment: Floats, accustomed: Floats | None) -> Chances:
     """`attachment` is what trust, satisfaction and the habit of reading add to the logit of staying."""
+    rated = enjoyment if accustomed is None else enjoyment - accustomed
     logits = np.empty((8, len(enjoyment)), np.float32)
-    np.add(np.array(links.stars, np.float32)[:, None], links.stars_slope * enjoyment - who.harshness, out=logits[:4])
+    np.add(np.array(links.stars, np.float32)[:, None], links.stars_slope * rated - who.harshness, out=logits[:4])
     stay, skim, swipe, reread = logits[4:]
     for row, link in (stay, links.stay), (skim, links.skim), (swipe, links.swipe), (reread, links.reread):
         np.multiply(enjoyment, link.slope, out=row)

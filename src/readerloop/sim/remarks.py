@@ -18,6 +18,8 @@ _APPROVING = 0.35
 """The share of contented readers who put a wish as praise."""
 _STRENGTHS = (0.2, 0.35)
 """The gaps at which "a little" becomes a plain wish, and that a strong one."""
+_WORTH_A_WORD = 0.25
+"""The least fatigue, or the least jolt, that a reader remarks on."""
 
 
 @dataclass(slots=True)
@@ -33,6 +35,8 @@ class Remarks:
     button: Flags
     wording: Floats
     """Three rows of uniform draws."""
+    variety: Ints | None = None
+    """Where readers speak of it: 1 if the remark is that chapters feel the same, -1 that they lurch, and else 0."""
     sarcastic: Flags = field(init=False)
     scope: Ints = field(init=False)
     ttl_chapters: Ints = field(init=False)
@@ -60,6 +64,7 @@ def choose_remarks(
     *,
     open_threads: Ints,
     habits: HabitParameters,
+    speaks_of: str,
     button_share: float,
     thread_share: float,
     levels: Levels,
@@ -68,7 +73,7 @@ def choose_remarks(
     uniform = as_uniform(levels[:DRAWS_PER_REMARK])
     topic, second, on_topic, button = uniform[4:8]
     seen = felt + habits.perception_sd * as_normal(levels[DRAWS_PER_REMARK:])
-    axis = as_weighted_choice(uniform[:2], importance * seen * seen)
+    axis = as_weighted_choice(uniform[:2], _salience(speaks_of, seen, importance, habits.notices))
     gap = cells(seen, axis, np.arange(len(readers)))
     thread = absent(axis.shape)
     askers = (topic < thread_share).nonzero()[0]
@@ -82,6 +87,25 @@ def choose_remarks(
     main &= (thread[0] == NONE) & (on_topic < _ON_TOPIC)
     further &= main & (second < _TWO_WISHES) & (axis[0] != axis[1])
     return Remarks(readers, axis, gap, voiced, thread, enjoyment > 0, main & (button < button_share), uniform[8:])
+
+
+def _salience(speaks_of: str, seen: Floats, importance: Floats, notices: float) -> Floats | Flags:
+    """The weight with which each axis is chosen for a wish."""
+    if speaks_of == "weighted":
+        return importance * seen * seen
+    if speaks_of == "any":
+        return np.abs(seen) > notices
+    ranked = np.abs(seen) if speaks_of == "worst" else importance
+    foremost: Flags = ranked == ranked.max(axis=0)
+    return foremost
+
+
+def speak_of_variety(remarks: Remarks, tired: Floats, jolted: Floats, share: float, uniform: Floats) -> None:
+    """Some say that chapters feel the same, or that they lurch, in place of what they would have said."""
+    feeling = np.maximum(tired, jolted)
+    says = (feeling > _WORTH_A_WORD) & (uniform < share * feeling)
+    remarks.variety = np.where(tired > jolted, 1, -1) * says
+    remarks.voiced[:, says], remarks.button[says], remarks.thread[:, says] = False, False, NONE
 
 
 def voice(remarks: Remarks, phrases: Phrasebook, feedback: FeedbackBlock) -> None:
@@ -123,4 +147,6 @@ def _groups(remarks: Remarks, phrases: Phrasebook) -> Ints:
         manner[0][remarks.sarcastic] = np.where(tone[remarks.sarcastic] < 0.5, phrases.APPROVING, phrases.MOCKING)
         more ^= remarks.sarcastic
     others = np.where(remarks.thread == NONE, phrases.chat(remarks.content), phrases.ask(remarks.thread))
+    if remarks.variety is not None:
+        others = np.where(remarks.variety, phrases.variety(remarks.variety > 0), others)
     return np.where(remarks.voiced, phrases.wish(remarks.axis, more, manner), others)

@@ -52,6 +52,8 @@ class Scenario:
         return self.twist is CanonPressure
 
     def buttons(self, world: World) -> float:
+        if world.mechanisms and world.mechanisms.button_share is not None:
+            return world.mechanisms.button_share
         return world.habits.button_share if self.button_share is None else self.button_share
 
     def rates(self, world: World) -> dict[str, float]:

@@ -150,6 +150,39 @@ ASKS = (
     "Still waiting on the {}.",
     "Will we ever find out about the {}?",
 )
+OF_LATE = ("the chapters", "the last few chapters", "these updates", "the recent instalments")
+SAMENESS = (
+    "Honestly, {} all feel the same.",
+    "I find {} a bit samey.",
+    "I can't tell {} apart.",
+    "For me {} are starting to blur together.",
+    "I think {} are getting repetitive.",
+    "Why do {} all follow one formula?",
+    "Could {} have more variety?",
+    "Please mix it up, {} are so alike.",
+    "It's as if {} came out of one mould.",
+    "I like it, but {} keep hitting the same note.",
+    "Try something different, {} are stuck in a rut.",
+    "Is it me, or have {} become monotonous?",
+    "Same old, same old in {}.",
+    "Time to shake things up, {} have gone stale.",
+)
+LURCHING = (
+    "Honestly, {} are all over the place.",
+    "I get whiplash from {}.",
+    "I find {} really uneven.",
+    "For me {} lurch from one thing to another.",
+    "The tone keeps jumping around in {}.",
+    "Why do {} swing about so wildly?",
+    "Could {} be more consistent?",
+    "Please pick a style and stick to it, {} don't match.",
+    "It's as if {} each came from a different book.",
+    "I like it, but the shifts between {} are jarring.",
+    "Settle down, {} keep chopping and changing.",
+    "Is it me, or have {} become erratic?",
+    "I never know what I'm getting with {}, and not in a good way.",
+    "I wish {} would hold a steady course.",
+)
 GRUMBLES = (
     "Meh.",
     "Not my favourite chapter.",

@@ -14,6 +14,7 @@ from readerloop.sim.response import Response
 
 FORMAT_VERSION = 1
 DEFAULT_WORLD = "distance"
+FAMILY_PREFIX = "family:"
 _SHIPPED = Path(__file__).with_name("worlds")
 
 Logit = Annotated[float, Field(ge=-30, le=30)]
@@ -138,6 +139,33 @@ class Dynamics(Record):
     """Trust lost for each chapter that leaves an awaited thread unpaid, and gained by paying it."""
 
 
+class Lurching(Record):
+    """Variety annoys: a chapter that is far from the one before it gives a jolt, from 0 to 1."""
+
+    cost: Spread
+    """The enjoyment that a full jolt takes."""
+    tolerance: Positive
+    """The change, per axis, that gives the median reader a jolt of 0.39. Those who need more variety bear more."""
+
+
+class Mechanisms(Record):
+    """Other ways for readers to work. Each is off unless it is given."""
+
+    lurching: Lurching | None = None
+    speaks_of: Literal["weighted", "worst", "any", "pet"] = "weighted"
+    """An axis drawn by its weighted squared gap, the one furthest off, any that is noticed, or the most important."""
+    venting: Spread = 0
+    """How much more readers speak when they are unhappy, as a slope on enjoyment."""
+    button_share: Unit | None = None
+    """The share of wishes that arrive as buttons, in place of the scenario's."""
+    variety_remarks: Unit = 0
+    """The share of remarks that say so, from a reader who is wholly tired of sameness or wholly jolted."""
+    relative_stars: Unit = 0
+    """The share of their recent enjoyment that readers take for granted when they give stars."""
+    dwell_slope: Annotated[float, Field(ge=-1, le=1)] = 0
+    """What enjoyment adds to log dwell, apart from skimming."""
+
+
 class EncoderWeights(Record):
     """What ties a fitted world to logged rows. Its rates, segments and retention curve are not repeated here."""
 
@@ -172,6 +200,8 @@ class World(Record):
     enjoyment: Enjoyment
     behaviour: Behaviour
     dynamics: Dynamics
+    mechanisms: Mechanisms | None = Field(default=None, exclude_if=lambda given: given is None)
+    """Not written where there are none, so that such a world has one digest in every release."""
     encoder: EncoderWeights | None = None
     """Only in a fitted world, and not used to simulate."""
 
@@ -197,7 +227,11 @@ def save_world(world: World, path: Path) -> None:
 
 
 def load_world(name: str = DEFAULT_WORLD) -> World:
-    """A shipped world by its name, or a world file by its path."""
+    """A shipped world or a member of the family by its name, or a world file by its path."""
+    if name.startswith(FAMILY_PREFIX):
+        from readerloop.sim.family import find_member  # members are built on the shipped worlds
+
+        return find_member(name).world
     if name in shipped_worlds():
         name = str(_SHIPPED / f"{name}.json")
     elif not Path(name).suffix and not Path(name).exists():
