@@ -1,0 +1,56 @@
+"""The engine's NCFU in the independent worlds, beside the step rule's and the informed posterior's. All simulated.
+
+Run `python -m benchmarks.independent_worlds`. Errors are standard errors, paired by reader. "error/doubt" is the
+posterior's last squared error over its own variance: it is 1 when there are particles enough.
+"""
+
+import argparse
+from collections.abc import Sequence
+
+import numpy as np
+
+from . import DEVELOPMENT, Estimate, Posterior, StepRule, Trial, World, engine, ratio
+from .posterior import PARTICLES
+from .trial import READERS
+
+COLUMNS = ("engine", "step rule", "posterior", "engine - step", "posterior - step", "engine/posterior")
+
+
+def measure(world: World, readers: int, particles: int, seed: int) -> tuple[list[Estimate], float]:
+    trial, posterior = Trial(world, readers, seed), Posterior(world, readers, particles)
+    ours, stepped, informed = trial.gains(engine()), trial.gains(StepRule), trial.gains(lambda _: posterior)
+    figures = [trial.ncfu(gains) for gains in (ours, stepped, informed, ours - stepped, informed - stepped)]
+    error = (posterior.plan(world.chapters + 1) - trial.readers.ideal) ** 2
+    return [*figures, ratio(ours, informed)], float(error.mean() / posterior.variance().mean())
+
+
+def mean(estimates: Sequence[Estimate]) -> Estimate:
+    """Over these very worlds, whose readers are drawn apart."""
+    values, errors = np.array(estimates).T
+    return Estimate(float(values.mean()), float(np.linalg.norm(errors) / errors.size))
+
+
+def show(name: str, cells: Sequence[object]) -> None:
+    print(f"{name:16}" + "".join(f"{cell!s:>18}" for cell in cells), flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--readers", type=int, default=READERS)
+    parser.add_argument("--particles", type=int, default=PARTICLES)
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    if options.readers < 2 or options.particles < 2 or options.seed < 0:
+        parser.error("give at least 2 readers and 2 particles, and a seed of 0 or more")
+    worlds: Sequence[World] = DEVELOPMENT
+    show("simulated NCFU", [*COLUMNS, "error/doubt"])
+    rows = []
+    for world in worlds:
+        figures, calibration = measure(world, options.readers, options.particles, options.seed)
+        show(world.name, [*figures, f"{calibration:.2f}"])
+        rows.append(figures)
+    show("mean", [mean(column) for column in zip(*rows, strict=True)])
+
+
+if __name__ == "__main__":
+    main()
