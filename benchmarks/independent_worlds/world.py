@@ -102,7 +102,7 @@ class World:
         return self.curve(readers.ideal - axes, readers.weights)
 
     def stay_chance(self, enjoyment: Array) -> Array:
-        return 1 - self.quit_rate * (1 - enjoyment) ** 2
+        return np.asarray(1 - self.quit_rate * (1 - enjoyment) ** 2)
 
     def respond(self, readers: Readers, axes: Array, rng: np.random.Generator) -> Signals:
         """The draws do not depend on the chapter, so that methods meet the same luck."""
@@ -122,7 +122,7 @@ class World:
         gaps = particles.ideal - seen.axes[..., None]
         enjoyment = self.curve(gaps, particles.weights)
         chance, press = self.stay_chance(enjoyment), self._press_chance(enjoyment)
-        pressed = seen.wants.any(axis=0)
+        pressed = np.asarray(seen.wants.any(axis=0))
         chance *= np.where(pressed[:, None], press, 1 - press)
 
         who = np.flatnonzero(pressed)

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
+
 from benchmarks.independent_worlds import DEVELOPMENT, Posterior, StepRule, Trial, engine
 from benchmarks.independent_worlds.world import LAYOUT, WORDS
-
 from readerloop import Engine, Feedback
 
 
