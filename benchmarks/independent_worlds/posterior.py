@@ -19,8 +19,8 @@ class Posterior:
         self._world, self._rng = world, np.random.default_rng(0)
         half = self._rng.standard_normal((world.traits, readers, particles // 2), np.float32)
         self._traits = np.concatenate([half, -half], axis=-1)
-        self._fit: Array = np.zeros(self._traits.shape[1:], np.float32)
-        self._weights = np.full_like(self._fit, 1 / self._fit.shape[1])
+        self._fit = np.zeros(self._traits.shape[1:], np.float32)
+        self._weights = np.full_like(self._fit, 1 / (2 * half.shape[-1]))
         self._history: list[Signals] = []
 
     def plan(self, chapter: int) -> Array:
