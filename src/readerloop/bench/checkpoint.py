@@ -17,6 +17,7 @@ from readerloop.core.files import write_atomic
 from readerloop.core.files.outputs import PROGRESS_FOLDER
 from readerloop.core.results import Finding
 from readerloop.metrics.intervals import Jackknifed
+from readerloop.sim.family import member_names
 from readerloop.sim.scenarios import SCENARIOS
 
 FORMAT_VERSION = 1
@@ -41,11 +42,11 @@ class Checkpoint:
         }
         data = BytesIO()
         np.savez(data, header=np.array(json.dumps(header)), sums=np.array(list(summary.sums.values())))
-        write_atomic(self._folder / f"{scenario}.npz", data.getvalue())
+        write_atomic(self._path(scenario), data.getvalue())
 
     def load(self, scenario: str) -> tuple[Summary, int]:
         """The scenario's summary so far, and how many readers it covers."""
-        path = self._folder / f"{scenario}.npz"
+        path = self._path(scenario)
         if not path.exists():
             return Summary(), 0
         try:
@@ -70,6 +71,9 @@ class Checkpoint:
     def discard(self) -> None:
         """Whatever else a user keeps in a folder of that name stays."""
         with suppress(OSError):
-            for scenario in SCENARIOS:
-                (self._folder / f"{scenario}.npz").unlink(missing_ok=True)
+            for scenario in (*SCENARIOS, *member_names()):
+                self._path(scenario).unlink(missing_ok=True)
             self._folder.rmdir()
+
+    def _path(self, scenario: str) -> Path:
+        return self._folder / f"{scenario.replace(':', '-')}.npz"  # Windows allows no colon

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from readerloop.bench import reference
+from readerloop.bench.family import Family
 from readerloop.core.errors import InputError
 from readerloop.methods.loading import Method, load_method
 from readerloop.sim.draws import Draws
@@ -89,6 +90,8 @@ class Experiment:
     """The methods that were passed as classes, which no other process could load."""
     leaderboard_only: bool = False
     """Whether to leave out all that the leaderboard does not show, which changes none of its figures."""
+    family: Family | None = None
+    """Where the scenarios stand for its members. `world` then gives only the segments, which they share."""
 
     def __post_init__(self) -> None:
         for name, (least, most) in _LIMITS.items():
@@ -121,7 +124,7 @@ class Experiment:
     def simulate(self, shard: Shard) -> Readers:
         draws = Draws.of(self.seed, shard.scenario.name, shard.readers)
         serial = Serial(self.story, self.length(shard.scenario), a_death=shard.scenario.needs_a_death)
-        return Readers(self.world, shard.scenario, serial, draws)
+        return Readers(shard.scenario.world or self.world, shard.scenario, serial, draws)
 
     def settings(self) -> dict[str, Any]:
         """All that the figures depend on."""
@@ -138,6 +141,7 @@ class Experiment:
             "chapters": self.chapters,
             "seed": self.seed,
             "sample": self.sample,
+            **(self.family.settings() if self.family else {}),
         }
 
     def _described(self, scenario: Scenario) -> dict[str, Any]:
@@ -146,5 +150,5 @@ class Experiment:
             "difficulty": scenario.difficulty,
             "metrics": list(scenario.metrics),
             "chapters": self.length(scenario),
-            **scenario.rates(self.world),
+            **scenario.rates(scenario.world or self.world),
         }

@@ -9,6 +9,7 @@ from readerloop.core.results import ALL, Figure, Finding, Severity
 from readerloop.methods.calls import MethodError
 from readerloop.sim.limits import favourable
 from readerloop.sim.serial import stand_ins
+from readerloop.sim.world import FAMILY_PREFIX, World
 
 METHOD_FAILED = "method-failed"
 NO_TRACE = "the method gives no trace, or not with every plan"
@@ -42,8 +43,9 @@ def advice(experiment: Experiment, summaries: dict[str, Summary], rows: list[Fig
     for summary in summaries.values():
         everywhere.note(summary.findings.values())
     yield from everywhere.findings.values()
+    suited = not experiment.family and _suits_the_swing(experiment.world)
     for row in rows:
-        if row.scenario == row.segment == ALL and (remark := _remark(row)):
+        if row.scenario == row.segment == ALL and (remark := _remark(row, suited)):
             yield Finding(subject=row.subject, rule=row.metric, severity=remark[0], message=remark[1])
     yield from _gaps(rows)
 
@@ -60,9 +62,20 @@ def _gaps(rows: list[Figure]) -> Iterator[Finding]:
             yield Finding(subject=subject, rule=metric, severity="warning", message=message)
 
 
-def _remark(row: Figure) -> tuple[Severity, str] | None:
+def _suits_the_swing(world: World) -> bool:
+    """Whether the reference planner's swing can be taken for the best, so that varying blindly earns nothing."""
+    is_unlike = world.mechanisms or world.name.startswith(FAMILY_PREFIX)
+    return world.dynamics.fatigue_rate > 0 and not is_unlike
+
+
+def _remark(row: Figure, swing_suits: bool) -> tuple[Severity, str] | None:
     if row.metric == "ncfu_blind" and row.low and row.high:
         scores = f"With no feedback at all it scores an NCFU of {row.value:.2f}."
+        if row.low > _BLIND_MARGIN and not swing_suits:
+            causes = "It varies chapters in a way that suits these readers better than the reference planner's"
+            return "warning", f"{scores} {causes}, or knows of them other than through observe. See ncfu_learned."
+        if row.high < -_BLIND_MARGIN and not swing_suits:
+            return "warning", f"{scores} Its chapters vary too much or too little for these readers, or miss them."
         if row.low > _BLIND_MARGIN:
             return "warning", f"{scores} Look for knowledge of the readers that did not come through observe."
         if row.high < -_BLIND_MARGIN:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from readerloop.bench.checkpoint import Checkpoint
 from readerloop.bench.experiment import NO_UPDATE, ORACLE, Experiment, Shard, default_sizes
+from readerloop.bench.family import Family, worst_members
 from readerloop.bench.figures import figures, metric_names
 from readerloop.bench.findings import advice, failed
 from readerloop.bench.gates import Requirement
@@ -35,7 +36,8 @@ def run_bench(
     methods: Sequence[Callable[[Story], object] | str] = (),
     *,
     scenarios: Sequence[str] = (),
-    world: str = DEFAULT_WORLD,
+    world: str | None = None,
+    family: str | None = None,
     readers: int | None = None,
     chapters: int | None = None,
     seed: int = 0,
@@ -72,12 +74,13 @@ def run_bench(
         raise InputError(cause, mend="Leave out one of them")
     if resume and folder is None:
         raise InputError("--resume does not know which run to take up", mend="Add --out RUN")
-    chosen = tuple(map(find_scenario, dict.fromkeys(scenarios or DEFAULT_SCENARIOS)))
+    split = None if family is None else Family.of(family, scenarios, world)
+    chosen = split.scenarios() if split else tuple(map(find_scenario, dict.fromkeys(scenarios or DEFAULT_SCENARIOS)))
     everyone = tuple(dict.fromkeys([*named, NO_UPDATE]))
     usual_readers, usual_sample = default_sizes(len(chosen))
     experiment = Experiment(
         story,
-        load_world(world),
+        load_world(DEFAULT_WORLD if world is None else world),
         chosen,
         everyone,
         usual_readers if readers is None else readers,
@@ -88,6 +91,7 @@ def run_bench(
         timeout,
         bool(export_log),
         given=given,
+        family=split,
         leaderboard_only=leaderboard_only and all(name in BUILT_INS for name in named),
     )
     with redirect_stdout(sys.stderr):
@@ -107,6 +111,7 @@ def run_bench(
     rows = list(figures(experiment, merged, set(failures), resamples))
     findings = [*story.warnings, *(failed(name, error) for name, error in failures.items())]
     findings += advice(experiment, merged, rows)
+    findings += worst_members((name for name in named if split and name != NO_UPDATE), rows)
     findings += [finding for requirement in requirements for finding in requirement.failures(named, rows)]
     drawn = merged[chosen[0].name].charts
     charts = {kind: [chart for chart in each if chart["subject"] not in failures] for kind, each in drawn.items()}

@@ -31,8 +31,14 @@ def bench(
         list[str] | None, typer.Option(metavar="NAME", help="Repeatable. Default: all but limits.")
     ] = None,
     world: Annotated[
-        str, typer.Option(metavar="NAME|FILE", help="distance, deal_breaker, interacting, or a world file.")
-    ] = "distance",
+        str | None,
+        typer.Option(
+            metavar="NAME|FILE", help="distance (default), deal_breaker, interacting, family:train:3, or a world file."
+        ),
+    ] = None,
+    family: Annotated[
+        str | None, typer.Option(metavar="train|test", help="Run eight worlds whose readers work in different ways.")
+    ] = None,
     readers: Annotated[
         int | None, typer.Option(metavar="N", help="In each scenario. Default: 2,000, or 4,800 over all.")
     ] = None,
@@ -81,6 +87,7 @@ def bench(
             story,
             scenario=scenario or (),
             world=world,
+            family=family,
             readers=readers,
             chapters=chapters,
             seed=seed,

@@ -57,6 +57,8 @@ class TableColumn:
     """Whether it holds words, which align left."""
     meaning: str = ""
     """What the key says of it, in place of the metric's name."""
+    wraps: bool = False
+    """Whether it is a last column of sentences, which a terminal breaks into lines."""
 
 
 @dataclass(frozen=True, slots=True)

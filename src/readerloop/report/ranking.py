@@ -59,6 +59,7 @@ class RankingView(View):
     settings: RankingSettings
     ranked_by: Sequence[str] = ()
     """The first of these that was measured is the headline metric."""
+    scenario_noun = "scenario"
     changes = False
     """Whether the figures are differences between runs, of which the worst comes first."""
 
@@ -244,7 +245,8 @@ class RankingView(View):
         size = max(values, default=0) or 1
         rows = [TableRow(group, [self._shaded(row, size) for row in rows]) for group, rows in grid.items()]
         columns, title = [TableColumn(self.label(each)) for each in subjects], "NCFU" if metric == "ncfu" else metric
-        return ReportTable(by, columns, rows, f"{title} by {by}", heat_map=True, by_subject=True)
+        noun = self.scenario_noun if by == "scenario" else by
+        return ReportTable(noun, columns, rows, f"{title} by {noun}", heat_map=True, by_subject=True)
 
     def _shaded(self, row: Figure | None, size: float) -> Cell:
         cell = Cell.of(row, signed=self.changes)

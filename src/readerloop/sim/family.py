@@ -100,6 +100,11 @@ def members(split: str) -> list[Member]:
     return [_draw(split, number) for number in range(1, MEMBERS + 1)]
 
 
+def member_names() -> list[str]:
+    """Of both splits."""
+    return [_name(split, number) for split in SPLITS for number in range(1, MEMBERS + 1)]
+
+
 def find_member(name: str) -> Member:
     """By a name such as `family:train:3`."""
     match = re.fullmatch(rf"{FAMILY_PREFIX}({'|'.join(SPLITS)}):([1-9][0-9]{{0,5}})", name)
@@ -107,6 +112,10 @@ def find_member(name: str) -> Member:
         mend = "Write family:train:N or family:test:N, with N from 1 to 999999. For a whole split, use --family"
         raise InputError(f"{shown(name)} is not a member of the family", mend=mend)
     return _draw(match[1], int(match[2]))
+
+
+def _name(split: str, number: int) -> str:
+    return f"{FAMILY_PREFIX}{split}:{number}"
 
 
 @cache
@@ -122,7 +131,7 @@ def _draw(split: str, number: int) -> Member:
     curve = curves[dealt("pleasure", len(curves))]
     options = {question: answers[dealt(question, len(answers))] for question, answers in _OPTIONS.items()}
     data = load_world(curve).model_dump()
-    data |= {"name": f"{FAMILY_PREFIX}{split}:{number}", "version": VERSION, "held_out": held_out}
+    data |= {"name": _name(split, number), "version": VERSION, "held_out": held_out}
     for changes in (_EVERYONE, *(option.changes for option in options.values())):
         for path, value in changes.items():
             if isinstance(value, _Between):

@@ -42,6 +42,8 @@ class Scenario:
     """Unless a run sets the length itself."""
     by_default: bool = True
     """Whether it runs when none is named. Adding to those would move the overall figures away from saved runs."""
+    world: World | None = None
+    """In place of the run's, where the scenario stands for a member of the family."""
 
     @property
     def has_limits(self) -> bool:

@@ -56,7 +56,11 @@ def _differences(before: Result, after: Result) -> Iterator[str]:
         yield _change("the story", old.get("story"), new.get("story")) if renamed else "the story (it was edited)"
     for key, name in _MUST_MATCH.get(before.command, {}).items():
         yield from _changes(name, old.get(key), new.get(key))
-    yield from _scenario_differences(_scenarios(before), _scenarios(after))
+    families = [_mapping(each.get("family")) for each in (old, new)]
+    if all(families):
+        yield from _changes("the scenario", *(each.get("scenario") for each in families))
+    if not any(families) or old.get("world") == new.get("world"):  # another world has other members, of course
+        yield from _scenario_differences(_scenarios(before), _scenarios(after))
 
 
 def _scenarios(result: Result) -> dict[str, dict[str, Any]]:

@@ -1,6 +1,7 @@
 """A view as text for a terminal: the verdict, the figures, every finding, and the outcome in the last line."""
 
 from collections.abc import Iterator
+from textwrap import wrap
 
 from readerloop.core.results import Severity
 from readerloop.report.evidence import FindingCard
@@ -81,6 +82,8 @@ def _table(table: ReportTable, terminal: Terminal) -> list[str]:
     marks = table.footnotes("missing")
     header = [table.corner, *(column.label for column in table.columns)]
     rows = [["  " * row.depth + row.label, *(_cell(cell, marks) for cell in row.cells)] for row in table.rows]
+    if rows and table.columns and table.columns[-1].wraps:
+        rows = _wrapped(rows, terminal.width)
     left = {0, *(at for at, column in enumerate(table.columns, 1) if column.words)}
     unchecked = "* nothing to check" * any(cell.tone == "unchecked" for cell in table.cells())
     return [
@@ -88,6 +91,16 @@ def _table(table: ReportTable, terminal: Terminal) -> list[str]:
         *terminal.table([header, *rows], left=left, split=table.by_subject),
         *(line for reason, mark in marks.items() for line in terminal.prose(reason, lead=f"({mark}) ")),
         *(line for note in (unchecked, table.key(), *table.notes) for line in terminal.prose(note, "dim")),
+    ]
+
+
+def _wrapped(rows: list[list[str]], width: int) -> list[list[str]]:
+    """What does not fit of each row's last cell goes on in rows of its own."""
+    taken = sum(max(map(len, column)) + 2 for column in list(zip(*rows, strict=True))[:-1])
+    return [
+        [*([""] * len(first) if at else first), line]
+        for *first, last in rows
+        for at, line in enumerate(wrap(last, max(20, width - taken)) or [""])
     ]
 
 

@@ -9,7 +9,8 @@ from typing import Any
 from pydantic import Field
 
 from readerloop.bench.experiment import NO_UPDATE, ORACLE
-from readerloop.core.results import Figure, Finding
+from readerloop.bench.family import WORST_MEMBER
+from readerloop.core.results import Figure, Finding, Result
 from readerloop.report.charts import (
     CHAPTERS,
     LARGEST,
@@ -23,6 +24,7 @@ from readerloop.report.charts import (
     Number,
     Series,
 )
+from readerloop.report.family import FamilySettings, family_sections
 from readerloop.report.figures import NO_REASON, counted, counts, left_out, name, number
 from readerloop.report.parts import (
     Block,
@@ -71,6 +73,7 @@ class BenchSettings(RankingSettings):
     readers: int | None = None
     chapters: int | None = None
     seed: int | None = None
+    family: FamilySettings | None = None
 
 
 class TasteTrace(ChartData):
@@ -95,6 +98,11 @@ class BenchView(RankingView):
     simulated = True
     ranked_by = ("ncfu",)
 
+    def __init__(self, result: Result) -> None:
+        super().__init__(result)
+        if self.settings.family:
+            self.scenario_noun = "member"
+
     def roles(self) -> Mapping[str, str]:
         return {ORACLE: "reference", NO_UPDATE: "control"}
 
@@ -106,13 +114,18 @@ class BenchView(RankingView):
         facts = [f"Story “{name(settings.story)}”"] if settings.story else []
         if world := settings.world:
             facts.append(f"model of readers' tastes “{name(world.name)}”{world.suffix}")
-        if names := list(settings.scenarios):
+        names = list(settings.scenarios)
+        if settings.family:
+            facts += [f"scenario {name(settings.family.scenario)}", counted(len(names), "member")]
+        elif names:
             facts.append(f"scenario {name(names[0])}" if len(names) == 1 else counted(len(names), "scenario"))
         facts += [readers + " each" * (len(names) > 1) for readers in counts(reader=settings.readers)]
         seed = [] if settings.seed is None else [f"seed {settings.seed}"]
         return [*facts, *counts(chapter=settings.chapters), *seed]
 
     def is_aside(self, finding: Finding) -> bool:
+        if finding.rule == WORST_MEMBER:  # they have a table
+            return True
         return finding.subject in _BUILT_IN and finding.rule in _ASIDES and finding.severity != "error"
 
     def next_steps(self) -> dict[str, str]:
@@ -120,6 +133,8 @@ class BenchView(RankingView):
 
     def layout(self) -> Iterator[ViewSection]:
         yield self.leaderboard(self._ranks(), _ABOUT_NCFU)
+        if self.settings.family:
+            yield from family_sections(self, self.settings.family)
         yield from self.curves(self.heat_maps(), self._trade_off())
         yield self._leads()
         yield self._inside_readers()
