@@ -1,7 +1,7 @@
 """The engine's NCFU in the independent worlds, beside the step rule's and the informed posterior's. All simulated.
 
 Run `python -m benchmarks.independent_worlds`. Errors are standard errors, paired by reader. "error/doubt" is the
-posterior's last squared error over its own variance: it is 1 when there are particles enough.
+posterior's last squared error over its own variance: it nears 1 as the particles grow in number.
 """
 
 import argparse
@@ -36,6 +36,7 @@ def show(name: str, cells: Sequence[object]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--held-out", action="store_true", help="run the worlds that are kept for a frozen engine")
     parser.add_argument("--readers", type=int, default=READERS)
     parser.add_argument("--particles", type=int, default=PARTICLES)
     parser.add_argument("--seed", type=int, default=0)
@@ -43,6 +44,10 @@ def main() -> None:
     if options.readers < 2 or options.particles < 2 or options.seed < 0:
         parser.error("give at least 2 readers and 2 particles, and a seed of 0 or more")
     worlds: Sequence[World] = DEVELOPMENT
+    if options.held_out:
+        from .held_out import HELD_OUT
+
+        worlds = HELD_OUT
     show("simulated NCFU", [*COLUMNS, "error/doubt"])
     rows = []
     for world in worlds:

@@ -8,9 +8,9 @@ import numpy as np
 
 from .world import Array, Signals, World
 
-PARTICLES = 192
-MOVES = 3
-STRIDE = 0.6
+PARTICLES = 384
+MOVES = 4
+STRIDE = 0.85
 """The share of the particles' spread that a proposal draws afresh."""
 
 

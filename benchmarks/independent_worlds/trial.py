@@ -8,7 +8,7 @@ import numpy as np
 from .methods import NewMethod
 from .world import LAYOUT, Array, World
 
-READERS = 500
+READERS = 400
 
 
 class Estimate(NamedTuple):
