@@ -206,6 +206,7 @@ class Feedback(Record):
 UNTOUCHED_MOOD = {"trust": 0.5, "fatigue": 0.0, "satisfaction": 0.5}
 """The state fields beside the preferences, for a reader of whom nothing is known."""
 
+MAX_QUESTIONS = 3
 THREADS_PER_PLAN = 2
 
 

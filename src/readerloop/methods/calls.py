@@ -5,7 +5,8 @@ import ctypes
 import importlib
 import inspect
 import os
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -13,8 +14,10 @@ from threading import TIMEOUT_MAX, Thread
 from traceback import FrameSummary, extract_tb
 from typing import Any, TypeVar
 
+import numpy as np
+
 from readerloop.core.errors import InputError, nearest, shown, unknown_name
-from readerloop.core.records import Behavior, ChapterPlan, Credit, Feedback, ReaderState, Record, Wish
+from readerloop.core.records import MAX_QUESTIONS, Behavior, ChapterPlan, Credit, Feedback, ReaderState, Record, Wish
 from readerloop.methods.event_loop import in_loop
 from readerloop.story import Story
 
@@ -22,14 +25,17 @@ R = TypeVar("R", bound=Record)
 QUERIES = ("state", "plan", "prompt")
 ARGUMENTS = {
     "observe": ("feedback",),
-    **dict.fromkeys([*QUERIES, "explain"], ("reader", "chapter", "context")),
+    **dict.fromkeys([*QUERIES, "explain", "ask", "steering"], ("reader", "chapter", "context")),
     "predict": ("reader", "chapter", "context", "axes"),
     "retract": ("reader", "event_id"),
     "forget": ("reader",),
     "settle": (),
+    "train": ("events",),
 }
 """Each member's, with the members in the order of an event's life."""
-_WRITES = ("observe", "retract", "forget")
+COMMON_NAMES = ("ask", "steering", "train")
+"""A method may have something else by one of these names, so it counts as the member only if the arguments fit."""
+_WRITES = ("observe", "retract", "forget", "train")
 _HOLDS_LEVELS: dict[type[Record], str] = {ReaderState: "preferences", ChapterPlan: "axes"}
 _LISTS: dict[str, Callable[[object], bool]] = {
     "limits": lambda item: isinstance(item, str),
@@ -83,6 +89,8 @@ class Caller:
         self._is_async = _has_async(self._instance)
         self._unsettled = False
         self.calls_to_find_members: int = getattr(self._instance, "calls_to_find_members", 0) if remote else 0
+        self.unfit: dict[str, str] = dict(getattr(self._instance, "unfit", {})) if remote else {}
+        """Why what has the name of a member is not taken for it."""
         self._functions = {member: self._member(member) for member in ARGUMENTS}
         self.members = frozenset(member for member, function in self._functions.items() if function)
         if "observe" not in self.members:
@@ -109,16 +117,16 @@ class Caller:
         self._call("settle", "", 0)
 
     def state(self, reader: str, chapter: int, context: str | None) -> ReaderState:
-        return self._ask(ReaderState, "state", reader, chapter, context)
+        return self._record(ReaderState, "state", reader, chapter, context)
 
     def plan(self, reader: str, chapter: int, context: str | None) -> ChapterPlan:
-        return self._ask(ChapterPlan, "plan", reader, chapter, context)
+        return self._record(ChapterPlan, "plan", reader, chapter, context)
 
     def predict(self, reader: str, chapter: int, context: str | None, axes: dict[str, float]) -> Behavior:
-        return self._ask(Behavior, "predict", reader, chapter, context, axes)
+        return self._record(Behavior, "predict", reader, chapter, context, axes)
 
     def explain(self, reader: str, chapter: int, context: str | None) -> Credit:
-        return self._ask(Credit, "explain", reader, chapter, context)
+        return self._record(Credit, "explain", reader, chapter, context)
 
     def prompt(self, reader: str, chapter: int, context: str | None) -> str:
         reply = self._call("prompt", reader, chapter, reader, chapter, context)
@@ -129,21 +137,59 @@ class Caller:
             raise MethodError(f"{place}: it returned {shown(reply)}", mend=mend)
         return text
 
-    def _ask(self, kind: type[R], member: str, reader: str, chapter: int, *more: object) -> R:
+    def ask(self, reader: str, chapter: int, context: str | None) -> list[str]:
+        """The axes to ask about, each once."""
+        reply = self._call("ask", reader, chapter, reader, chapter, context)
+        with self._blamed("ask", reader, chapter):
+            axes = reply.get("axes", reply) if isinstance(reply, Mapping) else reply
+            axes = () if axes is None else axes.tolist() if isinstance(axes, np.ndarray) else axes
+            if not (isinstance(axes, _SEQUENCES) and all(isinstance(axis, str) for axis in axes)):
+                mend = 'Reply with {"axes": [names]}' if self._remote else "Return a list of axis names, or []"
+                raise InputError(f"it returned {shown(reply)}", mend=mend)
+            names = list(dict.fromkeys(axes)) if isinstance(axes, Sequence) else sorted(axes)
+            self._check_names(names, None)
+            if len(names) > MAX_QUESTIONS:
+                raise InputError(f"it asks about {len(names)} axes", mend=f"Ask about at most {MAX_QUESTIONS} at once")
+        return names
+
+    def steering(self, reader: str, chapter: int, context: str | None) -> dict[str, float]:
+        """The levels that the prompt asks for, of the axes that it speaks of."""
+        reply = self._call("steering", reader, chapter, reader, chapter, context)
+        with self._blamed("steering", reader, chapter):
+            levels = reply.get("axes", reply) if isinstance(reply, Mapping) and "axes" not in self._axes else reply
+            if not isinstance(levels, Mapping | None):
+                example = {min(self._axes, default="pace"): 0.7}
+                raise InputError(f"it returned {shown(reply)}", mend=f"Return a level for each axis, as in {example}")
+            self._check_names(levels, None)
+            return dict(ChapterPlan.parse({"axes": dict(levels or {})}).axes or {})
+
+    def train(self, events: Sequence[Feedback]) -> None:
+        self._call("train", "", 0, list(events))
+
+    def _record(self, kind: type[R], member: str, reader: str, chapter: int, *more: object) -> R:
         reply = self._call(member, reader, chapter, reader, chapter, *more)
-        try:
+        with self._blamed(member, reader, chapter):
             self._check_levels_are_held(kind, reply)
             record = _as_record(kind, reply)
             if isinstance(record, ReaderState):
                 self._check_names(record.preferences, record.expectations)
             elif isinstance(record, ChapterPlan):
                 self._check_names(record.axes, record.pays_off)
+        return record
+
+    @contextmanager
+    def _blamed(self, member: str, reader: str, chapter: int) -> Iterator[None]:
+        """What is wrong with a reply is reported with its place."""
+        try:
+            yield
         except InputError as error:
             raise MethodError(f"{self._place(member, reader, chapter)}: {error.cause}", mend=error.mend) from None
-        return record
 
     def _member(self, member: str) -> Any:
         function = getattr(self._instance, member, None)
+        if member in COMMON_NAMES and callable(function) and not _takes(function, ARGUMENTS[member]):
+            self.unfit[member] = f"its {member} is not {member}({', '.join(ARGUMENTS[member])})"
+            return None
         return self._timed(partial(self._run, function, self._is_async)) if callable(function) else None
 
     def _built(self, build: Callable[[Story], object], story: Story) -> object:
@@ -225,7 +271,19 @@ def failure(place: str, error: BaseException, mend: str = "") -> MethodError:
 
 
 def _has_async(method: object) -> bool:
-    return any(inspect.iscoroutinefunction(getattr(method, member, None)) for member in ARGUMENTS)
+    members = ARGUMENTS.keys() - COMMON_NAMES
+    return any(inspect.iscoroutinefunction(getattr(method, member, None)) for member in members)
+
+
+def _takes(function: Callable[..., object], names: tuple[str, ...]) -> bool:
+    """Whether it is made for these arguments. One with a default must go by its name: `train(mode=True)` is not."""
+    try:
+        signature = inspect.signature(function)
+        bound = signature.bind(*names).arguments
+    except (TypeError, ValueError):
+        return False
+    optional = {name for name, each in signature.parameters.items() if each.default is not each.empty}
+    return all(given in (name, "context") for name, given in bound.items() if name in optional)
 
 
 def _users_frames(error: BaseException) -> list[FrameSummary]:

@@ -14,6 +14,7 @@ from readerloop.blocks import (
     Brief,
     Delivery,
     FeedbackBlock,
+    Flags,
     Floats,
     Ints,
     Layout,
@@ -63,6 +64,14 @@ class Cohort:
     def predict(self, chapter: int, context: int, axes: Floats) -> BehaviorBlock:
         raise NotImplementedError
 
+    def ask(self, chapter: int, context: int) -> Flags:
+        """Axis by reader: what each is to be asked about before this chapter."""
+        raise NotImplementedError
+
+    def train(self, events: Sequence[Feedback]) -> None:
+        """Other readers' feedback, given once and before any of these readers'."""
+        raise NotImplementedError
+
 
 class RecordCohort(Cohort):
     """The array form of any method: it is called reader by reader, with ordinary records."""
@@ -94,8 +103,8 @@ class RecordCohort(Cohort):
 
     def state(self, chapter: int, context: int) -> StateBlock:
         if "state" not in self.members:
-            return self._prompts.state(self.ask(self.method.prompt, chapter, context), context)
-        states = self._states = self.ask(self.method.state, chapter, context)
+            return self._prompts.state(self.replies(self.method.prompt, chapter, context), context)
+        states = self._states = self.replies(self.method.state, chapter, context)
         trust, fatigue, satisfaction = (
             np.array([default if (value := getattr(each, field)) is None else value for each in states], np.float32)
             for field, default in UNTOUCHED_MOOD.items()
@@ -110,7 +119,7 @@ class RecordCohort(Cohort):
         return np.array([[(state.confidence or {}).get(field) for state in self._states] for field in fields], float)
 
     def plan(self, chapter: int, context: int) -> PlanBlock:
-        plans = self.plans = self.ask(self.method.plan, chapter, context)
+        plans = self.plans = self.replies(self.method.plan, chapter, context)
         usual = [self._layout.threads[row] for row in self._layout.threads_in_turn(chapter)]
         pays_off = self._threads([usual if plan.pays_off is None else plan.pays_off for plan in plans])
         axes = self._axes([plan.axes for plan in plans])
@@ -118,14 +127,21 @@ class RecordCohort(Cohort):
 
     def predict(self, chapter: int, context: int, axes: Floats) -> BehaviorBlock:
         levels = dict(zip(self.readers, _levels(axes, self._layout), strict=True))
-        replies = self.ask(
+        replies = self.replies(
             lambda reader, n, kind: self.method.predict(reader, n, kind, levels[reader]), chapter, context
         )
         return BehaviorBlock(
             *(np.array([getattr(each, f.name) for each in replies], float) for f in fields(BehaviorBlock))
         )
 
-    def ask(self, member: Callable[..., T], chapter: int, context: int) -> list[T]:
+    def ask(self, chapter: int, context: int) -> Flags:
+        replies = self.replies(self.method.ask, chapter, context)
+        return np.array([[axis in reply for reply in replies] for axis in self._layout.axes], bool)
+
+    def train(self, events: Sequence[Feedback]) -> None:
+        self.method.train(events)
+
+    def replies(self, member: Callable[..., T], chapter: int, context: int) -> list[T]:
         """One member's reply for each reader."""
         name = self._layout.context_name(context)
         return self._each(lambda reader: member(reader, chapter, name), self.readers)

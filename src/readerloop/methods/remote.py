@@ -19,7 +19,7 @@ from readerloop.core.chat.replies import quoted
 from readerloop.core.errors import InputError
 from readerloop.core.files.json_text import load_json
 from readerloop.core.records import Feedback
-from readerloop.methods.calls import ARGUMENTS, QUERIES, RouteError, route, timed_out
+from readerloop.methods.calls import ARGUMENTS, COMMON_NAMES, QUERIES, RouteError, route, timed_out
 from readerloop.story import Story
 
 if TYPE_CHECKING:
@@ -30,7 +30,8 @@ MAX_REPLY_BYTES = 16 * 2**20
 _LONGEST_TIMEOUT = 1e6  # sockets refuse much more
 _ABSENT = (HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED, HTTPStatus.NOT_IMPLEMENTED)
 _UNAUTHORISED = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
-_WRITES = ("reset", "observe", "retract", "forget", "settle")
+_WRITES = ("reset", "observe", "retract", "forget", "settle", "train")
+_REPLIES = {"prompt": '{"prompt": text}', "ask": '{"axes": [names]}', "steering": '{"axes": {name: level}}'}
 
 
 class RemoteMethod:
@@ -39,6 +40,7 @@ class RemoteMethod:
     def __init__(self, url: str) -> None:
         self._link = _Link(_endpoint(url))
         self._members: list[str] | None = None
+        self._unfit: dict[str, str] = {}
         self._resets, self._can_reset = 0, False
         self._lock = Lock()
 
@@ -47,11 +49,13 @@ class RemoteMethod:
             asked = 0
             if self._members is None:
                 self._can_reset = self._reset(story, timeout, needs_reset)
-                self._members, asked = self._discover(story, timeout), len(ARGUMENTS) + 1
+                # Only a run that resets the service trains it, and only a reset undoes trying that route.
+                tried = [member for member in ARGUMENTS if needs_reset or member != "train"]
+                self._members, asked = self._discover(story, timeout, tried), len(tried) + 1
             if self._can_reset or needs_reset:
                 self._reset(story, timeout, needed=True)
             members = {name: partial(self._call, self._resets, timeout, name) for name in self._members}
-            return SimpleNamespace(**members, calls_to_find_members=asked)
+            return SimpleNamespace(**members, calls_to_find_members=asked, unfit=self._unfit)
 
     def _reset(self, story: Story, timeout: float, needed: bool) -> bool:
         self._resets += 1
@@ -63,15 +67,15 @@ class RemoteMethod:
             raise RouteError("reset", f"there is no such route (HTTP {status})", mend)
         return status not in _ABSENT
 
-    def _discover(self, story: Story, timeout: float) -> list[str]:
+    def _discover(self, story: Story, timeout: float, tried: list[str]) -> list[str]:
         """Each route is tried on a reader and an event that exist, so that a 404 can only mean the route."""
         probe = f"readerloop-probe-{os.urandom(5).hex()}"
-        known = {"reader": probe, "event_id": probe, "chapter": 2, "context": None, "axes": story.axes}
+        known = {"reader": probe, "event_id": probe, "chapter": 2, "context": None, "axes": story.axes, "events": []}
         known["feedback"] = Feedback(event_id=probe, reader=probe, chapter=1, continued=True)
         members = [
             member
-            for member, names in ARGUMENTS.items()
-            if self._link.post(member, _body(member, *(known[name] for name in names)), timeout)[0] not in _ABSENT
+            for member in tried
+            if self._offers(member, _body(member, *(known[name] for name in ARGUMENTS[member])), timeout)
         ]
         if "observe" not in members:
             raise RouteError("observe", "there is no such route", "Add it: its body is one feedback event")
@@ -79,6 +83,18 @@ class RemoteMethod:
             others = " or ".join(map(route, QUERIES[1:]))
             raise RouteError(QUERIES[0], f"there is no such route, nor {others}", "Add one of the three")
         return members
+
+    def _offers(self, member: str, body: dict[str, Any], timeout: float) -> bool:
+        if member not in COMMON_NAMES:
+            return self._link.post(member, body, timeout)[0] not in _ABSENT
+        try:
+            status, text = self._link.post(member, body, timeout)
+            if status not in _ABSENT and member != "train":  # which may well refuse to train on nothing
+                _reply(member, status, text)
+        except RouteError as error:
+            self._unfit[member] = f"{route(member)} was tried, and {error.cause}"
+            return False
+        return status not in _ABSENT
 
     def _call(self, instance: int, timeout: float, member: str, *arguments: Any) -> object:
         if instance != self._resets:
@@ -173,6 +189,8 @@ def _endpoint(url: str) -> Endpoint:
 def _body(member: str, *arguments: Any) -> dict[str, Any]:
     if member == "observe":
         return dict(arguments[0].model_dump(exclude_none=True))
+    if member == "train":
+        return {"events": [_body("observe", event) for event in arguments[0]]}
     return dict(zip(ARGUMENTS[member], arguments, strict=True))
 
 
@@ -187,5 +205,5 @@ def _reply(member: str, status: int, text: str) -> object:
     with suppress(ValueError):
         if isinstance(data := load_json(text, None), dict):
             return data
-    wanted = "{}" if member in _WRITES else '{"prompt": text}' if member == "prompt" else "the bare record"
+    wanted = "{}" if member in _WRITES else _REPLIES.get(member, "the bare record")
     raise RouteError(member, f"the reply is not a JSON object: {quoted(text)}", f"Check the URL. A reply is {wanted}")

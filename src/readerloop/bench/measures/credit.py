@@ -39,7 +39,7 @@ def _probe(probe: Probe) -> dict[str, Floats]:
                 learner.take(event)
                 learner.take(Withdrawal(event.label, roles[place] == _RETRACTED))
         plan = plan_for(learner, layout, _ASKED_AT, _CONTEXT).axes
-        credits = [] if left_out else learner.ask(learner.method.explain, _ASKED_AT, _CONTEXT)
+        credits = [] if left_out else learner.replies(learner.method.explain, _ASKED_AT, _CONTEXT)
         learner.clear()
         return learner, plan, credits
 
