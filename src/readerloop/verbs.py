@@ -20,6 +20,7 @@ from readerloop.core.results import Result
 from readerloop.report.run_folder import save_run
 
 if TYPE_CHECKING:
+    from readerloop.bench.experiment import Experiment
     from readerloop.bench.resamples import Resamples
     from readerloop.story import Story
 
@@ -272,6 +273,20 @@ def check_chapters(
         chat = stack.enter_context(Chat(**keywords)) if keywords else None
         models = Models(nli or bool(nli_model), nli_model, chat, None if no_cache else answers)
         return _saved(check_files(loaded, sources, models, fail_on_warning=fail_on_warning), folder)
+
+
+def one_scenario(
+    story: "StorySource | None", world: PathSource, scenario: str, readers: int, chapters: int | None, seed: int = 0
+) -> "Experiment":
+    """The readers of an environment or a dataset, from a user's names for them."""
+    from readerloop.bench.experiment import Experiment
+    from readerloop.sim.scenarios import find_scenario
+    from readerloop.sim.world import load_world
+
+    if isinstance(chapters, bool) or not isinstance(chapters, Integral | None):
+        raise InputError(f"chapters is {shown(chapters)}", mend="Give a whole number")
+    chosen = (find_scenario(str(scenario)),)
+    return Experiment(_story(story), load_world(_path(world)), chosen, (), readers, chapters, seed)
 
 
 def _story(story: "StorySource | None") -> "Story":
