@@ -54,7 +54,7 @@ def test_each_reader_is_replaced_on_the_step_after_their_own_end():
     for observation, reward, terminated, truncated, _ in rollout(envs, 14):
         read = np.where(ended, 0, read + 1)
         assert (observation["progress"][:, 0] * 4 == read).all()
-        assert not (reward[ended].any() or terminated[ended].any() or observation["axes"][ended].any())
+        assert not any(each[ended].any() for each in (reward, terminated, observation["axes"]))
         assert (truncated == ((read == 4) & ~terminated)).all()
         ended = terminated | truncated
         quit_at, finishers = quit_at | set(read[terminated]), finishers + truncated.sum()

@@ -57,7 +57,7 @@ class SerialVectorEnv(VectorEnv[Observation, NDArray[np.float32], NDArray[Any]])
         if (mode := getattr(autoreset_mode, "value", autoreset_mode)) not in _MODES:
             raise InputError(f"autoreset_mode is {shown(mode)}", mend=f"Use {' or '.join(_MODES)}")
         self.num_envs, self.metadata = num_envs, {"autoreset_mode": _MODES[mode], "render_modes": []}
-        self._episodes = _episodes(num_envs, **options)
+        self._episodes: Episodes = _episodes(num_envs, **options)
         self.single_observation_space, self.single_action_space = _spaces(self._episodes)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
