@@ -10,6 +10,7 @@ from readerloop.bench.family import Family, worst_member
 from readerloop.core.results import Figure
 from readerloop.report import render
 from readerloop.report.compare.comparability import refuse_unlike
+from readerloop.sim.world import load_world
 
 SMALL = {"family": "train", "readers": 40, "chapters": 8, "sample": 0}
 MEMBERS = [f"family:train:{number}" for number in range(1, 9)]
@@ -35,6 +36,11 @@ def test_the_overall_figure_is_the_mean_and_the_worst_member_is_named():
     assert overall.low < overall.value == pytest.approx(np.mean(list(ncfu.values())))
     (worst,) = (finding for finding in result().findings if finding.rule == "worst-member")
     assert worst.evidence["member"] == min(ncfu, key=ncfu.get)
+
+
+def test_the_record_holds_each_member_as_a_world_file(tmp_path):
+    (tmp_path / "member.json").write_text(json.dumps(result().settings["family"]["worlds"]["family:train:3"]))
+    assert load_world(str(tmp_path / "member.json")).digest == load_world("family:train:3").digest
 
 
 def test_a_member_with_no_figure_is_not_passed_over_as_the_worst():

@@ -49,6 +49,7 @@ class Family:
                 "split": self.split,
                 "scenario": self.scenario.name,
                 "members": {each.world.name: each.works for each in self.members},
+                "worlds": {world.name: world.model_dump(mode="json") for world in worlds},
             },
         }
 
