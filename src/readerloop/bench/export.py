@@ -200,7 +200,7 @@ class Export:
         parts = [part for arm, part in self._parts if arm not in failed]
         with _writing(self._path):
             with self._draft.open("wb") as file:
-                _write(parts, file, self._suffix)
+                write_parts(parts, file, self._suffix)
                 file.flush()
                 os.fsync(file.fileno())
             self._draft.replace(self._target)
@@ -215,12 +215,12 @@ def _writing(path: Path) -> Iterator[None]:
         raise InputError(cause, path=str(path), mend="Give --export-log another place") from None
 
 
-def _write(parts: list[Path], file: IO[bytes], suffix: str) -> None:
+def write_parts(parts: list[Path], file: IO[bytes], suffix: str) -> None:
     if suffix == ".parquet":
         pl.scan_ipc(parts, glob=False).sink_parquet(file, row_group_size=_ROWS_AT_ONCE)
     elif suffix.endswith(".gz"):
         with GzipFile("", "wb", _GZIP_LEVEL, file, mtime=0) as packed:  # no name or date, so the same bytes each time
-            _write(parts, cast("IO[bytes]", packed), suffix.removesuffix(".gz"))
+            write_parts(parts, cast("IO[bytes]", packed), suffix.removesuffix(".gz"))
     else:
         slices = (rows for part in parts for rows in pl.read_ipc(part.read_bytes()).iter_slices(_ROWS_AT_ONCE))
         for index, rows in enumerate(slices):

@@ -11,10 +11,12 @@ from readerloop.cli.bench import bench
 from readerloop.cli.check import check
 from readerloop.cli.compare import compare
 from readerloop.cli.continuity import continuity
+from readerloop.cli.dataset import dataset
 from readerloop.cli.explain import explain
 from readerloop.cli.fit import fit
 from readerloop.cli.inbox import inbox
 from readerloop.cli.init import init
+from readerloop.cli.leaderboard import leaderboard
 from readerloop.cli.output import COULD_NOT_RUN, cause_of, complain, with_format
 from readerloop.cli.report import report
 from readerloop.cli.schema import schema
@@ -30,8 +32,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-_JUDGING = (bench, audit, check, continuity, score, fit, compare)
-for verb in (init, *_JUDGING, report, explain, schema, serve, write, wishes, inbox):
+_JUDGING = (bench, audit, check, continuity, score, fit, compare, leaderboard)
+for verb in (init, *_JUDGING, dataset, report, explain, schema, serve, write, wishes, inbox):
     app.command()(with_format(verb))
 
 

@@ -18,6 +18,11 @@ _WORTH_SAYING = {
     "fit": ("test_from", "test_rows"),
 }
 _HAVE_A_STORY = ("bench", "audit", "check", "continuity")
+OF_THE_SAMPLE = ("seed", "readers", "sample")
+"""These change how sure a figure of `bench` is, and not what it estimates."""
+_FREE_IN_A_RANKING = (*OF_THE_SAMPLE, "methods", "require", "charts", "story", "story_digest", "chapters", "scenarios")
+"""With the settings that are compared in other ways. Any other must match, even one that this version does not know."""
+_FREE_IN_A_SCENARIO = ("difficulty", "metrics", "version", "chapters")
 
 
 def refuse_unlike(before: Result, after: Result) -> None:
@@ -32,6 +37,25 @@ def refuse_unlike(before: Result, after: Result) -> None:
         if before.command == "score":
             mend = "Score both with the same options; --chapters N gives them one length"
         raise InputError(f"the runs cannot be compared, since they differ in {'; '.join(differences)}", mend=mend)
+
+
+def refuse_unrankable(one: Result, other: Result, names: tuple[str, str]) -> None:
+    """For two runs of `bench`. Stricter than `refuse_unlike`, since there a changed setting may be what is on trial."""
+    old, new = one.settings, other.settings
+    differences = list(_differences(one, other))
+    if not (old.get("story_digest") and new.get("story_digest")):
+        differences += _changes("the story", old.get("story"), new.get("story"))
+    for key in old | new:
+        if key not in _FREE_IN_A_RANKING and key not in _MUST_MATCH["bench"]:
+            differences += _changes(f"the setting {key}", old.get(key), new.get(key))
+    ours, theirs = _scenarios(one), _scenarios(other)
+    for scenario in () if differences else ours:  # a scenario's rates follow from the world
+        for key in ours[scenario] | theirs[scenario]:
+            if key not in _FREE_IN_A_SCENARIO:
+                differences += _changes(f"{scenario}'s {key}", ours[scenario].get(key), theirs[scenario].get(key))
+    if differences:
+        cause = f"{names[0]} (before) and {names[1]} (after) do not compare: they differ in {'; '.join(differences)}"
+        raise InputError(cause, mend="Leave one out, or run it again with the other's story and options")
 
 
 def cautions(before: Result, after: Result) -> Iterator[Finding]:

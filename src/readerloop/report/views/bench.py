@@ -62,7 +62,7 @@ _BUILT_IN = {
 _ASIDES = ("prompt-only", "no_reranking_compliance", "story_consistency")
 """Rules that, of a built-in method, only say how it is made."""
 _LEADS = ("ncfu_lead", "ncfu_update_lead")
-_ABOUT_NCFU = (
+ABOUT_NCFU = (
     "`NCFU` is the normalised causal future uplift: the gain that adapting caused on simulated readers. "
     "0 is no adapting, 1 is the oracle, and below 0 is harm."
 )
@@ -132,7 +132,7 @@ class BenchView(RankingView):
         return {"readerloop explain METRIC": "what a figure means"}
 
     def layout(self) -> Iterator[ViewSection]:
-        yield self.leaderboard(self._ranks(), _ABOUT_NCFU)
+        yield self.leaderboard(self.ranks(), ABOUT_NCFU)
         if self.settings.family:
             yield from family_sections(self, self.settings.family)
         yield from self.curves(self.heat_maps(), self._trade_off())
@@ -151,7 +151,7 @@ class BenchView(RankingView):
             if len(subject) > _LONGEST_NAME and ending != subject and ending.isidentifier() and uses[ending] == 1
         }
 
-    def _ranks(self) -> ReportTable:
+    def ranks(self) -> ReportTable:
         """Beside NCFU stands only what some contender has. A yardstick's gaps need no footnote."""
         contenders = [subject for subject in self.subjects if not self.role(subject)]
         others = [each for each in _BESIDE_NCFU if any(self.value(who, each.metric) is not None for who in contenders)]

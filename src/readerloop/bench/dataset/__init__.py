@@ -1,0 +1,1 @@
+"""`readerloop dataset`: simulated readers under a known logging policy, saved for offline work."""
