@@ -8,6 +8,7 @@ signal is at each distance between that taste and the chapter. Training counts t
 true tastes as labels. In `bench` it sees only feedback.
 """
 
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -44,7 +45,7 @@ def best_guess(belief):
     return chances @ TASTES / chances.sum(axis=-1)
 
 
-def train(readers=12_000, chapters=10):
+def train(readers=8000, chapters=6):
     import gymnasium
 
     import readerloop.gym  # noqa: F401
@@ -73,7 +74,7 @@ class Trained:
     """It has no `retract`, and takes every wish to be for good, so it suits `explicit` and would fail an audit."""
 
     def __init__(self, story: Story) -> None:
-        self.axes, self.comments = list(story.axes), reader_for(story)
+        self.axes, self.read = list(story.axes), cache(reader_for(story).read)
         with np.load(WEIGHTS) as weights:
             self.prior, self.likelihood = weights["prior"], weights["likelihood"]
         self.beliefs, self.asked = {}, {}
@@ -83,7 +84,7 @@ class Trained:
             return
         wishes = dict.fromkeys(self.axes, 0) | (feedback.wants or {})
         if feedback.comment:
-            reading = self.comments.read(feedback.comment)
+            reading = self.read(feedback.comment)
             wishes |= {wish.axis: 2 * wish.direction * wish.strength for wish in reading.wishes}
             self.asked[feedback.reader, feedback.chapter + 1] = list(reading.threads)
         pace = (feedback.dwell_seconds or 0) / (feedback.words or 1)

@@ -26,15 +26,15 @@ _DRAFT = ".readerloop-"
 _VIEWS_AT_ONCE, _MOST_VIEWS, _LEAST_EXPLORING = 2**18, 10**9, 0.01
 _SETTINGS = ("story", "story_digest", "world", "scenarios", "seed")
 _TABLES = {
-    "events": "One row for each chapter that a reader read, as an app would log it. `readerloop score` and `train` read it.",
+    "events": "A row for each chapter read, as an app would log it. `readerloop score` and `train` read it.",
     "states": "The same rows in the same order, with what no app can see. A method must not read the test split's.",
     "remarks": "Each rating, comment, button and retraction, in the order in which it reached the app.",
 }
 _POLICY = (
-    "Each axis is drawn by itself from `levels` evenly spaced values over the author's range. With probability `explore` "
-    "all are alike, and otherwise a value has the weight exp(-((value - centre) / `spread`)^2 / 2). The centre is the "
-    "estimate of `moving_average` from the reader's earlier feedback. Probabilities are rounded to 65,536ths before the "
-    "draw, so those in the events are exact."
+    "Each axis is drawn by itself from `levels` evenly spaced values over the author's range. With probability "
+    "`explore` all are alike, and otherwise a value has the weight exp(-((value - centre) / `spread`)^2 / 2). The "
+    "centre is the estimate of `moving_average` from the reader's earlier feedback. Probabilities are rounded to "
+    "65,536ths before the draw, so those in the events are exact."
 )
 
 
@@ -69,7 +69,10 @@ def write_dataset(
                 "version": logging_policy.VERSION,
                 "description": _POLICY,
                 **{"levels": logging_policy.GRID, "spread": logging_policy.SPREAD, "explore": explore},
-                "ranges": {axis: [spec.min, spec.max] if "axis" in story.adapts else [spec.default] * 2 for axis, spec in story.axis_specs.items()},
+                "ranges": {
+                    axis: [spec.min, spec.max] if "axis" in story.adapts else [spec.default] * 2
+                    for axis, spec in story.axis_specs.items()
+                },
             },
             "splits": splits,
             "columns": {table: described(table, list(story.axes)) for table in COLUMNS},

@@ -116,12 +116,11 @@ class _HiddenWatch(Watch):
         }
         pairs, pair = np.unique(plan.pays_off, axis=1, return_inverse=True)
         threads = [_json([self._layout.threads[row] for row in rows if row != NONE]) for rows in pairs.T]
-        self._keep(
-            {f"{name}_{axis}": rows[row] for name, rows in by_axis.items() for axis, row in self._layout.axis_row.items()}
-            | {name: getattr(truth, name) for name in _MOODS}
-            | {"place": np.arange(len(readers)), "chapter": np.full(len(readers), readers.chapter, np.int32)}
-            | {"propensity": policy.propensity.prod(axis=0), "pays_off": np.array(threads)[pair.ravel()]}
-        )
+        for name, rows in by_axis.items():
+            self._keep({f"{name}_{axis}": rows[row] for axis, row in self._layout.axis_row.items()})
+        self._keep({name: getattr(truth, name) for name in _MOODS})
+        self._keep({"place": np.arange(len(readers)), "chapter": np.full(len(readers), readers.chapter, np.int32)})
+        self._keep({"propensity": policy.propensity.prod(axis=0), "pays_off": np.array(threads)[pair.ravel()]})
 
     def after(self, arm: Arm, reaction: Reaction) -> None:
         self._keep(
@@ -139,15 +138,15 @@ class _HiddenWatch(Watch):
 
     def hear(self, event: Delivery, arrived: int) -> None:
         if isinstance(event, Withdrawal):
-            places = np.flatnonzero(event.readers & self._reading).tolist()
-            self.remarks += [(place, arrived, event.label, True, *[None] * 6) for place in places]
+            retracting = np.flatnonzero(event.readers & self._reading).tolist()
+            self.remarks += [(place, arrived, event.label, True, *[None] * 6) for place in retracting]
             return
         comments = dict(zip(event.commenters.tolist(), event.comments, strict=True))
         spoke = event.wants.any(axis=0) | (event.rating > 0)
         spoke[event.commenters] = True
         places = np.flatnonzero(spoke & self._reading)
-        arrays = (places, event.chapter, event.rating, event.wants.T, event.scope, event.ttl_chapters)
-        rows = zip(places.tolist(), *(each[places].tolist() for each in arrays[1:]), strict=True)
+        arrays = (event.chapter, event.rating, event.wants.T, event.scope, event.ttl_chapters)
+        rows = zip(places.tolist(), *(each[places].tolist() for each in arrays), strict=True)
         for place, chapter, rating, pressed, scope, chapters in rows:
             wants = {axis: way for axis, way in zip(self._layout.axes, pressed, strict=True) if way}
             said = int(rating) if rating > 0 else None, comments.get(place), _json(wants) if wants else None

@@ -130,7 +130,9 @@ def _readers(run: SavedRun) -> str:
 def _cautions(runs: Sequence[SavedRun]) -> Iterator[Finding]:
     if len(set(map(_readers, runs))) > 1:
         listed = "; ".join(f"{run.name} has {_readers(run)}" for run in runs)
-        yield _warning(ALL, "unlike-runs", f"The runs drew different readers, so leads between them are less sure: {listed}.")
+        yield _warning(
+            ALL, "unlike-runs", f"The runs drew different readers, so leads between them are less sure: {listed}."
+        )
     for run in runs:
         if not run.result.settings.get("story_digest"):
             yield _warning(ALL, "unlike-runs", f"{run.name} has no digest of its story, so the stories may differ.")
