@@ -259,11 +259,11 @@ def top_threads(score: Floats | Ints) -> Ints:
     top = absent((THREADS_PER_PLAN, score.shape[1]))
     readers = np.logical_or.reduce(score > 0).nonzero()[0]
     if readers.size:
-        left, columns = score[:, readers], np.arange(readers.size)
+        left, each = score.T[readers], np.arange(readers.size)
         for place in top:
-            best = left.argmax(axis=0)
-            place[readers] = np.where(left[best, columns] > 0, best, NONE)
-            left[best, columns] = 0
+            best = left.argmax(axis=1)
+            place[readers] = np.where(left[each, best] > 0, best, NONE)
+            left[each, best] = 0
     return top
 
 
@@ -278,8 +278,7 @@ def fill_threads(wanted: Ints, spare: Sequence[int]) -> Ints:
 
 
 def within(values: Floats, lowest: Floats | float, highest: Floats | float) -> Floats:
-    held: Floats = np.maximum(values, lowest)
-    np.minimum(held, highest, out=held)
+    held: Floats = values.clip(lowest, highest)
     return held
 
 
@@ -294,6 +293,16 @@ def count(flags: Flags) -> Floats:
     """How many rows are set for each reader."""
     counts: Floats = np.add.reduce(flags.view(np.uint8), dtype=np.min_scalar_type(len(flags))).astype(np.float32)
     return counts
+
+
+def masked(values: Floats, kept: Flags) -> Floats:
+    """`np.where(kept, values, 0)` for float32, NaN or not. Multiplying their bits saves a branch on each reader."""
+    return (values.view(np.int32) * kept).view(np.float32)
+
+
+def flagged(flags: Flags) -> tuple[Ints, Ints]:
+    """The row and the reader of each flag that is set: `flags.nonzero()`, in a tenth of its time."""
+    return divmod(flags.ravel().nonzero()[0], flags.shape[1])
 
 
 def columns(array: NDArray[Any], readers: Ints) -> NDArray[Any]:

@@ -23,7 +23,7 @@ from readerloop.engine.model.encoder import StateEncoder
 from readerloop.engine.model.forecast import forecast
 from readerloop.engine.model.settings import EngineSettings
 from readerloop.engine.model.typed_wishes import TypedWishes
-from readerloop.engine.model.wishes import ExplicitFeedback, as_arrays, explicit_feedback, remembering_reader
+from readerloop.engine.model.wishes import ExplicitFeedback, as_arrays, explicit_feedback, packing_reader
 from readerloop.engine.planning.guard import Guard
 from readerloop.engine.planning.steering import steer
 from readerloop.engine.stores import open_store
@@ -41,7 +41,7 @@ class BuiltIn(Cohort):
         """Every block from the first that may yet be retracted, and for those that may, the state before them."""
 
     def observe(self, feedback: FeedbackBlock) -> None:
-        self._fold(feedback, explicit_feedback(feedback, list(map(remembering_reader(self.layout), feedback.comments))))
+        self._fold(feedback, explicit_feedback(feedback, map(packing_reader(self.layout), feedback.comments)))
 
     def retract(self, withdrawal: Withdrawal) -> None:
         """Go back to before the block and fold the later ones again, as the ledger does for one reader."""

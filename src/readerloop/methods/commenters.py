@@ -1,10 +1,13 @@
 """What a built-in method learns from comments one reader at a time, where arrays have no form for it."""
 
 from collections.abc import Callable
+from functools import lru_cache
+from itertools import compress, count
 from typing import Generic, NamedTuple, Self, TypeVar
 
 from readerloop.blocks import FeedbackBlock, Ints, Layout
 from readerloop.comments import Reading
+from readerloop.core.memo import Memo
 from readerloop.core.records import Feedback
 from readerloop.engine.model.wishes import remembered_readings
 
@@ -18,6 +21,12 @@ class _Comments(NamedTuple):
     chapter: Ints
     scope: Ints
     ttl_chapters: Ints
+
+
+@lru_cache(maxsize=8)
+def _mattering(layout: Layout, matters: Callable[[Reading], bool]) -> Callable[[str], bool]:
+    read = remembered_readings(layout)
+    return Memo[str, bool](lambda text: matters(read(text))).__getitem__
 
 
 class Commenters(Generic[L]):
@@ -54,10 +63,10 @@ class Commenters(Generic[L]):
                     self._teach(self._learners[reader], *each)
 
     def learners(self) -> dict[int, L]:
+        read, matters = remembered_readings(self._layout), _mattering(self._layout, self._matters)
         for comments in self._unread:
-            for at, reading in enumerate(map(remembered_readings(self._layout), comments.texts)):
-                if self._matters(reading):
-                    self._hear(comments, at, reading)
+            for at in compress(count(), map(matters, comments.texts)):
+                self._hear(comments, at, read(comments.texts[at]))
         self._unread.clear()
         return self._learners
 

@@ -2,7 +2,7 @@
 
 from copy import deepcopy
 from dataclasses import dataclass
-from math import log
+from math import exp, log
 from typing import Self
 
 import numpy as np
@@ -233,17 +233,22 @@ def _reported(stars: Floats, rated: Flags) -> Floats:
 def chances(links: Behaviour, who: Traits, enjoyment: Floats, attachment: Floats, accustomed: Floats | None) -> Chances:
     """`attachment` is what trust, satisfaction and the habit of reading add to the logit of staying."""
     rated = enjoyment if accustomed is None else enjoyment - accustomed
-    logits = np.empty((8, len(enjoyment)), np.float32)
-    np.add(np.array(links.stars, np.float32)[:, None], links.stars_slope * rated - who.harshness, out=logits[:4])
-    stay, skim, swipe, reread = logits[4:]
+    against = np.empty((8, len(enjoyment)), np.float32)  # the odds against each, which are exp(-logit)
+    top_star, stay, skim, swipe, reread = logits = against[3:]
+    np.subtract(who.harshness, links.stars_slope * rated, out=top_star)
     for row, link in (stay, links.stay), (skim, links.skim), (swipe, links.swipe), (reread, links.reread):
-        np.multiply(enjoyment, link.slope, out=row)
-        row += link.base
-    stay += who.loyalty + attachment
-    skim += who.skims
-    sigmoid(logits, out=logits)
+        np.multiply(enjoyment, -link.slope, out=row)
+        row -= link.base
+    stay -= who.loyalty + attachment
+    skim -= who.skims
+    with np.errstate(over="ignore"):  # endless odds against are a chance of 0
+        np.exp(logits, out=logits)
+        for row, threshold in zip(against[:4], links.stars, strict=True):  # the four share one exponential
+            np.multiply(top_star, exp(-threshold), out=row)
+    against += 1
+    np.divide(1, against, out=against)
     swipe *= skim
-    return Chances(logits[:4], stay, skim, swipe, reread)
+    return Chances(against[:4], stay, skim, swipe, reread)
 
 
 def dwell_seconds(

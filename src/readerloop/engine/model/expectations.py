@@ -25,6 +25,8 @@ class Expectations:
     def hear(self, feedback: FeedbackBlock, explicit: ExplicitFeedback, latest: Ints) -> None:
         """A request that arrives late stands from the `latest` chapter read."""
         askers = explicit.askers
+        if not len(askers):
+            return
         chapter, scope, ttl = feedback.chapter[askers], feedback.scope[askers], feedback.ttl_chapters[askers]
         plain = (scope == NONE) & (ttl == 0)
         self._asked[explicit.asked[plain], askers[plain]] = np.maximum(chapter, latest[askers])[plain]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from readerloop.blocks import NONE, FeedbackBlock, Flags, Floats, filled
+from readerloop.blocks import NONE, FeedbackBlock, Flags, Floats, filled, masked
 from readerloop.engine.model.settings import EngineSettings
 
 RATING, DWELL, SWIPE, REREAD = range(4)
@@ -46,19 +46,20 @@ class Habits:
     def judge(self, feedback: FeedbackBlock) -> ImplicitFeedback:
         """Hold the behaviour against the reader's habits, which then learn from it."""
         words = np.where(feedback.words > 0, feedback.words, _USUAL_WORDS)
-        pace = np.log((feedback.dwell_seconds + 1) / words)
-        signals = np.array([feedback.rating, pace, feedback.fast_swipe, feedback.reread], np.float32)
-        given = signals == signals  # false for NaN
-        given[SWIPE:] &= signals[SWIPE:] != NONE
-        departure = np.where(given, signals - self.usual, 0)
+        seconds = feedback.dwell_seconds + 1
+        signals = np.array([feedback.rating, np.log(seconds / words), feedback.fast_swipe, feedback.reread], np.float32)
+        known = signals == signals  # false for NaN
+        known[SWIPE:] &= signals[SWIPE:] != NONE
+        given = known.astype(np.float32)
+        departure = masked(signals - self.usual, known)
         self._seen += given
         novelty = 1 / self._seen
-        novelty[:SWIPE] = np.maximum(novelty[:SWIPE], self._settings.habit_rate)
+        novelty[:SWIPE].clip(self._settings.habit_rate, np.inf, out=novelty[:SWIPE])
         standing = (self.usual - _TYPICAL) * given
         self.usual += novelty * departure
 
         # Steps of limited size make this a running median, which skims and pauses do not drag.
-        off = np.where(given[DWELL], np.log1p(feedback.dwell_seconds) - self._log_seconds, 0)
+        off = np.where(known[DWELL], np.log(seconds) - self._log_seconds, 0)
         self._log_seconds += off.clip(-0.5, 0.5) * (2.2 / self._seen[DWELL])
 
         limit = self._settings.dwell_limit  # a phone left on the table is no rapture
@@ -67,7 +68,7 @@ class Habits:
         weights = self._weights * (1 - novelty)  # until a habit is known, a departure from it says little
         left = (feedback.continued == 0) * np.float32(_QUIT)
         return ImplicitFeedback(
-            acted=given.any(axis=0) | (feedback.continued != NONE),
+            acted=known.any(axis=0) | (feedback.continued != NONE),
             evidence=(weights * departure).sum(axis=0) - left,
             information=(weights * weights * _NOISE * given).sum(axis=0) + left,
             warmth=(self._weights * (departure + 0.5 * standing)).sum(axis=0) - left,

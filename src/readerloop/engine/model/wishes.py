@@ -3,6 +3,7 @@
 When a wish ends is in `expiry`, and how far it moves a preference in `tastes`.
 """
 
+from array import array
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -10,20 +11,22 @@ from typing import Self
 
 import numpy as np
 
-from readerloop.blocks import NONE, FeedbackBlock, Flags, Floats, Ints, Layout, constant
+from readerloop.blocks import NONE, FeedbackBlock, Flags, Floats, Ints, Layout, constant, flagged
 from readerloop.comments import AxisWish, Reading, reader_for
+from readerloop.core.memo import Memo
 from readerloop.core.records import Feedback
 from readerloop.engine.model.expiry import in_force, last_chapter
 
 BUTTON = 0.0
 """The strength of a wish that came from a button, which has none."""
-_REMEMBERED_COMMENTS = 200_000
 _TRACE = 1e-30
 """An offset too small to add to anything, which still has a direction."""
 
 _Row = tuple[float, ...]
 EncodedReading = tuple[tuple[_Row, ...], tuple[int, ...], float]
 """A reading in numbers: its wishes, its threads and its tone."""
+_TONE, _WISH, _THREAD = range(3)
+"""The kinds of row in a packed reading."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,42 +100,59 @@ def encode_reading(reading: Reading, layout: Layout) -> EncodedReading:
     return wishes, threads, 0 if limited else reading.tone * (1 - 2 * reading.irony)
 
 
+def pack(reading: EncodedReading) -> bytes:
+    """Rows of a kind and seven floats, the tone's first. Thousands of readings become one array by being joined."""
+    wishes, threads, tone = reading
+    rows = array("f", [_TONE, tone, 0, 0, 0, 0, 0, 0])
+    for wish in wishes:
+        rows.extend((_WISH, *wish))
+    for thread in threads:
+        rows.extend((_THREAD, thread, 0, 0, 0, 0, 0, 0))
+    return rows.tobytes()
+
+
 @lru_cache(maxsize=4)
 def remembered_readings(layout: Layout) -> Callable[[str], Reading]:
     """For simulated readers, who repeat each other. Real readers' words are never kept outside their store."""
-    return lru_cache(_REMEMBERED_COMMENTS)(reader_for(layout.story).read)
+    return Memo(reader_for(layout.story).read).__getitem__
 
 
 @lru_cache(maxsize=4)
 def remembering_reader(layout: Layout) -> Callable[[str], EncodedReading]:
     read = remembered_readings(layout)
-    return lru_cache(_REMEMBERED_COMMENTS)(lambda text: encode_reading(read(text), layout))
+    return Memo[str, EncodedReading](lambda text: encode_reading(read(text), layout)).__getitem__
 
 
-def explicit_feedback(feedback: FeedbackBlock, readings: list[EncodedReading]) -> ExplicitFeedback:
-    """`readings` has one entry for each comment. An event's own `scope` and `ttl_chapters` overrule its words."""
+@lru_cache(maxsize=4)
+def packing_reader(layout: Layout) -> Callable[[str], bytes]:
+    read = remembered_readings(layout)
+    return Memo[str, bytes](lambda text: pack(encode_reading(read(text), layout))).__getitem__
+
+
+def explicit_feedback(feedback: FeedbackBlock, readings: Iterable[bytes]) -> ExplicitFeedback:
+    """`readings` has one, packed, for each comment. An event's own `scope` and `ttl_chapters` overrule its words."""
     commenters = feedback.commenters
-    axis, pressers = feedback.wants.nonzero()
-    if not (readings or len(pressers)):
+    if not (len(commenters) or np.count_nonzero(feedback.wants)):
         return _silence(len(feedback.present))
-    typed = np.array([row for wishes, _, _ in readings for row in wishes], np.float32).reshape(-1, 7).T
+    rows = np.frombuffer(b"".join(readings), np.float32).reshape(-1, 8)
+    kind = rows[:, 0].copy()
+    opens, wishing, asking = kind == _TONE, (kind == _WISH).nonzero()[0], (kind == _THREAD).nonzero()[0]
+    speaker = commenters[opens.cumsum() - 1]
+
+    axis, pressers = flagged(feedback.wants != 0)
     pressed = np.zeros((7, len(axis)), np.float32)
     pressed[0], pressed[1], pressed[2], pressed[5] = axis, feedback.wants[axis, pressers], BUTTON, NONE
-    reader = np.concatenate([commenters.repeat([len(wishes) for wishes, _, _ in readings]), pressers])
+    reader, typed = np.concatenate([speaker[wishing], pressers]), rows.take(wishing, axis=0).T[1:]
     axis, direction, strength, tone, irony, scope, chapters = np.concatenate([typed, pressed], axis=1)
-    scope = np.where(feedback.scope[reader] == NONE, scope, feedback.scope[reader]).astype(np.intp)
-    chapters = np.where(feedback.ttl_chapters[reader], feedback.ttl_chapters[reader], chapters).astype(np.intp)
-    last = last_chapter(feedback.chapter[reader], chapters)
+    own_scope, own_chapters = feedback.scope[reader], feedback.ttl_chapters[reader]
+    scope = np.where(own_scope == NONE, scope, own_scope).astype(np.intp)
+    last = last_chapter(feedback.chapter[reader], np.where(own_chapters, own_chapters, chapters).astype(np.intp))
 
     tones = np.zeros(len(feedback.present), np.float32)
-    tones[commenters] = [each for _, _, each in readings]
+    tones[commenters] = rows[:, 1][opens]
     tones[(feedback.scope != NONE) | (feedback.ttl_chapters > 0)] = 0
-    return ExplicitFeedback(
-        Wishes(reader, axis.astype(np.intp), direction, strength, tone, irony, scope, last),
-        askers=commenters.repeat([len(threads) for _, threads, _ in readings]),
-        asked=np.array([thread for _, threads, _ in readings for thread in threads], np.intp),
-        tone=tones,
-    )
+    wishes = Wishes(reader, axis.astype(np.intp), direction, strength, tone, irony, scope, last)
+    return ExplicitFeedback(wishes, askers=speaker[asking], asked=rows[:, 1][asking].astype(np.intp), tone=tones)
 
 
 @lru_cache(maxsize=16)
@@ -173,7 +193,7 @@ def as_arrays(event: Feedback, reading: Reading, layout: Layout) -> tuple[Feedba
         commenters=np.zeros(len(comments), np.intp),
         comments=comments,
     )
-    explicit = explicit_feedback(block, [encode_reading(reading, layout) for _ in comments])
+    explicit = explicit_feedback(block, [pack(encode_reading(reading, layout)) for _ in comments])
     if comments and not event.comment:  # a wish given outright is read like a comment, but is not counted as one
         block.commenters, block.comments = block.commenters[:0], []
     return block, explicit
