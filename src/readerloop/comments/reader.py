@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -13,6 +15,7 @@ from readerloop.comments.requests import RequestReader, is_all_about_axes
 from readerloop.comments.tokens import tokenise
 from readerloop.comments.voice import own_words
 from readerloop.comments.wishes import wishes_and_doubts
+from readerloop.core.memo import Memo
 from readerloop.story import Story
 
 _FEELING = re.compile("([nN][vfrjZ]{0,2})?([gpbdtFkH]|(?<=[nN])L|Z(?=[QT])|(?<=m)r|(?<=Kr)u)")
@@ -47,6 +50,14 @@ class CommentReader:
             return reading
         may_be_bounded = own != text or any(entry.scope or entry.chapters for entry in entries)
         return self._requests.complete(text, reading, may_be_bounded=may_be_bounded)
+
+
+def remembering(reader: CommentReader) -> Callable[[str], Reading]:
+    """`reader.read` for simulated readers, who repeat each other's comments, sentences and phrases. It keeps their
+    words in memory, and so is not for real readers, whose words are never kept outside their store."""
+    own = copy(reader)
+    own._requests = RequestReader(own._lexicon, own._characters, own._threads, remembers=True)
+    return Memo(own.read).__getitem__
 
 
 def reader_for(story: Story) -> CommentReader:

@@ -42,7 +42,8 @@ _EXCHANGE = re.compile(
     r"|(?:turn|convert) some ((?:\w{1,20} ){1,4}?)into) "
 )
 _MAY_EXCHANGE = re.compile("swap|trad|replac|exchang| some ")
-_MAY_LAST = re.compile("for |next |only|just |tempor")
+_MAY_OPEN = re.compile(r"describe|be \w+er|can th|could th")
+_MAY_LAST = re.compile("for |next |only|just (?:in |the |this |one )|tempor")
 
 _UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3005-\u31ff\u3400-\u9fff\uf900-\ufaff"
 _TOKEN = re.compile(
@@ -69,7 +70,8 @@ def tokenise(text: str, known: Container[str] = ()) -> list[str]:
         text = _SLOW_AS_VERB.sub("slacken ", text)
     if "?" in text and "nt " in text:  # "shouldn't there be more?" denies nothing
         text = _RHETORICAL.sub(lambda match: "" if match["plain"] else "should", text)
-    text = _OPENER.sub(lambda match: _OPENERS[match[0]], text)
+    if _MAY_OPEN.search(text):
+        text = _OPENER.sub(lambda match: _OPENERS[match[0]], text)
     if " love" in text:
         text = _LOVE_AS_THING.sub("romance", text)
     if " hope" in text:

@@ -11,6 +11,7 @@ from readerloop.comments.requests.sentences import Sentence
 from readerloop.comments.tokens import tokenise
 from readerloop.comments.voice import own_words
 from readerloop.comments.wishes import wishes_and_doubts
+from readerloop.core.memo import Memo
 
 
 class Found(NamedTuple):
@@ -52,6 +53,18 @@ class Axes:
     def is_authors(self, text: str) -> bool:
         """Whether they name an axis that the author made up."""
         return not self.named_in(text) <= WORDS.keys()
+
+
+class RememberingAxes(Axes):
+    def __init__(self, lexicon: Lexicon) -> None:
+        super().__init__(lexicon)
+        self._entries, self._wishes = Memo(super().entries), Memo(super().wishes_and_doubts)
+
+    def entries(self, text: str) -> list[Entry]:
+        return self._entries[text]
+
+    def wishes_and_doubts(self, text: str) -> tuple[tuple[AxisWish, ...], tuple[Request, ...]]:
+        return self._wishes[text]
 
 
 _OTHERS = any_of("""

@@ -44,7 +44,7 @@ class Line(Protocol):
     line: str
     """Words with a space on each side."""
     possible: int
-    """From `possible_frames`."""
+    """From `search_of`."""
     hits: dict[int, list["Hit"]]
     """What has been found so far."""
 
@@ -161,9 +161,12 @@ def _index(count: int) -> _Index:
     return _Index(_LISTINGS[:count])
 
 
-def possible_frames(words: Iterable[str]) -> int:
-    """A bit for each frame that has the words it needs."""
-    return _index(len(_LISTINGS)).possible(words)
+Search = tuple[int, dict[int, list[Hit]]]
+
+
+def search_of(line: str) -> Search:
+    """A bit for each frame that has the words it needs in this line, and a place for what they find."""
+    return _index(len(_LISTINGS)).possible(line.split(" ")), {}
 
 
 class Frames:
@@ -189,11 +192,16 @@ class Frames:
 
 
 def _hits(line: str, bits: int) -> list[Hit]:
-    frames, hits = _index(len(_LISTINGS)).frames, set[Hit]()
+    frames = _index(len(_LISTINGS)).frames
+    hits: set[Hit] = set()
     while bits:
         number = bits.bit_length() - 1
         bits ^= 1 << number
-        hits.update(map(_hit, frames[number].pattern.finditer(line)))
+        pattern = frames[number].pattern
+        match = pattern.search(line)
+        while match:
+            hits.add(_hit(match))
+            match = pattern.search(line, match.end())
     if len(hits) < 2:
         return list(hits)
     return sorted(hits, key=lambda hit: (hit.start, -hit.stop, -(hit.after or 0), -(hit.before or 0)))

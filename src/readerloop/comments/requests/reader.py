@@ -10,10 +10,10 @@ from readerloop.comments.plot import Names, demands_made, threads_asked
 from readerloop.comments.reading import Reading, Request
 from readerloop.comments.requests.aversions import Aversion, aversion_in
 from readerloop.comments.requests.events import events, guess_event
-from readerloop.comments.requests.findings import Axes, Found
+from readerloop.comments.requests.findings import Axes, Found, RememberingAxes
 from readerloop.comments.requests.focus import focus, guess_focus
 from readerloop.comments.requests.form import form, guess_form
-from readerloop.comments.requests.frames import words_of
+from readerloop.comments.requests.frames import search_of, words_of
 from readerloop.comments.requests.lifts import is_in_doubt
 from readerloop.comments.requests.limits import implied_limits, limits
 from readerloop.comments.requests.lists import further_limits
@@ -23,6 +23,7 @@ from readerloop.comments.requests.sentences import NAME, Sentence, sentences_of
 from readerloop.comments.requests.subjects import FORM_WORDS, SENSITIVE, TOPICS
 from readerloop.comments.requests.unread import is_foreign, seems_to_ask
 from readerloop.comments.tokens import tokenise
+from readerloop.core.memo import Memo
 
 _KINDS = (form, limits, reports, pairings, focus, events)
 """Of two kinds that read the same words, the earlier has them."""
@@ -76,9 +77,10 @@ _MAY_EXCLUDE = SENSITIVE | words_of("no zero never nothing without dont cant won
 
 
 class RequestReader:
-    def __init__(self, lexicon: Lexicon, characters: Names, threads: Names) -> None:
+    def __init__(self, lexicon: Lexicon, characters: Names, threads: Names, *, remembers: bool = False) -> None:
         self._lexicon, self._characters, self._threads = lexicon, characters, threads
-        self._axes = Axes(lexicon)
+        self._axes = RememberingAxes(lexicon) if remembers else Axes(lexicon)
+        self._search = Memo(search_of, most=20_000).__getitem__ if remembers else search_of
 
     def complete(self, text: str, reading: Reading, *, may_be_bounded: bool) -> Reading:
         """`reading` with the requests of `text`, and without the axis wishes that only their words had made.
@@ -99,7 +101,7 @@ class RequestReader:
         return replace(reading, requests=requests, unread=read.is_unread)
 
     def _read(self, text: str, reading: Reading, *, may_be_bounded: bool) -> _Read:
-        sentences = sentences_of(text, self._characters, self._lexicon.words)
+        sentences = sentences_of(text, self._characters, self._lexicon.words, self._search)
         read = _Read(
             may_exclude=bool(reading.wishes) and any(not _MAY_EXCLUDE.isdisjoint(each.present) for each in sentences)
         )

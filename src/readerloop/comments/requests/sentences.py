@@ -1,12 +1,12 @@
 """A comment's sentences, spelled one way, with each word's place in the text."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from readerloop.comments.plot import Names
-from readerloop.comments.requests.frames import VOCABULARY, Hit, possible_frames
+from readerloop.comments.requests.frames import VOCABULARY, Hit, Search, search_of
 from readerloop.core.text import fold
 
 NAME, QUOTATION, NUMBER, ARROW = "@", "§", "#", "="
@@ -124,7 +124,9 @@ class Sentence:
             self.spans.append(span)
 
 
-def sentences_of(text: str, cast: Names, known: Container[str]) -> list[Sentence]:
+def sentences_of(
+    text: str, cast: Names, known: Container[str], search: Callable[[str], Search] = search_of
+) -> list[Sentence]:
     """A word with a capital that is not `known`, and does not open a sentence, is taken for a name."""
     found: list[Sentence] = []
     for tokens, is_question in _split(text):
@@ -134,7 +136,7 @@ def sentences_of(text: str, cast: Names, known: Container[str]) -> list[Sentence
             sentence.add(",", (tokens[-1].end(), tokens[-1].end()))
             sentence.present.update(sentence.words)
             sentence.line = f" {' '.join(sentence.words)} "
-            sentence.possible = possible_frames(sentence.words)
+            sentence.possible, sentence.hits = search(sentence.line)
             found.append(sentence)
     if found and found[-1].words[1] in _SIGN_OFFS and len(found[-1].words) <= 5:
         found.pop()

@@ -13,6 +13,7 @@ import numpy as np
 
 from readerloop.blocks import NONE, FeedbackBlock, Flags, Floats, Ints, Layout, constant, flagged
 from readerloop.comments import AxisWish, Reading, reader_for
+from readerloop.comments.reader import remembering
 from readerloop.core.memo import Memo
 from readerloop.core.records import Feedback
 from readerloop.engine.model.expiry import in_force, last_chapter
@@ -114,7 +115,7 @@ def pack(reading: EncodedReading) -> bytes:
 @lru_cache(maxsize=4)
 def remembered_readings(layout: Layout) -> Callable[[str], Reading]:
     """For simulated readers, who repeat each other. Real readers' words are never kept outside their store."""
-    return Memo(reader_for(layout.story).read).__getitem__
+    return remembering(reader_for(layout.story))
 
 
 @lru_cache(maxsize=4)
