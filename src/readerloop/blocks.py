@@ -302,7 +302,8 @@ def masked(values: Floats, kept: Flags) -> Floats:
 
 def flagged(flags: Flags) -> tuple[Ints, Ints]:
     """The row and the reader of each flag that is set: `flags.nonzero()`, in a tenth of its time."""
-    return divmod(flags.ravel().nonzero()[0], flags.shape[1])
+    rows, readers = np.divmod(flags.ravel().nonzero()[0], flags.shape[1])
+    return rows, readers
 
 
 def columns(array: NDArray[Any], readers: Ints) -> NDArray[Any]:

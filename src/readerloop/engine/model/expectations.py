@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from readerloop.blocks import NONE, FeedbackBlock, Flags, Ints, Layout, top_threads
+from readerloop.blocks import NONE, FeedbackBlock, Flags, Ints, Layout, absent, columns, top_threads
+from readerloop.core.records import THREADS_PER_PLAN
 from readerloop.engine.model.expiry import THREAD_CHAPTERS, in_force, last_chapter
 from readerloop.engine.model.wishes import ExplicitFeedback
 
@@ -19,7 +20,7 @@ class Expectations:
         """These readers have had a new chapter, whose plan paid off the two threads that they most awaited."""
         owed = (readers & self._asked.any(axis=0)).nonzero()[0]
         if owed.size:
-            for thread in top_threads(self._urgency(self._asked[:, owed], chapter[owed])):
+            for thread in top_threads(self._urgency(columns(self._asked, owed), chapter[owed])):
                 self._asked[thread[thread != NONE], owed[thread != NONE]] = 0
 
     def hear(self, feedback: FeedbackBlock, explicit: ExplicitFeedback, latest: Ints) -> None:
@@ -33,6 +34,15 @@ class Expectations:
         if not plain.all():
             last = last_chapter(chapter, np.where(ttl, ttl, THREAD_CHAPTERS))
             self._limited += map(tuple, np.array([explicit.asked, askers, chapter, scope, last]).T[~plain].tolist())
+
+    def awaited(self, chapter: int, context: int) -> Ints:
+        """The two most urgent threads of each reader. Few readers have asked for any, and only those are looked at."""
+        if self._limited:
+            return top_threads(self.urgency(chapter, context))
+        top, owed = absent((THREADS_PER_PLAN, self._asked.shape[1])), self._asked.any(axis=0).nonzero()[0]
+        if owed.size:
+            top[:, owed] = top_threads(self._urgency(columns(self._asked, owed), chapter))
+        return top
 
     def urgency(self, chapter: int, context: int) -> Ints:
         """Thread by reader: 0 unless it is awaited here, and highest for the latest request."""
