@@ -39,7 +39,7 @@ class Expectations:
         """The two most urgent threads of each reader. Few readers have asked for any, and only those are looked at."""
         if self._limited:
             return top_threads(self.urgency(chapter, context))
-        top, owed = absent((THREADS_PER_PLAN, self._asked.shape[1])), self._asked.any(axis=0).nonzero()[0]
+        top, owed = absent((THREADS_PER_PLAN, self._asked.shape[1])), np.logical_or.reduce(self._asked).nonzero()[0]
         if owed.size:
             top[:, owed] = top_threads(self._urgency(columns(self._asked, owed), chapter))
         return top
