@@ -27,7 +27,7 @@ from readerloop.blocks import (
 from readerloop.comments.reading import PLAIN
 from readerloop.core.errors import InputError, shown
 from readerloop.core.records import THREADS_PER_PLAN
-from readerloop.engine.model.wishes import BUTTON, Wishes, explicit_feedback, remembering_reader
+from readerloop.engine.model.wishes import BUTTON, Wishes, explicit_feedback, packing_reader
 from readerloop.metrics.uplift import reward
 from readerloop.sim.draws import Draws
 from readerloop.sim.readers import Reaction, Readers
@@ -79,7 +79,7 @@ class Episodes:
         self._serial = Serial(experiment.story, chapters, a_death=self._scenario.needs_a_death)
         self.layout = layout = self._serial.layout
         self._threads, self._true_state = threads, true_state
-        self._read = remembering_reader(layout)
+        self._read = packing_reader(layout)
         self._blocks: list[_Block] = []
         self._latest: Step | None = None
         self.quit, self.finished = np.zeros((2, self.count), np.bool_)
@@ -232,7 +232,7 @@ class Episodes:
         late = (block.reading & feedback.present & (feedback.chapter < block.readers.chapter - 1)).nonzero()[0]
         seen["lag"][:, 0][places[late]] = block.readers.chapter - 1 - feedback.chapter[late]
 
-        explicit = explicit_feedback(feedback, list(map(self._read, feedback.comments)))
+        explicit = explicit_feedback(feedback, map(self._read, feedback.comments))
         wishes, commenters = explicit.wishes, places[feedback.commenters]
         if feedback.revocable:
             block.revocable[feedback.label] = wishes
