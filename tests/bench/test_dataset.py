@@ -37,6 +37,8 @@ def test_the_command_writes_what_its_manifest_describes(cli_in_process, tmp_path
     assert (events["rating"] == states["stars"]).all()
     for column in ("reader", "importance_pace"):
         assert set(states[column]).isdisjoint(unseen[column])
+    experiment = one_scenario(None, "distance", "explicit", 40, 5)
+    assert set(states["importance_pace"]).isdisjoint(experiment.simulate(*experiment.shards()).who.importance[0].tolist())
 
 
 @pytest.mark.slow

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from hashlib import file_digest
+from hashlib import file_digest, sha256
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -86,17 +86,17 @@ def write_dataset(
 def _write_split(
     experiment: Experiment, folder: Path, explore: float, csv: bool, advance: Callable[[int], None]
 ) -> dict[str, Any]:
-    """A scenario's name addresses its draws, so a split's own name keeps its readers from the other's and `bench`'s."""
+    """Each split has a seed of its own, which keeps its readers apart from the other's and from those of `bench`."""
     split, (scenario,), suffix = folder.name, experiment.scenarios, ".csv" if csv else ".parquet"
-    own = replace(scenario, name=f"{split}/{scenario.name}")
-    experiment, everyone = replace(experiment, scenarios=(own,), methods=(ARM,)), range(experiment.readers)
-    size = min(SHARD_READERS, _VIEWS_AT_ONCE // experiment.length(own))
+    seed = int.from_bytes(sha256(f"dataset/{split}/{experiment.seed}".encode()).digest())
+    experiment, everyone = replace(experiment, seed=seed, methods=(ARM,)), range(experiment.readers)
+    size = min(SHARD_READERS, _VIEWS_AT_ONCE // experiment.length(scenario))
     parts: dict[str, list[Path]] = {table: [] for table in COLUMNS}
     rows, files = dict.fromkeys(COLUMNS, 0), {}
     folder.mkdir()
     for start in everyone[::size]:
-        shard = Shard(own, everyone[start : start + size])
-        for table, frame in shard_tables(Arms.of(experiment, shard), explore, scenario.name, f"{split}-").items():
+        shard = Shard(scenario, everyone[start : start + size])
+        for table, frame in shard_tables(Arms.of(experiment, shard), explore, f"{split}-").items():
             parts[table].append(folder / f"{table}-{start}.arrow")
             frame.write_ipc(parts[table][-1], compression="zstd")
             rows[table] += len(frame)

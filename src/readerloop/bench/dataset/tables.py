@@ -78,7 +78,7 @@ def described(table: str, axes: list[str]) -> dict[str, str]:
     return {column.replace("<axis>", axis): meaning for column, meaning in COLUMNS[table].items() for axis in axes}
 
 
-def shard_tables(arms: Arms, explore: float, scenario: str, prefix: str) -> dict[str, pl.DataFrame]:
+def shard_tables(arms: Arms, explore: float, prefix: str) -> dict[str, pl.DataFrame]:
     arm, layout = arms.fresh.fork(), arms.layout
     policy = LoggingPolicy(arm.readers, explore)
     log, hidden = LogWatch(arms, ARM, None, []), _HiddenWatch(policy, layout, len(arm.readers))
@@ -88,7 +88,7 @@ def shard_tables(arms: Arms, explore: float, scenario: str, prefix: str) -> dict
 
     reader = (prefix + (pl.col("place") + arms.shard.readers.start + 1).cast(pl.String)).alias("reader")
     views = pl.concat(hidden.chapters).sort("place", "chapter").with_columns(reader)
-    logged = pl.read_ipc(BytesIO(log.rows(arm.readers))).with_columns(scenario=pl.lit(scenario))
+    logged = pl.read_ipc(BytesIO(log.rows(arm.readers)))
     views = views.with_columns(logged.drop(*views.columns, strict=False))
     remarks = pl.DataFrame(hidden.remarks, _REMARKS, orient="row").sort("place", maintain_order=True)
     rows = {"events": views, "states": views, "remarks": remarks.with_columns(reader)}
