@@ -45,7 +45,7 @@ def best_guess(belief):
     return chances @ TASTES / chances.sum(axis=-1)
 
 
-def train(readers=8000, chapters=6):
+def train(readers=8000, chapters=10):
     import gymnasium
 
     import readerloop.gym  # noqa: F401
@@ -65,6 +65,9 @@ def train(readers=8000, chapters=6):
         for table, signal in zip(counts, heard, strict=True):
             np.add.at(table, (signal[reading], gaps(taste, seen["axes"])[reading]), 1)
         reading = ~(terminated | truncated)
+    counts[0, :-1] += counts[0, -2::-1, ::-1]  # too much of an axis is the mirror image of too little
+    counts[0, -1] += counts[0, -1, ::-1]
+    counts[1:] += counts[1:, :, ::-1]
     near = np.exp(-0.5 * (np.arange(GAPS)[:, None] - np.arange(GAPS)) ** 2)  # neighbouring gaps share their counts
     counts = counts @ near + 0.1
     np.savez(WEIGHTS, prior=np.log(prior), likelihood=np.log(counts / counts.sum(axis=1, keepdims=True)))

@@ -38,7 +38,9 @@ def test_the_command_writes_what_its_manifest_describes(cli_in_process, tmp_path
     for column in ("reader", "importance_pace"):
         assert set(states[column]).isdisjoint(unseen[column])
     experiment = one_scenario(None, "distance", "explicit", 40, 5)
-    assert set(states["importance_pace"]).isdisjoint(experiment.simulate(*experiment.shards()).who.importance[0].tolist())
+    assert set(states["importance_pace"]).isdisjoint(
+        experiment.simulate(*experiment.shards()).who.importance[0].tolist()
+    )
 
 
 @pytest.mark.slow
@@ -57,11 +59,11 @@ def test_score_reads_the_events(tmp_path, suffix):
 
 @pytest.mark.slow
 def test_weighting_by_the_propensities_recovers_another_policys_value(tmp_path):
-    """The target gives every reader a pace of 0.8, and is the logging policy on the other axes."""
+    """The target gives every reader a pace of 1, and is the logging policy on the other axes."""
     write(tmp_path, readers=20_000, chapters=2, explore=0.5)
     events, states, _ = read(tmp_path)
     first = (events["chapter"] == 1).to_numpy()
-    weights = (np.isclose(events["axis_pace"], 0.8) / events["propensity_pace"]).to_numpy()
+    weights = (np.isclose(events["axis_pace"], 1) / events["propensity_pace"]).to_numpy()
     for each in (weights[first], weights[~first]):
         assert abs(each.mean() - 1) < 3 * each.std() / np.sqrt(len(each))
     each_axis = events.select(pl.selectors.starts_with("propensity_")).to_numpy()
@@ -69,7 +71,7 @@ def test_weighting_by_the_propensities_recovers_another_policys_value(tmp_path):
 
     experiment = one_scenario(None, "distance", "explicit", 20_000, 2, seed=9)
     others = experiment.simulate(Shard(experiment.scenarios[0], range(20_000)))
-    levels = events.filter(first).with_columns(axis_pace=0.8).select(pl.selectors.starts_with("axis_")).to_numpy()
+    levels = events.filter(first).with_columns(axis_pace=1.0).select(pl.selectors.starts_with("axis_")).to_numpy()
     true = others.read(PlanBlock(np.ascontiguousarray(levels.T, np.float32), absent((2, 20_000)))).reward.mean()
     rewards = states["expected_reward"].to_numpy()[first]
     estimate = np.average(rewards, weights=weights[first])

@@ -82,6 +82,8 @@ class Episodes:
         self._read = packing_reader(layout)
         self._blocks: list[_Block] = []
         self._latest: Step | None = None
+        self._crowd: int | None = None
+        """The seed of what all readers have in common, such as where they lean."""
         self.quit, self.finished = np.zeros((2, self.count), np.bool_)
         """Whose episode has ended with their leaving, and whose with the last chapter."""
         axes, contexts = len(layout.axes), len(layout.contexts)
@@ -105,8 +107,10 @@ class Episodes:
             "asked_threads": Bounds(len(layout.threads), 0, 1),
         }
 
-    def reset(self, random: np.random.Generator, chosen: object = None) -> Step:
-        """New readers in all environments, or in those that a mask chooses."""
+    def reset(self, random: np.random.Generator, chosen: object = None, *, seeded: bool) -> Step:
+        """New readers in all environments, or in those that a mask chooses. Only a seed changes their crowd."""
+        if seeded or self._crowd is None:
+            self._crowd = int(random.integers(2**63))
         mask = np.ones(self.count, np.bool_) if chosen is None else np.asarray(chosen)
         if mask.shape != (self.count,) or mask.dtype != np.bool_:
             raise InputError(f"reset_mask is {shown(chosen)}", mend=f"Give an array of {self.count} booleans")
@@ -173,7 +177,8 @@ class Episodes:
         if not len(places):
             return
         # Under a name of their own, so that no seed trains an agent on the readers whom `bench` scores it on.
-        draws = Draws.of(int(random.integers(2**63)), f"gym/{self._scenario.name}", range(len(places)))
+        first = int(random.integers(2**62))
+        draws = Draws.of(self._crowd or 0, f"gym/{self._scenario.name}", range(first, first + len(places)))
         block = _Block(Readers(self._world, self._scenario, self._serial, draws), places, np.ones(len(places), bool))
         self._blocks.append(block)
         self.quit[places] = self.finished[places] = False

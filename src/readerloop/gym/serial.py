@@ -35,7 +35,7 @@ class SerialEnv(Env[Observation, NDArray[np.float32]]):
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observation, Info]:
         super().reset(seed=seed)
         _refuse_unknown(options)
-        return _only(self._episodes.reset(self.np_random))
+        return _only(self._episodes.reset(self.np_random, seeded=seed is not None))
 
     def step(self, action: NDArray[np.float32]) -> tuple[Observation, float, bool, bool, Info]:
         episodes = self._episodes
@@ -68,7 +68,7 @@ class SerialVectorEnv(VectorEnv[Observation, NDArray[np.float32], NDArray[Any]])
             raise InputError(f"the seed is {shown(seed)}", mend="Give one int, which seeds every environment")
         super().reset(seed=seed)
         _refuse_unknown(options, "reset_mask")
-        step = self._episodes.reset(self.np_random, (options or {}).get("reset_mask"))
+        step = self._episodes.reset(self.np_random, (options or {}).get("reset_mask"), seeded=seed is not None)
         return step.observation, _infos(step)
 
     def step(self, actions: NDArray[np.float32]) -> tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], Info]:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from hashlib import file_digest, sha256
+from hashlib import file_digest
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -24,6 +24,8 @@ FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 _DRAFT = ".readerloop-"
 _VIEWS_AT_ONCE, _MOST_VIEWS, _LEAST_EXPLORING = 2**18, 10**9, 0.01
+_FIRST_READER = {"train": 2**50, "test": 2**51}
+"""The crowd is that of `bench` with the same seed, but these readers' numbers lie far beyond any that it draws."""
 _SETTINGS = ("story", "story_digest", "world", "scenarios", "seed")
 _TABLES = {
     "events": "A row for each chapter read, as an app would log it. `readerloop score` and `train` read it.",
@@ -86,17 +88,16 @@ def write_dataset(
 def _write_split(
     experiment: Experiment, folder: Path, explore: float, csv: bool, advance: Callable[[int], None]
 ) -> dict[str, Any]:
-    """Each split has a seed of its own, which keeps its readers apart from the other's and from those of `bench`."""
     split, (scenario,), suffix = folder.name, experiment.scenarios, ".csv" if csv else ".parquet"
-    seed = int.from_bytes(sha256(f"dataset/{split}/{experiment.seed}".encode()).digest())
-    experiment, everyone = replace(experiment, seed=seed, methods=(ARM,)), range(experiment.readers)
+    experiment, first = replace(experiment, methods=(ARM,)), _FIRST_READER[split]
+    everyone = range(first, first + experiment.readers)
     size = min(SHARD_READERS, _VIEWS_AT_ONCE // experiment.length(scenario))
     parts: dict[str, list[Path]] = {table: [] for table in COLUMNS}
     rows, files = dict.fromkeys(COLUMNS, 0), {}
     folder.mkdir()
-    for start in everyone[::size]:
+    for start in range(0, len(everyone), size):
         shard = Shard(scenario, everyone[start : start + size])
-        for table, frame in shard_tables(Arms.of(experiment, shard), explore, f"{split}-").items():
+        for table, frame in shard_tables(Arms.of(experiment, shard), explore, split, start + 1).items():
             parts[table].append(folder / f"{table}-{start}.arrow")
             frame.write_ipc(parts[table][-1], compression="zstd")
             rows[table] += len(frame)

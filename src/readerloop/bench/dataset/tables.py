@@ -78,7 +78,8 @@ def described(table: str, axes: list[str]) -> dict[str, str]:
     return {column.replace("<axis>", axis): meaning for column, meaning in COLUMNS[table].items() for axis in axes}
 
 
-def shard_tables(arms: Arms, explore: float, prefix: str) -> dict[str, pl.DataFrame]:
+def shard_tables(arms: Arms, explore: float, split: str, first: int) -> dict[str, pl.DataFrame]:
+    """In their ids, the readers are numbered from `first`."""
     arm, layout = arms.fresh.fork(), arms.layout
     policy = LoggingPolicy(arm.readers, explore)
     log, hidden = LogWatch(arms, ARM, None, []), _HiddenWatch(policy, layout, len(arm.readers))
@@ -86,7 +87,7 @@ def shard_tables(arms: Arms, explore: float, prefix: str) -> dict[str, pl.DataFr
         hidden.hear(delivery, 0)
     arm.run(policy, policy.learner.take, watches=[log, hidden])
 
-    reader = (prefix + (pl.col("place") + arms.shard.readers.start + 1).cast(pl.String)).alias("reader")
+    reader = (f"{split}-" + (pl.col("place") + first).cast(pl.String)).alias("reader")
     views = pl.concat(hidden.chapters).sort("place", "chapter").with_columns(reader)
     logged = pl.read_ipc(BytesIO(log.rows(arm.readers)))
     views = views.with_columns(logged.drop(*views.columns, strict=False))
