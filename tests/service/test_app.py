@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from readerloop import Feedback
-from readerloop.service.access import MAX_BODY, MAX_RESET_BODY
+from readerloop.service.access import MAX_BODY, MAX_SANDBOX_BODY
 from readerloop.service.protocol import MEMBERS
 
 EVENT = '{"event_id": "e", "reader": "ana", "chapter": 1, %s}'
@@ -131,7 +131,7 @@ def test_a_client_that_leaves_halfway_changes_nothing(server):
 
 def test_reset_takes_a_larger_body(server):
     assert server.client.post("/v1/reset", content=b"{}".ljust(2 * MAX_BODY)).is_success
-    assert server.client.post("/v1/reset", content=b"{}".ljust(MAX_RESET_BODY + 1)).status_code == 413
+    assert server.client.post("/v1/reset", content=b"{}".ljust(MAX_SANDBOX_BODY + 1)).status_code == 413
 
 
 def test_reset_drops_readers_and_changes_the_story_unless_it_is_refused(server):

@@ -33,7 +33,7 @@ def blocks(name, label=""):
 
 
 def test_twelve_run_by_default():
-    assert (len(DEFAULT_SCENARIOS), SCENARIOS.keys() - DEFAULT_SCENARIOS) == (12, {"limits"})
+    assert (len(DEFAULT_SCENARIOS), SCENARIOS.keys() - DEFAULT_SCENARIOS) == (12, {"limits", "off_centre"})
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
@@ -46,7 +46,7 @@ def test_feedback_stays_within_what_an_app_can_ask_for_and_is_about_the_past(nam
     assert all(block.present[block.commenters].all() for _, block in blocks(name))
 
 
-@pytest.mark.parametrize("name", SCENARIOS)
+@pytest.mark.parametrize("name", sorted(SCENARIOS.keys() - {"off_centre"}))
 def test_readers_centre_on_the_defaults(name):
     ideals = np.mean([ideal for ideal, _ in played(name)], axis=(0, 2))
     assert ideals == pytest.approx(list(STORY.axes.values()), abs=0.02)

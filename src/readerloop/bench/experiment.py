@@ -26,6 +26,7 @@ READERS, SAMPLE = 2000, 10
 """The defaults for one scenario."""
 _READERS_IN_ALL, _SAMPLE_IN_ALL = 4800, 36
 PROBED_READERS = 128
+TRAINING_LOG = {"version": 1, "readers": 800, "chapters": 20}
 LEADERBOARD = (
     "ncfu",
     "ncfu_lead",
@@ -151,4 +152,5 @@ class Experiment:
             "metrics": list(scenario.metrics),
             "chapters": self.length(scenario),
             **scenario.rates(scenario.world or self.world),
+            **({"training_log": TRAINING_LOG} if scenario.trains else {}),
         }

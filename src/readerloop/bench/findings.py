@@ -44,10 +44,25 @@ def advice(experiment: Experiment, summaries: dict[str, Summary], rows: list[Fig
         everywhere.note(summary.findings.values())
     yield from everywhere.findings.values()
     suited = not experiment.family and _suits_the_swing(experiment.world)
+    leaning = {each.name for each in experiment.scenarios if each.is_off_centre or (each.trains and tastes.ideals)}
     for row in rows:
-        if row.scenario == row.segment == ALL and (remark := _remark(row, suited)):
-            yield Finding(subject=row.subject, rule=row.metric, severity=remark[0], message=remark[1])
+        if row.scenario == row.segment == ALL:
+            if leaning and row.metric == "ncfu_blind":
+                yield from _blind_apart(row.subject, rows, leaning, suited)
+            elif remark := _remark(row, suited):
+                yield Finding(subject=row.subject, rule=row.metric, severity=remark[0], message=remark[1])
     yield from _gaps(rows)
+
+
+def _blind_apart(subject: str, rows: list[Figure], leaning: set[str], swing_suits: bool) -> Iterator[Finding]:
+    """Where the crowd leans, a trained method rightly gains with no feedback. So only other scenarios can accuse it."""
+    blind = [row for row in rows if (row.subject, row.metric, row.segment) == (subject, "ncfu_blind", ALL)]
+    for row in blind:
+        remark: tuple[Severity, str] | None = None if row.scenario == ALL else _remark(row, swing_suits)
+        if row.scenario in leaning and (row.low or 0) > _BLIND_MARGIN:
+            remark = "note", f"It scores {row.value:.2f} with no feedback, as one that learned the crowd's lean can."
+        if remark:
+            yield Finding(subject=subject, rule=row.metric, severity=remark[0], message=f"{row.scenario}: {remark[1]}")
 
 
 def _gaps(rows: list[Figure]) -> Iterator[Finding]:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, redirect_stdout
+from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -38,6 +39,7 @@ def run_bench(
     scenarios: Sequence[str] = (),
     world: str | None = None,
     family: str | None = None,
+    train: bool = False,
     readers: int | None = None,
     chapters: int | None = None,
     seed: int = 0,
@@ -76,6 +78,7 @@ def run_bench(
         raise InputError("--resume does not know which run to take up", mend="Add --out RUN")
     split = None if family is None else Family.of(family, scenarios, world)
     chosen = split.scenarios() if split else tuple(map(find_scenario, dict.fromkeys(scenarios or DEFAULT_SCENARIOS)))
+    chosen = tuple(replace(each, trains=True) for each in chosen) if train else chosen
     everyone = tuple(dict.fromkeys([*named, NO_UPDATE]))
     usual_readers, usual_sample = default_sizes(len(chosen))
     experiment = Experiment(

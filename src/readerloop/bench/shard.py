@@ -12,6 +12,7 @@ from readerloop.bench.experiment import ORACLE, Experiment, Shard
 from readerloop.bench.findings import failed
 from readerloop.bench.measures import Probe, measurements_for
 from readerloop.bench.summary import CONTROL, Key, Summary
+from readerloop.bench.training_log import with_training
 from readerloop.blocks import Floats
 from readerloop.core.results import Finding
 from readerloop.methods.calls import MethodError
@@ -32,7 +33,7 @@ def run_shard(experiment: Experiment, shard: Shard, skip: Collection[str] = ()) 
         for name in experiment.methods:
             if name not in skip:
                 try:
-                    run.method(experiment.load(name))
+                    run.method(with_training(experiment.load(name), experiment, shard.scenario))
                 except MethodError as error:
                     failures[name] = error
     readers = arms.fresh.readers

@@ -22,6 +22,7 @@ from readerloop.cli.report import report
 from readerloop.cli.schema import schema
 from readerloop.cli.score import score
 from readerloop.cli.serve import serve
+from readerloop.cli.train import train
 from readerloop.cli.wishes import wishes
 from readerloop.cli.write import write
 
@@ -32,7 +33,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-_JUDGING = (bench, audit, check, continuity, score, fit, compare, leaderboard)
+_JUDGING = (bench, audit, check, continuity, score, fit, train, compare, leaderboard)
 for verb in (init, *_JUDGING, dataset, report, explain, schema, serve, write, wishes, inbox):
     app.command()(with_format(verb))
 

@@ -28,7 +28,7 @@ def bench(
     ] = None,
     story: Annotated[str | None, typer.Option(metavar="FILE", help="Default: the example story.")] = None,
     scenario: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Repeatable. Default: all but limits.")
+        list[str] | None, typer.Option(metavar="NAME", help="Repeatable. Default: the twelve standard ones.")
     ] = None,
     world: Annotated[
         str | None,
@@ -39,6 +39,9 @@ def bench(
     family: Annotated[
         str | None, typer.Option(metavar="train|test", help="Run eight worlds whose readers work in different ways.")
     ] = None,
+    train: Annotated[
+        bool, typer.Option("--train", help="Give `train` a log of other readers in every scenario, as in off_centre.")
+    ] = False,
     readers: Annotated[
         int | None, typer.Option(metavar="N", help="In each scenario. Default: 2,000, or 4,800 over all.")
     ] = None,
@@ -88,6 +91,7 @@ def bench(
             scenario=scenario or (),
             world=world,
             family=family,
+            train=train,
             readers=readers,
             chapters=chapters,
             seed=seed,

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from readerloop.cli.model_options import with_model_options
+from readerloop.cli.train import PriorOption
 from readerloop.core.chat.options import ModelOptions
 from readerloop.core.errors import InputError, needs_extra
 
@@ -22,9 +23,10 @@ def serve(
     host: Annotated[str, typer.Option(metavar="H", help="Any but loopback needs READERLOOP_TOKEN.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free port.")] = 8000,
     sandbox: Annotated[
-        bool, typer.Option("--sandbox", help="Keep readers in memory only, and offer POST /v1/reset.")
+        bool, typer.Option("--sandbox", help="Keep readers in memory only, and offer /v1/reset and /v1/train.")
     ] = False,
     workers: Annotated[int, typer.Option(metavar="N", min=1, max=64, help="Processes that share the store.")] = 1,
+    prior: PriorOption = None,
     *,
     model: ModelOptions,
 ) -> None:
@@ -34,12 +36,14 @@ def serve(
 
     GET /openapi.json describes the routes. If READERLOOP_TOKEN is set, callers must send it as a bearer token.
     """
+    from readerloop.engine.training.prior_file import load_prior
     from readerloop.story import Story, load_story
 
     store_url, chat, token = _store(store, sandbox, workers), model.chat_keywords(), _token()
     if story is None and not sandbox:
         raise InputError("--story is missing", mend="Give the story file; `readerloop init` writes an example")
-    content = (Story() if story is None else load_story(story)).to_dict()
+    told = Story() if story is None else load_story(story)
+    trained = None if prior is None else load_prior(prior, told)
     with needs_extra("serve", "readerloop serve"):
         from readerloop.service import ServiceSettings, run
 
@@ -47,7 +51,8 @@ def serve(
         access = "with a token" if token else "no token"
         print(f"Listening on {url} ({'sandbox, ' if sandbox else ''}{access}). Ctrl-C stops it.", file=sys.stderr)
 
-    run(ServiceSettings(story=content, store=store_url, token=token, chat=chat), host, port, workers, announce)
+    settings = ServiceSettings(story=told.to_dict(), store=store_url, token=token, chat=chat, prior=trained)
+    run(settings, host, port, workers, announce)
 
 
 def _store(store: str | None, sandbox: bool, workers: int) -> str | None:

@@ -8,6 +8,7 @@ from typer import Option
 
 from readerloop.cli.model_options import with_model_options
 from readerloop.cli.output import FormatOption, finish
+from readerloop.cli.train import PriorOption
 from readerloop.core.chat.options import ModelOptions
 from readerloop.core.errors import InputError
 from readerloop.core.text import printable
@@ -23,6 +24,7 @@ def write(
     reader: Annotated[str, Option(metavar="ID", help="Whose chapter it is.")],
     chapter: Annotated[int, Option(metavar="N", min=1, help="The chapter to write.")],
     store: Annotated[str | None, Option(metavar="URL", help="The feedback. Default: readers.db, if it exists.")] = None,
+    prior: PriorOption = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Print the prompt and call no model.")] = False,
     context: Annotated[str | None, Option(metavar="NAME", help="The kind of chapter. Default: the outline's.")] = None,
     chapters: Annotated[str | None, Option(metavar="DIR", help="This reader's chapters; saves the new one.")] = None,
@@ -55,6 +57,7 @@ def write(
         note=_say,
         context=context,
         store=store,
+        prior=prior,
         folder=None if chapters is None else ChapterFolder(chapters, overwrite=force),
         window=window,
         max_tokens=model.max_tokens,

@@ -3,8 +3,9 @@
 import json
 import logging
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
@@ -42,6 +43,9 @@ from readerloop.engine.model.typed_wishes import TypedWishes
 from readerloop.engine.planning.guard import Guard
 from readerloop.engine.planning.planner import Planner
 from readerloop.engine.stores import open_store
+from readerloop.engine.training.crowd import Crowd
+from readerloop.engine.training.fitting import train
+from readerloop.engine.training.prior_file import PriorSource, load_prior
 from readerloop.story import Story
 
 EXPORT_VERSION = 1
@@ -52,7 +56,8 @@ class Engine:
     """Learns each reader from their own events alone, and plans their next chapter. Threads may share one.
 
     `store` is a database URL or an SQLite file's path; without one, events are kept in memory. With `chat`, that model
-    reads the comments, and its reading is stored with each event.
+    reads the comments, and its reading is stored with each event. `prior` is a file that `readerloop train` wrote:
+    every reader starts from it.
 
     >>> engine = Engine(Story())
     >>> receipt = engine.observe(Feedback(event_id="e1", reader="ana", chapter=1, comment="Far too slow."))
@@ -65,13 +70,35 @@ class Engine:
     True
     """
 
-    def __init__(self, story: Story, store: str | os.PathLike[str] | None = None, *, chat: Chat | None = None) -> None:
+    def __init__(
+        self,
+        story: Story,
+        store: str | os.PathLike[str] | None = None,
+        *,
+        chat: Chat | None = None,
+        prior: PriorSource | None = None,
+    ) -> None:
         if not isinstance(story, Story):
             raise InputError(f"the story is {shown(story)}", mend="Pass a Story, such as load_story('story.yaml')")
         self._layout, self._chat = Layout(story), chat
         self._guard = Guard(story)
         self._planner = Planner(self._layout, self._guard)
+        self._prior = None if prior is None else load_prior(prior, story).arrays(self._layout, EngineSettings())
         self._ledger = Ledger(open_store(store, story), reader_for(story), self._new_model)
+
+    def train(self, events: Iterable[Feedback | Mapping[str, Any]]) -> None:
+        """Fit a prior to other readers' feedback, for as long as this engine lasts. None of the events is kept.
+
+        It is refused once the story has a reader, whose plans it would change, and for too few readers to hide one.
+        """
+        layout, store = self._layout, self._ledger.store
+        comments = reader_for(layout.story)
+        crowd = Crowd.of((checked_event(event, layout) for event in events), layout, cache(comments.read))
+        if any(True for _ in store.streams()):
+            mend = "Train before the first event, or start again with the file that `readerloop train` writes"
+            raise InputError("the engine has readers, whose plans training would change", mend=mend)
+        self._prior = train(crowd, layout, EngineSettings()).prior.arrays(layout, EngineSettings())
+        self._ledger = Ledger(store, comments, self._new_model)
 
     def observe(self, feedback: Feedback | Mapping[str, Any]) -> Receipt:
         """Store one event, and say what was made of it.
@@ -202,7 +229,7 @@ class Engine:
         self.close()
 
     def _new_model(self) -> ReaderModel:
-        return ReaderModel(self._layout, EngineSettings(), self._guard)
+        return ReaderModel(self._layout, EngineSettings(), self._guard, self._prior)
 
     def _model_reading(self, event: Feedback) -> Reading | None:
         if self._chat and event.comment and not self._ledger.has(event.reader, event.event_id):

@@ -13,6 +13,7 @@ from readerloop.core.results import ALL, Finding, Severity
 
 AXIS, FEATURE, WANT = "axis_", "feature_", "want_"
 UNSEEN = "unseen"
+TEXT = "comment_text"
 GOES_ON = (pl.col("stream") == pl.col("stream").shift(-1)).fill_null(False)
 """Whether the next row is of the same stream."""
 
@@ -67,6 +68,7 @@ class ViewLog:
     | `arm`, `scenario`, `segment` | String, never null |
     | `item`, `context` | String |
     | `commented`, `reread`, `fast_swipe` | Boolean. `commented` is also true where `comment` has text |
+    | `comment_text` | String, only if it was asked for: the view's comments, one a line |
     | `rating` | Float32 from 1 to 5 |
     | `dwell_seconds`, `words`, `fatigue`, `axis_<name>` | Float32 |
     | `p_continue`, `p_comment`, `p_fast_swipe`, `predicted_dwell_seconds` | Float64 |

@@ -13,6 +13,7 @@ from readerloop.comments import Reading
 from readerloop.comments.reading import PLAIN
 from readerloop.core.records import Feedback
 from readerloop.engine.model.expiry import last_chapter
+from readerloop.engine.model.prior import Prior
 from readerloop.engine.model.wishes import BUTTON, ExplicitFeedback, Overlay, Wishes
 from readerloop.methods.built_in import BuiltIn, EventSourced
 from readerloop.methods.commenters import Commenters
@@ -58,13 +59,16 @@ class ThreadRequests:
 class Follower(BuiltIn):
     """Moves a preference on each wish, and expects next the threads that were just asked after."""
 
-    members = frozenset({"observe", "state"})
+    members = frozenset({"observe", "state", "train"})
 
     def __init__(self, layout: Layout, readers: int) -> None:
         super().__init__(layout, readers)
         self.general = layout.defaults(readers)
         self._overlay = Overlay(self.general.shape)
         self._asks = ThreadRequests(layout, readers)
+
+    def start_from(self, prior: Prior) -> None:
+        self.general = np.repeat(prior.centre, self.readers, axis=1)
 
     def move(self, wishes: Wishes, now: Floats, level: Floats) -> Floats:
         """Where each wish takes its preference from `now`, after a chapter at `level`."""

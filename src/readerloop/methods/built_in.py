@@ -1,6 +1,6 @@
 """What the built-in methods stand on. Each has an array form for `bench`, and an ordinary one for `audit`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from functools import lru_cache, partial
 from typing import Any, Generic
@@ -21,6 +21,7 @@ from readerloop.core.records import Feedback, ReaderState
 from readerloop.engine.ledger import L, Ledger
 from readerloop.engine.model.encoder import StateEncoder
 from readerloop.engine.model.forecast import forecast
+from readerloop.engine.model.prior import Prior
 from readerloop.engine.model.settings import EngineSettings
 from readerloop.engine.model.typed_wishes import TypedWishes
 from readerloop.engine.model.wishes import ExplicitFeedback, as_arrays, explicit_feedback, packing_reader
@@ -29,6 +30,7 @@ from readerloop.engine.planning.steering import steer
 from readerloop.engine.stores import open_store
 from readerloop.methods.cohort import Cohort
 from readerloop.methods.commenters import Commenters
+from readerloop.methods.crowd_prior import crowd_prior
 from readerloop.story import Story
 
 
@@ -62,11 +64,18 @@ class BuiltIn(Cohort):
     def learn(self, feedback: FeedbackBlock, explicit: ExplicitFeedback) -> None:
         raise NotImplementedError
 
+    def train(self, events: Sequence[Feedback]) -> None:
+        self.start_from(crowd_prior(events, self.layout))
+
+    def start_from(self, prior: Prior) -> None:
+        """Before any feedback."""
+        raise NotImplementedError
+
 
 class EngineCohort(BuiltIn):
     """The shipped engine's own update and planner, over a block of readers."""
 
-    members = frozenset({"observe", "state", "plan", "predict", "explain"})
+    members = frozenset({"observe", "state", "plan", "predict", "explain", "train"})
     """`explain` is asked of the ordinary form."""
 
     def __init__(self, layout: Layout, readers: int, settings: EngineSettings | None = None) -> None:
@@ -84,6 +93,9 @@ class EngineCohort(BuiltIn):
 
     def learn(self, feedback: FeedbackBlock, explicit: ExplicitFeedback) -> None:
         self._encoder.update(feedback, explicit)
+
+    def start_from(self, prior: Prior) -> None:
+        self._encoder = StateEncoder(self.layout, self.readers, self._encoder.settings, prior)
 
     def state(self, chapter: int, context: int) -> StateBlock:
         state = self._encoder.state(chapter, context)
@@ -161,3 +173,19 @@ class StateBaseline(EventSourced[_Single]):
             preferences=dict(zip(layout.axes, state.preferences[:, 0].astype(float).round(6).tolist(), strict=True)),
             expectations=[layout.threads[row] for row in state.expectations[:, 0] if row != NONE],
         )
+
+
+class TrainableBaseline(StateBaseline):
+    """One that can start its readers where a log's readers centre."""
+
+    def __init__(self, kind: Callable[[Layout, int], BuiltIn], story: Story) -> None:
+        self._kind, self._prior = kind, Prior.untrained(Layout(story), EngineSettings())
+        super().__init__(self._started, story)
+
+    def train(self, events: Sequence[Feedback]) -> None:
+        self._prior = crowd_prior(events, self._layout)
+
+    def _started(self, layout: Layout, readers: int) -> BuiltIn:
+        cohort = self._kind(layout, readers)
+        cohort.start_from(self._prior)
+        return cohort

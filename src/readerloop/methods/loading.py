@@ -11,14 +11,15 @@ from importlib.metadata import entry_points
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
-from typing import cast
+from typing import TypeVar, cast
 
 from readerloop.blocks import Layout
 from readerloop.core.errors import InputError, shown, unknown_name
 from readerloop.core.files.decoding import SAVE_AS_UTF8, opened
+from readerloop.core.records import Feedback
 from readerloop.engine import Engine
 from readerloop.methods.baselines import LastFeedback, MovingAverage, NoUpdate, Reminder, ReminderCohort, StepRule
-from readerloop.methods.built_in import EngineCohort, StateBaseline
+from readerloop.methods.built_in import EngineCohort, StateBaseline, TrainableBaseline
 from readerloop.methods.calls import Caller, failure
 from readerloop.methods.cohort import Cohort, RecordCohort
 from readerloop.methods.faults import FAULTS
@@ -27,6 +28,7 @@ from readerloop.methods.user_modules import make_importable
 from readerloop.story import Story
 
 ENTRY_POINTS = "readerloop.methods"
+_Instance = TypeVar("_Instance", Caller, Cohort)
 _URL = re.compile(r"\s*[a-z]\w+://", re.IGNORECASE)
 _HOST_AND_PORT = re.compile(r"[\w.-]+:\d+/?")
 
@@ -43,6 +45,8 @@ class Method:
     """The seconds that a call may take, unless `instance` is told otherwise."""
     spelled: str | None = None
     """For one that was passed as an object, the Python that stands for it in a test."""
+    training: Callable[[], Sequence[Feedback]] | None = None
+    """Gives the log that each fresh instance is trained on, if it has `train`."""
 
     def instance(self, story: Story, timeout: float | None = None, *, needs_reset: bool = True) -> Caller:
         """Without `needs_reset`, a service that cannot drop its readers will do."""
@@ -51,23 +55,28 @@ class Method:
             raise InputError(f"the time-out is {seconds}", mend="Give a number of seconds above 0")
         if isinstance(self.build, RemoteMethod):
             build = partial(self.build, timeout=seconds or DEFAULT_TIMEOUT, needs_reset=needs_reset)
-            return Caller(self.name, build, story, remote=True)
-        return Caller(self.name, self.build, story, seconds, remote=self.remote)
+            return self._trained(Caller(self.name, build, story, remote=True))
+        return self._trained(Caller(self.name, self.build, story, seconds, remote=self.remote))
 
     def cohort(self, layout: Layout, readers: Sequence[str]) -> Cohort:
         """A fresh instance in array form."""
         if self.arrays:
-            return self.arrays(layout, len(readers))
+            return self._trained(self.arrays(layout, len(readers)))
         return RecordCohort(self.instance(layout.story), layout, readers)
+
+    def _trained(self, fresh: _Instance) -> _Instance:
+        if self.training and "train" in fresh.members:
+            fresh.train(self.training())
+        return fresh
 
 
 BASELINES = {
     method.name: method
     for method in (
         Method("no_update", partial(StateBaseline, NoUpdate), NoUpdate),
-        Method("step_rule", partial(StateBaseline, StepRule), StepRule),
-        Method("last_feedback", partial(StateBaseline, LastFeedback), LastFeedback),
-        Method("moving_average", partial(StateBaseline, MovingAverage), MovingAverage),
+        Method("step_rule", partial(TrainableBaseline, StepRule), StepRule),
+        Method("last_feedback", partial(TrainableBaseline, LastFeedback), LastFeedback),
+        Method("moving_average", partial(TrainableBaseline, MovingAverage), MovingAverage),
         Method("reminder", Reminder, ReminderCohort),
     )
 }

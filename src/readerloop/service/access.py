@@ -16,12 +16,13 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from readerloop.core.errors import ServerError, shown
-from readerloop.service.protocol import RESET, problem
+from readerloop.service.protocol import SANDBOX_MEMBERS, problem
 from readerloop.service.settings import ServiceSettings
 
 _HOST_HEADER = re.compile(r"(?:\[([^\]]*)\]|([^:]*))(?::\d*)?")
 MAX_BODY = 2**20
-MAX_RESET_BODY = 16 * 2**20
+MAX_SANDBOX_BODY = 16 * 2**20
+_SANDBOX_PATHS = [member.path for member in SANDBOX_MEMBERS]
 _OPEN_PATHS = ("/health", "/openapi.json")
 _DRAIN_SECONDS = 1
 
@@ -48,7 +49,7 @@ class AdmissionMiddleware:
 
     async def _admit(self, request: Request) -> None:
         path, chunks = request.scope["path"], request.stream()
-        limit = MAX_RESET_BODY if path == RESET.path and self._settings.sandbox else MAX_BODY
+        limit = MAX_SANDBOX_BODY if path in _SANDBOX_PATHS and self._settings.sandbox else MAX_BODY
         body = bytearray()
         try:
             self._check_access(path, request.headers)

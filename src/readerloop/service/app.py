@@ -10,10 +10,10 @@ from pydantic.json_schema import models_json_schema
 from starlette.exceptions import HTTPException
 
 from readerloop.core.errors import ServerError, unknown_name
-from readerloop.service.access import MAX_BODY, MAX_RESET_BODY, AdmissionMiddleware
+from readerloop.service.access import MAX_BODY, MAX_SANDBOX_BODY, AdmissionMiddleware
 from readerloop.service.calls import EngineCalls
 from readerloop.service.model_health import Degraded
-from readerloop.service.protocol import MEMBERS, OBSERVE, RESET, Health, Member, Problem, json_object, problem
+from readerloop.service.protocol import MEMBERS, OBSERVE, SANDBOX_MEMBERS, Health, Member, Problem, json_object, problem
 from readerloop.service.settings import ServiceSettings
 
 _REF = "#/components/schemas/{model}"
@@ -53,7 +53,7 @@ def build_app(settings: ServiceSettings) -> FastAPI:
         exception_handlers={404: _no_such_route, 405: _wrong_method},
     )
     app.add_middleware(AdmissionMiddleware, settings=settings)
-    members = (*MEMBERS, RESET) if settings.sandbox else MEMBERS
+    members = (*MEMBERS, *SANDBOX_MEMBERS) if settings.sandbox else MEMBERS
     for member in members:
         app.post(member.path, **_operation(member, settings))(_endpoint(member, calls))
     app.get("/health", **_HEALTH)(health)
@@ -72,8 +72,9 @@ def _endpoint(member: Member, calls: EngineCalls) -> Callable[[Request], Awaitab
 
 async def _no_such_route(request: Request, _: Exception) -> Response:
     path = request.scope["path"]
-    if path == RESET.path:
-        return problem(HTTPException(404, "reset is offered only by `readerloop serve --sandbox`."))
+    for member in SANDBOX_MEMBERS:
+        if path == member.path:
+            return problem(HTTPException(404, f"{member.name} is offered only by `readerloop serve --sandbox`."))
     known = [*(member.path for member in MEMBERS), "/health", "/openapi.json"]
     return problem(HTTPException(404, str(unknown_name("route", path, known))))
 
@@ -119,7 +120,7 @@ def _failures(member: Member, settings: ServiceSettings) -> list[tuple[int, str]
     return [
         (401, "The token is missing or wrong.") if settings.token else (403, "Sent by a web page, or to another host."),
         *([(409, "The reader has used this event id for other content.")] if member is OBSERVE else []),
-        (413, f"The body is over {MAX_RESET_BODY if member is RESET else MAX_BODY:,} bytes."),
+        (413, f"The body is over {MAX_SANDBOX_BODY if member in SANDBOX_MEMBERS else MAX_BODY:,} bytes."),
         (422, "Bad input. Nothing has changed."),
         (503, "The store failed, or the server is too busy. It is safe to send the request again."),
     ]

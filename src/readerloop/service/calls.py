@@ -23,7 +23,7 @@ LOCAL_THREADS = 2
 """SQLite has one writer and its readers never wait, so more threads would only compete for the interpreter."""
 NETWORK_THREADS = 8
 CHAT_THREADS = 32
-_WRITES = ("observe", "retract", "forget", RESET.name)
+_WRITES = ("observe", "retract", "forget", "train", RESET.name)
 _T = TypeVar("_T")
 _log = logging.getLogger(__name__)
 
@@ -35,7 +35,8 @@ class EngineCalls:
         self._story = Story.from_dict(settings.story)
         defaults: dict[str, Any] = {"timeout": CHAT_SECONDS, "watch": settings.model_health.note}
         self._chat = Chat(**defaults | settings.chat) if settings.chat else None
-        self._engine = Engine(self._story, settings.store, chat=self._chat)
+        self._prior = settings.prior
+        self._engine = Engine(self._story, settings.store, chat=self._chat, prior=self._prior)
         threads = NETWORK_THREADS if (settings.store or "").strip().lower().startswith("postgres") else LOCAL_THREADS
         self._reads = CapacityLimiter(threads)
         self._writes = CapacityLimiter(threads)
@@ -67,7 +68,7 @@ class EngineCalls:
         if not isinstance(request, Reset):
             return member.call(self._engine, request)
         story = self._story if request.story is None else Story.from_dict(request.story)
-        self._engine = Engine(story, chat=self._chat)
+        self._engine = Engine(story, chat=self._chat, prior=self._prior)
         return b"{}"
 
     def _store_answers(self) -> bool:

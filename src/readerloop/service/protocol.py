@@ -34,6 +34,12 @@ class Reset(Record):
     )
 
 
+class TrainingLog(Record):
+    """Other readers' feedback."""
+
+    events: list[Feedback]
+
+
 class Done(Record):
     """The change is stored."""
 
@@ -99,6 +105,8 @@ MEMBERS = (
     Member("predict", PredictionQuery, Behavior, "Predict how a reader will take a chapter"),
 )
 RESET = Member("reset", Reset, Done, "Drop every reader, and begin again with a story")
+TRAIN = Member("train", TrainingLog, Done, "Fit a prior to other readers' feedback, before the first reader comes")
+SANDBOX_MEMBERS = (RESET, TRAIN)
 
 
 def json_object(body: bytes) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from readerloop.engine.training.prior_file import TrainedPrior
 from readerloop.service.model_health import ModelHealth
 
 
@@ -16,6 +17,7 @@ class ServiceSettings:
     token: str | None = field(repr=False)
     chat: dict[str, Any] | None = field(repr=False)
     """The keywords of the `Chat` that reads comments."""
+    prior: TrainedPrior | None = None
     model_health: ModelHealth = field(default_factory=ModelHealth, repr=False)
 
     @property

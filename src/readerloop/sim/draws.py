@@ -25,19 +25,24 @@ _NORMAL_CELLS = 1 << 12
 class Draws:
     """The randomness of some readers. Each method returns `count` rows with one column for each reader."""
 
-    def __init__(self, keys: Words) -> None:
-        self._keys = keys
+    def __init__(self, keys: Words, run: int = 0) -> None:
+        self._keys, self._run = keys, run
 
     @classmethod
     def of(cls, seed: int, scenario: str, readers: range) -> Self:
         numbers = np.arange(readers.start, readers.stop, dtype=np.uint64)
-        return cls(_mix(_mix(numbers) ^ np.uint64(_hash(f"{seed}/{scenario}"))))
+        run = _hash(f"{seed}/{scenario}")
+        return cls(_mix(_mix(numbers) ^ np.uint64(run)), run)
+
+    def common(self) -> Self:
+        """One column, which is the same for all readers of this seed and scenario."""
+        return type(self)(np.array([self._run], np.uint64), self._run)
 
     def __len__(self) -> int:
         return len(self._keys)
 
     def only(self, readers: Ints) -> Self:
-        return type(self)(columns(self._keys, readers))
+        return type(self)(columns(self._keys, readers), self._run)
 
     def levels(self, purpose: str, chapter: int = 0, count: int = 1) -> Levels:
         """Whole numbers below `LEVELS`."""

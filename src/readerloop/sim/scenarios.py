@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from readerloop.core.errors import unknown_name
 from readerloop.sim.limits import Limits
+from readerloop.sim.off_centre import OffCentre
 from readerloop.sim.twists import (
     CanonPressure,
     Crowd,
@@ -40,6 +41,8 @@ class Scenario:
     """Multiplies the chance that a reader cares about a thread."""
     chapters: int = 40
     """Unless a run sets the length itself."""
+    trains: bool = False
+    """Whether a method that has `train` is first given a log of other readers."""
     by_default: bool = True
     """Whether it runs when none is named. Adding to those would move the overall figures away from saved runs."""
     world: World | None = None
@@ -48,6 +51,10 @@ class Scenario:
     @property
     def has_limits(self) -> bool:
         return self.twist is Limits
+
+    @property
+    def is_off_centre(self) -> bool:
+        return self.twist is OffCentre
 
     @property
     def needs_a_death(self) -> bool:
@@ -126,6 +133,15 @@ SCENARIOS = {
             ("ncfu", "limits_kept", "needless_limits"),
             Limits,
             _SPARER,
+            by_default=False,
+        ),
+        Scenario(
+            "off_centre",
+            1,
+            "Readers who lean away from the defaults, and a log of others to train on",
+            ("ncfu", "ncfu_blind", "contamination_leakage"),
+            OffCentre,
+            trains=True,
             by_default=False,
         ),
     )

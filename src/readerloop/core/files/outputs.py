@@ -77,6 +77,10 @@ def claim_world(path: Path, *, force: bool, inputs: Inputs = ()) -> None:
     _claim_file(path, "--out", "a world that fit made", lambda: bool(_json_in(path).get("encoder")), force, inputs)
 
 
+def claim_prior(path: Path, *, force: bool, inputs: Inputs = ()) -> None:
+    _claim_file(path, "--out", "a prior", lambda: _json_in(path).get("holds") == "prior", force, inputs)
+
+
 def claim_log(path: Path, *, force: bool, inputs: Inputs = ()) -> None:
     _claim_file(path, "--export-log", "a log that bench exported", lambda: _is_simulated(path), force, inputs)
 

@@ -13,7 +13,7 @@ _TYPICAL = np.array([[3.8], [np.log(0.14)], [0.12], [0.06]], np.float32)
 """Before anything is known: stars, log seconds a word, and the shares of chapters swiped and reread."""
 _RARE_PRIOR = 10
 """How many chapters' worth of evidence that is for swipes and rereads."""
-_NOISE = np.array([[0.9], [0.4], [0.1], [0.06]], np.float32)
+NOISE = np.array([[0.9], [0.4], [0.1], [0.06]], np.float32)
 """The variance of each signal about a reader's habit."""
 _QUIT = 1.0
 """The evidence against a chapter that the reader left after."""
@@ -70,7 +70,7 @@ class Habits:
         return ImplicitFeedback(
             acted=known.any(axis=0) | (feedback.continued != NONE),
             evidence=(weights * departure).sum(axis=0) - left,
-            information=(weights * weights * _NOISE * given).sum(axis=0) + left,
+            information=(weights * weights * NOISE * given).sum(axis=0) + left,
             warmth=(self._weights * (departure + 0.5 * standing)).sum(axis=0) - left,
         )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,15 @@ from readerloop.engine.model.reader import ReaderModel
 from readerloop.engine.model.subjects import words_of
 from readerloop.engine.model.typed_wishes import field_of
 from readerloop.engine.planning.guard import Guard
-from readerloop.engine.planning.prompt import WORTH_SAYING, Prompter, Steering, lean_line, rest_line, thread_line
+from readerloop.engine.planning.prompt import (
+    WORTH_SAYING,
+    Prompter,
+    Steering,
+    lean_line,
+    rest_line,
+    tempered_line,
+    thread_line,
+)
 from readerloop.engine.planning.steering import steer
 from readerloop.engine.planning.wish_lines import wish_lines
 
@@ -59,6 +68,8 @@ class Planner:
         lines = [Steering(line, field_of(wish), [wish.source or ""]) for wish, line in (*quoted.limits, *quoted.others)]
         lines += steering
         trace = {"uses_reranking": False, "steering": [each._asdict() for each in lines], "refusals": refusals}
+        if crowd := self._crowd_leans(model, wanted):
+            trace["prior"] = crowd
         if quoted.left_out:
             trace["left_out"] = [field_of(wish) for wish in quoted.left_out]
         sources = [*(source for line in lines for source in line.sources), *(each.source for each in quoted.left_out)]
@@ -69,7 +80,9 @@ class Planner:
             wishes=[wish for wish in wishes if wish.kind not in ("axis", "limit")],
             scene=self._scene(chapter),
             events=self._guard.outlined(chapter).events,
-            prompt=self._prompter.prompt(chapter, place, axes, pays_off, steering, quoted),
+            prompt=self._prompter.prompt(
+                chapter, place, axes, pays_off, steering, quoted, starmap(lean_line, crowd.items())
+            ),
             sources=list(dict.fromkeys(filter(None, sources))),
             trace=trace,
         )
@@ -77,11 +90,14 @@ class Planner:
     def explain(self, model: ReaderModel, chapter: int, context: int) -> Credit:
         """An event's weight is how far it moved the preferences that hold here, summed over the axes.
 
-        A thread, a limit and any other typed wish each add a fixed weight.
+        A thread, a limit and any other typed wish each add a fixed weight. What the prior gave is no reader's doing,
+        and is left out.
         """
         layout = self._layout
         wanted, parts = self._leanings(model, chapter, context)
-        moved, lean = np.abs(parts).sum(axis=1).tolist(), (wanted - layout.default)[:, 0].tolist()
+        own = wanted - model.encoder.prior.centre
+        own[self._ruled_out(model, chapter, layout.context_name(context))] = 0
+        moved, lean = np.abs(parts).sum(axis=1).tolist(), own[:, 0].tolist()
         events, fields = dict(zip(model.event_ids, moved, strict=True)), dict(zip(layout.axes, lean, strict=True))
         for row in model.encoder.expectations.urgency(chapter, context)[:, 0].nonzero()[0].tolist():
             events[model.asker(row, chapter, context)] += _THREAD_CREDIT
@@ -119,12 +135,25 @@ class Planner:
     def _axis_lines(
         self, model: ReaderModel, wanted: Floats, parts: Floats, chapter: int, context: int
     ) -> Iterator[Steering]:
-        leans = (self._layout.allowed(wanted) - self._layout.default)[:, 0].tolist()
         rests = model.encoder.resting(chapter, context)[:, 0].tolist()
-        for row, (axis, lean, rest) in enumerate(zip(self._layout.axes, leans, rests, strict=True)):
-            if abs(lean) >= WORTH_SAYING:
-                line = rest_line(axis, lean) if rest else lean_line(axis, lean)
-                yield Steering(line, axis, _sources(model, parts[:, row] * lean))
+        for row, (axis, lean, own) in enumerate(self._leans(model, wanted)):
+            if abs(own) >= WORTH_SAYING and parts[:, row].any():
+                if lean * own < 0 or abs(lean) < WORTH_SAYING:
+                    line = tempered_line(axis, own)
+                else:
+                    line = rest_line(axis, lean) if rests[row] else lean_line(axis, lean)
+                yield Steering(line, axis, _sources(model, parts[:, row] * own))
+
+    def _crowd_leans(self, model: ReaderModel, wanted: Floats) -> dict[str, float]:
+        """The leans that come from the prior, where this reader has done nothing to speak of."""
+        leans = self._leans(model, wanted)
+        return {axis: round(lean, _DIGITS) for axis, lean, own in leans if abs(own) < WORTH_SAYING <= abs(lean)}
+
+    def _leans(self, model: ReaderModel, wanted: Floats) -> Iterator[tuple[str, float, float]]:
+        """Each axis, how far it lies from the story's default, and how much of that is this reader's own doing."""
+        layout, allowed = self._layout, self._layout.allowed(wanted)
+        leans, own = ((allowed - start)[:, 0].tolist() for start in (layout.default, model.encoder.prior.centre))
+        return zip(layout.axes, leans, own, strict=True)
 
     def _thread_lines(self, model: ReaderModel, threads: list[int], chapter: int, context: int) -> Iterator[Steering]:
         urgency = model.encoder.expectations.urgency(chapter, context)[:, 0]

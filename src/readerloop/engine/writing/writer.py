@@ -86,6 +86,7 @@ class ChapterWriter:
     context: str | None = None
     """By default, the outline's."""
     store: str | None = None
+    prior: str | None = None
     """By default, `DEFAULT_STORE` if it exists."""
     folder: ChapterFolder | None = None
     """The reader's earlier chapters, and the place for this one."""
@@ -157,7 +158,7 @@ class ChapterWriter:
 
     def _plan(self) -> ChapterPlan:
         context = self._outline_context() if self.context is None else self.context
-        with Engine(self.story, store=self._existing_store()) as engine:
+        with Engine(self.story, store=self._existing_store(), prior=self.prior) as engine:
             plan = engine.plan(self.reader, self.chapter, context)
             if not engine.export(self.reader)["events"]:
                 self.note(f"There is no feedback from the reader {self.reader!r}.")

@@ -9,6 +9,7 @@ from contextlib import suppress
 import polars as pl
 
 from readerloop.core.errors import InputError, shown
+from readerloop.logs.log import TEXT
 from readerloop.logs.reading.columns import DWELLS, FLAGS, TEXTS, MappedColumn
 from readerloop.logs.reading.ids import MISSING_ID, NULLS, ROUNDED
 from readerloop.logs.reading.table import ROW, SAMPLE, SourceTable, distinct
@@ -38,6 +39,13 @@ def load(table: SourceTable, columns: list[MappedColumn]) -> tuple[pl.DataFrame,
         texts = frame.select(_compact(name, pl.String()).alias(name) for name in again)
         rows = rows.with_columns(texts.collect(engine="streaming"))
     return pl.DataFrame([rows[ROW], *(_trimmed(rows[column.ours]) for column in columns)]), mark
+
+
+def comment_texts(table: SourceTable, column: MappedColumn) -> pl.DataFrame:
+    """`ROW` and `TEXT`, for the rows that have a comment. `load` keeps only that they do."""
+    text = pl.col(str(column.place)).cast(pl.String).str.strip_chars().alias(TEXT)
+    frame = table.scan([column.place]).select(ROW, text)
+    return frame.filter(~pl.col(TEXT).is_in(_NO_COMMENT)).collect(engine="streaming")
 
 
 def _parsed(table: SourceTable, columns: list[MappedColumn], sample: pl.DataFrame, plain: Ways) -> Loaded | None:

@@ -4,7 +4,7 @@ from collections import Counter
 
 import polars as pl
 
-from readerloop.logs.log import WANT, Provenance, counted
+from readerloop.logs.log import TEXT, WANT, Provenance, counted
 from readerloop.logs.reading.columns import FLAGS, GROUPS
 from readerloop.logs.reading.table import ROW, SourceTable
 
@@ -118,11 +118,13 @@ def _copies(events: pl.DataFrame, table: SourceTable | None = None) -> pl.Series
 def _combined(events: pl.DataFrame, keys: list[str], provenance: Provenance) -> pl.DataFrame:
     """A flag holds if any event says so. The last rating and wish count, and the first of anything else."""
     names = [name for name in events.columns if name not in keys]
-    single = [name for name in names if name not in (ROW, "event_id", "time", *_ANY)]
+    single = [name for name in names if name not in (ROW, "event_id", "time", TEXT, *_ANY)]
 
     def chosen(name: str) -> pl.Expr:
         if name in _ANY:
             return pl.col(name).max()
+        if name == TEXT:
+            return pl.col(name).str.join("\n")
         latest = name == "rating" or name.startswith(WANT)
         return pl.col(name).last(ignore_nulls=True) if latest else pl.col(name).first(ignore_nulls=True)
 

@@ -11,7 +11,7 @@ from readerloop.logs.log import Provenance, ViewLog, counted
 from readerloop.logs.reading import books, events, ids, inference, merging, streams
 from readerloop.logs.reading.columns import TEXTS, ColumnMap, MappedColumn, listed, option, report
 from readerloop.logs.reading.formats import open_table
-from readerloop.logs.reading.loading import load
+from readerloop.logs.reading.loading import comment_texts, load
 from readerloop.logs.reading.table import ROW, ColumnCells, SourceTable, distinct, remade
 from readerloop.logs.reading.times import times
 from readerloop.logs.reading.values import measured
@@ -20,18 +20,24 @@ _FIRST = ("reader", "stream", "chapter", "continued")
 
 
 def read_log(
-    path: str, columns: Sequence[str] = (), *, table: str | None = None, view_events: Sequence[str] = ()
+    path: str,
+    columns: Sequence[str] = (),
+    *,
+    table: str | None = None,
+    view_events: Sequence[str] = (),
+    comments: bool = False,
 ) -> ViewLog:
     """The log in a CSV, TSV, JSON Lines, Parquet or SQLite file.
 
     Each of `columns` is `ours=theirs`. In a log of several kinds of event, `view_events` names those that are views.
+    Only with `comments` is their text kept.
     """
     wanted = ColumnMap(columns)
     provenance = Provenance(path)
     try:
         with TemporaryDirectory(prefix="readerloop-") as scratch:
             source = open_table(path, table, wanted, Path(scratch), provenance)
-            return _log(source, wanted, view_events, provenance)
+            return _log(source, wanted, view_events, provenance, comments)
     except InputError as error:
         error.path = error.path if error.path == repr(path) else path
         raise
@@ -40,8 +46,12 @@ def read_log(
         raise InputError(cause, path=path, mend="Check that it is whole, or export it again") from None
 
 
-def _log(table: SourceTable, wanted: ColumnMap, view_events: Sequence[str], provenance: Provenance) -> ViewLog:
+def _log(
+    table: SourceTable, wanted: ColumnMap, view_events: Sequence[str], provenance: Provenance, comments: bool
+) -> ViewLog:
     rows, columns, rest = _events(table, wanted, view_events, provenance)
+    if comments and (column := next((each for each in columns if each.ours == "comment"), None)):
+        rows = rows.join(comment_texts(table, column), on=ROW, how="left", maintain_order="left")
     rows = ids.join_accents(rows)
     rows = merging.without_resent(rows, provenance)
     others = None

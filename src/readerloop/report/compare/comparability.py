@@ -97,7 +97,8 @@ def _scenario_differences(old: dict[str, dict[str, Any]], new: dict[str, dict[st
     alone = {"before": old.keys() - new.keys(), "after": new.keys() - old.keys()}
     if lists := [f"only {when}: {', '.join(sorted(names))}" for when, names in alone.items() if names]:
         yield f"the scenarios ({'; '.join(lists)})"
-    for key, name in (("version", "the version of"), ("chapters", "the length in chapters of")):
+    parts = {"version": "the version of", "chapters": "the length in chapters of", "training_log": "the training in"}
+    for key, name in parts.items():
         changed: dict[str, list[str]] = {}
         for scenario in sorted(old.keys() & new.keys()):
             if old[scenario].get(key) != new[scenario].get(key):
