@@ -12,7 +12,9 @@ COMMENTS = ["Far too slow."] * 7 + ["Slow down please.", "Thanks for the chapter
 def log(tmp_path):
     """Each comment is an event of its own, beside the view."""
     rows = [
-        f"member-{n},1,{kind},{text}" for n in range(100) for kind, text in [("view", ""), ("comment", COMMENTS[n % 10])]
+        f"member-{n},1,{kind},{text}"
+        for n in range(100)
+        for kind, text in [("view", ""), ("comment", COMMENTS[n % 10])]
     ]
     (tmp_path / "log.csv").write_text("\n".join(["who,chapter,event,said", *rows]))
     return [tmp_path / "log.csv", "--column", "reader=who", "--column", "comment=said", "--out", tmp_path / "p.json"]
@@ -52,5 +54,7 @@ def test_a_server_takes_a_prior_and_only_a_sandbox_trains(cli_in_process, log, s
     assert server.call("state", reader="new", chapter=1)["preferences"]["pace"] > 0.6
     assert server.post("train", events=[]).status_code == 404
     sandbox = serve(*story, "--sandbox")
-    sandbox.call("train", events=[{"event_id": "e", "reader": f"r{n}", "chapter": 1, "wants": {"pace": -1}} for n in range(60)])
+    sandbox.call(
+        "train", events=[{"event_id": "e", "reader": f"r{n}", "chapter": 1, "wants": {"pace": -1}} for n in range(60)]
+    )
     assert sandbox.call("state", reader="new", chapter=1)["preferences"]["pace"] < 0.4

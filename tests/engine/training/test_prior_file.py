@@ -6,7 +6,13 @@ import pytest
 
 from readerloop import Engine, Feedback, InputError, Story, run_audit
 
-STORY = Story.from_dict({"title": "Tides", "contexts": ["sea"], "axes": {"pace": 0.5, "humor": 0.5, "romance": {"default": 0.5, "max": 0.6}}})
+STORY = Story.from_dict(
+    {
+        "title": "Tides",
+        "contexts": ["sea"],
+        "axes": {"pace": 0.5, "humor": 0.5, "romance": {"default": 0.5, "max": 0.6}},
+    }
+)
 PRIOR = {
     "format_version": 1,
     "holds": "prior",
