@@ -100,7 +100,7 @@ Direction = Annotated[Literal[-1, 1], _NUMBER]
 
 WishKind = Literal["axis", "limit", "focus", "pairing", "form", "plot", "report"]
 WISH_KINDS: tuple[WishKind, ...] = get_args(WishKind)
-FORMS = ("length", "cliffhangers", "recaps", "viewpoints")
+FORMS = ("length", "cliffhangers", "recaps", "viewpoints", "variety")
 MAX_SUBJECT_WORDS, MAX_SUBJECT_LENGTH = 8, 80
 """A subject is the only part of a reader's words that a writer sees, so it is kept to a name's length."""
 MAX_WISHES = 1000

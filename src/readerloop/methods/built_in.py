@@ -5,6 +5,8 @@ from copy import deepcopy
 from functools import lru_cache, partial
 from typing import Any, Generic
 
+import numpy as np
+
 from readerloop.blocks import (
     NONE,
     BehaviorBlock,
@@ -106,8 +108,11 @@ class EngineCohort(BuiltIn):
         return self._encoder.confidence(chapter, context)
 
     def plan(self, chapter: int, context: int) -> PlanBlock:
-        plan, place = steer(self._encoder, chapter, context), self.layout.context_name(context)
-        for reader, wishes in self._typed.learners().items():
+        learners, place = self._typed.learners(), self.layout.context_name(context)
+        asked = np.zeros(self.readers, np.int8)
+        asked[list(learners)] = [wishes.variety(chapter, place) for wishes in learners.values()]
+        plan = steer(self._encoder, chapter, context, asked)
+        for reader, wishes in learners.items():
             for row, axis in enumerate(self.layout.axes):
                 if wishes.touches(axis, chapter, place):
                     plan.axes[row, reader] = self.layout.lowest[row, 0]
@@ -131,7 +136,8 @@ def _guard(layout: Layout) -> Guard:
 
 def _is_felt(reading: Reading) -> bool:
     """Whether it has a typed wish of a kind that a simulated reader would notice in a chapter."""
-    return bool(reading.requests) and any(each.sure and each.kind in ("limit", "focus") for each in reading.requests)
+    return bool(reading.requests) and any(
+ each.sure and (each.kind in ("limit", "focus") or each.subject == "variety") for each in reading.requests)
 
 
 class EventSourced(Generic[L]):

@@ -22,10 +22,11 @@ from readerloop.comments.requests.reports import guess_report, reports
 from readerloop.comments.requests.sentences import NAME, Sentence, sentences_of
 from readerloop.comments.requests.subjects import FORM_WORDS, SENSITIVE, TOPICS
 from readerloop.comments.requests.unread import is_foreign, seems_to_ask
+from readerloop.comments.requests.variety import variety
 from readerloop.comments.tokens import tokenise
 from readerloop.core.memo import Memo
 
-_KINDS = (form, limits, reports, pairings, focus, events)
+_KINDS = (form, variety, limits, reports, pairings, focus, events)
 """Of two kinds that read the same words, the earlier has them."""
 _GUESSES = (guess_form, guess_report, guess_focus, guess_event)
 """Looser signs, for a sentence of which nothing was read. The first that finds something decides."""

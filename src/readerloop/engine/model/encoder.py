@@ -12,6 +12,7 @@ from readerloop.engine.model.mood import Mood
 from readerloop.engine.model.prior import Prior
 from readerloop.engine.model.settings import EngineSettings
 from readerloop.engine.model.tastes import Sincerity, Tastes
+from readerloop.engine.model.variety import Variety
 from readerloop.engine.model.wishes import ExplicitFeedback
 
 
@@ -22,6 +23,7 @@ class StateEncoder:
         self.tastes = Tastes(layout, readers, settings, self.prior)
         self.habits = Habits(readers, settings)
         self.mood = Mood(layout, readers)
+        self.variety = Variety(readers, settings)
         self.expectations = Expectations(layout, readers)
         self.chapters_read = filled(readers, 0)
         self.comments_made = filled(readers, 0)
@@ -46,9 +48,10 @@ class StateEncoder:
         self.tastes.age(feedback, informed)
         if implicit.acted.any():
             self.tastes.watch(axes, implicit)
+            self.variety.watch(implicit, feedback.chapter == self._latest_described)
         if not len(wishes):
             return filled(0, 0)
-        change = self.tastes.hear(wishes, self._sincerity.weigh(wishes, implicit.warmth), axes, implicit.warmth)
+        change = self.tastes.hear(wishes, self._sincerity.weigh(wishes, implicit.warmth), axes, implicit.warmth, feedback.chapter)
         self.mood.request(wishes.only(general), change[general])
         return change
 
@@ -62,7 +65,8 @@ class StateEncoder:
             self.expectations.read(chapter, turned)
         if (fresh := described & (chapter > self._latest_described)).any():
             self._latest_described = np.where(fresh, chapter, self._latest_described)
-            self.mood.read(feedback.axes, fresh, self.tastes.mean)
+            change, unasked = self.mood.read(feedback.axes, fresh, self.tastes.mean)
+            self.variety.read(change, fresh, unasked)
         if not unknown.any():
             return feedback.axes
         return np.where(unknown & (chapter == self._latest_described), self.mood.previous, feedback.axes)

@@ -46,24 +46,26 @@ class Mood:
         """Axis by reader: the favourites that are due a rest."""
         return self._served >= _REST_AFTER
 
-    def read(self, axes: Floats, readers: Flags, tastes: Floats) -> None:
-        """These readers have had a new chapter."""
+    def read(self, axes: Floats, readers: Flags, tastes: Floats) -> tuple[Floats, Flags]:
+        """These readers have had a new chapter. Returns its mean change, and where that is known and was not asked for."""
         change = axes - self.previous
         known = (change == change) & readers  # false for NaN
         change[~known] = 0
         compared = known.sum(axis=0, dtype=np.float32)
-        sameness = np.exp(-np.square(np.abs(change).sum(axis=0) / (np.maximum(compared, 1) * _NOTICED_CHANGE)))
-        self.fatigue = self.fatigue + _TIRING * (sameness - self.fatigue) * (compared > 0)
+        size, unasked = np.abs(change).sum(axis=0) / np.maximum(compared, 1), compared > 0
+        sameness = np.exp(-np.square(size / _NOTICED_CHANGE))
+        self.fatigue = self.fatigue + _TIRING * (sameness - self.fatigue) * unasked
 
         axis, reader = (known & (self._requested != 0)).nonzero()
         granted = self._requested[axis, reader] * change[axis, reader] > _GRANTED
         self._goodwill[readers] *= _TRUST_KEPT
         np.add.at(self._goodwill, reader, np.where(granted, np.float32(_TRUST_WON), np.float32(-_TRUST_LOST)))
-        self._requested[axis, reader] = 0
+        self._requested[axis, reader], unasked[reader] = 0, False
 
         heavy = (axes - self._default) * np.sign(tastes - self._default) > _HEAVY
         np.copyto(self._served, (self._served + 1) * (heavy & ~self.worn), where=readers)
         np.copyto(self.previous, axes, where=readers)
+        return size, unasked
 
     def react(self, feedback: FeedbackBlock, implicit: ImplicitFeedback, tone: Floats) -> None:
         felt = implicit.acted | (tone != 0)

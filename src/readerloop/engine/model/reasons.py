@@ -18,6 +18,7 @@ _WISHES = {
 _SPECIAL = {
     ("axis", "pace"): ("a slower pace", "a faster pace"),
     ("form", "length"): ("shorter chapters", "longer chapters"),
+    ("form", "variety"): ("a steadier tone between chapters", "more variety between chapters"),
 }
 
 

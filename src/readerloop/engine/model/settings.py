@@ -28,6 +28,20 @@ class EngineSettings:
     """However old the news, a wish moves the belief this far its own way."""
     wish_sd: float = 0.09
     button_sd: float = 0.11
+    narrowing: float = 0.0
+    """The power of the remaining doubt in that gap: a reader who is well known has less to complain of."""
+    own_narrowing: float = 0.0
+    silence: float = 0.0
+    """The share of doubt that a wish takes from the axes that it passes over."""
+    answer_gap: float = 0.36
+    """With `answer_sd`, the same for a button before the story, which is a guess at what the reader would like."""
+    answer_sd: float = 0.27
+
+    # Variety.
+    variety_sd: float = 1.0
+    """The prior for what a chapter's usual change adds to a reader's enjoyment, beside the crowd's."""
+    variety_reach: float = 0.3
+    """How much wider the swing is for each unit of that."""
 
     # Behaviour: each weight turns a departure from the reader's own habit into evidence of enjoyment.
     rating_weight: float = 0.69
@@ -56,6 +70,13 @@ class EngineSettings:
     """How much of the swing moves off the axes that matter, and onto the others."""
     curiosity: float = 0.2
     """The power of an axis's uncertainty in its swing."""
+    settling: float = 0.0
+    ageing: float = 0.0
+    first: float = 0.0
+    lively: float = 1.25
+    steady: float = 0.4
+    rest: float = 0.3
+    """The share of the way that a resting favourite goes back to the author's default."""
     restlessness: float = 0.7
     """How much wider the swing is at full fatigue."""
     sweep: float = 8.0

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from readerloop.blocks import FeedbackBlock, Flags, Floats, Layout, filled, sigmoid, within
+from readerloop.blocks import FeedbackBlock, Flags, Floats, Ints, Layout, filled, sigmoid, within
 from readerloop.comments.reading import MILD, PLAIN, STRONG
 from readerloop.engine.model.habits import ImplicitFeedback
 from readerloop.engine.model.prior import Prior
@@ -48,7 +48,7 @@ class Tastes:
         self.mean.clip(0, 1, out=self.mean)
         self.variance -= gain * gain * (implicit.information * damping)
 
-    def hear(self, wishes: Wishes, weight: Floats, axes: Floats, warmth: Floats) -> Floats:
+    def hear(self, wishes: Wishes, weight: Floats, axes: Floats, warmth: Floats, chapter: Ints) -> Floats:
         """Take in wishes, each as far as it is believed. Returns how far each moved its preference."""
         settings, cell, local = self._settings, wishes.cell, wishes.local
         direction, belief = wishes.direction * np.sign(weight), np.abs(weight)
@@ -61,9 +61,15 @@ class Tastes:
         gaps = settings.button_gap, settings.mild_gap, settings.plain_gap, settings.strong_gap
         gap = np.interp(wishes.strength, (BUTTON, MILD, PLAIN, STRONG), gaps)
         gap *= np.exp(-settings.displeasure * warmth[wishes.reader].clip(-2, 2))
+        doubt = self.variance[:, wishes.reader] / self._widest
+        own = doubt[wishes.axis, np.arange(len(wishes))]
+        gap *= np.where(local, 1, doubt.mean(axis=0) ** settings.narrowing * own**settings.own_narrowing)
+        pressed = wishes.strength == BUTTON
+        answer = pressed & (chapter[wishes.reader] == 0)
+        gap[answer] = settings.answer_gap
         news = np.maximum(direction * (level - now) + gap, 0)
 
-        noise = np.where(wishes.strength == BUTTON, settings.button_sd, settings.wish_sd) ** 2
+        noise = np.where(answer, settings.answer_sd, np.where(pressed, settings.button_sd, settings.wish_sd)) ** 2
         variance = np.where(local, settings.local_sd**2, self.variance[cell])
         variance += settings.surprise * np.maximum(news * news - variance - noise, 0)
         gain = belief * variance / (variance + noise)
@@ -73,8 +79,9 @@ class Tastes:
 
         general = wishes.axis[~local], wishes.reader[~local]
         self.mean[general] = (now + change)[~local]
+        self.variance[:, wishes.reader[~local & ~answer]] *= 1 - settings.silence
         self.variance[general] = (variance * (1 - gain))[~local]
-        self._care[general] += (settings.care * belief / self._care[cell])[~local]
+        self._care[general] += (settings.care * belief * ~answer / self._care[cell])[~local]
         cared = self._care[:, general[1]]
         self.importance[:, general[1]] = cared / cared.mean(axis=0)
         self.overlay.add(wishes, change)

@@ -18,6 +18,7 @@ _ORDER = ("limit", *(kind for kind in WISH_KINDS if kind != "limit"))
 _SUGGESTED_LIFTS = 3
 _OR = re.compile(r"\s+or\s+|\s*[,/]\s*", re.IGNORECASE)
 _ROMANCE = words_of("romance")
+_VARIETY = "form", words_of("variety")
 
 
 def field_of(wish: Wish) -> str:
@@ -96,6 +97,12 @@ class TypedWishes:
             and not self._overruling(wish, words, chapter, context)
             and (wish.kind in ("axis", "limit") or not self._guard.objection(wish, chapter))
         ]
+
+    def variety(self, chapter: int, context: str | None) -> int:
+        """1 while a wish for more variety holds, -1 for less, and else 0."""
+        history = self._others.get(_VARIETY)
+        entry = history.latest(chapter, context) if history else None
+        return entry.wish.direction if entry else 0
 
     def touches(self, text: str, chapter: int, context: str | None) -> bool:
         """Whether the words of a live limit are all in this text of the author's, such as an axis or a thread."""

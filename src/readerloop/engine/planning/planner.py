@@ -38,7 +38,7 @@ class Planner:
     def steer(self, model: ReaderModel, chapter: int, context: int) -> PlanBlock:
         """The plan's numbers, less the axes and threads that the reader's limits rule out."""
         layout, place = self._layout, self._layout.context_name(context)
-        block = steer(model.encoder, chapter, context)
+        block = steer(model.encoder, chapter, context, np.array([model.wishes.variety(chapter, place)]))
         for row in self._ruled_out(model, chapter, place):
             block.axes[row] = layout.lowest[row]
         for turn, row in enumerate(block.pays_off[:, 0].tolist()):

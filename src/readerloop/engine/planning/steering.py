@@ -4,23 +4,28 @@ from functools import lru_cache
 
 import numpy as np
 
-from readerloop.blocks import Floats, PlanBlock, fill_threads, top_threads
+from readerloop.blocks import Floats, Ints, PlanBlock, fill_threads, top_threads
 from readerloop.engine.model.encoder import StateEncoder
 
-_REST = 0.3
-"""The share of the way that a resting favourite goes back to the author's default."""
 
-
-def steer(encoder: StateEncoder, chapter: int, context: int) -> PlanBlock:
+def steer(encoder: StateEncoder, chapter: int, context: int, asked: Ints) -> PlanBlock:
+    """`asked` is 1 for readers who have asked for more variety, -1 for less, and else 0."""
     layout, settings, tastes = encoder.layout, encoder.settings, encoder.tastes
     share = np.exp(settings.curiosity / 2 * np.log(tastes.variance) - settings.caution * np.log(tastes.importance))
-    swing = share * (settings.swing * (1 + settings.restlessness * encoder.mood.fatigue) / share.mean(axis=0))
-    sides = _sides(len(layout.axes), chapter, settings.sweep) * (chapter > 1)  # chapter 1 has nothing to differ from
-    axes = layout.with_room(tastes.preferences(chapter, context), settings.swing) + sides * swing
+    doubt = (tastes.variance / encoder.prior.variance).mean(axis=0)
+    variety = encoder.prior.variety * encoder.variety.wanted() * doubt**settings.settling
+    variety *= np.exp(-settings.ageing * chapter / 40)
+    if asked.any():
+        variety[asked > 0] = np.maximum(variety[asked > 0], settings.lively)
+        variety[asked < 0] *= settings.steady
+    width = settings.swing * variety
+    swing = share * (width * (1 + settings.restlessness * encoder.mood.fatigue) / share.mean(axis=0))
+    sides = _sides(len(layout.axes), chapter, settings.sweep) * (1 if chapter > 1 else settings.first)  # chapter 1 has nothing to differ from
+    axes = layout.with_room(tastes.preferences(chapter, context), width) + sides * swing
 
     axis, reader = encoder.resting(chapter, context).nonzero()
     lean = tastes.mean[axis, reader] - layout.default[axis, 0]
-    axes[axis, reader] -= _REST * lean + (np.sign(lean) + sides[axis, 0]) * swing[axis, reader]
+    axes[axis, reader] -= settings.rest * variety[reader] * lean + (np.sign(lean) + sides[axis, 0]) * swing[axis, reader]
     expected = top_threads(encoder.expectations.urgency(chapter, context))
     return PlanBlock(layout.allowed(axes), fill_threads(expected, layout.threads_in_turn(chapter)))
 

@@ -15,6 +15,7 @@ _FORMS = {
     "cliffhangers": ("End at a point of rest, with no cliffhanger.", "End on a cliffhanger."),
     "recaps": ("Do not recap earlier chapters.", "Open with a brief reminder of where things stand."),
     "viewpoints": ("Stay in one point of view.", "Use more than one point of view."),
+    "variety": ("Keep to the last chapter's tone and shape.", "Make this chapter unlike the last in tone and shape."),
 }
 _LINES = {
     "focus": ("Spend less of the page on {}.", "Spend more of the page on {}."),
@@ -35,7 +36,7 @@ def wish_lines(wishes: Sequence[Wish], is_at_stake: Callable[[Wish], bool]) -> W
     if _fitting(limits, LIMIT_ROOM) < len(limits):
         limits.sort(key=lambda pair: not is_at_stake(pair[0]))
     others = [(wish, _line(wish)) for wish in wishes if wish.kind not in ("limit", "axis")]
-    others.sort(key=lambda pair: pair[0].kind != "form")  # at most four, so that they are never crowded out
+    others.sort(key=lambda pair: pair[0].kind != "form")  # at most five, so that they are never crowded out
     first, second = _fitting(limits, LIMIT_ROOM), _fitting(others, WISH_ROOM)
     return WishLines(limits[:first], others[:second], [wish for wish, _ in (*limits[first:], *others[second:])])
 
