@@ -27,33 +27,35 @@ TUNING_SEED = 9001
 UPDATE_WEIGHT = 0.25
 
 
+class Rollout:
+    """One block of readers in one world and scenario, with its controls run once."""
+
+    def __init__(self, world: str, scenario: str, readers: int) -> None:
+        experiment = Experiment(example_story(), load_world(world), (SCENARIOS[scenario],), (), readers, None, TUNING_SEED)
+        arms = self._arms = Arms.of(experiment, experiment.shards()[0])
+        controls = arms.fresh.fork().run(untouched), arms.fresh.fork().run(oracle), arms.opened.fork().run(oracle)
+        self._floor, self._gold, self._gold_update = (float(arm.returns.mean()) for arm in controls)
+
+    def ncfu(self, method: Method) -> float:
+        earned = self._arms.met(self._arms.instance(method, "met")).returns.mean()
+        return float(earned - self._floor) / (self._gold - self._floor)
+
+    def ncfu_update(self, method: Method) -> float:
+        return float(self._arms.updated(method).returns.mean() - self._floor) / (self._gold_update - self._floor)
+
+
 class Tuner(Generic[Settings]):
     def __init__(
         self, build: Callable[[Layout, int, Settings], Cohort], scenarios: Sequence[str], readers: int
     ) -> None:
         self._build = build
-        self._trials: list[tuple[Arms, list[float]]] = []
-        for world in map(load_world, shipped_worlds()):
-            if not world.held_out:
-                chosen = tuple(SCENARIOS[name] for name in scenarios)
-                experiment = Experiment(example_story(), world, chosen, (), readers, None, TUNING_SEED)
-                for shard in experiment.shards():
-                    arms = Arms.of(experiment, shard)
-                    controls = (
-                        arms.fresh.fork().run(untouched),
-                        arms.fresh.fork().run(oracle),
-                        arms.opened.fork().run(oracle),
-                    )
-                    self._trials.append((arms, [float(arm.returns.mean()) for arm in controls]))
+        worlds = [name for name in shipped_worlds() if not load_world(name).held_out]
+        self._rollouts = [Rollout(world, scenario, readers) for world in worlds for scenario in scenarios]
 
     def score(self, settings: Settings) -> float:
         method = Method("candidate", type, lambda layout, readers: self._build(layout, readers, settings))
-        scores = []
-        for arms, (floor, gold, gold_update) in self._trials:
-            met = (arms.met(arms.instance(method, "met")).returns.mean() - floor) / (gold - floor)
-            update = (arms.updated(method).returns.mean() - floor) / (gold_update - floor)
-            scores.append((met + UPDATE_WEIGHT * update) / (1 + UPDATE_WEIGHT))
-        return float(np.mean(scores))
+        scores = [each.ncfu(method) + UPDATE_WEIGHT * each.ncfu_update(method) for each in self._rollouts]
+        return float(np.mean(scores)) / (1 + UPDATE_WEIGHT)
 
     def tune(self, settings: Settings, factors: Sequence[float] = (2, 1.4, 1.15)) -> Settings:
         """Multiply and divide each setting by ever smaller factors, for as long as that helps."""

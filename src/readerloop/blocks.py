@@ -81,7 +81,7 @@ class Layout:
         """`axes` held within the author's range."""
         return within(axes, self.lowest, self.highest)
 
-    def with_room(self, axes: Floats, swing: float) -> Floats:
+    def with_room(self, axes: Floats, swing: Floats | float) -> Floats:
         """`axes` held far enough inside the author's range to swing to both sides."""
         margin = np.minimum(swing, (self.highest - self.lowest) / 2)
         return within(axes, self.lowest + margin, self.highest - margin)

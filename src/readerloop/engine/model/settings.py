@@ -28,11 +28,8 @@ class EngineSettings:
     """However old the news, a wish moves the belief this far its own way."""
     wish_sd: float = 0.09
     button_sd: float = 0.11
-    narrowing: float = 0.0
+    narrowing: float = 0.12
     """The power of the remaining doubt in that gap: a reader who is well known has less to complain of."""
-    own_narrowing: float = 0.0
-    silence: float = 0.0
-    """The share of doubt that a wish takes from the axes that it passes over."""
     answer_gap: float = 0.36
     """With `answer_sd`, the same for a button before the story, which is a guess at what the reader would like."""
     answer_sd: float = 0.27
@@ -40,7 +37,7 @@ class EngineSettings:
     # Variety.
     variety_sd: float = 1.0
     """The prior for what a chapter's usual change adds to a reader's enjoyment, beside the crowd's."""
-    variety_reach: float = 0.3
+    variety_reach: float = 0.15
     """How much wider the swing is for each unit of that."""
 
     # Behaviour: each weight turns a departure from the reader's own habit into evidence of enjoyment.
@@ -65,15 +62,15 @@ class EngineSettings:
     irony_contradiction: float = 3.0
 
     # Planning.
-    swing: float = 0.061
+    swing: float = 0.063
     caution: float = 0.5
     """How much of the swing moves off the axes that matter, and onto the others."""
     curiosity: float = 0.2
     """The power of an axis's uncertainty in its swing."""
-    settling: float = 0.0
-    ageing: float = 0.0
-    first: float = 0.0
+    settling: float = 0.3
+    """The power of the remaining doubt in the whole swing."""
     lively: float = 1.25
+    """The least multiple of the swing for a reader who asks for variety, and `steady` that for one who asks for less."""
     steady: float = 0.4
     rest: float = 0.3
     """The share of the way that a resting favourite goes back to the author's default."""

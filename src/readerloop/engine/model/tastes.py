@@ -23,6 +23,7 @@ class Tastes:
         self._layout, self._settings, self._widest = layout, settings, prior.variance
         self.mean = np.repeat(prior.centre, readers, axis=1)
         self.variance = np.repeat(self._widest, readers, axis=1)
+        self._regression = None if prior.correlation is None else prior.correlation * prior.spread / prior.spread.T
         self.importance = filled(self.mean.shape, 1)
         """How much each axis matters to each reader, with a mean of 1."""
         self._care = filled(self.mean.shape, 1)
@@ -61,9 +62,7 @@ class Tastes:
         gaps = settings.button_gap, settings.mild_gap, settings.plain_gap, settings.strong_gap
         gap = np.interp(wishes.strength, (BUTTON, MILD, PLAIN, STRONG), gaps)
         gap *= np.exp(-settings.displeasure * warmth[wishes.reader].clip(-2, 2))
-        doubt = self.variance[:, wishes.reader] / self._widest
-        own = doubt[wishes.axis, np.arange(len(wishes))]
-        gap *= np.where(local, 1, doubt.mean(axis=0) ** settings.narrowing * own**settings.own_narrowing)
+        gap *= np.where(local, 1, self.doubt(wishes.reader) ** settings.narrowing)
         pressed = wishes.strength == BUTTON
         answer = pressed & (chapter[wishes.reader] == 0)
         gap[answer] = settings.answer_gap
@@ -78,14 +77,27 @@ class Tastes:
         ).astype(np.float32)
 
         general = wishes.axis[~local], wishes.reader[~local]
+        self._carry_over(general, change[~local])
         self.mean[general] = (now + change)[~local]
-        self.variance[:, wishes.reader[~local & ~answer]] *= 1 - settings.silence
         self.variance[general] = (variance * (1 - gain))[~local]
         self._care[general] += (settings.care * belief * ~answer / self._care[cell])[~local]
         cared = self._care[:, general[1]]
         self.importance[:, general[1]] = cared / cared.mean(axis=0)
         self.overlay.add(wishes, change)
         return change
+
+    def _carry_over(self, cell: tuple[Ints, Ints], change: Floats) -> None:
+        """A wish moves the tastes that go with its own, as far as they are still in doubt."""
+        if self._regression is not None:
+            axis, reader = cell
+            carried = self._regression[:, axis] * change * self.variance[:, reader] / self._widest
+            np.add.at(self.mean.T, reader, carried.T)
+            self.mean.clip(0, 1, out=self.mean)
+
+    def doubt(self, readers: Ints | slice = slice(None)) -> Floats:
+        """The share of the prior's variance that is left, as a mean over the axes."""
+        doubt: Floats = (self.variance[:, readers] / self._widest).mean(axis=0)
+        return doubt
 
     def preferences(self, chapter: int, context: int) -> Floats:
         """What each reader is believed to want here, whether or not the author allows it."""

@@ -12,15 +12,13 @@ def steer(encoder: StateEncoder, chapter: int, context: int, asked: Ints) -> Pla
     """`asked` is 1 for readers who have asked for more variety, -1 for less, and else 0."""
     layout, settings, tastes = encoder.layout, encoder.settings, encoder.tastes
     share = np.exp(settings.curiosity / 2 * np.log(tastes.variance) - settings.caution * np.log(tastes.importance))
-    doubt = (tastes.variance / encoder.prior.variance).mean(axis=0)
-    variety = encoder.prior.variety * encoder.variety.wanted() * doubt**settings.settling
-    variety *= np.exp(-settings.ageing * chapter / 40)
+    variety = encoder.prior.variety * encoder.variety.wanted() * tastes.doubt() ** settings.settling
     if asked.any():
         variety[asked > 0] = np.maximum(variety[asked > 0], settings.lively)
         variety[asked < 0] *= settings.steady
     width = settings.swing * variety
     swing = share * (width * (1 + settings.restlessness * encoder.mood.fatigue) / share.mean(axis=0))
-    sides = _sides(len(layout.axes), chapter, settings.sweep) * (1 if chapter > 1 else settings.first)  # chapter 1 has nothing to differ from
+    sides = _sides(len(layout.axes), chapter, settings.sweep) * (chapter > 1)  # chapter 1 has nothing to differ from
     axes = layout.with_room(tastes.preferences(chapter, context), width) + sides * swing
 
     axis, reader = encoder.resting(chapter, context).nonzero()
