@@ -48,10 +48,14 @@ def merit(figures: Floats, floor: float) -> float:
     return float(independent + 0.5 * distance + 20 * min(distance - floor, 0) + np.minimum(leads - LEAD, 0).sum())
 
 
-def improved(worlds: Worlds, settings: EngineSettings, names: list[str], score: Callable[[Floats], float]) -> EngineSettings:
+def improved(
+    worlds: Worlds, settings: EngineSettings, names: list[str], score: Callable[[Floats], float]
+) -> EngineSettings:
     def moved(steps: Floats) -> EngineSettings:
         factors = np.exp(steps * [FINE.get(name, STEP) for name in names])
-        return replace(settings, **{n: float(f"{getattr(settings, n) * f:.3g}") for n, f in zip(names, factors, strict=True)})
+        return replace(
+            settings, **{n: float(f"{getattr(settings, n) * f:.3g}") for n, f in zip(names, factors, strict=True)}
+        )
 
     here = worlds.figures(settings)
     up, down = (np.array([worlds.figures(moved(side * one)) for one in np.eye(len(names))]) for side in (1, -1))

@@ -31,7 +31,9 @@ class Rollout:
     """One block of readers in one world and scenario, with its controls run once."""
 
     def __init__(self, world: str, scenario: str, readers: int) -> None:
-        experiment = Experiment(example_story(), load_world(world), (SCENARIOS[scenario],), (), readers, None, TUNING_SEED)
+        experiment = Experiment(
+            example_story(), load_world(world), (SCENARIOS[scenario],), (), readers, None, TUNING_SEED
+        )
         arms = self._arms = Arms.of(experiment, experiment.shards()[0])
         controls = arms.fresh.fork().run(untouched), arms.fresh.fork().run(oracle), arms.opened.fork().run(oracle)
         self._floor, self._gold, self._gold_update = (float(arm.returns.mean()) for arm in controls)

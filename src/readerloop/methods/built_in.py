@@ -137,7 +137,8 @@ def _guard(layout: Layout) -> Guard:
 def _is_felt(reading: Reading) -> bool:
     """Whether it has a typed wish of a kind that a simulated reader would notice in a chapter."""
     return bool(reading.requests) and any(
- each.sure and (each.kind in ("limit", "focus") or each.subject == "variety") for each in reading.requests)
+        each.sure and (each.kind in ("limit", "focus") or each.subject == "variety") for each in reading.requests
+    )
 
 
 class EventSourced(Generic[L]):

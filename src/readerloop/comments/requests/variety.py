@@ -38,7 +38,9 @@ _UNEVEN = Frames(f"""
     {_EACH} ... (like|from) a (completely|totally|whole|) different (book|story|serial|genre);
     {_CHAPTERS} ... too different
 """)
-_ENJOYED = Frames("(love~|enjoy~|i like|liked|dont mind|glad|comforting|cosy|cozy|good way|thanks|thank) !(to|it if|if)")
+_ENJOYED = Frames(
+    "(love~|enjoy~|i like|liked|dont mind|glad|comforting|cosy|cozy|good way|thanks|thank) !(to|it if|if)"
+)
 _NOT = frozenset({"not", "never", "dont", "isnt", "arent"})
 _FRAMES: tuple[tuple[Literal[-1, 1], Frames], ...] = ((1, _SAMEY), (-1, _UNEVEN))
 

@@ -51,7 +51,9 @@ class StateEncoder:
             self.variety.watch(implicit, feedback.chapter == self._latest_described)
         if not len(wishes):
             return filled(0, 0)
-        change = self.tastes.hear(wishes, self._sincerity.weigh(wishes, implicit.warmth), axes, implicit.warmth, feedback.chapter)
+        change = self.tastes.hear(
+            wishes, self._sincerity.weigh(wishes, implicit.warmth), axes, implicit.warmth, feedback.chapter
+        )
         self.mood.request(wishes.only(general), change[general])
         return change
 

@@ -23,7 +23,9 @@ def steer(encoder: StateEncoder, chapter: int, context: int, asked: Ints) -> Pla
 
     axis, reader = encoder.resting(chapter, context).nonzero()
     lean = tastes.mean[axis, reader] - layout.default[axis, 0]
-    axes[axis, reader] -= settings.rest * variety[reader] * lean + (np.sign(lean) + sides[axis, 0]) * swing[axis, reader]
+    axes[axis, reader] -= (
+        settings.rest * variety[reader] * lean + (np.sign(lean) + sides[axis, 0]) * swing[axis, reader]
+    )
     expected = top_threads(encoder.expectations.urgency(chapter, context))
     return PlanBlock(layout.allowed(axes), fill_threads(expected, layout.threads_in_turn(chapter)))
 
