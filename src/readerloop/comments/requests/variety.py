@@ -15,7 +15,8 @@ _STORY = "(tone|mood|style|story|book|serial|chapter*|vibe)"
 _LURCH = "(lurch~|swerve~|veer~|seesaw~|zigzag~|swing*|swinging|flip flop~|yo yo*|careen~)"
 
 _SAMEY = Frames(f"""
-    more (variety|variation) !(of|in (the|his|her|their)); (need*|use|want|like|lack*) (some|a little|a bit of|) variety;
+    more (variety|variation) !(of|in (the|his|her|their));
+    (need*|use|want|like|lack*) (some|a little|a bit of|) variety;
     (mix|shake|change|switch) (it|things) up; break (up|) the (monotony|formula|routine|pattern);
     ({_CHAPTERS}|{_EACH}|they all|it all) ... {_SEEM} (all|) (exactly|much|pretty much|kind of|so|too|very|)
         (the same|alike|identical|similar|interchangeable) !(as|length|size|way);

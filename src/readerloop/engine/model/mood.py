@@ -47,7 +47,7 @@ class Mood:
         return self._served >= _REST_AFTER
 
     def read(self, axes: Floats, readers: Flags, tastes: Floats) -> tuple[Floats, Flags]:
-        """These readers have had a new chapter. Returns its mean change, and where that is known and was not asked for."""
+        """These readers have had a new chapter. Returns its mean change, and where that is known and unasked for."""
         change = axes - self.previous
         known = (change == change) & readers  # false for NaN
         change[~known] = 0

@@ -70,7 +70,7 @@ class EngineSettings:
     settling: float = 0.3
     """The power of the remaining doubt in the whole swing."""
     lively: float = 1.25
-    """The least multiple of the swing for a reader who asks for variety, and `steady` that for one who asks for less."""
+    """The least multiple of the swing for a reader who asks for variety. `steady` is for one who asks for less."""
     steady: float = 0.4
     rest: float = 0.3
     """The share of the way that a resting favourite goes back to the author's default."""
