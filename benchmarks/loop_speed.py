@@ -13,8 +13,8 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from pkgutil import resolve_name
 
-from readerloop.bench import arms
 from readerloop.bench.experiment import SHARD_READERS, Experiment
 from readerloop.methods.loading import load_method
 from readerloop.sim.scenarios import SCENARIOS
@@ -28,7 +28,10 @@ def seconds() -> tuple[float, float]:
     """With new comments and with known ones, for the checkout that was imported."""
     scenarios = (SCENARIOS["explicit"],)
     experiment = Experiment(example_story(), load_world(), scenarios, (), SHARD_READERS, CHAPTERS, seed=0)
-    kind = vars(arms).get("Arms") or vars(arms)["Start"]  # its name in 0.1.0
+    try:
+        kind = resolve_name("readerloop.bench.arms:Arms")
+    except ImportError:  # 0.1.0
+        kind = resolve_name("readerloop.bench.start:Start")
     shard = kind.of(experiment, next(iter(experiment.shards())))
     spent = []
     for _ in range(1 + WARM_RUNS):
