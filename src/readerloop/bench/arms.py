@@ -11,15 +11,18 @@ from numpy.typing import NDArray
 
 from readerloop.bench.experiment import Experiment, Shard, opening
 from readerloop.bench.reference import reference_plan
-from readerloop.blocks import Delivery, Floats, Ints, Layout, PlanBlock, StateBlock, Withdrawal
+from readerloop.blocks import Delivery, Flags, Floats, Ints, Layout, PlanBlock, StateBlock, Withdrawal
 from readerloop.methods.cohort import Cohort, RecordCohort
 from readerloop.methods.loading import Method
 from readerloop.metrics.intervals import Jackknifed
+from readerloop.sim.questions import Round
 from readerloop.sim.readers import Reaction, Readers
 
 Planner = Callable[[Readers], PlanBlock]
 Chart = dict[str, Any]
 Listener = Callable[[Delivery], None]
+Asker = Callable[[int, int], Flags]
+"""From a chapter and its context to the axes that each reader is asked about before it."""
 
 
 class Watch:
@@ -27,6 +30,9 @@ class Watch:
 
     def __init__(self) -> None:
         self.sums: dict[str, Floats] = {}
+
+    def asked(self, arm: "Arm", round_: Round) -> None:
+        """Some readers have been asked questions before the next chapter."""
 
     def before(self, arm: "Arm", plan: PlanBlock) -> None:
         """The readers are about to read this plan's chapter."""
@@ -56,6 +62,8 @@ class Arm:
     """Their chance of having read the latest one."""
     earned: Floats
     """The sum over chapters of the chance of reading it times its expected reward."""
+    last_axes: Floats | None = None
+    """Those of the latest chapter."""
 
     @classmethod
     def start(cls, readers: Readers) -> Self:
@@ -70,6 +78,7 @@ class Arm:
         listener: Listener | None = None,
         until: int | None = None,
         watches: Sequence[Watch] = (),
+        asker: Asker | None = None,
     ) -> Self:
         """Read on to the end of chapter `until`, or of the serial."""
         readers = self.readers
@@ -77,11 +86,14 @@ class Arm:
             for delivery in readers.twist.preface():
                 listener(delivery)
         while readers.chapter <= (readers.serial.chapters if until is None else until):
+            if listener and asker and (axes := asker(readers.chapter, readers.context)).any():
+                self._ask(axes, listener, watches)
             plan = planner(readers)
             plan = PlanBlock(readers.serial.layout.allowed(plan.axes), plan.pays_off, plan.revives, plan.briefs)
             for watch in watches:
                 watch.before(self, plan)
             reaction = readers.read(plan, heard=bool(listener or watches))
+            self.last_axes = plan.axes
             self.earned = self.earned + self.reading * reaction.reward
             self.read_last, self.reading = self.reading, self.reading * reaction.p_continue
             for watch in watches:
@@ -90,6 +102,13 @@ class Arm:
                 for delivery in reaction.deliveries:
                     listener(delivery)
         return self
+
+    def _ask(self, axes: Flags, listener: Listener, watches: Sequence[Watch]) -> None:
+        round_ = self.readers.answer(axes, self.last_axes)
+        self.reading = self.reading * round_.p_stay
+        for watch in watches:
+            watch.asked(self, round_)
+        listener(round_.answers)
 
     @property
     def returns(self) -> Floats:
@@ -185,12 +204,26 @@ class Arms:
         return learner
 
     def met(self, learner: Cohort, watches: Sequence[Watch] = (), until: int | None = None) -> Arm:
-        return self.fresh.fork().run(as_met(learner), learner.take, until, watches)
+        asker = learner.ask if self.may_ask(learner.members) else None
+        return self.fresh.fork().run(as_met(learner), learner.take, until, watches, asker)
+
+    def may_ask(self, members: frozenset[str]) -> bool:
+        return self.shard.scenario.questions is not None and "ask" in members
+
+    def unasked(self, method: Method) -> Arm:
+        """As readers meet the method when it is not allowed to ask."""
+        learner = self.instance(method, "unasked")
+        return self.fresh.fork().run(as_met(learner), learner.take)
 
     def blind(self, method: Method) -> Arm:
         return self._unheard(self.fresh, self.instance(method, "blind"), own=True)
 
     def updated(self, method: Method) -> Arm:
+        """Where questions are put, the method may ask during the opening, and pays for it."""
+        if self.shard.scenario.questions:
+            learner, until = self.instance(method, "update"), self.opened.readers.chapter - 1
+            asker = learner.ask if self.may_ask(learner.members) else None
+            return self._unheard(self.fresh.fork().run(untouched, learner.take, until, asker=asker), learner, own=False)
         return self._unheard(self.opened, self.taught(method, "update"), own=False)
 
     @cached_property
@@ -214,6 +247,6 @@ class Arms:
             ):
                 break
         else:
-            return self.control
+            return self.control if arm is self.fresh or arm is self.opened else arm.fork().run(untouched)
         arm = arm.fork().run(untouched, until=chapter - 1).run(lambda readers: plan, until=chapter)
         return arm.run(lambda readers: plan_for(learner, layout, readers.chapter, readers.context, own=own))

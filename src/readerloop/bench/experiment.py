@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +35,7 @@ LEADERBOARD = (
     "contamination_leakage",
     "limits_kept",
     "needless_limits",
+    "break_even_cost",
 )
 """The metrics that the verdict and the leaderboard show."""
 _LIMITS = {
@@ -109,7 +110,8 @@ class Experiment:
         lengths = list(map(self.length, self.scenarios))
         confirming = 2500 * bool(self.sample)  # what a noisy or faulty method may take to settle
         each = [self.readers * (5.6 * n + 12) + probed * (0.8 * n + 10) + sample * (2.4 * n + 250) for n in lengths]
-        return round(sum(each)) + confirming * len(lengths) + 3 * sample * lengths[0]
+        asking = sum(self.readers * 4.5 * self.length(each) for each in self.scenarios if each.questions)
+        return round(sum(each) + asking) + confirming * len(lengths) + 3 * sample * lengths[0]
 
     def length(self, scenario: Scenario) -> int:
         return self.chapters or scenario.chapters
@@ -123,7 +125,7 @@ class Experiment:
         ]
 
     def simulate(self, shard: Shard) -> Readers:
-        draws = Draws.of(self.seed, shard.scenario.name, shard.readers)
+        draws = Draws.of(self.seed, shard.scenario.readers_of or shard.scenario.name, shard.readers)
         serial = Serial(self.story, self.length(shard.scenario), a_death=shard.scenario.needs_a_death)
         return Readers(shard.scenario.world or self.world, shard.scenario, serial, draws)
 

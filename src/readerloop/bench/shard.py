@@ -16,7 +16,7 @@ from readerloop.bench.training_log import with_training
 from readerloop.blocks import Floats
 from readerloop.core.results import Finding
 from readerloop.methods.calls import MethodError
-from readerloop.methods.cohort import Cohort
+from readerloop.methods.cohort import Cohort, RecordCohort
 from readerloop.methods.loading import Method
 from readerloop.metrics.intervals import Jackknifed
 
@@ -66,6 +66,11 @@ class _ShardRun:
         learner = arms.instance(method, "met")
         members = learner.members
         self._meet(name, learner)
+        if arms.may_ask(members):
+            self._keep(name, {"unasked": arms.unasked(method).returns})
+        elif arms.shard.scenario.questions and isinstance(learner, RecordCohort) and "ask" in learner.method.unfit:
+            message = f"It was given no chance to ask, since {learner.method.unfit['ask']}."
+            self.findings.append(Finding(subject=name, rule="cannot-ask", severity="warning", message=message))
         if not arms.experiment.leaderboard_only:
             self._in_depth(method, members)
         if arms.shard.is_first and arms.experiment.sample:

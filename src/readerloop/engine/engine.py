@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from functools import cache
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -42,6 +43,7 @@ from readerloop.engine.model.settings import EngineSettings
 from readerloop.engine.model.typed_wishes import TypedWishes
 from readerloop.engine.planning.guard import Guard
 from readerloop.engine.planning.planner import Planner
+from readerloop.engine.planning.questions import questions
 from readerloop.engine.stores import open_store
 from readerloop.engine.training.crowd import Crowd
 from readerloop.engine.training.fitting import train
@@ -160,6 +162,14 @@ class Engine:
     def prompt(self, reader: str, chapter: int, context: str | None = None) -> str:
         """The plan's brief for a writer."""
         return self.plan(reader, chapter, context).prompt or ""
+
+    def ask(self, reader: str, chapter: int, context: str | None = None) -> list[str]:
+        """Up to three axes to ask this reader about before chapter 1. Send the answers as `wants` about chapter 0."""
+        query, axes = Query(reader=reader, chapter=chapter, context=context), self._layout.axes
+        row = checked_query(query, self._layout)
+        with self._ledger.learned(query.reader, query.chapter) as model:
+            barred = np.array([[bool(model.wishes.touches(axis, query.chapter, query.context))] for axis in axes])
+            return list(compress(axes, questions(model.encoder, query.chapter, row, barred)[:, 0]))
 
     def predict(
         self, reader: str, chapter: int, context: str | None = None, axes: Mapping[str, float] | None = None

@@ -59,10 +59,12 @@ class ThreadRequests:
 class Follower(BuiltIn):
     """Moves a preference on each wish, and expects next the threads that were just asked after."""
 
-    members = frozenset({"observe", "state", "train"})
+    members = frozenset({"observe", "state", "ask", "train"})
 
-    def __init__(self, layout: Layout, readers: int) -> None:
+    def __init__(self, layout: Layout, readers: int, answer_step: float) -> None:
+        """`answer_step` is how far a button that is pressed before the story moves its axis."""
         super().__init__(layout, readers)
+        self._answer_step = np.float32(answer_step)
         self.general = layout.defaults(readers)
         self._overlay = Overlay(self.general.shape)
         self._asks = ThreadRequests(layout, readers)
@@ -81,7 +83,10 @@ class Follower(BuiltIn):
         wishes, local = explicit.wishes, explicit.wishes.local
         now = self.general[wishes.cell] + self._overlay.beneath(wishes)
         level = np.where(np.isnan(feedback.axes[wishes.cell]), now, feedback.axes[wishes.cell])
-        moved = self.move(wishes, now, level).clip(0, 1)
+        answers = (wishes.strength == BUTTON) & (feedback.chapter[wishes.reader] == 0)
+        moved, told = now + self._answer_step * wishes.direction, ~answers
+        moved[told] = self.move(wishes.only(told), now[told], level[told])
+        moved = moved.clip(0, 1)
         self.general[wishes.only(~local).cell] = moved[~local]
         self._overlay.add(wishes, moved - now)
 
@@ -97,10 +102,18 @@ def push(wishes: Wishes, emphasis: float) -> Floats:
     return pushes
 
 
+@dataclass(frozen=True)
+class StepRuleSettings:
+    answer_step: float = 0.1
+
+
 class StepRule(Follower):
-    """Each wish moves its axis by one fixed step, however it was put. Nothing is tuned."""
+    """Each wish moves its axis by one fixed step, however it was put. Only its step for answers is tuned."""
 
     STEP = 0.2
+
+    def __init__(self, layout: Layout, readers: int, settings: StepRuleSettings | None = None) -> None:
+        super().__init__(layout, readers, (settings or StepRuleSettings()).answer_step)
 
     def move(self, wishes: Wishes, now: Floats, level: Floats) -> Floats:
         moved: Floats = now + np.float32(self.STEP) * wishes.direction
@@ -113,14 +126,15 @@ class LastFeedbackSettings:
     emphasis: float = 0.57
     anchor: float = 0.62
     """How far the step starts from the chapter remarked on (1) and not from the current preference (0)."""
+    answer_step: float = 0.1
 
 
 class LastFeedback(Follower):
     """Each axis lies one step beyond where it stood when the reader last remarked on it."""
 
     def __init__(self, layout: Layout, readers: int, settings: LastFeedbackSettings | None = None) -> None:
-        super().__init__(layout, readers)
         self._settings = settings or LastFeedbackSettings()
+        super().__init__(layout, readers, self._settings.answer_step)
 
     def move(self, wishes: Wishes, now: Floats, level: Floats) -> Floats:
         settings = self._settings
@@ -141,14 +155,15 @@ class MovingAverageSettings:
     """The same for a reread, and away from the chapter for a fast swipe."""
     habit_rate: float = 0.42
     """The weight of the newest chapter in the reader's average reaction."""
+    answer_step: float = 0.1
 
 
 class MovingAverage(Follower):
     """A running average of where wishes point, drawn also toward chapters that went better than usual."""
 
     def __init__(self, layout: Layout, readers: int, settings: MovingAverageSettings | None = None) -> None:
-        super().__init__(layout, readers)
         self._settings = settings or MovingAverageSettings()
+        super().__init__(layout, readers, self._settings.answer_step)
         self._wishes = np.zeros_like(self.general)
         self._usual_rating = filled(readers, np.nan)
         self._usual_behaviour = filled(readers, 0)

@@ -1,8 +1,9 @@
 """What the built-in methods stand on. Each has an array form for `bench`, and an ordinary one for `audit`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from functools import lru_cache, partial
+from itertools import compress
 from typing import Any, Generic
 
 import numpy as np
@@ -12,6 +13,7 @@ from readerloop.blocks import (
     BehaviorBlock,
     Brief,
     FeedbackBlock,
+    Flags,
     Floats,
     Layout,
     PlanBlock,
@@ -28,6 +30,7 @@ from readerloop.engine.model.settings import EngineSettings
 from readerloop.engine.model.typed_wishes import TypedWishes
 from readerloop.engine.model.wishes import ExplicitFeedback, as_arrays, explicit_feedback, packing_reader
 from readerloop.engine.planning.guard import Guard
+from readerloop.engine.planning.questions import questions, worthiest
 from readerloop.engine.planning.steering import steer
 from readerloop.engine.stores import open_store
 from readerloop.methods.cohort import Cohort
@@ -56,6 +59,9 @@ class BuiltIn(Cohort):
         for feedback, explicit, _ in later:
             self._fold(feedback, explicit)
 
+    def ask(self, chapter: int, context: int) -> Flags:
+        return np.repeat(opening_questions(self.layout, chapter), self.readers, axis=1)
+
     def _fold(self, feedback: FeedbackBlock, explicit: ExplicitFeedback) -> None:
         if feedback.revocable:
             self._since.append((feedback, explicit, deepcopy({k: v for k, v in vars(self).items() if k != "_since"})))
@@ -74,10 +80,15 @@ class BuiltIn(Cohort):
         raise NotImplementedError
 
 
+def opening_questions(layout: Layout, chapter: int) -> Flags:
+    """A column. What a baseline asks everyone: before chapter 1, the axes to which the author gives the most room."""
+    return worthiest((layout.highest - layout.lowest) * (chapter == 1))
+
+
 class EngineCohort(BuiltIn):
     """The shipped engine's own update and planner, over a block of readers."""
 
-    members = frozenset({"observe", "state", "plan", "predict", "explain", "train"})
+    members = frozenset({"observe", "state", "plan", "predict", "explain", "ask", "train"})
     """`explain` is asked of the ordinary form."""
 
     def __init__(self, layout: Layout, readers: int, settings: EngineSettings | None = None) -> None:
@@ -112,15 +123,27 @@ class EngineCohort(BuiltIn):
         asked = np.zeros(self.readers, np.int8)
         asked[list(learners)] = [wishes.variety(chapter, place) for wishes in learners.values()]
         plan = steer(self._encoder, chapter, context, asked)
-        for reader, wishes in learners.items():
-            for row, axis in enumerate(self.layout.axes):
-                if wishes.touches(axis, chapter, place):
-                    plan.axes[row, reader] = self.layout.lowest[row, 0]
+        for row, reader in self._barred(chapter, context):
+            plan.axes[row, reader] = self.layout.lowest[row, 0]
         plan.briefs = partial(self._briefs, chapter, context)
         return plan
 
     def predict(self, chapter: int, context: int, axes: Floats) -> BehaviorBlock:
         return forecast(self._encoder, chapter, context, axes)
+
+    def ask(self, chapter: int, context: int) -> Flags:
+        barred = np.zeros((len(self.layout.axes), self.readers), np.bool_)
+        for cell in self._barred(chapter, context):
+            barred[cell] = True
+        return questions(self._encoder, chapter, context, barred)
+
+    def _barred(self, chapter: int, context: int) -> Iterator[tuple[int, int]]:
+        """Each axis and reader where a limit rules the axis out."""
+        place = self.layout.context_name(context)
+        for reader, wishes in self._typed.learners().items():
+            for row, axis in enumerate(self.layout.axes):
+                if wishes.touches(axis, chapter, place):
+                    yield row, reader
 
     def _briefs(self, chapter: int, context: int) -> list[Brief]:
         briefs = [Brief()] * self.readers
@@ -183,7 +206,7 @@ class StateBaseline(EventSourced[_Single]):
 
 
 class TrainableBaseline(StateBaseline):
-    """One that can start its readers where a log's readers centre."""
+    """One that can start its readers where a log's readers centre, and that asks them questions."""
 
     def __init__(self, kind: Callable[[Layout, int], BuiltIn], story: Story) -> None:
         self._kind, self._prior = kind, Prior.untrained(Layout(story), EngineSettings())
@@ -191,6 +214,9 @@ class TrainableBaseline(StateBaseline):
 
     def train(self, events: Sequence[Feedback]) -> None:
         self._prior = crowd_prior(events, self._layout)
+
+    def ask(self, reader: str, chapter: int, context: str | None) -> list[str]:
+        return list(compress(self._layout.axes, opening_questions(self._layout, chapter)[:, 0]))
 
     def _started(self, layout: Layout, readers: int) -> BuiltIn:
         cohort = self._kind(layout, readers)

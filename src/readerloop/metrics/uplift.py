@@ -89,6 +89,35 @@ def bounded_uplift(normalised: Array) -> Array:
     return normalised.clip(0, 1)
 
 
+def break_even(parts: Array, unasked: Array) -> Array:
+    """The cost c at which the sum of parts[k] (1 - c)^k falls to `unasked`, by bisection, for many resamples at once.
+
+    >>> break_even(np.array([[0.0, 0.0], [1.25, 0.9]]), np.array([1.0, 1.0])).round(6).tolist()
+    [0.2, 0.0]
+    """
+    cost = np.zeros_like(unasked)
+    for step in 0.5 ** np.arange(1, 31):
+        cost += step * (np.polyval(parts[::-1], 1 - cost - step) > unasked)
+    return np.where(np.isnan(unasked), np.nan, cost)
+
+
+SECTION.row(
+    "asking_gain",
+    meaning="The NCFU that a method's questions earn, after the readers that they lose",
+    formula="ncfu - ncfu of the same method when it may not ask, paired",
+    range=_UNBOUNDED,
+    notes=("Only in the scenario `asking`, and `null` for a method that asks nothing.",),
+)
+SECTION.row(
+    "break_even_cost",
+    meaning="Share of readers lost to each round of questions at which asking stops paying",
+    formula="the c at which the return, with 1 - c staying at each round, equals the return without asking",
+    notes=(
+        "The scenario `asking` assumes 0.02. Asking pays in an app that loses fewer than this figure, if its readers "
+        "answer as often and as truly. It is 0 when even free answers do not help, and `null` for a method that asks "
+        "nothing.",
+    ),
+)
 SECTION.row(
     "ncfu_update",
     meaning="NCFU of one update alone",

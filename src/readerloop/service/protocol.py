@@ -50,6 +50,12 @@ class Prompt(Record):
     prompt: str
 
 
+class Questions(Record):
+    """What to ask the reader about. Their answers come back as `wants` about the chapter before."""
+
+    axes: list[str]
+
+
 class Reports(Record):
     """What readers have left for the author, by chapter."""
 
@@ -86,6 +92,8 @@ class Member:
         answer = getattr(engine, self.name)(**arguments)
         if self.reply is Done:
             return b"{}"
+        if self.reply is Questions:
+            return to_json({"axes": answer})
         return to_json({self.name: answer} if self.reply in (Prompt, Reports) else answer)
 
 
@@ -101,6 +109,7 @@ MEMBERS = (
     Member("state", Query, ReaderState, "Say what is believed about a reader"),
     Member("plan", Query, ChapterPlan, "Plan a reader's chapter"),
     Member("prompt", Query, Prompt, "Give the writer's prompt for a reader's chapter"),
+    Member("ask", Query, Questions, "Name up to three axes to ask a reader about before a chapter"),
     Member("explain", Query, Credit, "Say which events and state fields moved the plan"),
     Member("predict", PredictionQuery, Behavior, "Predict how a reader will take a chapter"),
 )

@@ -26,6 +26,7 @@ from readerloop.blocks import (
 from readerloop.metrics.uplift import reward
 from readerloop.sim.draws import Draws, as_normal, as_uniform
 from readerloop.sim.hidden_state import HiddenState, Jolts
+from readerloop.sim.questions import Round
 from readerloop.sim.remarks import DRAWS_PER_REMARK, Remarks, choose_remarks, speak_of_variety, voice
 from readerloop.sim.scenarios import Scenario
 from readerloop.sim.serial import Serial
@@ -145,6 +146,13 @@ class Readers:
         self.chapter += 1
         deliveries, reward = self.twist.deliver(chapter, feedback), odds.expected_reward(mind.fatigue)
         return Reaction(deliveries, feedback, reward, odds.stay, stay < odds.stay, given, skimmed, matched)
+
+    def answer(self, axes: Flags, last: Floats | None) -> Round:
+        """Would they like more or less of these axes than in the `last` chapter, or else than the story's default?"""
+        questions = self.scenario.questions
+        assert questions is not None
+        lean = self.who.ideal - (self.serial.layout.default if last is None else last)
+        return questions.put(axes, lean, self.world.tastes.ideal_sd, self.draws, self.chapter)
 
     def worth(self, axes: Floats, ideal: Floats | None = None) -> Floats:
         """The expected reward of a next chapter with these axes, other things being usual. Nothing changes."""

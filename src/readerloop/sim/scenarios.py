@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from readerloop.core.errors import unknown_name
 from readerloop.sim.limits import Limits
 from readerloop.sim.off_centre import OffCentre
+from readerloop.sim.questions import Questions
 from readerloop.sim.twists import (
     CanonPressure,
     Crowd,
@@ -47,6 +48,10 @@ class Scenario:
     """Whether it runs when none is named. Adding to those would move the overall figures away from saved runs."""
     world: World | None = None
     """In place of the run's, where the scenario stands for a member of the family."""
+    questions: Questions | None = None
+    """How readers take a method's questions. Without it, none are put."""
+    readers_of: str | None = None
+    """The scenario whose readers and noise this one shares."""
 
     @property
     def has_limits(self) -> bool:
@@ -143,6 +148,15 @@ SCENARIOS = {
             OffCentre,
             trains=True,
             by_default=False,
+        ),
+        Scenario(
+            "asking",
+            1,
+            "Questions are answered, and cost readers",
+            ("ncfu", "asking_gain", "break_even_cost"),
+            by_default=False,
+            questions=Questions(answer_rate=0.6, answer_correlation=0.7, leave_rate=0.02),
+            readers_of="explicit",
         ),
     )
 }
