@@ -26,10 +26,14 @@ def main() -> None:
     parser.add_argument("methods", nargs="*", default=[name for name in BUILT_INS if name != "no_update"])
     parser.add_argument("--readers", type=int, default=8000)
     parser.add_argument("--world", default="distance")
+    questions = SCENARIOS["asking"].questions
+    assert questions
+    parser.add_argument("--correlation", type=float, default=questions.answer_correlation, help="for truer answers")
     options = parser.parse_args()
+    questions = replace(questions, answer_correlation=options.correlation)
     methods, world = tuple(options.methods), load_world(options.world)
     for name in ("explicit", "implicit"):
-        scenario = replace(SCENARIOS[name], questions=SCENARIOS["asking"].questions)
+        scenario = replace(SCENARIOS[name], questions=questions)
         experiment = Experiment(example_story(), world, (scenario,), methods, options.readers, None, seed=0, sample=0)
         summary, *others = (run_shard(experiment, shard) for shard in experiment.shards())
         for other in others:

@@ -10,6 +10,8 @@ from readerloop.methods.baselines import (
     MovingAverage,
     MovingAverageSettings,
     ReminderCohort,
+    StepRule,
+    StepRuleSettings,
 )
 from readerloop.methods.prompt_reading import PromptSettings
 from readerloop.sim.scenarios import DEFAULT_SCENARIOS
@@ -19,8 +21,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--readers", type=int, default=2000)
     readers = parser.parse_args().readers
-    Tuner[LastFeedbackSettings](LastFeedback, DEFAULT_SCENARIOS, readers).tune(LastFeedbackSettings())
-    Tuner[MovingAverageSettings](MovingAverage, DEFAULT_SCENARIOS, readers).tune(MovingAverageSettings())
+    scenarios = [*DEFAULT_SCENARIOS, "asking"]
+    Tuner[StepRuleSettings](StepRule, ["asking"], readers).tune(StepRuleSettings())
+    Tuner[LastFeedbackSettings](LastFeedback, scenarios, readers).tune(LastFeedbackSettings())
+    Tuner[MovingAverageSettings](MovingAverage, scenarios, readers).tune(MovingAverageSettings())
     Tuner[PromptSettings](ReminderCohort, DEFAULT_SCENARIOS, readers).tune(PromptSettings())
 
 

@@ -208,3 +208,20 @@ def test_a_run_that_is_refused_sends_nothing(service, cli, tmp_path, monkeypatch
     (tmp_path / "run/replays.jsonl").write_text('{"format_version": 1, "settings": {"seed": 7}, "nonce": "ab"}\n')
     done = cli(*args.split(), service.url, cwd=tmp_path)
     assert (done.returncode, words in done.stderr, service.requests) == (2, True, []), done.stderr
+
+
+def test_ask_steering_and_train_have_routes(service):
+    service.replies |= {"ask": (200, '{"axes": ["pace"]}'), "steering": (200, '{"pace": 0.7}'), "train": (204, "")}
+    method = load_method(service.url).instance(STORY)
+    assert [member for member, *_ in service.requests[-2:]] == ["train", "reset"]
+    assert (method.ask("ana", 1, None), method.steering("ana", 1, None)) == (["pace"], {"pace": 0.7})
+    method.train([Feedback(event_id="e1", reader="ben", chapter=1)])
+    assert service.requests[-1][:2] == ("train", {"events": [{"event_id": "e1", "reader": "ben", "chapter": 1}]})
+
+
+def test_a_route_with_another_use_is_no_member_and_an_audit_never_trains(service):
+    service.replies |= {"ask": (422, "question is missing"), "train": (200, "{}")}
+    method = load_method(service.url).instance(STORY, needs_reset=False)
+    assert method.members == {"observe", "retract", "prompt"}
+    assert "HTTP 422" in method.unfit["ask"]
+    assert "train" not in [member for member, *_ in service.requests]

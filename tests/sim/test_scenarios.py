@@ -33,7 +33,7 @@ def blocks(name, label=""):
 
 
 def test_twelve_run_by_default():
-    assert (len(DEFAULT_SCENARIOS), SCENARIOS.keys() - DEFAULT_SCENARIOS) == (12, {"limits", "off_centre"})
+    assert (len(DEFAULT_SCENARIOS), SCENARIOS.keys() - DEFAULT_SCENARIOS) == (12, {"asking", "limits", "off_centre"})
 
 
 @pytest.mark.parametrize("name", SCENARIOS)

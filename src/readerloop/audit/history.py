@@ -11,7 +11,7 @@ from readerloop.core.errors import InputError, shown, unknown_name
 from readerloop.core.records import Feedback
 from readerloop.methods.calls import QUERIES
 
-ANSWERING = (*QUERIES, "predict", "explain")
+ANSWERING = (*QUERIES, "predict", "explain", "ask")
 _SHARED = ("reader", "chapter", "event_id")
 
 

@@ -87,7 +87,7 @@ class Player:
         self._measured_delay = 0.0
         self.tapped = Tapped()
         self._first: tuple[Caller, Story] | None = self._build()
-        self.members = self._first[0].members
+        self.members = self._first[0].members - self._first[0].doubtful
         self.budget, self.calls, self.reused = budget, 1 + self._first[0].calls_to_find_members, 0
         self.settle = 0 if "settle" in self.members else settle
         """The longest that a write may take to land."""
@@ -291,7 +291,7 @@ class Player:
             if member in self.members:
                 arguments = (dict(self._story.axes),) if member == "predict" else ()
                 reply = getattr(instance, member)(self._reader(run, step, 1), step.chapter, step.context, *arguments)
-                answer.update(flatten(member, reply if member == "prompt" else vars(reply)))
+                answer.update(flatten(member, reply if member in ("prompt", "ask") else vars(reply)))
                 if member == "plan":
                     answer.update(trace_verdict(reply.trace))
                 if self._tap:

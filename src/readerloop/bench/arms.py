@@ -191,6 +191,8 @@ class Arms:
         ids = self.fresh.readers.draws.names(arm)
         random.seed(ids[0])
         np.random.seed(int(ids[0][:8], 16))  # noqa: NPY002 (the global generator is the one that methods share)
+        if self.shard.scenario.readers_of:  # whose readers these are, under other ids
+            ids = [f"{each}-{self.shard.scenario.name}" for each in ids]
         cohort = method.cohort(self.layout, ids)
         if isinstance(cohort, RecordCohort):
             cohort.concurrency = self.experiment.concurrency

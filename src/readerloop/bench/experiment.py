@@ -155,4 +155,5 @@ class Experiment:
             "chapters": self.length(scenario),
             **scenario.rates(scenario.world or self.world),
             **({"training_log": TRAINING_LOG} if scenario.trains else {}),
+            **(asdict(scenario.questions) if scenario.questions else {}),
         }

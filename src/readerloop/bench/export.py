@@ -9,6 +9,7 @@ import random
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from gzip import GzipFile
 from io import BytesIO
 from pathlib import Path
@@ -24,6 +25,7 @@ from readerloop.bench.measures.encoder import BehaviourWatch
 from readerloop.blocks import BehaviorBlock, FeedbackBlock, PlanBlock
 from readerloop.core.errors import InputError, needs_extra
 from readerloop.methods.cohort import Cohort
+from readerloop.sim.questions import Round
 from readerloop.sim.readers import Reaction, Readers
 
 with needs_extra("logs", "--export-log"):
@@ -50,7 +52,7 @@ _Visit = tuple[int, int]
 
 
 class LogWatch(Watch):
-    """One row for each chapter that a reader read, up to their drawn quit.
+    """One row for each chapter that a reader read, up to their drawn quit. Questions before the story are chapter 0.
 
     Predictions come from the method, or from an earlier watch that asks for them anyway.
     """
@@ -67,6 +69,20 @@ class LogWatch(Watch):
         self._chapters: list[dict[str, NDArray[Any]]] = []
         self._comments: dict[_Visit, list[str]] = defaultdict(list)
         self._wants: dict[_Visit, dict[str, int]] = defaultdict(dict)
+        self._questioned: dict[str, NDArray[Any]] = {}
+
+    def asked(self, arm: Arm, round_: Round) -> None:
+        stays = ~round_.left[self._there]
+        if self._chapters:
+            latest = self._chapters[-1]
+            latest["continued"] = latest["continued"] & ~round_.left[latest["place"]]
+        else:
+            place = np.flatnonzero(round_.asked)
+            self._questioned = {"place": place, "chapter": np.zeros(len(place), np.int32), "continued": stays[place]}
+        self._there = self._there[stays]
+        answered = np.zeros_like(round_.asked)
+        answered[self._there] = round_.answers.present[self._there]
+        self._hear(replace(round_.answers, present=answered), arm.readers.serial.layout.axes)
 
     def before(self, arm: Arm, plan: PlanBlock) -> None:
         readers, there = arm.readers, self._there
@@ -98,7 +114,10 @@ class LogWatch(Watch):
     def rows(self, readers: Readers) -> bytes:
         """The log of these readers, who have read to the end, in Arrow's file format."""
         columns = {name: np.concatenate([each[name] for each in self._chapters]) for name in self._chapters[0]}
-        rows = pl.DataFrame(columns, nan_to_null=True).join(self._remarks(), on=["place", "chapter"], how="left")
+        rows = pl.DataFrame(columns, nan_to_null=True)
+        if self._questioned:
+            rows = pl.concat([rows, pl.DataFrame(self._questioned)], how="diagonal")
+        rows = rows.join(self._remarks(), on=["place", "chapter"], how="left")
         data = BytesIO()
         self._named(rows.sort("place", "chapter"), readers).write_ipc(data, compression="zstd")
         return data.getvalue()
@@ -142,7 +161,7 @@ class LogWatch(Watch):
             pl.lit(self._arm).alias("arm"),
             pl.lit(self._shard.scenario.name).alias("scenario"),
             pl.Series("segment", list(readers.world.segments)).gather(readers.who.segment).gather(place),
-            pl.Series("context", serial.layout.contexts).gather(serial.context).gather(chapter),
+            pl.Series("context", [None, *map(serial.layout.context_name, serial.context[1:])]).gather(chapter),
             *(pl.col(name).cast(pl.Int8) if name == "rating" else name for name in _OBSERVED),
             pl.col("comment").is_not_null().alias("commented"),
             "comment",

@@ -93,6 +93,12 @@ class Caller:
         """Why what has the name of a member is not taken for it."""
         self._functions = {member: self._member(member) for member in ARGUMENTS}
         self.members = frozenset(member for member, function in self._functions.items() if function)
+        self.doubtful = {
+            member
+            for member in self.members.intersection(COMMON_NAMES)
+            if not remote and not _names_any(getattr(self._instance, member), ARGUMENTS[member])
+        }
+        """Members that may be helpers, since no argument has its usual name. They are called only where needed."""
         if "observe" not in self.members:
             raise MethodError(f"method {name} has no observe", mend="Add observe(self, feedback)")
         if self.members.isdisjoint(QUERIES):
@@ -284,6 +290,10 @@ def _takes(function: Callable[..., object], names: tuple[str, ...]) -> bool:
         return False
     optional = {name for name, each in signature.parameters.items() if each.default is not each.empty}
     return all(given in (name, "context") for name, given in bound.items() if name in optional)
+
+
+def _names_any(function: Callable[..., object], names: tuple[str, ...]) -> bool:
+    return any(name in own for own in inspect.signature(function).parameters for name in names if name != "context")
 
 
 def _users_frames(error: BaseException) -> list[FrameSummary]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from readerloop.blocks import Flags, Floats
+from readerloop.blocks import Flags, Floats, Ints
 from readerloop.core.records import MAX_QUESTIONS
 from readerloop.engine.model.encoder import StateEncoder
 
@@ -16,13 +16,12 @@ def questions(encoder: StateEncoder, chapter: int, context: int, barred: Flags) 
     if chapter > 1:
         return np.zeros_like(barred)
     layout, tastes = encoder.layout, encoder.tastes
-    spoken = (tastes.variance < encoder.prior.variance) & (tastes.importance >= tastes.importance.max(axis=0))
-    spoken |= tastes.overlay.at(chapter, context) != 0
+    spoken = (tastes.variance < encoder.prior.variance) | (tastes.overlay.at(chapter, context) != 0)
     worth = (layout.highest - layout.lowest) * np.sqrt(tastes.variance) * ~(spoken | barred)
     return worthiest(worth, MAX_QUESTIONS - spoken.sum(axis=0))
 
 
-def worthiest(worth: Floats, most: Floats | int = MAX_QUESTIONS) -> Flags:
+def worthiest(worth: Floats, most: Ints | int = MAX_QUESTIONS) -> Flags:
     """In each column, at most this many of the rows that are worth anything. The earlier row wins a tie."""
     rank = np.argsort(-worth, axis=0, kind="stable").argsort(axis=0)
     chosen: Flags = (rank < most) & (worth > 0)
