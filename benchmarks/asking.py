@@ -1,4 +1,4 @@
-"""What questions earn on simulated readers: with `explicit`'s feedback, and with behaviour alone at `implicit`'s rates."""
+"""What questions earn on simulated readers: at `explicit`'s rates, and with behaviour alone at `implicit`'s."""
 
 import argparse
 from dataclasses import replace

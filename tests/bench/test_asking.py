@@ -84,12 +84,11 @@ def test_every_round_costs_as_much_and_the_blind_arm_has_none():
 
 
 def test_without_questions_it_is_explicit():
-    asking, explicit, reminder = arms_of(), arms_of(SCENARIOS["explicit"]), BUILT_INS["reminder"]
-    mute = replace(BUILT_INS["engine"], arrays=None)
+    asking, explicit, asks = arms_of(), arms_of(SCENARIOS["explicit"]), BUILT_INS["step_rule"]
     assert (asking.control.returns == explicit.control.returns).all()
-    assert (asking.unasked(reminder).returns == met(explicit, reminder).returns).all()
+    assert (asking.unasked(asks).returns == met(explicit, asks).returns).all()
     assert (met(asking, as_method(Silent)).returns == explicit.control.returns).all()
-    assert not explicit.may_ask(explicit.instance(mute, "met").members)
+    assert (met(explicit, as_method(Nags)).returns == explicit.control.returns).all()
 
 
 @cache
@@ -98,7 +97,7 @@ def result():
         def ask(self, question):
             raise AssertionError
 
-    options = {"scenarios": ["asking"], "readers": 300, "chapters": 10, "sample": 0}
+    options = {"scenario": ["asking"], "readers": 300, "chapters": 10, "sample": 0}
     return run_bench(["moving_average", Nags, Helped], STORY, **options)
 
 
@@ -123,7 +122,7 @@ def test_answers_that_are_ignored_only_cost_and_no_questions_have_no_figure():
 def test_the_log_holds_the_answers_and_those_who_left(tmp_path, monkeypatch):
     monkeypatch.setitem(SCENARIOS, "asking", costing(0.3))
     path = tmp_path / "log.parquet"
-    bench = run_bench([Nags], STORY, scenarios=["asking"], readers=800, chapters=6, sample=0, export_log=path)
+    bench = run_bench([Nags], STORY, scenario=["asking"], readers=800, chapters=6, sample=0, export_log=path)
     rows = pl.read_parquet(path).filter(arm="Nags")
     opening = rows.filter(chapter=0)
     assert (len(opening), opening["continued"].mean()) == (800, pytest.approx(0.7, abs=0.05))

@@ -64,7 +64,8 @@ def test_the_rows_agree_with_each_other():
 
 def test_every_row_is_declared_and_can_be_required():
     assert (
-        {row.metric for row in run("Obeys", readers=10, sample=2).results} | {"limits_kept", "needless_limits", "asking_gain", "break_even_cost"}
+        {row.metric for row in run("Obeys", readers=10, sample=2).results}
+        | {"limits_kept", "needless_limits", "asking_gain", "break_even_cost"}
         == set(metric_names())
         <= {*DECLARATIONS, *PLAN_METRICS}
     )

@@ -3,8 +3,8 @@ import asyncio
 import pytest
 
 from readerloop import Feedback, Story, run_audit
-from readerloop.methods.built_in import StateBaseline
 from readerloop.methods.baselines import StepRule
+from readerloop.methods.built_in import StateBaseline
 from readerloop.methods.calls import MethodError
 from readerloop.methods.loading import as_method
 

@@ -185,7 +185,7 @@ def events_of(block: FeedbackBlock, layout: Layout, readers: Sequence[str]) -> I
     wants: dict[int, dict[str, int]] = {}
     for axis, column in np.argwhere(block.wants).tolist():
         wants.setdefault(column, {})[layout.axes[axis]] = int(block.wants[axis, column])
-    axes = _levels(block.axes, layout)
+    axes, described = _levels(block.axes, layout), (block.chapter > 0) & ~np.isnan(block.axes[0])
     columns = {
         "chapter": block.chapter.tolist(),
         "context": [layout.context_name(row) for row in block.context.tolist()],
@@ -205,7 +205,7 @@ def events_of(block: FeedbackBlock, layout: Layout, readers: Sequence[str]) -> I
                 zip(columns, rows[column], strict=True),
                 event_id=event_id(readers[column], block.label),
                 reader=readers[column],
-                axes=axes[column] if block.chapter[column] else None,
+                axes=axes[column] if described[column] else None,
                 comment=comments.get(column),
                 wants=wants.get(column),
             )

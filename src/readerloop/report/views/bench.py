@@ -49,7 +49,9 @@ _BESIDE_NCFU = (
     TableColumn("leaks", "contamination_leakage", meaning="how often one reader's wish affects another"),
     TableColumn("limits", "limits_kept", meaning="how often a stated limit is kept"),
     TableColumn("needless", "needless_limits", meaning="how often a topic that is no limit is held off"),
-    TableColumn("break-even", "break_even_cost", meaning="the share lost to each round of questions that undoes their gain"),
+    TableColumn(
+        "break-even", "break_even_cost", meaning="the share lost to each round of questions that undoes their gain"
+    ),
 )
 _BUILT_IN = {
     ORACLE: "is told each reader's tastes",
