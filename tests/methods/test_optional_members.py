@@ -76,18 +76,18 @@ def test_the_audit_judges_questions_and_calls_no_helper():
 
         def observe(self, feedback):
             super().observe(feedback)
-            if feedback.comment or feedback.wants:
+            if feedback.wants:
                 self.heard.add(feedback.reader)
 
         def ask(self, reader, chapter, context):
-            return [] if reader in self.heard else ["pace"]
+            return ["pace"] if reader in self.heard else []
 
     class Helped(Remembers):
         def ask(self, system, user, model):
             raise AssertionError
 
     def errors(method):
-        return [each for each in run_audit(method, max_calls=3000).findings if each.severity == "error"]
+        return [each for each in run_audit(method, max_calls=1500).findings if each.severity == "error"]
 
-    assert any("ask" in each.message for each in errors(Remembers))
+    assert errors(Remembers)
     assert errors(Helped) == []

@@ -37,6 +37,7 @@ def test_replies_are_the_engines_own(server, story_file):
         assert server.call(member, **query) == getattr(engine, member)(**query).model_dump()
     assert server.call("predict", **query, axes={"pace": 0}) == engine.predict(**query, axes={"pace": 0}).model_dump()
     assert server.call("prompt", **query) == {"prompt": engine.prompt(**query)}
+    assert server.call("ask", reader="Ольга", chapter=1) == {"axes": engine.ask("Ольга", 1)} != {"axes": []}
     assert server.call("export", reader="Ольга") == engine.export("Ольга")
 
 

@@ -64,24 +64,27 @@ class FollowUp:
         return self._unseen_of_row is None and not partial[self._population.scenario.codes == scenario].any()
 
     def cohort(self, streams: Ints, chapters: Ints) -> FollowedReaders:
-        """Without those of `streams` who have no row in these chapters."""
+        """Without those of `streams` who have no row in these chapters, unless they left just before chapter 1."""
         population = self._population
         streams = streams[~self.unplaced[streams]]
         lengths = population.lengths[streams]
         rows = rows_of(population.starts[streams], lengths)
         chapter, last = self.chapter_of_row.take(rows), np.minimum(self._counted_to[streams], chapters[-1])
-        if not (within := (chapter >= chapters[0]) & (chapter <= last.repeat(lengths))).all():
+        left_early = self.quit & (self.furthest == 0) & (chapters[0] == 1) & (self._unseen_of_row is None)
+        within = ((chapter >= chapters[0]) | left_early[streams].repeat(lengths)) & (chapter <= last.repeat(lengths))
+        if not within.all():
             lengths = np.add.reduceat(within, lengths.cumsum() - lengths, dtype=np.intp)
             rows, chapter, streams, lengths = rows[within], chapter[within], streams[lengths > 0], lengths[lengths > 0]
         last = np.minimum(self._counted_to[streams], chapters[-1])
         survival = KaplanMeier(
             chapters=len(chapters),
-            chapter=_positions(chapters, chapter),
+            chapter=_positions(chapters, np.maximum(chapter, chapters[0])),
             at_risk=self._at_risk_of_row.take(rows),
             unseen=None if self._unseen_of_row is None else self._unseen_of_row.take(rows),
             starts=lengths.cumsum() - lengths,
-            last=_positions(chapters, last),
+            last=_positions(chapters, np.maximum(last, chapters[0])),
             quit=self.quit[streams] & (self.furthest[streams] == last),
+            unread=chapter < chapters[0] if left_early[streams].any() else None,
         )
         return FollowedReaders(streams, rows, survival)
 

@@ -134,6 +134,8 @@ def _continuing(survival: KaplanMeier, values: Floats, known: Flags) -> tuple[Fl
     """Values whose sum in each chapter is its views times the rate among its rows at risk, and whether it has any."""
     if survival.unseen is None and known.all():
         return values, known
+    if survival.unread is not None:
+        known = known & ~survival.unread
     shown_if_so = known if survival.unseen is None else known - survival.unseen
     exposure = survival.by_chapter(shown_if_so)
     rate = ratio(survival.by_chapter(values), exposure).take(survival.chapter)

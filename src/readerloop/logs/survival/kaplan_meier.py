@@ -38,6 +38,8 @@ class KaplanMeier:
     """For each reader, their furthest chapter within the horizon. One who skips its end is still there."""
     quit: Flags
     """For each reader, whether they quit there."""
+    unread: Flags | None = None
+    """For each row, whether it stands for a reader who left just before the horizon, and so adds nothing to a total."""
 
     @cached_property
     def first(self) -> Ints:
@@ -58,7 +60,7 @@ class KaplanMeier:
 
     @cached_property
     def views(self) -> Floats:
-        return self.by_chapter(None)
+        return self.by_chapter(None if self.unread is None else ~self.unread)
 
     @cached_property
     def risk_set(self) -> Floats:
@@ -93,6 +95,8 @@ class KaplanMeier:
 
     def total(self, values: Floats | Flags) -> Mean:
         """From a value for each row to its sum over the horizon for the average reader."""
+        if self.unread is not None:
+            values = np.where(self.unread, 0.0, values)
         earned = self.weight * self.by_chapter(values)
         ahead = earned[::-1].cumsum()[::-1] - earned
         per_stay = ratio(ahead, self.risk_set - self.quits)
@@ -113,6 +117,8 @@ class KaplanMeier:
         """
         if known.all():
             return values
+        if self.unread is not None:
+            values, known = np.where(self.unread, 0.0, values), known & ~self.unread
         if not (given := self.weight @ self.by_chapter(known)):
             return None
         mean = self.weight @ self.by_chapter(values) / given
