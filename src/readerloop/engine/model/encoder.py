@@ -5,7 +5,7 @@ No operation mixes two readers' columns, which is why nothing can leak.
 
 import numpy as np
 
-from readerloop.blocks import FeedbackBlock, Flags, Floats, Layout, StateBlock, filled, top_threads
+from readerloop.blocks import FeedbackBlock, Flags, Floats, Layout, StateBlock, filled
 from readerloop.engine.model.expectations import Expectations
 from readerloop.engine.model.habits import Habits
 from readerloop.engine.model.mood import Mood
@@ -79,7 +79,7 @@ class StateEncoder:
         return worn & (self.tastes.overlay.at(chapter, context) == 0) if worn.any() else worn
 
     def state(self, chapter: int, context: int) -> StateBlock:
-        mood, expected = self.mood, top_threads(self.expectations.urgency(chapter, context))
+        mood, expected = self.mood, self.expectations.awaited(chapter, context)
         return StateBlock(
             self.tastes.preferences(chapter, context), mood.trust, mood.fatigue, mood.satisfaction, expected
         )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from readerloop.blocks import FeedbackBlock, Flags, Floats, Layout, filled, sigmoid
+from readerloop.blocks import FeedbackBlock, Flags, Floats, Layout, filled, flagged, sigmoid
 from readerloop.core.records import UNTOUCHED_MOOD
 from readerloop.engine.model.habits import ImplicitFeedback
 from readerloop.engine.model.wishes import Wishes
@@ -27,11 +27,11 @@ class Mood:
         self.fatigue = filled(readers, UNTOUCHED_MOOD["fatigue"])
         self.warmth = filled(readers, 0)
         self._goodwill = filled(readers, 0)
-        self._served: Floats = filled((len(layout.axes), readers), 0)
+        self._served = np.zeros((len(layout.axes), readers), np.int8)
         """For how many chapters running each axis has leaned heavily this reader's way."""
         self.previous = filled(self._served.shape, np.nan)
         """What the latest chapter that was described was like."""
-        self._requested = filled(self._served.shape, 0)
+        self._requested = np.zeros_like(self._served)
 
     @property
     def trust(self) -> Floats:
@@ -56,14 +56,16 @@ class Mood:
         sameness = np.exp(-np.square(size / _NOTICED_CHANGE))
         self.fatigue = self.fatigue + _TIRING * (sameness - self.fatigue) * unasked
 
-        axis, reader = (known & (self._requested != 0)).nonzero()
+        axis, reader = flagged(known & (self._requested != 0))
         granted = self._requested[axis, reader] * change[axis, reader] > _GRANTED
         self._goodwill[readers] *= _TRUST_KEPT
         np.add.at(self._goodwill, reader, np.where(granted, np.float32(_TRUST_WON), np.float32(-_TRUST_LOST)))
         self._requested[axis, reader], unasked[reader] = 0, False
 
-        heavy = (axes - self._default) * np.sign(tastes - self._default) > _HEAVY
-        np.copyto(self._served, (self._served + 1) * (heavy & ~self.worn), where=readers)
+        lean = axes - self._default
+        heavy = (lean > _HEAVY) & (tastes > self._default) | (lean < -_HEAVY) & (tastes < self._default)
+        self._served += readers
+        self._served *= (heavy & (self._served <= _REST_AFTER)) | ~readers
         np.copyto(self.previous, axes, where=readers)
         return size, unasked
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from readerloop.blocks import FeedbackBlock, Flags, Floats, Ints, Layout, filled, sigmoid, within
+from readerloop.blocks import FeedbackBlock, Flags, Floats, Ints, Layout, columns, filled, sigmoid, within
 from readerloop.comments.reading import MILD, PLAIN, STRONG
 from readerloop.engine.model.habits import ImplicitFeedback
 from readerloop.engine.model.prior import Prior
@@ -26,6 +26,8 @@ class Tastes:
         self._regression = None if prior.correlation is None else prior.correlation * prior.spread / prior.spread.T
         self.importance = filled(self.mean.shape, 1)
         """How much each axis matters to each reader, with a mean of 1."""
+        self.leeway = filled(self.mean.shape, 1)
+        """How freely each axis may swing beside this reader's others: less, the more it matters."""
         self._care = filled(self.mean.shape, 1)
         self._dated = np.zeros(readers, np.int32)
         self.overlay = Overlay(self.mean.shape)
@@ -35,7 +37,7 @@ class Tastes:
         passed = np.maximum(feedback.chapter - self._dated, 0) * readers
         self._dated += passed
         self.variance += passed.astype(np.float32) * self._settings.drift_sd**2
-        np.minimum(self.variance, self._widest, out=self.variance)
+        self.variance.clip(-np.inf, self._widest, out=self.variance)
 
     def watch(self, axes: Floats, implicit: ImplicitFeedback) -> None:
         """A chapter that went better than usual lay toward the ideal, and one that went worse away from it."""
@@ -81,7 +83,8 @@ class Tastes:
         self.mean[general] = (now + change)[~local]
         self.variance[general] = (variance * (1 - gain))[~local]
         self._care[general] += (settings.care * belief * ~answer / self._care[cell])[~local]
-        cared = self._care[:, general[1]]
+        self.leeway[general] = self._care[general] ** -settings.caution
+        cared = columns(self._care, general[1])
         self.importance[:, general[1]] = cared / cared.mean(axis=0)
         self.overlay.add(wishes, change)
         return change

@@ -4,14 +4,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from readerloop.blocks import Floats, Ints, PlanBlock, fill_threads, top_threads
+from readerloop.blocks import Floats, Ints, PlanBlock, fill_threads, flagged
 from readerloop.engine.model.encoder import StateEncoder
 
 
 def steer(encoder: StateEncoder, chapter: int, context: int, asked: Ints) -> PlanBlock:
     """`asked` is 1 for readers who have asked for more variety, -1 for less, and else 0."""
     layout, settings, tastes = encoder.layout, encoder.settings, encoder.tastes
-    share = np.exp(settings.curiosity / 2 * np.log(tastes.variance) - settings.caution * np.log(tastes.importance))
+    share = np.exp(settings.curiosity / 2 * np.log(tastes.variance)) * tastes.leeway
     variety = encoder.prior.variety * encoder.variety.wanted() * tastes.doubt() ** settings.settling
     if asked.any():
         variety[asked > 0] = np.maximum(variety[asked > 0], settings.lively)
@@ -21,12 +21,12 @@ def steer(encoder: StateEncoder, chapter: int, context: int, asked: Ints) -> Pla
     sides = _sides(len(layout.axes), chapter, settings.sweep) * (chapter > 1)  # chapter 1 has nothing to differ from
     axes = layout.with_room(tastes.preferences(chapter, context), width) + sides * swing
 
-    axis, reader = encoder.resting(chapter, context).nonzero()
+    axis, reader = flagged(encoder.resting(chapter, context))
     lean = tastes.mean[axis, reader] - layout.default[axis, 0]
     axes[axis, reader] -= (
         settings.rest * variety[reader] * lean + (np.sign(lean) + sides[axis, 0]) * swing[axis, reader]
     )
-    expected = top_threads(encoder.expectations.urgency(chapter, context))
+    expected = encoder.expectations.awaited(chapter, context)
     return PlanBlock(layout.allowed(axes), fill_threads(expected, layout.threads_in_turn(chapter)))
 
 
