@@ -113,6 +113,8 @@ def test_a_bad_size_is_refused(tmp_path, options):
 @pytest.mark.slow
 def test_both_splits_lean_the_same_way_off_centre(tmp_path):
     write(tmp_path, readers=300, test_readers=300, chapters=1, scenario="off_centre")
-    train, test = (read(tmp_path, each)[1].select(pl.selectors.starts_with("true_")).mean() for each in ("train", "test"))
+    train, test = (
+        read(tmp_path, each)[1].select(pl.selectors.starts_with("true_")).mean() for each in ("train", "test")
+    )
     defaults = list(example_story().axes.values())
     assert np.corrcoef(train.to_numpy()[0] - defaults, test.to_numpy()[0] - defaults)[0, 1] > 0.9
