@@ -8,6 +8,7 @@ from typing import Any
 
 from readerloop.bench import reference
 from readerloop.bench.family import Family
+from readerloop.bench.seed_table import SEED_TABLE, seed_table
 from readerloop.core.errors import InputError
 from readerloop.methods.loading import Method, load_method
 from readerloop.sim.draws import Draws
@@ -101,6 +102,8 @@ class Experiment:
                 raise InputError(f"--{name} is {value}", mend=f"Use a number from {least} to {most:,}")
 
     def load(self, name: str) -> Method:
+        if name == SEED_TABLE and name not in self.given:
+            return seed_table(self)
         method = replace(self.given.get(name) or load_method(self.located.get(name, name), self.current), name=name)
         return method if self.timeout is None else replace(method, timeout=self.timeout)
 

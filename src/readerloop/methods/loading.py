@@ -24,6 +24,7 @@ from readerloop.methods.calls import Caller, failure
 from readerloop.methods.cohort import Cohort, RecordCohort
 from readerloop.methods.faults import FAULTS
 from readerloop.methods.remote import DEFAULT_TIMEOUT, RemoteMethod
+from readerloop.methods.tricks import TRICKS
 from readerloop.methods.user_modules import make_importable
 from readerloop.story import Story
 
@@ -104,7 +105,7 @@ def load_method(name: str, current: Path | None = None) -> Method:
         return Method(name, RemoteMethod(name), remote=True, timeout=DEFAULT_TIMEOUT)
     if _HOST_AND_PORT.fullmatch(name):
         raise InputError(f"{name} has no scheme", mend=f"Write it as http://{name}")
-    return BUILT_INS.get(name) or Method(name, FAULTS.get(name) or _find_class(name, current))
+    return BUILT_INS.get(name) or Method(name, FAULTS.get(name) or TRICKS.get(name) or _find_class(name, current))
 
 
 def _find_class(name: str, current: Path | None) -> Callable[[Story], object]:
@@ -128,7 +129,7 @@ def _find_class(name: str, current: Path | None) -> Callable[[Story], object]:
 def _entry_point(name: str) -> Callable[[Story], object]:
     points = entry_points(group=ENTRY_POINTS)
     if name not in points.names:
-        problem = unknown_name("method", name, [*BUILT_INS, *sorted(points.names), *FAULTS])
+        problem = unknown_name("method", name, [*BUILT_INS, *sorted(points.names), *FAULTS, *TRICKS])
         raise InputError(problem.cause, mend=f"{problem.mend}. Name your own as file.py:Class, module:Class or a URL")
     try:
         return cast("Callable[[Story], object]", points[name].load())
