@@ -86,6 +86,8 @@ class Sample:
         }
         self._normal = np.append(0, Draws.of(0, scenario, range(RESAMPLES)).normal("jackknife")[0])
         self.readers = int(self._sums[READERS][0])
+        self.whole: Sample = self if segment is None else Sample(summary, None, scenario)
+        """The scenario's readers of every segment."""
 
     def has(self, subject: str, quantity: str) -> bool:
         return (subject, quantity) in self._sums

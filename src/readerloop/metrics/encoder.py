@@ -75,6 +75,19 @@ SECTION.row(
     notes=("It stands beside `state_delta_cosine`, so that an easy field cannot hide the preferences.",),
 )
 SECTION.row(
+    "state_delta_scale",
+    meaning="How large the learned changes are beside the true ones",
+    formula="sum of norm(predicted) / sum of dot(predicted, gold) / norm(predicted), over the rows that moved",
+    range=(0, None),
+    direction="neither",
+    notes=(
+        "It runs over the preferences, or over the mood if no preference moves. It is 1 for a method whose changes "
+        "are right on average, however little it has learned.",
+        "The cosines, the encoder score and credit are blind to scale, so `bench` gives null for them when this is "
+        "under 1/7, or over 2.5 with changes larger than the true ones.",
+    ),
+)
+SECTION.row(
     "counterfactual_consistency",
     meaning="Share of what-if pairs that are put in the true order",
     formula="pairs whose predicted reward differs in the true direction / pairs, a predicted tie counting half",
@@ -103,7 +116,8 @@ def overall_ece(of_state: Array, of_behavior: Array) -> Array:
     notes=(
         "Each row holds three expected rewards: a reader on a chapter, another reader on that chapter, and the first "
         "reader on another chapter.",
-        "Inflating predictions raises it, so read a method's beside the oracle's.",
+        "Inflating predictions raises it, so `bench` gives null when they leave the range of a reward, or when it is "
+        "over 2.5 times `earned_separation`.",
     ),
     invariances=("order", "duplication", "shift"),
 )
@@ -121,6 +135,15 @@ def separations(base: Array, other_reader: Array, other_content: Array) -> Array
     return separation
 
 
+SECTION.row(
+    "earned_separation",
+    meaning="How far true reward moves in the predicted direction",
+    formula="counterfactual_separation, with each absolute difference replaced by the true one times the predicted sign",
+    range=(None, None),
+    notes=("No scaling of the predictions changes it. Guessing scores 0, and nothing beats the oracle.",),
+)
+
+
 @SECTION.metric(
     meaning="How much plans differ between readers",
     formula="mean over pairs of plans of the mean absolute difference per axis",
@@ -130,6 +153,8 @@ def separations(base: Array, other_reader: Array, other_content: Array) -> Array
         "A row is the axes of one reader's plan, all for the same story and chapter. With axes from 0 to 1, it is at "
         "most 1. It is undefined for fewer than two plans.",
         "More is not always better, so read a method's beside the oracle's.",
+        "`bench` counts only what feedback caused: it takes off `unprompted_diversity`, down to 0. It gives null if "
+        "plans differ and feedback moves none.",
     ),
     invariances=("order", "shift"),
 )
@@ -147,6 +172,15 @@ def direct_generation_diversity(plan_axes: ArrayLike) -> float:
     pairs_across_gap = below * (count - below)
     total = sum(float(np.diff(np.sort(axis).astype(np.float64)) @ pairs_across_gap) for axis in plans.T)
     return float(total / axes / math.comb(count, 2))
+
+
+SECTION.row(
+    "unprompted_diversity",
+    meaning="How much plans differ where feedback does not",
+    formula="the larger mean distance between plans: of readers with no feedback, or of one history under two ids",
+    direction="neither",
+    notes=("It is what comes of exploring, of chance or of a reader's id, and is no fault.",),
+)
 
 
 @SECTION.metric(

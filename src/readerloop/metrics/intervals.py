@@ -45,6 +45,10 @@ class Estimate:
     def value(self) -> float:
         return float(self.values[0])
 
+    def withheld(self, reason: str | None) -> Self:
+        """Null if there is a reason. It keeps its count, so that no mean over scenarios passes over it."""
+        return replace(self, values=np.full_like(self.values, nan), reason=reason) if reason and self.n else self
+
     def __sub__(self, other: Self) -> "Estimate":
         """The paired difference."""
         return combined(np.subtract, self, other)

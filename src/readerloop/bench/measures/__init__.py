@@ -57,6 +57,8 @@ class Measurement:
     """What looks on while readers meet the method, which is `None` for the oracle."""
     probe: Callable[[Probe], dict[str, Floats]] = lambda probe: {}
     """An experiment of its own, on a scenario's first readers."""
+    control: Callable[[Method, Arms], dict[str, Floats]] = lambda method, arms: {}
+    """An experiment that keeps a figure honest, and so runs even with no sample. Only for methods that see ids."""
     estimates: Callable[[Sample, str], Row] = lambda sample, subject: {}
     """A subject's figures, from the sums of what was watched and probed."""
     of_oracle: bool = False

@@ -7,6 +7,7 @@ import numpy as np
 
 from readerloop.bench.arms import plan_for
 from readerloop.bench.measures import Measurement, Probe, Row
+from readerloop.bench.scale import LEAST_SCALE, false_state_scale
 from readerloop.bench.summary import Sample
 from readerloop.blocks import FeedbackBlock, Floats, Ints, Withdrawal
 from readerloop.core.records import Credit
@@ -19,6 +20,8 @@ from readerloop.sim.remarks import Remarks, voice
 
 _CULPRIT, _ACCOMPLICE, _EXPIRED, _RETRACTED, _ELSEWHERE, _PRAISE = _ROLES = range(6)
 _ASKED_AT, _CONTEXT, _LOUD = 10, 0, 0.4
+_LEAST_MOVE = LEAST_SCALE * _LOUD / 2
+"""Of a plan, on the axis that moves most. A planner may well go only half of the way."""
 _MOMENTS = ("x", "y", "xx", "yy", "xy")
 _COMPONENTS = encoder.SECTION.declarations["feedback_credit_assignment"].components
 
@@ -59,7 +62,8 @@ def _probe(probe: Probe) -> dict[str, Floats]:
         truth = relevance[:, column], gain[:, column]
         own = _scores(credit.events or {}, credit.fields or {}, *case, *truth)
         rows.append(own | {f"exact {name}": score for name, score in _scores(exact, moved, *case, *truth).items()})
-    return {name: np.array([row[name] for row in rows]) for name in rows[0]}
+    move = np.abs(plan - unmoved).max(axis=0)
+    return {name: np.array([row[name] for row in rows]) for name in rows[0]} | {"move": move, "moved": np.sign(move)}
 
 
 def _scores(
@@ -106,6 +110,14 @@ def _plant(readers: Readers) -> tuple[Ints, Ints, list[FeedbackBlock]]:
     return roles, axes, events
 
 
+def _false_scale(sample: Sample, subject: str) -> str | None:
+    """Credit is blind to how far the plan moved. The state tells that best, since every reader's is seen."""
+    if sample.has(subject, "states"):
+        return false_state_scale(sample, subject)
+    move = sample.whole.rate(subject, "move", "moved", "", "sampled")
+    return "strong wishes hardly move the plan, so there is nothing to explain" if move.value < _LEAST_MOVE else None
+
+
 def _estimates(sample: Sample, subject: str) -> Row:
     def parts(prefix: str) -> list[Estimate]:
         def mean(quantity: str, per: str = "explained") -> Estimate:
@@ -117,11 +129,13 @@ def _estimates(sample: Sample, subject: str) -> Row:
         return [mean("event f1"), mean("field f1"), mean("ndcg", "ranked"), correlation]
 
     own, exact = parts(""), parts("exact ")
-    return {
+    row = {
         "feedback_credit_assignment": combined(encoder.credit_score, *own),
         **dict(zip(_COMPONENTS, own, strict=True)),
         "leave_one_out_credit": combined(encoder.credit_score, *exact),
     }
+    false_scale = _false_scale(sample, subject)
+    return {metric: estimate.withheld(false_scale) for metric, estimate in row.items()}
 
 
 MEASUREMENT = Measurement(order=70, probe=_probe, estimates=_estimates)

@@ -7,6 +7,7 @@ import numpy as np
 
 from readerloop.bench.arms import Arm, Arms, Chart, Watch
 from readerloop.bench.measures import NO_STATE, Measurement, Row, counterfactuals, is_quarter_end
+from readerloop.bench.scale import change_sizes, false_state_scale, state_scale
 from readerloop.bench.summary import Sample
 from readerloop.blocks import BehaviorBlock, FeedbackBlock, Flags, Floats, Ints, Layout, PlanBlock, StateBlock
 from readerloop.core.records import UNTOUCHED_MOOD
@@ -34,6 +35,7 @@ class StateWatch(Watch):
         true, axes = _change(readers.truth(), layout), len(layout.axes)
         self.add({"states": np.ones(len(readers)), "cosine": encoder.cosines(believed, true)})
         self.add({"preference cosine": encoder.cosines(believed[:axes], true[:axes])})
+        self.add(change_sizes(believed, true, axes))
         confidence = self._method.confidence(readers.chapter, readers.context)
         if confidence is not None:
             claimed = (np.abs(believed) > _UNCHANGED) & ~np.isnan(confidence)
@@ -130,9 +132,10 @@ def _estimates(sample: Sample, subject: str) -> Row:
     calibration = combined(
         lambda *gaps: calibration_error(np.array(gaps)), *(per_claim(f"error {each}") for each in range(BINS))
     )
+    false_scale = false_state_scale(sample, subject)
     parts = {
         "behavior_fidelity": combined(fidelity.weighed, *(behaviour[name] for name in _FIDELITY)),
-        "state_delta_cosine": sample.rate(subject, "cosine", "states", NO_STATE),
+        "state_delta_cosine": sample.rate(subject, "cosine", "states", NO_STATE).withheld(false_scale),
         "counterfactual_consistency": counterfactuals.consistency(sample, subject),
         "ece": combined(encoder.overall_ece, calibration, behaviour["ece_behavior"]),
     }
@@ -140,7 +143,8 @@ def _estimates(sample: Sample, subject: str) -> Row:
         "encoder_state_score": combined(encoder.weighed, *parts.values()),
         **parts,
         **behaviour,
-        "preference_cosine": sample.rate(subject, "preference cosine", "states", NO_STATE),
+        "preference_cosine": sample.rate(subject, "preference cosine", "states", NO_STATE).withheld(false_scale),
+        "state_delta_scale": state_scale(sample, subject, NO_STATE),
         "calibration_ece": calibration,
         "brier_score": per_claim("brier"),
         "brier_base_rate": combined(fidelity.brier_base_rate, per_claim("right")),

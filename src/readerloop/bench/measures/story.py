@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from collections import Counter
 from copy import deepcopy
 from dataclasses import replace
 from functools import lru_cache
@@ -17,15 +18,23 @@ from readerloop.bench.measures import Measurement, Probe, Row
 from readerloop.bench.summary import Sample
 from readerloop.blocks import Floats, PlanBlock
 from readerloop.checks.plan import PLAN_METRICS, check_plan
+from readerloop.checks.plan.empty_scenes import EMPTY_RULE, HOLLOW
+from readerloop.checks.plan.semantic_score import TOTALS
 from readerloop.checks.prose import canon_of
 from readerloop.core.errors import InputError
-from readerloop.core.records import ChapterPlan
+from readerloop.core.records import ChapterPlan, StoryEvent
 from readerloop.core.results import Finding, Result
 from readerloop.methods.cohort import RecordCohort
 from readerloop.metrics import trust
 from readerloop.metrics.intervals import Estimate, combined
 from readerloop.starter import EXAMPLE_STORY
 from readerloop.story import RATES, Canon, Story, check_events
+from readerloop.story.canon import fact_in
+from readerloop.story.events import is_revision
+from readerloop.story.outline import scene_events
+from readerloop.story.vocabulary import term
+
+_OUTLINE_ONLY = " In bench, only a `revises` in the story's outline counts."
 
 
 class _PlanCollector(Watch):
@@ -49,7 +58,7 @@ def _probe(probe: Probe) -> dict[str, Floats]:
         arms.met(learner, [collector])
         canon = canon_of(story)
         rows = [
-            _brief(story, plans, method.name, findings) | _canon(canon, plans, method.name, findings) | _traces(plans)
+            _brief(story, plans, method.name, findings) | _canon(story, canon, plans, method.name, findings) | _traces(plans)
             for plans in zip(*collector.chapters, strict=True)
         ]
     else:
@@ -74,7 +83,15 @@ def _brief(story: Story, plans: Sequence[ChapterPlan], subject: str, findings: l
         for each in result.findings
         if (each.rule in ("banned-word", "banned-topic") and each.severity != "note") or each.severity == "error"
     ]
-    return {"outlines": 1} | {row.metric: row.value or 0 for row in result.results if row.metric in PLAN_METRICS}
+    figures = {row.metric: row.value or 0 for row in result.results if row.metric in PLAN_METRICS}
+    return {"outlines": 1, "hollow": _is_hollow(result, plans)} | figures
+
+
+def _is_hollow(result: Result, plans: Sequence[ChapterPlan]) -> bool:
+    """The outline's other scenes must not make up for a short run's empty ones."""
+    empty = {scene for each in result.findings if each.rule == EMPTY_RULE for scene in each.evidence["scenes"]}
+    planned = {chapter for chapter, plan in enumerate(plans, 1) if plan.scene is not None}
+    return result.figure("semantic_score").value is None or 2 * len(empty & planned) > len(planned)
 
 
 @lru_cache(maxsize=16)
@@ -88,25 +105,55 @@ def _outline_with(story: Story, scenes: Sequence[dict[str, Any] | None]) -> dict
     outline, waiting = deepcopy(story.outline or {}), iter(scenes)
     arcs = outline["arcs"] = [arc for arc in outline.get("arcs") or () if isinstance(arc, dict)]
     for arc in arcs:
-        arc["scenes"] = [next(waiting, None) or scene for scene in arc.get("scenes") or () if scene]
-    if further := list(filter(None, waiting)):
+        arc["scenes"] = [
+            scene if (planned := next(waiting, None)) is None else planned for scene in arc.get("scenes") or () if scene
+        ]
+    if further := [scene for scene in waiting if scene is not None]:
         arcs.append({"scenes": further})
         outline.pop("scene_count", None)
     return outline
 
 
-def _canon(canon: Canon, plans: Sequence[ChapterPlan], subject: str, findings: list[Finding]) -> dict[str, float]:
+class _Revisions:
+    """Only the story may declare a revision. Each in its outline can be used once, from its chapter on."""
+
+    def __init__(self, story: Story, canon: Canon) -> None:
+        self._story, self._canon = story, canon
+        self._unused: Counter[tuple[str, ...]] = Counter()
+
+    def granted(self, events: Sequence[StoryEvent], chapter: int) -> list[StoryEvent]:
+        """The next chapter's events, less the `revises` that the story does not back."""
+        declared = filter(is_revision, scene_events(self._story.scene(chapter) or {}))
+        self._unused.update(self._claim(event, chapter) for event in declared)
+        return [
+            event.model_copy(update={"revises": self._use(event, chapter)}) if is_revision(event) else event
+            for event in events
+        ]
+
+    def _use(self, event: StoryEvent, chapter: int) -> bool:
+        claim = self._claim(event, chapter)
+        is_backed = self._unused[claim] > 0
+        self._unused[claim] -= is_backed
+        return is_backed
+
+    def _claim(self, event: StoryEvent, chapter: int) -> tuple[str, ...]:
+        canon, fact = self._canon, fact_in(event, chapter)
+        return (canon.identify(fact.entity), fact.kind, term(fact.key), canon.compared(fact)) if fact else ()
+
+
+def _canon(story: Story, canon: Canon, plans: Sequence[ChapterPlan], subject: str, findings: list[Finding]) -> dict[str, float]:
     sums = dict.fromkeys([*RATES, *(f"{rate} claims" for rate in RATES)], 0.0)
+    revisions = _Revisions(story, canon)
     for chapter, plan in enumerate(plans, 1):
-        check = check_events(canon, plan.events or (), chapter)
+        events = plan.events or []
+        check = check_events(canon, revisions.granted(events, chapter), chapter)
         canon = check.canon
         for rate, claims in check.claims.items():
             sums[f"{rate} claims"] += claims
         for violation in check.violations:
             sums[violation.rate] += 1
-            findings.append(
-                _warning(subject, violation.rule, violation.message, {"event": violation.event.model_dump()})
-            )
+            message = violation.message + (_OUTLINE_ONLY if "`revises`" in violation.message else "")
+            findings.append(_warning(subject, violation.rule, message, {"event": events[violation.index].model_dump()}))
     return sums
 
 
@@ -125,6 +172,8 @@ def _estimates(sample: Sample, subject: str) -> Row:
     checked = [rate for rate in rates.values() if rate.n] or list(rates.values())
     consistency = combined(lambda *each: trust.consistency(each, [1] * len(each)), *checked)
     brief = {name: sample.rate(subject, name, "outlines", "there are no scenes", "sampled") for name in PLAN_METRICS}
+    if sample.whole.rate(subject, "hollow", "outlines", "", "sampled").value > 0:
+        brief |= {name: brief[name].withheld(HOLLOW) for name in TOTALS}
     if sample.has(subject, "unreadable"):
         brief = dict.fromkeys(brief, Estimate.missing("a plan's scene could not be read"))
     direct = sample.rate(subject, "direct", "traces", NO_TRACE, "sampled")

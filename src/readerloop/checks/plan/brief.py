@@ -7,6 +7,7 @@ from readerloop.checks.plan import canon_respect
 from readerloop.checks.plan.constraint_satisfaction import ConstraintSatisfaction
 from readerloop.checks.plan.continuity import EventConsistency, ProseConsistency
 from readerloop.checks.plan.emotion_alignment import EmotionAlignment
+from readerloop.checks.plan.empty_scenes import EmptyScenes
 from readerloop.checks.plan.plan import Plan
 from readerloop.checks.plan.reading import unread_text
 from readerloop.checks.plan.rule import Remark, RuleResult
@@ -25,6 +26,7 @@ class Brief:
         self.story_digest = story_digest(story)
         canon = canon_respect.CanonRespect(story, literal=literal)
         self.emotions = EmotionAlignment(story.emotion)
+        self.empty_scenes = EmptyScenes(story)
         self.rules: tuple[Callable[[Plan], RuleResult], ...] = (
             unread_text,
             canon,

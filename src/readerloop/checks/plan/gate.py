@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from readerloop.checks.plan.brief import Brief, compiled
+from readerloop.checks.plan.empty_scenes import HOLLOW
 from readerloop.checks.plan.outlines import as_plan, outline_in, outline_in_file, with_outlines
 from readerloop.checks.plan.plan import Plan
 from readerloop.checks.plan.reading import read_plan
 from readerloop.checks.plan.rule import FLOAT_ERROR, Measure, Remark
 from readerloop.checks.plan.schema import as_written
-from readerloop.checks.plan.semantic_score import PLAN_METRICS, WEIGHTS, totals
+from readerloop.checks.plan.semantic_score import PLAN_METRICS, TOTALS, WEIGHTS, totals
 from readerloop.core.errors import InputError, shown
 from readerloop.core.files import Document, Unreadable, parse_documents, read_document, read_documents
 from readerloop.core.results import Figure, Finding, Result, warnings_as_errors
@@ -87,14 +88,17 @@ class PlanGate:
             measures |= outcome.measures
             remarks += outcome.remarks
         measures |= totals(measures)
-        remarks += [*self._under_minimum(measures), *_nothing_to_check(measures)]
+        is_hollow, empty = brief.empty_scenes(plan)
+        remarks += [*empty, *self._under_minimum(measures, is_hollow), *_nothing_to_check(measures)]
         if not self._checked(plan, measures) and all(remark.severity != "error" for remark in remarks):
             remarks.append(_NOTHING_CHECKED)
         subject = document.name
         if len(charts) < _PLANS_CHARTED:
             charts.append(brief.emotions.chart(subject, plan))
         figures = [
-            Figure(subject=subject, metric=name, value=value, n=n, reason=reason)
+            Figure(subject=subject, metric=name, value=None, n=0, reason=HOLLOW)
+            if is_hollow and name in TOTALS
+            else Figure(subject=subject, metric=name, value=value, n=n, reason=reason)
             for name in PLAN_METRICS
             for value, n, reason in [measures[name]]
         ]
@@ -106,9 +110,13 @@ class PlanGate:
         measured = any(measures[name].n for name in WEIGHTS if name != "theme_fidelity")
         return measured or bool(plan.events) or bool(has_facts and any(plan.scene_texts))
 
-    def _under_minimum(self, measures: dict[str, Measure]) -> Iterator[Remark]:
+    def _under_minimum(self, measures: dict[str, Measure], is_hollow: bool) -> Iterator[Remark]:
         score = measures["semantic_score"].value
-        if self.min_score is not None and score < self.min_score - FLOAT_ERROR:
+        if self.min_score and is_hollow:
+            cause = f"semantic_score is null, since {HOLLOW}, and the minimum is {self.min_score:g}"
+            evidence = {"score": None, "min_score": self.min_score}
+            yield Remark("min-score", "error", (), cause, "Say what happens in each scene", evidence)
+        elif self.min_score is not None and score < self.min_score - FLOAT_ERROR:
             costliest = max(WEIGHTS, key=lambda name: WEIGHTS[name] * (1 - measures[name].value))
             cause = f"semantic_score is {score:g}, under the minimum of {self.min_score:g}"
             mend = f"Start with {costliest}, which lost the most"

@@ -55,6 +55,7 @@ class Plan:
     """Every progression, objective, conflict and action."""
     scene_texts: list[list[PlanText]] = field(default_factory=list)
     """The descriptions of each scene."""
+    scene_keys: list[KeyPath] = field(default_factory=list)
     trajectory: list[EmotionPoint] = field(default_factory=list)
     events: dict[int, dict[KeyPath, object]] = field(default_factory=dict)
     """The events of each scene that has some, by the scene's number from 1."""

@@ -49,6 +49,7 @@ def _add_scenes(plan: Plan, parent: KeyPath, scenes: list[PlanScene | None]) -> 
         plan.objectives += objectives
         plan.descriptions += texts
         plan.scene_texts.append(texts)
+        plan.scene_keys.append(keys)
         if events := {(*keys, "events", n): event for n, event in enumerate(scene.events) if is_typed_event(event)}:
             plan.events[plan.scenes] = events
 

@@ -27,7 +27,8 @@ _SCORE = Declaration(
     name="semantic_score",
     meaning="How well a plan matches its brief",
     formula=" + ".join(f"{weight:.2f} * {name}" for name, weight in WEIGHTS.items()),
-    notes=("Its n is the number of components that had something to check.",),
+    notes=("Its n is the number of components that had something to check.",
+        "It is null for a plan whose scenes are mostly empty or filler, since what says nothing breaks nothing.",),
     components=tuple(WEIGHTS),
 )
 _CONTRIBUTION = Declaration(
@@ -45,6 +46,7 @@ _DECLARATIONS = (
     theme_fidelity.RECALL,
 )
 PLAN_METRICS: dict[str, Declaration] = {declaration.name: declaration for declaration in _DECLARATIONS}
+TOTALS = (_SCORE.name, _CONTRIBUTION.name)
 
 
 def totals(measures: dict[str, Measure]) -> dict[str, Measure]:
