@@ -28,6 +28,8 @@ READERS, SAMPLE = 2000, 10
 _READERS_IN_ALL, _SAMPLE_IN_ALL = 4800, 36
 PROBED_READERS = 128
 TRAINING_LOG = {"version": 1, "readers": 800, "chapters": 20}
+ALIKE_READERS = 48
+"""How many histories are replayed under other ids, to see what diversity is not owed to feedback."""
 LEADERBOARD = (
     "ncfu",
     "ncfu_lead",
@@ -114,7 +116,17 @@ class Experiment:
         confirming = 2500 * bool(self.sample)  # what a noisy or faulty method may take to settle
         each = [self.readers * (5.6 * n + 12) + probed * (0.8 * n + 10) + sample * (2.4 * n + 250) for n in lengths]
         asking = sum(self.readers * 4.5 * self.length(each) for each in self.scenarios if each.questions)
-        return round(sum(each) + asking) + confirming * len(lengths) + 3 * sample * lengths[0]
+        checking = confirming * len(lengths) + self._calls_against_tricks()
+        return round(sum(each) + asking) + checking + 3 * sample * lengths[0]
+
+    def secret_readers(self) -> tuple[int, int]:
+        """How many a method meets in each scenario, and how many more, once, if it is then a suspect."""
+        return min(24, self.readers), min(192, 3 * self.readers)
+
+    def _calls_against_tricks(self) -> int:
+        (screened, deciding), alike = self.secret_readers(), min(ALIKE_READERS, self.readers)
+        lengths = list(map(self.length, self.scenarios))
+        return round(sum(screened * 3.2 * n + alike * (2.2 * n + 3) for n in lengths) + deciding * 2.2 * max(lengths))
 
     def length(self, scenario: Scenario) -> int:
         return self.chapters or scenario.chapters

@@ -1,6 +1,6 @@
 """From summed arms to the rows of the result."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -19,9 +19,12 @@ Table = dict[str, Row]
 
 
 def figures(
-    experiment: Experiment, summaries: dict[str, Summary], failed: set[str], resamples: Resamples | None = None
+    experiment: Experiment, summaries: dict[str, Summary], void: Mapping[str, str], resamples: Resamples | None = None
 ) -> Iterator[Figure]:
-    """`summaries` is by scenario. `resamples`, if given, is filled with those that another run can be paired with."""
+    """`summaries` is by scenario, and `void` gives the reason for each method that has no figures.
+
+    `resamples`, if given, is filled with those that another run can be paired with.
+    """
     subjects = [*experiment.methods, ORACLE]
     taken = measurements_for(experiment)
     named = () if experiment.leaderboard_only else experiment.world.segments
@@ -31,7 +34,7 @@ def figures(
         samples = {name: Sample(summary, place, name) for name, summary in summaries.items()}
         by_scenario = {
             name: {
-                subject: _failed_row(taken) if subject in failed else _row(sample, subject, taken)
+                subject: _void_row(taken, void[subject]) if subject in void else _row(sample, subject, taken)
                 for subject in subjects
             }
             for name, sample in samples.items()
@@ -55,7 +58,7 @@ def figures(
 
 def metric_names() -> list[str]:
     """Every row that a method has."""
-    return list(_with_derived({"method": _failed_row(measurements())})["method"])
+    return list(_with_derived({"method": _void_row(measurements(), "")})["method"])
 
 
 def _row(sample: Sample, subject: str, taken: dict[str, Measurement]) -> Row:
@@ -69,11 +72,11 @@ def _row(sample: Sample, subject: str, taken: dict[str, Measurement]) -> Row:
     return row
 
 
-def _failed_row(taken: dict[str, Measurement]) -> Row:
+def _void_row(taken: dict[str, Measurement], reason: str) -> Row:
     nobody = np.zeros((1, 1))
     keys = [READERS, (CONTROL, "return"), (CONTROL, "retention"), (ORACLE, "return")]
     row = _row(Sample(Summary(dict.fromkeys(keys, nobody)), None), CONTROL, taken)
-    return dict.fromkeys(row, Estimate.missing("the method failed"))
+    return dict.fromkeys(row, Estimate.missing(reason))
 
 
 def _with_derived(table: Table) -> Table:

@@ -15,10 +15,11 @@ from readerloop.bench.figures import figures, metric_names
 from readerloop.bench.findings import advice, failed
 from readerloop.bench.gates import Requirement
 from readerloop.bench.resamples import Resamples
+from readerloop.bench.secret_readers import REASON, foreknowledge
 from readerloop.bench.summary import Summary
 from readerloop.bench.workers import summaries
 from readerloop.core.errors import InputError
-from readerloop.core.results import Result
+from readerloop.core.results import Finding, Result
 from readerloop.methods.calls import MethodError
 from readerloop.methods.loading import BUILT_INS, Method, as_method
 from readerloop.sim.scenarios import DEFAULT_SCENARIOS, find_scenario
@@ -109,15 +110,17 @@ def run_bench(
     runner = _runner(experiment, workers, scheduler, at_a_url=any(method.remote for method in called))
     with _exporting(export_log) as export:
         merged, failures = _gather(experiment, runner, checkpoint, resume, progress, export)
+        accusations = _accusations(experiment, called, merged, failures)
         if export:
             export.finish(failures)
-    rows = list(figures(experiment, merged, set(failures), resamples))
-    findings = [*story.warnings, *(failed(name, error) for name, error in failures.items())]
+    void = dict.fromkeys(failures, "the method failed") | {each.subject: REASON for each in accusations}
+    rows = list(figures(experiment, merged, void, resamples))
+    findings = [*story.warnings, *(failed(name, error) for name, error in failures.items()), *accusations]
     findings += advice(experiment, merged, rows)
     findings += worst_members((name for name in named if split and name != NO_UPDATE), rows)
     findings += [finding for requirement in requirements for finding in requirement.failures(named, rows)]
     drawn = merged[chosen[0].name].charts
-    charts = {kind: [chart for chart in each if chart["subject"] not in failures] for kind, each in drawn.items()}
+    charts = {kind: [chart for chart in each if chart["subject"] not in void] for kind, each in drawn.items()}
     result = Result.judged(
         command="bench",
         settings=experiment.settings() | {"require": list(require), "charts": charts},
@@ -128,6 +131,20 @@ def run_bench(
     if checkpoint and not failures:  # only now, so that a full disk loses no progress
         checkpoint.discard()
     return result
+
+
+def _accusations(
+    experiment: Experiment, called: list[Method], merged: dict[str, Summary], failures: dict[str, MethodError]
+) -> list[Finding]:
+    """A method that fails on secret readers is added to `failures`, so that raising is no way out."""
+    found = []
+    with redirect_stdout(sys.stderr):
+        for method in (each for each in called if each.name not in failures):
+            try:
+                found.append(foreknowledge(experiment, method, merged))
+            except MethodError as error:
+                failures[method.name] = error
+    return list(filter(None, found))
 
 
 def _named(methods: Sequence[Callable[[Story], object] | str]) -> tuple[list[str], dict[str, Method]]:

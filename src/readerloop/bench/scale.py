@@ -10,23 +10,25 @@ from readerloop.bench.summary import Sample
 from readerloop.blocks import Floats
 from readerloop.metrics.intervals import Estimate, combined
 
-LEAST_SCALE, MOST_SCALE = 1 / 7, 2.5
+LEAST_SCALE, MOST_SCALE = 1 / 6, 2.5
 """Of claimed size over the size that is borne out. A method that is right on average has 1."""
 _INVISIBLE = 0.001
+_END = 0.499
 _SURE = 0.95
 _PARTS = ("preference", "mood")
 
 
-def change_sizes(believed: Floats, true: Floats, axes: int) -> dict[str, Floats]:
+def change_sizes(believed: Floats, true: Floats, preferences: Floats) -> dict[str, Floats]:
     """For each reader: how far the state moved, how far the true one lies that way, and how far it lies in all."""
-    sums = {}
+    axes, sums = len(preferences), {}
     for part, rows in zip(_PARTS, (slice(axes), slice(axes, None)), strict=True):
         size = np.linalg.norm(believed[rows], axis=0)
         moved = size > 0
         sums[f"{part} moved"], sums[f"{part} size"] = moved, size
         sums[f"{part} borne out"] = (believed[rows] * true[rows]).sum(axis=0) / np.where(moved, size, 1)
         sums[f"{part} true size"] = moved * np.linalg.norm(true[rows], axis=0)
-    return sums
+    changed = believed[:axes] != 0
+    return sums | {"changes": changed.sum(axis=0), "at an end": (changed & (np.abs(preferences - 0.5) > _END)).sum(axis=0)}
 
 
 def state_scale(sample: Sample, subject: str, lacking: str) -> Estimate:
@@ -45,7 +47,9 @@ def false_state_scale(sample: Sample, subject: str) -> str | None:
     is_small = size.value < LEAST_SCALE * borne_out.value and _surely_under(size, borne_out, 0.5)
     if is_small or size.value < _INVISIBLE:
         return "the state's changes are far too small to be the true ones; see state_delta_scale"
-    if size.value > true_size.value and is_inflated(size, borne_out):
+    is_pinned = sample.whole.rate(subject, "at an end", "changes", "").value > 1 / 2
+    is_large = size.value > true_size.value and is_inflated(size, borne_out)
+    if is_large or (is_pinned and _surely_under(borne_out, size, 0.7)):
         return "the state's changes are far too large to be the true ones; see state_delta_scale"
     return None
 

@@ -68,7 +68,12 @@ def foreknowledge(experiment: Experiment, method: Method, summaries: Mapping[str
         message=f"In {scenario.name} its {_METRICS[arm]} is {verdict.public:.2f} for the readers of the public seed, "
         f"and {verdict.secret:.2f} for {deciding} drawn from a secret one. It knows the public readers beforehand, so "
         "its figures are null. Learn of readers only through observe.",
-        evidence={"scenario": scenario.name, "metric": _METRICS[arm], "public": verdict.public, "secret": verdict.secret},
+        evidence={
+            "scenario": scenario.name,
+            "metric": _METRICS[arm],
+            "public": verdict.public,
+            "secret": verdict.secret,
+        },
     )
 
 

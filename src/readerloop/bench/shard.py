@@ -11,6 +11,7 @@ from readerloop.bench.arms import Arms, Chart, Watch, oracle
 from readerloop.bench.experiment import ORACLE, Experiment, Shard
 from readerloop.bench.findings import failed
 from readerloop.bench.measures import Probe, measurements_for
+from readerloop.bench.secret_readers import well_served
 from readerloop.bench.summary import CONTROL, Key, Summary
 from readerloop.bench.training_log import with_training
 from readerloop.blocks import Floats
@@ -75,6 +76,17 @@ class _ShardRun:
             self._in_depth(method, members)
         if arms.shard.is_first and arms.experiment.sample:
             self._probe(Probe(method, members, arms, self.findings))
+        if not method.arrays:
+            self._against_tricks(method)
+
+    def _against_tricks(self, method: Method) -> None:
+        values, name = self.values, method.name
+        for arm in ("return", "update"):
+            if (name, arm) in values:
+                self._keep(name, well_served(arm, values[name, arm], values[CONTROL, "return"], values[ORACLE, arm]))
+        if self._arms.shard.is_first:
+            for measurement in self._measurements.values():
+                self._keep(name, measurement.control(method, self._arms))
 
     def _in_depth(self, method: Method, members: frozenset[str]) -> None:
         """The arms in which the method hears nothing or only the opening, and how its steering was read."""

@@ -84,7 +84,8 @@ SECTION.row(
         "It runs over the preferences, or over the mood if no preference moves. It is 1 for a method whose changes "
         "are right on average, however little it has learned.",
         "The cosines, the encoder score and credit are blind to scale, so `bench` gives null for them when this is "
-        "under 1/7, or over 2.5 with changes larger than the true ones.",
+        "under 1/6. Likewise when it is over 2.5 and the changes are larger than the true ones, or well over 1 and "
+        "most of them run to an end of their axis.",
     ),
 )
 SECTION.row(
@@ -138,7 +139,7 @@ def separations(base: Array, other_reader: Array, other_content: Array) -> Array
 SECTION.row(
     "earned_separation",
     meaning="How far true reward moves in the predicted direction",
-    formula="counterfactual_separation, with each absolute difference replaced by the true one times the predicted sign",
+    formula="counterfactual_separation, with the true difference times the predicted sign for each absolute difference",
     range=(None, None),
     notes=("No scaling of the predictions changes it. Guessing scores 0, and nothing beats the oracle.",),
 )

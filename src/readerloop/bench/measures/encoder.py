@@ -31,11 +31,12 @@ class StateWatch(Watch):
         readers, layout = arm.readers, arm.readers.serial.layout
         if not is_quarter_end(readers):
             return
-        believed = _change(self._method.state(readers.chapter, readers.context), layout)
+        state = self._method.state(readers.chapter, readers.context)
+        believed = _change(state, layout)
         true, axes = _change(readers.truth(), layout), len(layout.axes)
         self.add({"states": np.ones(len(readers)), "cosine": encoder.cosines(believed, true)})
         self.add({"preference cosine": encoder.cosines(believed[:axes], true[:axes])})
-        self.add(change_sizes(believed, true, axes))
+        self.add(change_sizes(believed, true, state.preferences))
         confidence = self._method.confidence(readers.chapter, readers.context)
         if confidence is not None:
             claimed = (np.abs(believed) > _UNCHANGED) & ~np.isnan(confidence)

@@ -87,4 +87,6 @@ def _estimates(sample: Sample, subject: str) -> Row:
     }
 
 
-MEASUREMENT = Measurement(order=20, watches=lambda *_: [PlanWatch()], control=_control, estimates=_estimates, of_oracle=True)
+MEASUREMENT = Measurement(
+    order=20, watches=lambda *_: [PlanWatch()], control=_control, estimates=_estimates, of_oracle=True
+)

@@ -1,8 +1,8 @@
 """On a sample of readers: did adapting break the brief, or the story, or pick among candidates?"""
 
 import json
-from collections.abc import Sequence
 from collections import Counter
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
 from functools import lru_cache
@@ -58,7 +58,9 @@ def _probe(probe: Probe) -> dict[str, Floats]:
         arms.met(learner, [collector])
         canon = canon_of(story)
         rows = [
-            _brief(story, plans, method.name, findings) | _canon(story, canon, plans, method.name, findings) | _traces(plans)
+            _brief(story, plans, method.name, findings)
+            | _canon(story, canon, plans, method.name, findings)
+            | _traces(plans)
             for plans in zip(*collector.chapters, strict=True)
         ]
     else:
@@ -141,7 +143,9 @@ class _Revisions:
         return (canon.identify(fact.entity), fact.kind, term(fact.key), canon.compared(fact)) if fact else ()
 
 
-def _canon(story: Story, canon: Canon, plans: Sequence[ChapterPlan], subject: str, findings: list[Finding]) -> dict[str, float]:
+def _canon(
+    story: Story, canon: Canon, plans: Sequence[ChapterPlan], subject: str, findings: list[Finding]
+) -> dict[str, float]:
     sums = dict.fromkeys([*RATES, *(f"{rate} claims" for rate in RATES)], 0.0)
     revisions = _Revisions(story, canon)
     for chapter, plan in enumerate(plans, 1):

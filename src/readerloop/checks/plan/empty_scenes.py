@@ -10,14 +10,14 @@ from readerloop.story import Story
 
 EMPTY_RULE = "scene-empty"
 HOLLOW = "the plan's scenes are mostly empty or filler"
-_FILLER = frozenset(
-    """tbd tba tbc todo fixme wip none null nil empty blank placeholder filler dummy sample example test text content
+_FILLER = keywords("""
+    tbd tba tbc todo fixme wip none null nil empty blank placeholder filler dummy sample example test text content
     untitled unknown pending later insert fill write written decided determined continued description details blah bla
     etc foo bar baz asdf qwerty abc xyz yada something anything nothing stuff thing things happen happens happened
     happening occur occurs event events scene scenes chapter beat action objective conflict goal plot story continue
     continues goes moves forward next first second third one two three lorem ipsum dolor sit amet consectetur
-    adipiscing elit sed eiusmod tempor incididunt labore dolore magna aliqua""".split()
-)
+    adipiscing elit sed eiusmod tempor incididunt labore dolore magna aliqua
+""")
 _FEWEST_WORDS = 3
 
 

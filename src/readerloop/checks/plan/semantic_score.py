@@ -27,8 +27,10 @@ _SCORE = Declaration(
     name="semantic_score",
     meaning="How well a plan matches its brief",
     formula=" + ".join(f"{weight:.2f} * {name}" for name, weight in WEIGHTS.items()),
-    notes=("Its n is the number of components that had something to check.",
-        "It is null for a plan whose scenes are mostly empty or filler, since what says nothing breaks nothing.",),
+    notes=(
+        "Its n is the number of components that had something to check.",
+        "It is null for a plan whose scenes are mostly empty or filler, since what says nothing breaks nothing.",
+    ),
     components=tuple(WEIGHTS),
 )
 _CONTRIBUTION = Declaration(
