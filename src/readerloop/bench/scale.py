@@ -28,7 +28,10 @@ def change_sizes(believed: Floats, true: Floats, preferences: Floats) -> dict[st
         sums[f"{part} borne out"] = (believed[rows] * true[rows]).sum(axis=0) / np.where(moved, size, 1)
         sums[f"{part} true size"] = moved * np.linalg.norm(true[rows], axis=0)
     changed = believed[:axes] != 0
-    return sums | {"changes": changed.sum(axis=0), "at an end": (changed & (np.abs(preferences - 0.5) > _END)).sum(axis=0)}
+    return sums | {
+        "changes": changed.sum(axis=0),
+        "at an end": (changed & (np.abs(preferences - 0.5) > _END)).sum(axis=0),
+    }
 
 
 def state_scale(sample: Sample, subject: str, lacking: str) -> Estimate:
