@@ -66,7 +66,10 @@ def test_values_keep_their_range_and_each_lost_point_has_a_finding(plan, brief, 
     assert list(got) == list(PLAN_METRICS)
     for name, declaration in PLAN_METRICS.items():
         low, high = declaration.range
-        assert low <= got[name] <= (math.inf if high is None else high)
+        if got[name] is None:
+            assert name in ("semantic_score", "global_contribution")
+        else:
+            assert low <= got[name] <= (math.inf if high is None else high)
     for name, explaining in RULES.items():
         assert (got[name] < 1) == bool(rules & explaining)
     for finding in result.findings:

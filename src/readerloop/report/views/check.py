@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from readerloop.checks.plan import PLAN_METRICS
+from readerloop.checks.plan.empty_scenes import HOLLOW
 from readerloop.checks.plan.semantic_score import LABELS
 from readerloop.core.declaration import Declaration
 from readerloop.core.results import Finding
@@ -46,6 +47,8 @@ class CheckView(View):
         scores = [score for plan in self.subjects if (score := self.value(plan, "semantic_score")) is not None]
         ends = dict.fromkeys(number(pick(scores)) for pick in (min, max) if scores)
         sentences = [f"The semantic_score is {' to '.join(ends)}, where 1 matches the brief in full."] if scores else []
+        if hollow := sum(row.reason == HOLLOW for row in self.result.results if row.metric == "semantic_score"):
+            sentences.append(f"There is no score for {counted(hollow, 'plan')} with mostly empty scenes.")
         if failed:
             headline = "The plan did not pass" if total == 1 else f"{failed:,} of {total:,} plans did not pass"
         elif not self.result.passed:
