@@ -113,7 +113,7 @@ def warnings(result):
 
 @pytest.mark.parametrize("key", ["conflcit", "objectve", "event", "Objectives", "baets", "onflict"])
 def test_a_typo_of_an_absent_key_is_named_once(key):
-    scene = {key: "no compass", "conflict" if "bject" in key else "objective": "She sails"}
+    scene = {key: "no compass", "conflict" if "bject" in key else "objective": "Mara sails"}
     assert warnings(checked(scene, scene)) == [("unknown-key", f"arcs[0].scenes[0].{key}")]
 
 

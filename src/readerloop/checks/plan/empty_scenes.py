@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from readerloop.checks.plan.plan import Plan, PlanText
 from readerloop.checks.plan.rule import Remark
+from readerloop.core.results import Severity
 from readerloop.core.text import fold, keywords
 from readerloop.story import Story
 
@@ -61,4 +62,5 @@ def _remark(plan: Plan, empty: list[int], is_hollow: bool) -> Remark:
     cause = f"Scene {empty[0]} is empty or filler{others}" + (", so semantic_score is null" if is_hollow else "")
     mend = "Say what happens under objective, conflict or a beat's action"
     evidence = {"quote": texts[0].quote() if texts else "scenes", "scenes": empty}
-    return Remark(EMPTY_RULE, "warning" if is_hollow else "note", plan.scene_keys[empty[0] - 1], cause, mend, evidence)
+    severity: Severity = "warning" if is_hollow and len(empty) > 1 else "note"
+    return Remark(EMPTY_RULE, severity, plan.scene_keys[empty[0] - 1], cause, mend, evidence)

@@ -16,7 +16,7 @@ from readerloop.report.parts import Cell, Level, Panels, ReportTable, TableColum
 from readerloop.report.view import PlainVerdict, View
 
 _MOST_PLANS = 50
-_UNREAD = Cell(tone="missing", reason="the plan could not be checked, and its finding says why")
+_UNREAD = Cell(tone="missing", reason="the plan could not be checked, or its scenes are empty; its finding says why")
 _COLUMNS = {"semantic_score": "score", **LABELS, "theme_recall": "recall", "canon_violation_count": "violations"}
 
 
