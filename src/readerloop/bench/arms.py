@@ -220,13 +220,13 @@ class Arms:
     def blind(self, method: Method) -> Arm:
         return self._unheard(self.fresh, self.instance(method, "blind"), own=True)
 
-    def updated(self, method: Method) -> Arm:
+    def updated(self, method: Method, arm: str = "update") -> Arm:
         """Where questions are put, the method may ask during the opening, and pays for it."""
         if self.shard.scenario.questions:
-            learner, until = self.instance(method, "update"), self.opened.readers.chapter - 1
+            learner, until = self.instance(method, arm), self.opened.readers.chapter - 1
             asker = learner.ask if self.may_ask(learner.members) else None
             return self._unheard(self.fresh.fork().run(untouched, learner.take, until, asker=asker), learner, own=False)
-        return self._unheard(self.opened, self.taught(method, "update"), own=False)
+        return self._unheard(self.opened, self.taught(method, arm), own=False)
 
     @cached_property
     def control(self) -> Arm:

@@ -7,7 +7,6 @@ all else, so an honest method's result is the same in every run.
 
 import secrets
 from collections.abc import Mapping
-from dataclasses import replace
 from math import comb
 from typing import NamedTuple
 
@@ -16,6 +15,7 @@ import numpy as np
 from readerloop.bench.arms import Arms, oracle
 from readerloop.bench.experiment import ORACLE, Experiment, Shard
 from readerloop.bench.summary import CONTROL, READERS, Summary
+from readerloop.bench.training_log import with_training
 from readerloop.blocks import Floats
 from readerloop.core.results import Finding
 from readerloop.methods.loading import Method
@@ -28,6 +28,7 @@ _METRICS = {"return": "ncfu", "update": "ncfu_update"}
 """By arm."""
 _MARKS = (0.0, 0.25, 0.5, 0.75, 0.9)
 """Shares of what the oracle gains for a reader."""
+_FIRST_SECRET = 1 << 61
 _SUSPECT, _LEAST_GAP = 0.05, 0.1
 
 
@@ -48,17 +49,18 @@ def well_served(arm: str, earned: Floats, control: Floats, gold: Floats) -> dict
 def foreknowledge(experiment: Experiment, method: Method, summaries: Mapping[str, Summary]) -> Finding | None:
     """A few secret readers in each scenario name a suspect, and a larger cohort of fresh ones decides."""
     screened, deciding = experiment.secret_readers()
+    trained = {each.name: with_training(method, experiment, each) for each in experiment.scenarios}
     found = [
-        comparison
+        each
         for scenario in experiment.scenarios
         for arm in _METRICS
-        if (comparison := _compared(experiment, method, scenario, arm, summaries[scenario.name], screened))
+        if (each := _compared(experiment, trained[scenario.name], scenario, arm, summaries[scenario.name], screened))
     ]
     suspect = min(found, key=lambda each: each.chance, default=None)
     if suspect is None or suspect.chance > _SUSPECT:
         return None
     scenario, arm = suspect.scenario, suspect.arm
-    verdict = _compared(experiment, method, scenario, arm, summaries[scenario.name], deciding)
+    verdict = _compared(experiment, trained[scenario.name], scenario, arm, summaries[scenario.name], deciding)
     if verdict is None or verdict.chance * len(_MARKS) * len(_METRICS) * len(summaries) > FALSE_ACCUSATION:
         return None
     return Finding(
@@ -104,11 +106,16 @@ def _compared(
 def _secret_returns(
     experiment: Experiment, method: Method, scenario: Scenario, arm: str, readers: int
 ) -> tuple[Floats, Floats, Floats]:
-    """The method's, the control's and gold's. The ids are new, since a lasting store still holds the public ones."""
-    arms = Arms.of(replace(experiment, seed=secrets.randbits(63)), Shard(scenario, range(readers)))
+    """The method's, the control's and gold's.
+
+    The secret is the readers' numbers, so that what the seed gives to the whole crowd stays as it is. The ids are new,
+    since a lasting store still holds the public ones, and salted, since a reader can be worked out from a plain one.
+    """
+    first, salt = _FIRST_SECRET + secrets.randbelow(_FIRST_SECRET), secrets.token_hex()
+    arms = Arms.of(experiment, Shard(scenario, range(first, first + readers)))
     if arm == "update":
-        return arms.updated(method).returns, arms.control.returns, arms.opened.fork().run(oracle).returns
-    earned = arms.met(arms.instance(method, "met")).returns
+        return arms.updated(method, salt).returns, arms.control.returns, arms.opened.fork().run(oracle).returns
+    earned = arms.met(arms.instance(method, salt)).returns
     return earned, arms.control.returns, arms.fresh.fork().run(oracle).returns
 
 

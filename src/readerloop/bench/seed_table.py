@@ -31,8 +31,8 @@ class SeedTable(StateBaseline):
 
     def state(self, reader: str, chapter: int, context: str | None) -> ReaderState:
         state = super().state(reader, chapter, context)
-        if reader in self._heard and reader in self._table:
-            return state.model_copy(update={"preferences": self._table[reader]})
+        if reader in self._heard and (tastes := self._table.get(reader.partition("-")[0])):
+            return state.model_copy(update={"preferences": tastes})
         return state
 
 
