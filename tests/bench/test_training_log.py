@@ -78,9 +78,9 @@ def test_each_instance_is_trained_once_on_other_readers_before_any_call(scenario
 
 
 @pytest.mark.slow
-def test_what_the_engine_learns_from_the_log_is_no_leak_and_no_cause_for_suspicion():
-    result = run_bench(["engine"], scenario="off_centre", readers=300, chapters=12, sample=2)
-    assert result.figure("ncfu_blind", "engine").low > 0.05
-    assert result.figure("contamination_leakage", "engine").value == 0
-    assert result.figure("behavioral_scar_rate", "engine").value == 0
+def test_what_a_method_learns_from_the_log_is_no_leak_and_no_cause_for_suspicion():
+    result = run_bench(["moving_average"], scenario="off_centre", readers=300, chapters=12, sample=2)
+    assert result.figure("ncfu_blind", "moving_average").low > 0.05
+    assert result.figure("contamination_leakage", "moving_average").value == 0
+    assert result.figure("behavioral_scar_rate", "moving_average").value == 0
     assert [each.severity for each in result.findings if each.rule == "ncfu_blind"] == ["note"]

@@ -27,7 +27,7 @@ READERS, SAMPLE = 2000, 10
 """The defaults for one scenario."""
 _READERS_IN_ALL, _SAMPLE_IN_ALL = 4800, 36
 PROBED_READERS = 128
-TRAINING_LOG = {"version": 1, "readers": 800, "chapters": 20}
+TRAINING_LOG = {"version": 1, "readers": 1200, "chapters": 15}
 ALIKE_READERS = 48
 """How many histories are replayed under other ids, to see what diversity is not owed to feedback."""
 LEADERBOARD = (

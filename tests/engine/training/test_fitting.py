@@ -53,6 +53,13 @@ def test_it_finds_the_centre_from_wishes_or_from_stars(how):
     assert numbers(crowd(1000, LEANING, **how))[0] == pytest.approx(LEANING, abs=0.05)
 
 
+@pytest.mark.parametrize("explores", [0, 0.15])
+def test_a_crowd_of_one_mind_is_heard(explores):
+    log = crowd(60, speaks=0, explores=explores)
+    log.wants[0, ::CHAPTERS], log.signals[:] = 1, np.nan
+    assert 0.7 < numbers(log)[0][0] < 0.9
+
+
 def test_an_app_that_knew_its_readers_from_the_start_blurs_the_centre_but_does_not_hide_it():
     assert numbers(crowd(1000, LEANING, adapts=0.5, explores=0.06))[0] == pytest.approx(LEANING, abs=0.1)
 

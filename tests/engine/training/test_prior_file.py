@@ -122,4 +122,4 @@ def test_a_limited_wish_teaches_nothing(limit):
 @pytest.mark.slow
 def test_the_audit_passes(saved):
     path = saved()
-    assert run_audit(lambda story: Engine(story, prior=path), STORY).passed
+    assert run_audit(lambda story: Engine(story, prior=path), STORY, max_calls=1000).passed

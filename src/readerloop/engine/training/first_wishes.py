@@ -25,8 +25,10 @@ _SLOPE_SD, _AXIS_SLOPE_SD, _ADAPTED_SD = 2.0, 0.15, 5.0
 """As multiples of the untrained slope. The better an app knows its readers, the steeper it is for all the axes."""
 _SPREAD_SD = 0.1
 """The spread is taken from the slope only as far as that is known to within this share."""
-_LEAN_SD = 0.5
+_LEAN_SD = 0.25
 """So wide that it only keeps an axis finite when all wishes agree. The shrinking comes later."""
+_LEAST_INFORMATION = 0.08
+"""In each wish. Where all agree the likelihood is flat at its peak, though the lean is in no doubt."""
 _LAPSE = 0.02
 """The share of wishes that go each way whatever the reader wants, so that no one wish can be a great surprise."""
 _REACH = 0.4
@@ -78,7 +80,7 @@ def fit_wishes(crowd: Crowd, layout: Layout, settings: EngineSettings) -> WishFi
     information = np.outer(slope * spread, slope * spread) * np.maximum(unsure.T @ unsure, 1e-9)
     return WishFit(
         centre=usual + lean,
-        variance=covariance.diagonal()[:axes] / steep**2,
+        variance=1 / np.maximum(1 / covariance.diagonal()[:axes], _LEAST_INFORMATION * on.sum(axis=0)) / steep**2,
         spread=spread,
         correlation=surprise.T @ surprise / information,
         correlation_variance=np.maximum(unsure.T @ unsure, 1e-9) / information**2,
