@@ -181,7 +181,7 @@ def test_the_openapi_document_matches_the_replies(server):
     assert set(re.findall(r'"#/components/schemas/([^"]+)"', json.dumps(document))) == set(schemas)
     assert set(schemas["Feedback"]["properties"]) == set(Feedback.model_fields)
     assert schemas["Query"]["properties"]["chapter"]["minimum"] == 1
-    assert set(document["paths"]) == {"/health", "/v1/reset", *(member.path for member in MEMBERS)}
+    assert set(document["paths"]) == {"/health", "/v1/reset", "/v1/train", *(member.path for member in MEMBERS)}
     for member in MEMBERS:
         operation = document["paths"][member.path]["post"]
         example = {"event_id": "e", "reader": "ana", "chapter": 1}

@@ -18,13 +18,13 @@ from readerloop.engine.training.crowd import VIEWS_PER_READER, Crowd
 MOST_VIEWS = 400_000
 _NOTICED_CHANGE, _TIRING = 0.075, 0.25
 _REACH = 0.4
-_USUAL_CURVATURE, _USUAL_TEDIUM = 27.0, 0.75
+_USUAL_CURVATURE, _USUAL_TEDIUM = 27.0, 0.65
 """What a unit of mean squared departure, and full sameness, take from the evidence of enjoyment where variety is 1."""
 _SCALES = np.linspace(0, 2.5, 26)
 _SCALE_SD = 0.4
 """How plainly readers show their enjoyment, as a multiple of the usual, is unknown too."""
 _CURVATURE_SD = 0.3
-_VARIETIES = {0.0: 0.12, 0.25: 0.02, 0.5: 0.02, 0.75: 0.02, 1.0: 0.8, 1.25: 0.02}
+_VARIETIES = {0.0: 0.01, 0.25: 0.001, 0.5: 0.001, 0.75: 0.001, 1.0: 0.986, 1.25: 0.001}
 """Each with its chance beforehand. Too little variety costs readers far more than too much."""
 _LEAST_LEVEL, _LEAST_SQUARE, _LEAST_SAMENESS = 0.007, 0.0007, 0.02
 """A reader over whose chapters a regressor varied less than this tells nothing of it."""
@@ -70,7 +70,8 @@ def fit_reactions(crowd: Crowd, settings: EngineSettings, least_readers: int) ->
             x, y = both[:-1] * abs(weight) * noise**0.5, (both[-1] / noise**0.5).clip(-3, 3) * np.sign(weight)
             parts.append((x, y, reader[given]))
             variation += _sums(x * x, reader[given], len(people))
-    varied = variation > np.array([[*[_LEAST_LEVEL] * axes, _LEAST_SQUARE, _LEAST_SAMENESS, _LEAST_SQUARE]]).T ** 2
+    least = np.array([[*[_LEAST_LEVEL] * axes, _LEAST_SQUARE, _LEAST_SAMENESS, _LEAST_SQUARE]]).T ** 2
+    varied = (variation > least) & (_own_variation(design, reader, chapter) > least)
     witnesses, is_known = varied.sum(axis=1), varied.sum(axis=1) >= least_readers
     centre, variance, variety = np.zeros(axes), np.full(axes, np.inf), None
     if is_known.any():
@@ -119,6 +120,14 @@ def _within(rows: Floats, reader: Ints, chapter: Ints) -> Floats:
     return rows
 
 
+def _own_variation(rows: Floats, reader: Ints, chapter: Ints) -> Floats:
+    """Each reader's sum of squares about the chapters' medians. Means would lend one odd reader's variation to all."""
+    sizes = np.bincount(chapter)
+    middle = sizes.cumsum() - sizes + sizes // 2
+    apart = np.array([row - row[np.lexsort((row, chapter))[middle]][chapter] for row in rows])
+    return _sums(apart**2, reader) - _sums(apart, reader) ** 2 / np.bincount(reader)
+
+
 def _regress(parts: list[tuple[Floats, Floats, Ints]], chosen: np.ndarray, share: Floats) -> tuple[Floats, Floats]:
     """Weighted least squares, with a covariance that takes each reader as one observation."""
     x, y, reader = (np.concatenate(each, axis=-1) for each in zip(*parts, strict=True))
@@ -134,12 +143,13 @@ def _regress(parts: list[tuple[Floats, Floats, Ints]], chosen: np.ndarray, share
 def _curvature_and_variety(effect: Floats, covariance: Floats) -> tuple[float, float | None]:
     """Posterior means over a grid.
 
-    Variety is what sameness costs beside what a poor fit does. Readers who show nothing thus leave it where it was.
+    Variety is what sameness costs beside what a poor fit does. Readers who show nothing thus leave it where it was,
+    and a steep curvature, which may be noise, is never a reason to lower it.
     """
     usual = np.array([_USUAL_CURVATURE, _USUAL_TEDIUM])
     observed, covariance = effect / usual, covariance / np.outer(usual, usual)
     scale, variety = np.meshgrid(_SCALES, list(_VARIETIES))
-    miss = np.stack([observed[0] - scale, max(observed[1], 0) - scale * variety], axis=-1)
+    miss = np.stack([observed[0] - scale, observed[1] - np.minimum(scale, 1) * variety], axis=-1)
     precision = np.linalg.inv(covariance + np.diag([_CURVATURE_SD**2, 0.01]))
     logs = -0.5 * (np.einsum("vsi,ij,vsj->vs", miss, precision, miss) + np.square((scale - 1) / _SCALE_SD))
     chance = np.exp(logs - logs.max()) * np.array([list(_VARIETIES.values())]).T
