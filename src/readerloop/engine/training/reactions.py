@@ -23,7 +23,8 @@ _USUAL_CURVATURE, _USUAL_TEDIUM = 27.0, 0.65
 _SCALES = np.linspace(0, 2.5, 26)
 _SCALE_SD = 0.4
 """How plainly readers show their enjoyment, as a multiple of the usual, is unknown too."""
-_CURVATURE_SD = 0.3
+_CURVATURE_SD = 0.2
+"""As a share of it: how far the curvature may differ between crowds who show their enjoyment equally plainly."""
 _VARIETIES = {0.0: 0.01, 0.25: 0.001, 0.5: 0.001, 0.75: 0.001, 1.0: 0.986, 1.25: 0.001}
 """Each with its chance beforehand. Too little variety costs readers far more than too much."""
 _LEAST_LEVEL, _LEAST_SQUARE, _LEAST_SAMENESS = 0.007, 0.0007, 0.02
@@ -150,7 +151,7 @@ def _curvature_and_variety(effect: Floats, covariance: Floats) -> tuple[float, f
     observed, covariance = effect / usual, covariance / np.outer(usual, usual)
     scale, variety = np.meshgrid(_SCALES, list(_VARIETIES))
     miss = np.stack([observed[0] - scale, observed[1] - np.minimum(scale, 1) * variety], axis=-1)
-    precision = np.linalg.inv(covariance + np.diag([_CURVATURE_SD**2, 0.01]))
+    precision = np.linalg.inv(covariance + np.diag([(_CURVATURE_SD * observed[0]) ** 2, 0.01]))
     logs = -0.5 * (np.einsum("vsi,ij,vsj->vs", miss, precision, miss) + np.square((scale - 1) / _SCALE_SD))
     chance = np.exp(logs - logs.max()) * np.array([list(_VARIETIES.values())]).T
     chance /= chance.sum()
