@@ -28,7 +28,7 @@ def main() -> None:
     parser.add_argument("--world", default="distance")
     questions = SCENARIOS["asking"].questions
     assert questions
-    parser.add_argument("--correlation", type=float, default=questions.answer_correlation, help="for truer answers")
+    parser.add_argument("--correlation", type=float, default=questions.answer_correlation, help="up to 0.79")
     options = parser.parse_args()
     questions = replace(questions, answer_correlation=options.correlation)
     methods, world = tuple(options.methods), load_world(options.world)

@@ -56,8 +56,7 @@ def test_readers_answer_and_leave_as_the_scenario_says():
     assert answered.mean() == pytest.approx(0.6, abs=0.015)
     assert [round_.left[each].mean() for each in (answered, ~answered)] == pytest.approx([0.02, 0.02], abs=0.005)
     assert ((wants != 0) == (axes & answered)).all()
-    right = (wants == np.sign(lean))[:3, answered].mean()
-    assert np.sin(np.pi * (right - 0.5)) == pytest.approx(0.7, abs=0.02)  # the correlation behind two signs
+    assert np.corrcoef(wants[:3, answered].ravel(), lean[:3, answered].ravel())[0, 1] == pytest.approx(0.7, abs=0.02)
     assert (readers.answer(axes, None).answers.wants == wants).all()
     assert readers.answer(axes, readers.who.ideal - 1).answers.wants[:3, answered].mean() > 0.99
 

@@ -104,7 +104,7 @@ def push(wishes: Wishes, emphasis: float) -> Floats:
 
 @dataclass(frozen=True)
 class StepRuleSettings:
-    answer_step: float = 0.11
+    answer_step: float = 0.14
 
 
 class StepRule(Follower):
@@ -126,7 +126,7 @@ class LastFeedbackSettings:
     emphasis: float = 0.57
     anchor: float = 0.62
     """How far the step starts from the chapter remarked on (1) and not from the current preference (0)."""
-    answer_step: float = 0.11
+    answer_step: float = 0.14
 
 
 class LastFeedback(Follower):
@@ -155,7 +155,7 @@ class MovingAverageSettings:
     """The same for a reread, and away from the chapter for a fast swipe."""
     habit_rate: float = 0.42
     """The weight of the newest chapter in the reader's average reaction."""
-    answer_step: float = 0.11
+    answer_step: float = 0.14
 
 
 class MovingAverage(Follower):

@@ -30,9 +30,9 @@ class EngineSettings:
     button_sd: float = 0.11
     narrowing: float = 0.12
     """The power of the remaining doubt in that gap: a reader who is well known has less to complain of."""
-    answer_gap: float = 0.36
+    answer_gap: float = 0.28
     """With `answer_sd`, the same for a button before the story, which is a guess at what the reader would like."""
-    answer_sd: float = 0.27
+    answer_sd: float = 0.19
 
     # Variety.
     variety_sd: float = 1.0
