@@ -7,28 +7,28 @@ from dataclasses import dataclass
 class EngineSettings:
     # Tastes: a normal belief about each axis.
     prior_sd: float = 0.19
-    drift_sd: float = 0.015
+    drift_sd: float = 0.013
     """How far a taste may wander in one chapter."""
-    surprise: float = 0.15
+    surprise: float = 0.11
     """How much of an unexpected wish is put down to a change of taste."""
     local_sd: float = 0.4
     """The prior for how far a taste in one context, or for a while, lies from the general one."""
 
-    care: float = 1.8
+    care: float = 1.3
     """How much more an axis is taken to matter once the reader has remarked on it."""
 
     # A wish is a noisy measurement of the ideal, this far from the chapter remarked on.
     mild_gap: float = 0.17
     plain_gap: float = 0.28
     strong_gap: float = 0.4
-    button_gap: float = 0.3
-    displeasure: float = 0.09
+    button_gap: float = 0.28
+    displeasure: float = 0.1
     """How much wider the gap is for each unit of evidence that the chapter went badly."""
     least_step: float = 0.03
     """However old the news, a wish moves the belief this far its own way."""
     wish_sd: float = 0.09
-    button_sd: float = 0.11
-    narrowing: float = 0.12
+    button_sd: float = 0.097
+    narrowing: float = 0.21
     """The power of the remaining doubt in that gap: a reader who is well known has less to complain of."""
     answer_gap: float = 0.28
     """With `answer_sd`, the same for a button before the story, which is a guess at what the reader would like."""
@@ -42,7 +42,7 @@ class EngineSettings:
 
     # Behaviour: each weight turns a departure from the reader's own habit into evidence of enjoyment.
     rating_weight: float = 0.69
-    dwell_weight: float = 0.27
+    dwell_weight: float = 0.16
     dwell_limit: float = 1.0
     swipe_weight: float = 0.3
     reread_weight: float = 0.45
@@ -51,7 +51,7 @@ class EngineSettings:
     rating_prior: float = 3.0
     """With `dwell_prior`, how many chapters' worth of evidence other readers' habits are for this one's."""
     dwell_prior: float = 2.0
-    curvature: float = 85.0
+    curvature: float = 81.0
     """How steeply enjoyment falls with the mean squared gap."""
     reach: float = 0.08
     """A chapter further from the belief than this counts as this far, so that one odd chapter cannot drag it."""
@@ -62,19 +62,19 @@ class EngineSettings:
     irony_contradiction: float = 3.0
 
     # Planning.
-    swing: float = 0.063
-    caution: float = 0.5
+    swing: float = 0.066
+    caution: float = 0.36
     """How much of the swing moves off the axes that matter, and onto the others."""
-    curiosity: float = 0.2
+    curiosity: float = 0.17
     """The power of an axis's uncertainty in its swing."""
-    settling: float = 0.3
+    settling: float = 0.41
     """The power of the remaining doubt in the whole swing."""
     lively: float = 1.25
     """The least multiple of the swing for a reader who asks for variety. `steady` is for one who asks for less."""
     steady: float = 0.4
-    rest: float = 0.3
+    rest: float = 0.22
     """The share of the way that a resting favourite goes back to the author's default."""
-    restlessness: float = 0.7
+    restlessness: float = 0.56
     """How much wider the swing is at full fatigue."""
-    sweep: float = 8.0
+    sweep: float = 13.0
     """Exploration covers every direction once in this many chapters per axis."""
