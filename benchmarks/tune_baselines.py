@@ -9,11 +9,11 @@ from readerloop.methods.baselines import (
     LastFeedbackSettings,
     MovingAverage,
     MovingAverageSettings,
+    PromptSettings,
     ReminderCohort,
     StepRule,
     StepRuleSettings,
 )
-from readerloop.methods.prompt_reading import PromptSettings
 from readerloop.sim.scenarios import DEFAULT_SCENARIOS
 
 

@@ -220,8 +220,6 @@ class StateBlock:
     satisfaction: Floats
     expectations: Ints
     """The two threads that each reader waits for most."""
-    stated: Floats | None = None
-    """Read from a prompt: the levels that it dictates, which no planner may vary. NaN for the other axes."""
     briefs: Briefs | None = None
 
     @classmethod

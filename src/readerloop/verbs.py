@@ -22,6 +22,7 @@ from readerloop.report.run_folder import save_run
 if TYPE_CHECKING:
     from readerloop.bench.experiment import Experiment
     from readerloop.bench.resamples import Resamples
+    from readerloop.core.chat.options import ModelOptions
     from readerloop.story import Story
 
     StorySource = Story | Mapping[str, Any] | os.PathLike[str] | str
@@ -140,6 +141,11 @@ def run_bench(
     concurrency: int = 1,
     timeout: float | None = None,
     max_calls: int | None = None,
+    base_url: str | None = None,
+    model: str | None = None,
+    max_tokens: int | None = None,
+    token_field: str | None = None,
+    body: Mapping[str, Any] | Sequence[str] | None = None,
     require: Sequence[str] = (),
     out: PathSource | None = None,
     resume: bool = False,
@@ -177,6 +183,7 @@ def run_bench(
         concurrency=concurrency,
         timeout=timeout,
         max_calls=max_calls,
+        model=_prompt_reader(base_url, model, max_tokens, token_field, body, timeout),
         folder=folder,
         resume=resume,
         export_log=Path(export_log) if export_log else None,
@@ -289,6 +296,20 @@ def one_scenario(
         raise InputError(f"chapters is {shown(chapters)}", mend="Give a whole number")
     chosen = (find_scenario(str(scenario)),)
     return Experiment(_story(story), load_world(_path(world)), chosen, (), readers, chapters, seed)
+
+
+def _prompt_reader(
+    base_url: str | None,
+    model: str | None,
+    max_tokens: int | None,
+    token_field: str | None,
+    body: Mapping[str, Any] | Sequence[str] | None,
+    timeout: float | None,
+) -> "ModelOptions":
+    """In `bench` a time-out is for methods too, so alone it asks for no model."""
+    from readerloop.core.chat.options import ModelOptions
+
+    return ModelOptions(base_url, model, max_tokens, token_field, body, timeout if base_url else None)
 
 
 def _story(story: "StorySource | None") -> "Story":

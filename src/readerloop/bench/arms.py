@@ -14,6 +14,7 @@ from readerloop.bench.reference import reference_plan
 from readerloop.blocks import Delivery, Flags, Floats, Ints, Layout, PlanBlock, StateBlock, Withdrawal
 from readerloop.methods.cohort import Cohort, RecordCohort
 from readerloop.methods.loading import Method
+from readerloop.methods.prompt_reading import PromptReader
 from readerloop.metrics.intervals import Jackknifed
 from readerloop.sim.questions import Round
 from readerloop.sim.readers import Reaction, Readers
@@ -132,10 +133,7 @@ def plan_for(method: Cohort, layout: Layout, chapter: int, context: int, *, own:
     if own and "plan" in method.members:
         plan = method.plan(chapter, context)
     else:
-        state = method.state(chapter, context)
-        plan = reference_plan(layout, state, chapter)
-        if state.stated is not None:
-            plan.axes = np.where(np.isnan(state.stated), plan.axes, state.stated)
+        plan = reference_plan(layout, method.state(chapter, context), chapter)
     return PlanBlock(layout.allowed(plan.axes), plan.pays_off, plan.revives, plan.briefs)
 
 
@@ -157,6 +155,7 @@ class Arms:
     opened: Arm
     opening_feedback: list[Delivery]
     _smaller: dict[int, "Arms"] = field(default_factory=dict)
+    _prompts: dict[str, PromptReader] = field(default_factory=dict)
 
     @classmethod
     def of(cls, experiment: Experiment, shard: Shard) -> Self:
@@ -196,6 +195,7 @@ class Arms:
         cohort = method.cohort(self.layout, ids)
         if isinstance(cohort, RecordCohort):
             cohort.concurrency = self.experiment.concurrency
+            cohort.prompts = self._prompts.setdefault(method.name, PromptReader(self.layout, self.experiment.reader))
         return cohort
 
     def taught(self, method: Method, arm: str) -> Cohort:

@@ -11,6 +11,8 @@ from readerloop.bench.family import Family
 from readerloop.bench.seed_table import SEED_TABLE, seed_table
 from readerloop.core.errors import InputError
 from readerloop.methods.loading import Method, load_method
+from readerloop.methods.meter import Meter
+from readerloop.methods.model_reading import ChatReader
 from readerloop.sim.draws import Draws
 from readerloop.sim.readers import Readers
 from readerloop.sim.scenarios import Scenario
@@ -30,6 +32,8 @@ PROBED_READERS = 128
 TRAINING_LOG = {"version": 1, "readers": 1200, "chapters": 15}
 ALIKE_READERS = 48
 """How many histories are replayed under other ids, to see what diversity is not owed to feedback."""
+FURTHER_ARMS = "further arms"
+"""The arms of `ncfu_blind` and `ncfu_update`, as a name in `Experiment.left_out`."""
 LEADERBOARD = (
     "ncfu",
     "ncfu_lead",
@@ -97,6 +101,14 @@ class Experiment:
     """Whether to leave out all that the leaderboard does not show, which changes none of its figures."""
     family: Family | None = None
     """Where the scenarios stand for its members. `world` then gives only the segments, which they share."""
+    left_out: frozenset[str] = frozenset()
+    """The measurements for which the budget has no calls."""
+    shard_readers: int | None = None
+    """The size of a shard, where calls are dear and an interruption must lose few of them."""
+    reader: ChatReader | None = None
+    """Reads the prompts of methods that give nothing else."""
+    meters: Mapping[str, Meter] = field(default_factory=dict)
+    """By method. They count in this process alone."""
 
     def __post_init__(self) -> None:
         for name, (least, most) in _LIMITS.items():
@@ -107,26 +119,15 @@ class Experiment:
         if name == SEED_TABLE and name not in self.given:
             return seed_table(self)
         method = replace(self.given.get(name) or load_method(self.located.get(name, name), self.current), name=name)
+        if name in self.meters:
+            method = self.meters[name].attached(method)
         return method if self.timeout is None else replace(method, timeout=self.timeout)
-
-    def calls(self) -> int:
-        """About the most calls that a method with every member gets."""
-        sample, probed = min(self.sample, self.readers), min(PROBED_READERS, self.readers) * bool(self.sample)
-        lengths = list(map(self.length, self.scenarios))
-        confirming = 2500 * bool(self.sample)  # what a noisy or faulty method may take to settle
-        each = [self.readers * (5.6 * n + 12) + probed * (0.8 * n + 10) + sample * (2.4 * n + 250) for n in lengths]
-        asking = sum(self.readers * 4.5 * self.length(each) for each in self.scenarios if each.questions)
-        checking = confirming * len(lengths) + self._calls_against_tricks()
-        return round(sum(each) + asking) + checking + 3 * sample * lengths[0]
 
     def secret_readers(self) -> tuple[int, int]:
         """How many a method meets in each scenario, and how many more, once, if it is then a suspect."""
+        if self.left_out:  # the budget is tight
+            return min(24, max(3, self.readers // 8)), min(192, max(self.readers // 2, min(10, self.readers)))
         return min(24, self.readers), min(192, 3 * self.readers)
-
-    def _calls_against_tricks(self) -> int:
-        (screened, deciding), alike = self.secret_readers(), min(ALIKE_READERS, self.readers)
-        lengths = list(map(self.length, self.scenarios))
-        return round(sum(screened * 3.2 * n + alike * (2.2 * n + 3) for n in lengths) + deciding * 2.2 * max(lengths))
 
     def length(self, scenario: Scenario) -> int:
         return self.chapters or scenario.chapters
@@ -134,7 +135,7 @@ class Experiment:
     def shards(self) -> list[Shard]:
         """Of one size, and an even number of them if there are several, so that no worker idles at the end."""
         count = 1 if self.readers <= SHARD_READERS else 2 * math.ceil(self.readers / (2 * SHARD_READERS))
-        everyone, size = range(self.readers), math.ceil(self.readers / count)
+        everyone, size = range(self.readers), self.shard_readers or math.ceil(self.readers / count)
         return [
             Shard(scenario, everyone[start : start + size]) for scenario in self.scenarios for start in everyone[::size]
         ]
@@ -159,6 +160,9 @@ class Experiment:
             "chapters": self.chapters,
             "seed": self.seed,
             "sample": self.sample,
+            **({"left_out": sorted(self.left_out)} if self.left_out else {}),
+            **({"shard_readers": self.shard_readers} if self.shard_readers else {}),
+            **({"prompt_reader": self.reader.model} if self.reader else {}),
             **(self.family.settings() if self.family else {}),
         }
 

@@ -1,14 +1,15 @@
 """From summed arms to the rows of the result."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from readerloop.bench.experiment import LEADERBOARD, ORACLE, Experiment
+from readerloop.bench.experiment import FURTHER_ARMS, LEADERBOARD, ORACLE, Experiment
 from readerloop.bench.measures import Measurement, Row, measurements, measurements_for
 from readerloop.bench.resamples import Resamples, can_pair
 from readerloop.bench.summary import CONTROL, READERS, Sample, Summary
+from readerloop.bench.unread import WITHOUT_READING, unread_methods
 from readerloop.core.results import ALL, Figure
 from readerloop.methods.loading import BASELINES
 from readerloop.metrics.intervals import Estimate, pooled
@@ -16,6 +17,7 @@ from readerloop.metrics.uplift import bounded_uplift
 
 Table = dict[str, Row]
 """By subject."""
+LEFT_OUT = "it was left out to keep within --max-calls"
 
 
 def figures(
@@ -27,6 +29,9 @@ def figures(
     """
     subjects = [*experiment.methods, ORACLE]
     taken = measurements_for(experiment)
+    gaps = {subject: dict.fromkeys(experiment.left_out, LEFT_OUT) for subject in subjects}
+    for subject, finding in unread_methods(experiment, summaries.values()).items():
+        gaps[subject] |= {name: finding.evidence["reason"] for name in taken if name not in WITHOUT_READING}
     named = () if experiment.leaderboard_only else experiment.world.segments
     segments = {ALL: None} | {name: place for place, name in enumerate(named)}
     tables: dict[tuple[str, str], Table] = {}
@@ -34,7 +39,9 @@ def figures(
         samples = {name: Sample(summary, place, name) for name, summary in summaries.items()}
         by_scenario = {
             name: {
-                subject: _void_row(taken, void[subject]) if subject in void else _row(sample, subject, taken)
+                subject: _void_row(taken, void[subject])
+                if subject in void
+                else _row(sample, subject, taken, gaps[subject])
                 for subject in subjects
             }
             for name, sample in samples.items()
@@ -61,21 +68,33 @@ def metric_names() -> list[str]:
     return list(_with_derived({"method": _void_row(measurements(), "")})["method"])
 
 
-def _row(sample: Sample, subject: str, taken: dict[str, Measurement]) -> Row:
+def metrics_of(part: str) -> Collection[str]:
+    """The rows that are null if this is in `Experiment.left_out`."""
+    if part == FURTHER_ARMS:
+        return "ncfu_update", "ncfu_blind", "ncfu_learned", "ncfu_update_lead"
+    return _void_row({part: measurements()[part]}, "").keys()
+
+
+def _row(sample: Sample, subject: str, taken: dict[str, Measurement], gaps: Mapping[str, str]) -> Row:
+    """`gaps` says why a measurement was not taken."""
     row: Row = {}
     for name, measurement in taken.items():
-        if subject != ORACLE or measurement.of_oracle:
+        if name in gaps and (subject != ORACLE or measurement.of_oracle):
+            row |= _void_row({name: measurement}, gaps[name])
+        elif subject != ORACLE or measurement.of_oracle:
             estimates = measurement.estimates(sample, subject)
             if sample.has(subject, f"{name} failed"):
                 estimates = dict.fromkeys(estimates, Estimate.missing("the method failed when this was measured"))
             row |= estimates
+    if FURTHER_ARMS in gaps and "uplift" not in gaps and subject != ORACLE:
+        row |= dict.fromkeys(("ncfu_update", "ncfu_blind"), Estimate.missing(gaps[FURTHER_ARMS]))
     return row
 
 
 def _void_row(taken: dict[str, Measurement], reason: str) -> Row:
     nobody = np.zeros((1, 1))
     keys = [READERS, (CONTROL, "return"), (CONTROL, "retention"), (ORACLE, "return")]
-    row = _row(Sample(Summary(dict.fromkeys(keys, nobody)), None), CONTROL, taken)
+    row = _row(Sample(Summary(dict.fromkeys(keys, nobody)), None), CONTROL, taken, {})
     return dict.fromkeys(row, Estimate.missing(reason))
 
 

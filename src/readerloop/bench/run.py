@@ -8,6 +8,7 @@ from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from readerloop.bench.budget import Fixed, budgeted
 from readerloop.bench.checkpoint import Checkpoint
 from readerloop.bench.experiment import NO_UPDATE, ORACLE, Experiment, Shard, default_sizes
 from readerloop.bench.family import Family, worst_members
@@ -16,12 +17,16 @@ from readerloop.bench.findings import advice, failed
 from readerloop.bench.gates import Requirement
 from readerloop.bench.resamples import Resamples
 from readerloop.bench.secret_readers import REASON, foreknowledge
+from readerloop.bench.spending import Spending
 from readerloop.bench.summary import Summary
+from readerloop.bench.unread import PROMPT_ONLY, UNREAD, unread_finding, unread_methods, with_reader
 from readerloop.bench.workers import summaries
+from readerloop.core.chat.options import ModelOptions
 from readerloop.core.errors import InputError
 from readerloop.core.results import Finding, Result
 from readerloop.methods.calls import MethodError
 from readerloop.methods.loading import BUILT_INS, Method, as_method
+from readerloop.methods.prompt_reading import UnreadError
 from readerloop.sim.scenarios import DEFAULT_SCENARIOS, find_scenario
 from readerloop.sim.world import DEFAULT_WORLD, load_world
 from readerloop.story import Story
@@ -51,6 +56,7 @@ def run_bench(
     concurrency: int = 1,
     timeout: float | None = None,
     max_calls: int | None = None,
+    model: ModelOptions | None = None,
     folder: Path | None = None,
     resume: bool = False,
     export_log: Path | None = None,
@@ -100,27 +106,41 @@ def run_bench(
     )
     with redirect_stdout(sys.stderr):
         called = [method for method in map(experiment.load, named) if not method.arrays]
-    if called and max_calls is not None and experiment.calls() > max_calls:
-        cause = f"the run may take {experiment.calls():,} calls of each method, and --max-calls is {max_calls:,}"
-        raise InputError(cause, mend="Lower --readers, --chapters or --sample, or name fewer scenarios")
-    for method in called:
-        announce(f"{method.name} will be called up to about {experiment.calls():,} times.")
+    set_by_user = Fixed(bool(scenarios or split), readers is not None, sample is not None, requirements)
+    spending = Spending(None if given else folder, resume=resume)
+    experiment = with_reader(experiment, model or ModelOptions(), max_calls, announce)
+    with redirect_stdout(sys.stderr), spending.counting():
+        experiment, notes = budgeted(experiment, called, max_calls, set_by_user, spending, announce)
+    if scheduler and experiment.reader:
+        raise InputError("a chat model reads prompts in this process alone", mend="Leave out --scheduler")
+    if scheduler:
+        experiment = replace(experiment, meters={})
+    elif experiment.meters or experiment.reader:
+        workers = min(workers, 1)
 
     checkpoint = Checkpoint(folder, experiment) if folder and not given else None
     runner = _runner(experiment, workers, scheduler, at_a_url=any(method.remote for method in called))
-    with _exporting(export_log) as export:
+    if experiment.reader:
+        spending.keep_readings(experiment.reader)
+    with _exporting(export_log) as export, spending.counting():
         merged, failures = _gather(experiment, runner, checkpoint, resume, progress, export)
         accusations = _accusations(experiment, called, merged, failures)
+        unread = unread_methods(experiment, merged.values())
         if export:
-            export.finish(failures)
+            export.finish({*failures, *unread})
     void = dict.fromkeys(failures, "the method failed") | {each.subject: REASON for each in accusations}
     rows = list(figures(experiment, merged, void, resamples))
     findings = [*story.warnings, *(failed(name, error) for name, error in failures.items()), *accusations]
-    findings += advice(experiment, merged, rows)
+    findings += [*notes, *unread.values()]
+    findings += [
+        each
+        for each in advice(experiment, merged, rows)
+        if each.subject not in unread or each.rule not in (PROMPT_ONLY, UNREAD)
+    ]
     findings += worst_members((name for name in named if split and name != NO_UPDATE), rows)
     findings += [finding for requirement in requirements for finding in requirement.failures(named, rows)]
-    drawn = merged[chosen[0].name].charts
-    charts = {kind: [chart for chart in each if chart["subject"] not in void] for kind, each in drawn.items()}
+    drawn, unmeasured = merged[experiment.scenarios[0].name].charts, {*void, *unread}
+    charts = {kind: [chart for chart in each if chart["subject"] not in unmeasured] for kind, each in drawn.items()}
     result = Result.judged(
         command="bench",
         settings=experiment.settings() | {"require": list(require), "charts": charts},
@@ -129,6 +149,7 @@ def run_bench(
     )
     save(result)
     if checkpoint and not failures:  # only now, so that a full disk loses no progress
+        spending.discard()
         checkpoint.discard()
     return result
 
@@ -137,11 +158,13 @@ def _accusations(
     experiment: Experiment, called: list[Method], merged: dict[str, Summary], failures: dict[str, MethodError]
 ) -> list[Finding]:
     """A method that fails on secret readers is added to `failures`, so that raising is no way out."""
-    found = []
+    found, unmeasured = [], {*failures, *unread_methods(experiment, merged.values())}
     with redirect_stdout(sys.stderr):
-        for method in (each for each in called if each.name not in failures):
+        for method in (each for each in called if each.name not in unmeasured):
             try:
-                found.append(foreknowledge(experiment, method, merged))
+                found.append(foreknowledge(experiment, experiment.load(method.name), merged))
+            except UnreadError as error:
+                next(iter(merged.values())).note([unread_finding(method.name, str(error))])
             except MethodError as error:
                 failures[method.name] = error
     return list(filter(None, found))

@@ -1,24 +1,26 @@
 """Run every arm, probe and replay on one shard of readers."""
 
 import sys
-from collections.abc import Collection
-from contextlib import redirect_stdout
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from readerloop.bench.arms import Arms, Chart, Watch, oracle
-from readerloop.bench.experiment import ORACLE, Experiment, Shard
+from readerloop.bench.experiment import FURTHER_ARMS, ORACLE, Experiment, Shard
 from readerloop.bench.findings import failed
 from readerloop.bench.measures import Probe, measurements_for
 from readerloop.bench.secret_readers import well_served
 from readerloop.bench.summary import CONTROL, Key, Summary
 from readerloop.bench.training_log import with_training
+from readerloop.bench.unread import PROMPT_ONLY, WITHOUT_READING, tallies, unread_finding
 from readerloop.blocks import Floats
 from readerloop.core.results import Finding
 from readerloop.methods.calls import MethodError
 from readerloop.methods.cohort import Cohort, RecordCohort
 from readerloop.methods.loading import Method
+from readerloop.methods.prompt_reading import UnreadError
 from readerloop.metrics.intervals import Jackknifed
 
 if TYPE_CHECKING:
@@ -48,10 +50,12 @@ def run_shard(experiment: Experiment, shard: Shard, skip: Collection[str] = ()) 
 class _ShardRun:
     def __init__(self, arms: Arms) -> None:
         self._arms = arms
-        self._measurements = measurements_for(arms.experiment)
+        taken = measurements_for(arms.experiment)
+        self._measurements = {name: each for name, each in taken.items() if name not in arms.experiment.left_out}
         self.values: dict[Key, Floats] = {}
         self.jackknifed: dict[str, list[Jackknifed]] = {}
         self.findings: list[Finding] = []
+        self._unread: set[str] = set()
         self.log: dict[str, bytes] = {}
         self.charts: dict[str, list[Chart]] = {}
 
@@ -66,18 +70,23 @@ class _ShardRun:
         arms, name = self._arms, method.name
         learner = arms.instance(method, "met")
         members = learner.members
-        self._meet(name, learner)
-        if arms.may_ask(members):
-            self._keep(name, {"unasked": arms.unasked(method).returns})
-        elif arms.shard.scenario.questions and isinstance(learner, RecordCohort) and "ask" in learner.method.unfit:
-            message = f"It was given no chance to ask, since {learner.method.unfit['ask']}."
-            self.findings.append(Finding(subject=name, rule="cannot-ask", severity="warning", message=message))
-        if not arms.experiment.leaderboard_only:
-            self._in_depth(method, members)
+        with self._reading(name):
+            if isinstance(learner, RecordCohort) and learner.is_prompt_only:
+                self._meet_by_prompt(name, learner)
+            else:
+                self._meet(name, learner)
+            if arms.may_ask(members):
+                self._keep(name, {"unasked": arms.unasked(method).returns})
+            elif arms.shard.scenario.questions and isinstance(learner, RecordCohort) and "ask" in learner.method.unfit:
+                message = f"It was given no chance to ask, since {learner.method.unfit['ask']}."
+                self.findings.append(Finding(subject=name, rule="cannot-ask", severity="warning", message=message))
+            if not arms.experiment.leaderboard_only and FURTHER_ARMS not in arms.experiment.left_out:
+                self._in_depth(method, members)
         if arms.shard.is_first and arms.experiment.sample:
             self._probe(Probe(method, members, arms, self.findings))
-        if not method.arrays:
-            self._against_tricks(method)
+        if not method.arrays and name not in self._unread:
+            with self._reading(name):
+                self._against_tricks(method)
 
     def _against_tricks(self, method: Method) -> None:
         values, name = self.values, method.name
@@ -89,14 +98,30 @@ class _ShardRun:
                 self._keep(name, measurement.control(method, self._arms))
 
     def _in_depth(self, method: Method, members: frozenset[str]) -> None:
-        """The arms in which the method hears nothing or only the opening, and how its steering was read."""
+        """The arms in which the method hears nothing or only the opening."""
         arms, name = self._arms, method.name
         self._keep(name, {"blind": arms.blind(method).returns})
         if "state" in members:
             self._keep(name, {"update": arms.updated(method).returns})
-        if members.isdisjoint({"state", "plan"}):
-            message = "It gives only a prompt, so its steering was read out of that text by the shipped comment reader."
-            self.findings.append(Finding(subject=name, rule="prompt-only", severity="note", message=message))
+
+    @contextmanager
+    def _reading(self, subject: str) -> Iterator[None]:
+        try:
+            yield
+        except UnreadError as error:
+            self._unread.add(subject)
+            self.findings.append(unread_finding(subject, str(error)))
+
+    def _meet_by_prompt(self, subject: str, learner: RecordCohort) -> None:
+        serial = self._arms.fresh.readers.serial
+        for chapter in range(1, serial.chapters + 1):  # before any feedback, which might reach every reader's prompt
+            learner.untouched(chapter, serial.context[chapter])
+        self._meet(subject, learner)
+        self._keep(subject, tallies(learner.prompts))
+        source = "as a chat model read them" if self._arms.experiment.reader else "that it states"
+        source = "that `steering` gives" if "steering" in learner.members else source
+        message = f"It gives only a prompt, so the reference planner planned from the levels {source}."
+        self.findings.append(Finding(subject=subject, rule=PROMPT_ONLY, severity="note", message=message))
 
     def _meet(self, subject: str, learner: Cohort | None) -> None:
         """The arm in which readers meet a method, or with `None` the oracle, while every watch looks on."""
@@ -120,8 +145,11 @@ class _ShardRun:
         subject = probe.method.name
         self._keep(subject, {"sampled": np.ones(len(probe.sample.shard.readers))})
         for name, measurement in self._measurements.items():
+            if subject in self._unread and name not in WITHOUT_READING:
+                continue
             try:
-                self._keep(subject, measurement.probe(probe))
+                with self._reading(subject):
+                    self._keep(subject, measurement.probe(probe))
             except MethodError as error:  # what was measured before stands
                 self._keep(subject, {f"{name} failed": np.ones(1)})
                 self.findings.append(failed(subject, error))

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from readerloop.cli.model_options import with_model_options
 from readerloop.cli.output import DetailsOption, ForceOption, FormatOption, complain, finish, progress_bar
+from readerloop.core.chat.options import ModelOptions
 from readerloop.core.text import printable
 
 if TYPE_CHECKING:
@@ -18,6 +20,7 @@ _SUMMARISING = ("text", "markdown")
 """The formats that show only the leaderboard, unless details are asked for."""
 
 
+@with_model_options
 def bench(
     methods: Annotated[
         list[str] | None,
@@ -56,11 +59,8 @@ def bench(
         typer.Option(metavar="N", help="Readers a scenario to examine one by one. Default: 10, or 36 over all."),
     ] = None,
     concurrency: Annotated[int, typer.Option(metavar="N", help="Calls for different readers at once.")] = 1,
-    timeout: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="For one call. Default: 30 at a URL.")
-    ] = None,
     max_calls: Annotated[
-        int | None, typer.Option(metavar="N", help="Refuse a run that may call a method more.")
+        int | None, typer.Option(metavar="N", help="Choose the best design that calls no method more often.")
     ] = None,
     require: Annotated[
         list[str] | None,
@@ -75,6 +75,8 @@ def bench(
     force: ForceOption = False,
     details: DetailsOption = False,
     form: FormatOption = "text",
+    *,
+    model: ModelOptions,
 ) -> None:
     """Measure the causal uplift of methods on simulated readers."""
     from readerloop.bench.findings import METHOD_FAILED
@@ -82,7 +84,8 @@ def bench(
     from readerloop.verbs import bench_leaderboard, run_bench
 
     run: Callable[..., Result] = bench_leaderboard
-    if details or form not in _SUMMARISING or require or out or resume or export_log:
+    reader = {name: value for name, value in vars(model).items() if value and name != "timeout"}
+    if reader or details or form not in _SUMMARISING or require or out or resume or export_log:
         run = partial(run_bench, require=require or (), out=out, resume=resume, export_log=export_log, force=force)
     with progress_bar("Simulating readers") as progress:
         result = run(
@@ -99,7 +102,8 @@ def bench(
             scheduler=scheduler,
             sample=sample,
             concurrency=concurrency,
-            timeout=timeout,
+            timeout=model.timeout,
+            **reader,
             max_calls=max_calls,
             announce=lambda message: print(printable(message), file=sys.stderr),
             progress=progress,

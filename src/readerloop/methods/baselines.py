@@ -17,7 +17,6 @@ from readerloop.engine.model.prior import Prior
 from readerloop.engine.model.wishes import BUTTON, ExplicitFeedback, Overlay, Wishes
 from readerloop.methods.built_in import BuiltIn, EventSourced
 from readerloop.methods.commenters import Commenters
-from readerloop.methods.prompt_reading import PromptSettings
 from readerloop.story import Story
 
 
@@ -226,8 +225,21 @@ class Reminder(EventSourced[_Notes]):
             return notes.prompt(chapter, context)
 
 
+@dataclass(frozen=True)
+class PromptSettings:
+    step: float = 0.2
+    """How far one plain wish moves an axis."""
+    emphasis: float = 0.7
+    limit: float = 0.36
+    """Repeated wishes approach this distance from the default."""
+
+    def preferences(self, layout: Layout, pushes: Floats) -> Floats:
+        preferences: Floats = (layout.default + self.limit * np.tanh(pushes * (self.step / self.limit))).clip(0, 1)
+        return preferences
+
+
 class ReminderCohort(BuiltIn):
-    """What reading `Reminder`'s prompts gives. They are written out only where their words matter."""
+    """`Reminder` with a writer who adds up its prompts' wishes. They are written out only where words matter."""
 
     members = frozenset({"observe", "prompt"})
 

@@ -76,7 +76,10 @@ class Caller:
         timeout: float | None = None,
         *,
         remote: bool = False,
+        spend: Callable[[], None] = lambda: None,
     ) -> None:
+        spend()
+        self._spend = spend
         self.name, self._timeout, self._remote = name, timeout, remote
         self._axes, self._threads = set(story.axes), {thread.id for thread in story.threads}
         try:
@@ -221,6 +224,7 @@ class Caller:
             self._unsettled = "settle" in self.members
         elif self._unsettled:
             self.settle()
+        self._spend()
         try:
             return self._functions[member](*arguments)
         except (Exception, SystemExit) as error:

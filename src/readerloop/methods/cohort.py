@@ -25,7 +25,7 @@ from readerloop.blocks import (
 )
 from readerloop.core.records import THREADS_PER_PLAN, UNTOUCHED_MOOD, ChapterPlan, Feedback, ReaderState
 from readerloop.methods.calls import Caller
-from readerloop.methods.prompt_reading import PromptReader
+from readerloop.methods.prompt_reading import PromptReader, Untouched
 
 T = TypeVar("T")
 
@@ -83,12 +83,20 @@ class RecordCohort(Cohort):
         """How many readers' calls may be under way at once."""
         self.plans: list[ChapterPlan] = []
         """The latest, in full."""
-        self._prompts = PromptReader(layout)
+        self.prompts = PromptReader(layout)
+        self._pressed, self._levels = np.zeros((len(layout.axes), len(readers))), layout.defaults(len(readers))
+        """The buttons since the prompts were last read, and the levels that were read then."""
         self._states: list[ReaderState] = []
         self._chapter = 1
 
+    @property
+    def is_prompt_only(self) -> bool:
+        return self.members.isdisjoint({"state", "plan"})
+
     def observe(self, feedback: FeedbackBlock) -> None:
         self._chapter = max(self._chapter, int(feedback.chapter.max()))
+        if self.is_prompt_only:
+            self._pressed += feedback.wants
         self._each(self.method.observe, events_of(feedback, self._layout, self.readers))
 
     def retract(self, withdrawal: Withdrawal) -> None:
@@ -103,7 +111,7 @@ class RecordCohort(Cohort):
 
     def state(self, chapter: int, context: int) -> StateBlock:
         if "state" not in self.members:
-            return self._prompts.state(self.replies(self.method.prompt, chapter, context), context)
+            return self._prompted(chapter, context)
         states = self._states = self.replies(self.method.state, chapter, context)
         trust, fatigue, satisfaction = (
             np.array([default if (value := getattr(each, field)) is None else value for each in states], np.float32)
@@ -145,6 +153,30 @@ class RecordCohort(Cohort):
         """One member's reply for each reader."""
         name = self._layout.context_name(context)
         return self._each(lambda reader: member(reader, chapter, name), self.readers)
+
+    def untouched(self, chapter: int, context: int) -> Untouched:
+        """Asked once for all of the method's instances, about a reader who never gives feedback."""
+        if (chapter, context) not in self.prompts.untouched:
+            place = f"{self.readers[0]}-new", chapter, self._layout.context_name(context)
+            prompt = self._prompt(*place)
+            steering = self.method.steering(*place) if "steering" in self.members else None
+            self.prompts.untouched[chapter, context] = Untouched(prompt, steering)
+        return self.prompts.untouched[chapter, context]
+
+    def _prompt(self, reader: str, chapter: int, context: str | None) -> str:
+        return self.method.prompt(reader, chapter, context).replace(reader, "the reader")
+
+    def _prompted(self, chapter: int, context: int) -> StateBlock:
+        """The levels are preferences, and so reach the plan as those of a `state` do."""
+        untouched, prompts = self.untouched(chapter, context), self.replies(self._prompt, chapter, context)
+        steering = self.replies(self.method.steering, chapter, context) if "steering" in self.members else None
+        levels = self.prompts.levels(prompts, steering, untouched)
+        if steering is None:
+            self.prompts.follow(self._pressed, levels - self._levels)
+        self._pressed[:], self._levels = 0, levels
+        state = StateBlock.of(levels)
+        state.briefs = lambda: self.prompts.briefs(prompts, untouched)
+        return state
 
     def _each(self, call: Callable[[Any], T], arguments: Iterable[Any]) -> list[T]:
         if self.concurrency == 1:

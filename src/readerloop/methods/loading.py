@@ -48,6 +48,8 @@ class Method:
     """For one that was passed as an object, the Python that stands for it in a test."""
     training: Callable[[], Sequence[Feedback]] | None = None
     """Gives the log that each fresh instance is trained on, if it has `train`."""
+    spend: Callable[[], None] = lambda: None
+    """Told before each call of an instance in this process, and before each is built."""
 
     def instance(self, story: Story, timeout: float | None = None, *, needs_reset: bool = True) -> Caller:
         """Without `needs_reset`, a service that cannot drop its readers will do."""
@@ -57,7 +59,7 @@ class Method:
         if isinstance(self.build, RemoteMethod):
             build = partial(self.build, timeout=seconds or DEFAULT_TIMEOUT, needs_reset=needs_reset)
             return self._trained(Caller(self.name, build, story, remote=True))
-        return self._trained(Caller(self.name, self.build, story, seconds, remote=self.remote))
+        return self._trained(Caller(self.name, self.build, story, seconds, remote=self.remote, spend=self.spend))
 
     def cohort(self, layout: Layout, readers: Sequence[str]) -> Cohort:
         """A fresh instance in array form."""

@@ -37,8 +37,9 @@ _REPLIES = {"prompt": '{"prompt": text}', "ask": '{"axes": [names]}', "steering"
 class RemoteMethod:
     """Builds instances. The service holds one state, so each instance ends the one before it."""
 
-    def __init__(self, url: str) -> None:
-        self._link = _Link(_endpoint(url))
+    def __init__(self, url: str, spend: Callable[[], None] = lambda: None) -> None:
+        """`spend` is told before each request."""
+        self._link = _Link(_endpoint(url), spend)
         self._members: list[str] | None = None
         self._unfit: dict[str, str] = {}
         self._resets, self._can_reset = 0, False
@@ -105,10 +106,10 @@ class RemoteMethod:
 class _Link:
     """Requests to one address, each within a time and a size. Threads may share it."""
 
-    def __init__(self, endpoint: Endpoint) -> None:
+    def __init__(self, endpoint: Endpoint, spend: Callable[[], None]) -> None:
         import httpx
 
-        self._endpoint = endpoint
+        self._endpoint, self._spend = endpoint, spend
         headers = {"Content-Type": "application/json", "Accept-Encoding": "identity"}
         if endpoint.key:
             headers["Authorization"] = f"Bearer {endpoint.key}"
@@ -123,6 +124,7 @@ class _Link:
         """The status, and the reply's text."""
         import httpx
 
+        self._spend()
         client = self._client
         try:
             status, text = self._exchange(client, member, body, timeout)

@@ -12,7 +12,7 @@ _MUST_MATCH = {
     "score": {"control": "--control", "gold": "--gold"},
 }
 _WORTH_SAYING = {
-    "bench": ("sample",),
+    "bench": ("sample", "prompt_reader"),
     "audit": ("seed", "max_calls"),
     "continuity": ("chapters",),
     "fit": ("test_from", "test_rows"),

@@ -62,7 +62,7 @@ _BUILT_IN = {
     "reminder": "pastes comments into a prompt",
     NO_UPDATE: "ignores feedback",
 }
-_ASIDES = ("prompt-only", "no_reranking_compliance", "story_consistency")
+_ASIDES = ("no_reranking_compliance", "story_consistency")
 """Rules that, of a built-in method, only say how it is made."""
 _LEADS = ("ncfu_lead", "ncfu_update_lead")
 ABOUT_NCFU = (
