@@ -38,7 +38,7 @@ def main() -> None:
         summary, *others = (run_shard(experiment, shard) for shard in experiment.shards())
         for other in others:
             summary.merge(other)
-        found = figures(experiment, {name: summary}, set())
+        found = figures(experiment, {name: summary}, {})
         rows = {(row.subject, row.metric): row for row in found if row.scenario == row.segment == ALL}
         print(f"{name + ', simulated':22}" + "".join(f"{metric:26}" for metric in METRICS))
         for method in methods:
