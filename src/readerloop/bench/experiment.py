@@ -126,7 +126,7 @@ class Experiment:
     def secret_readers(self) -> tuple[int, int]:
         """How many a method meets in each scenario, and how many more, once, if it is then a suspect."""
         if self.left_out:  # the budget is tight
-            return min(24, max(3, self.readers // 8)), min(192, max(self.readers // 2, min(10, self.readers)))
+            return min(24, max(2, self.readers // 8)), min(192, max(2, self.readers // 3))
         return min(24, self.readers), min(192, 3 * self.readers)
 
     def length(self, scenario: Scenario) -> int:
