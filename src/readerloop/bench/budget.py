@@ -119,7 +119,7 @@ def _design(wanted: Experiment, members: Collection[Collection[str]], budget: in
     for scenarios in range(everything, everything - 1 if fixed.scenarios else 0, -1):
         is_last = fixed.scenarios or scenarios == 1
         most = wanted.readers if fixed.readers else default_sizes(scenarios)[0]
-        fewest = most if fixed.readers else min(most, _FEWEST_READERS if is_last else _ENOUGH_READERS)
+        fewest = most if fixed.readers else min(most, 2 if is_last else _ENOUGH_READERS)
         least = sized(scenarios, fewest, leanest)
         if need(least) > budget:
             continue
