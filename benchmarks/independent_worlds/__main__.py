@@ -9,19 +9,23 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from . import DEVELOPMENT, Estimate, Posterior, StepRule, Trial, World, engine, ratio
+from readerloop.engine.model.settings import EngineSettings
+
+from . import DEVELOPMENT, Estimate, Posterior, StepRule, Trial, World, engine
+from .methods import trained_prior
 from .posterior import PARTICLES
 from .trial import READERS
 
-COLUMNS = ("engine", "step rule", "posterior", "engine - step", "posterior - step", "engine/posterior")
+COLUMNS = ("engine", "no swing", "trained", "step rule", "posterior", "engine - step", "trained - step")
 
 
 def measure(world: World, readers: int, particles: int, seed: int) -> tuple[list[Estimate], float]:
     trial, posterior = Trial(world, readers, seed), Posterior(world, readers, particles)
     ours, stepped, informed = trial.gains(engine()), trial.gains(StepRule), trial.gains(lambda _: posterior)
-    figures = [trial.ncfu(gains) for gains in (ours, stepped, informed, ours - stepped, informed - stepped)]
+    still, trained = trial.gains(engine(EngineSettings(swing=0))), trial.gains(engine(prior=trained_prior(world)))
+    columns = ours, still, trained, stepped, informed, ours - stepped, trained - stepped
     error = (posterior.plan(world.chapters + 1) - trial.readers.ideal) ** 2
-    return [*figures, ratio(ours, informed)], float(error.mean() / posterior.variance().mean())
+    return list(map(trial.ncfu, columns)), float(error.mean() / posterior.variance().mean())
 
 
 def mean(estimates: Sequence[Estimate]) -> Estimate:
