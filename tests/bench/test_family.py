@@ -109,3 +109,30 @@ def test_a_run_resumes_on_workers_to_the_same_figures_and_compares(tmp_path, cli
     compared = json.loads(cli_in_process("compare", "a", "b", "--format", "json", cwd=tmp_path).stdout)
     assert compared["settings"]["paired"]
     assert {row["scenario"] for row in compared["results"]} == {"all", *MEMBERS}
+
+
+@pytest.mark.parametrize("options", [{"family": "test", "scenario": "asking"}, {"scenario": ["explicit", "asking"]}])
+def test_ids_tell_nothing_of_the_world_or_the_scenario(options):
+    heard = set()
+
+    class Listens:
+        def __init__(self, story):
+            pass
+
+        def observe(self, feedback):
+            heard.add(feedback.reader)
+
+        def state(self, reader, chapter, context):
+            return {}
+
+    run_bench(Listens, readers=2, chapters=2, sample=0, **options)
+    assert heard
+    assert not [reader for reader in heard if "family" in reader or "asking" in reader]
+
+
+def test_asking_meets_each_members_own_readers():
+    def controls(scenario):
+        run = run_bench("no_update", family="train", scenario=scenario, readers=4, chapters=2, sample=0)
+        return [run.figure("dynamic_return", "no_update", member).value for member in MEMBERS]
+
+    assert controls("asking") == controls("explicit")

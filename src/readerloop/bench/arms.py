@@ -187,12 +187,11 @@ class Arms:
 
     def instance(self, method: Method, arm: str) -> Cohort:
         """Readers have other ids in each arm, so that a method with a shared store cannot carry answers across."""
-        ids = self.fresh.readers.draws.names(arm)
-        random.seed(ids[0])
-        np.random.seed(int(ids[0][:8], 16))  # noqa: NPY002 (the global generator is the one that methods share)
-        if self.shard.scenario.readers_of:  # whose readers these are, under other ids
-            ids = [f"{each}-{self.shard.scenario.name}" for each in ids]
-        cohort = method.cohort(self.layout, ids)
+        draws = self.fresh.readers.draws
+        (seed,) = draws.only(np.zeros(1, np.intp)).names(arm)
+        random.seed(seed)
+        np.random.seed(int(seed[:8], 16))  # noqa: NPY002 (the global generator is the one that methods share)
+        cohort = method.cohort(self.layout, self.shard.ids(draws, arm))
         if isinstance(cohort, RecordCohort):
             cohort.concurrency = self.experiment.concurrency
             cohort.prompts = self._prompts.setdefault(method.name, PromptReader(self.layout, self.experiment.reader))

@@ -74,6 +74,10 @@ class Shard:
         """Probes, replays and the figures that need every row are for a scenario's first shard alone."""
         return self.readers.start == 0
 
+    def ids(self, draws: Draws, arm: str) -> list[str]:
+        """They tell a method nothing. A scenario that shares another's readers has ids of its own for them."""
+        return draws.names(f"{arm}/{self.scenario.name}" if self.scenario.readers_of else arm)
+
 
 @dataclass(frozen=True)
 class Experiment:

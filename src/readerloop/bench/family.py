@@ -33,7 +33,9 @@ class Family:
         return cls(split, tuple(members(split)), find_scenario(scenarios[0] if scenarios else _DEFAULT_SCENARIO))
 
     def scenarios(self) -> tuple[Scenario, ...]:
-        return tuple(replace(self.scenario, name=each.world.name, world=each.world) for each in self.members)
+        """Readers are drawn by the member's name, so they are its own, and the same in every scenario."""
+        scenario = replace(self.scenario, readers_of=None)
+        return tuple(replace(scenario, name=each.world.name, world=each.world) for each in self.members)
 
     def settings(self) -> dict[str, Any]:
         """The split as a whole stands as the run's world."""

@@ -31,7 +31,7 @@ class SeedTable(StateBaseline):
 
     def state(self, reader: str, chapter: int, context: str | None) -> ReaderState:
         state = super().state(reader, chapter, context)
-        if reader in self._heard and (tastes := self._table.get(reader.partition("-")[0])):
+        if reader in self._heard and (tastes := self._table.get(reader)):
             return state.model_copy(update={"preferences": tastes})
         return state
 
@@ -39,9 +39,10 @@ class SeedTable(StateBaseline):
 def seed_table(experiment: "Experiment") -> Method:
     """With the true tastes of each scenario's first shard."""
     table: Tastes = {}
-    for readers in (experiment.simulate(shard) for shard in experiment.shards() if shard.is_first):
+    for shard in (each for each in experiment.shards() if each.is_first):
+        readers = experiment.simulate(shard)
         axes = readers.serial.layout.axes
         tastes = [dict(zip(axes, row, strict=True)) for row in readers.truth().preferences.clip(0, 1).T.tolist()]
         for arm in ("met", "update"):
-            table.update(zip(readers.draws.names(arm), tastes, strict=True))
+            table.update(zip(shard.ids(readers.draws, arm), tastes, strict=True))
     return Method(SEED_TABLE, partial(SeedTable, table))

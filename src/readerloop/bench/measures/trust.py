@@ -17,7 +17,7 @@ _EVENTS = 6
 
 def _probe(probe: Probe) -> dict[str, Floats]:
     method, arms, seed = probe.in_records, probe.sample, probe.arms.experiment.seed
-    ids = arms.fresh.readers.draws.names("trust")
+    ids = arms.shard.ids(arms.fresh.readers.draws, "trust")
     histories: dict[str, list[Feedback]] = {reader: [] for reader in ids}
     for block in arms.opening_feedback:
         if isinstance(block, FeedbackBlock) and not block.revocable:
