@@ -77,6 +77,19 @@ def test_a_setting_that_differs_is_named(runs, settings, said):
         merge_runs([*runs, edited(runs[1], **settings)])
 
 
+def test_a_run_on_a_budget_ranks_beside_one_without(runs, tmp_path):
+    obeys = f"{Path(__file__).parents[2] / 'bench' / 'sample_methods.py'}:Obeys"
+    result = run_bench(obeys, scenario="explicit", chapters=6, max_calls=600, out=tmp_path)
+    assert {"left_out", "shard_readers"} <= result.settings.keys()
+    assert {obeys, "moving_average"} <= ranking(merge_runs([runs[0], SavedRun.open(tmp_path)])).keys()
+
+
+def test_only_two_different_readers_of_prompts_earn_a_warning(runs):
+    one, other = (edited(run, prompt_reader=model) for run, model in zip(runs, "ab", strict=True))
+    assert "unlike-runs" not in rules(merge_runs([runs[0], other]))
+    assert "unlike-runs" in rules(merge_runs([one, other]))
+
+
 def test_a_name_stands_once_only_if_its_figures_agree(runs):
     assert ranking(merge_runs([runs[0], edited(runs[0])]))["moving_average"]["runs"] == [runs[0].name, "edited"]
     result = merge_runs([runs[0], edited(runs[0], {"value": 0.7})])

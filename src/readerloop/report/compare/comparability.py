@@ -20,7 +20,9 @@ _WORTH_SAYING = {
 _HAVE_A_STORY = ("bench", "audit", "check", "continuity")
 OF_THE_SAMPLE = ("seed", "readers", "sample")
 """These change how sure a figure of `bench` is, and not what it estimates."""
-_FREE_IN_A_RANKING = (*OF_THE_SAMPLE, "methods", "require", "charts", "story", "story_digest", "chapters", "scenarios")
+_OF_THE_METHODS = ("methods", "require", "charts", "left_out", "shard_readers", "prompt_reader")
+"""These follow from which methods ran, and from what their calls cost."""
+_FREE_IN_A_RANKING = (*OF_THE_SAMPLE, *_OF_THE_METHODS, "story", "story_digest", "chapters", "scenarios")
 """With the settings that are compared in other ways. Any other must match, even one that this version does not know."""
 _FREE_IN_A_SCENARIO = ("difficulty", "metrics", "version", "chapters")
 

@@ -133,6 +133,8 @@ def _cautions(runs: Sequence[SavedRun]) -> Iterator[Finding]:
         yield _warning(
             ALL, "unlike-runs", f"The runs drew different readers, so leads between them are less sure: {listed}."
         )
+    if len(models := {shown(model) for run in runs if (model := run.result.settings.get("prompt_reader"))}) > 1:
+        yield _warning(ALL, "unlike-runs", f"Different chat models read the prompts: {', '.join(sorted(models))}.")
     for run in runs:
         if not run.result.settings.get("story_digest"):
             yield _warning(ALL, "unlike-runs", f"{run.name} has no digest of its story, so the stories may differ.")
