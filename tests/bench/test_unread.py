@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 
 from readerloop import run_bench
-from readerloop.methods.model_reading import KNOWN
+from readerloop.core.chat import Chat
+from readerloop.methods.model_reading import KNOWN, ChatReader
+from readerloop.methods.prompt_reading import UnreadError
 
 ROOT = Path(__file__).parents[2]
 WORDINGS = runpy.run_path(str(ROOT / "benchmarks" / "prompt_wordings.py"))
@@ -83,3 +85,19 @@ def test_a_chat_model_that_misreads_known_wordings_is_not_trusted(fake_chat, cli
     done = cli_in_process("bench", app, *options, "--base-url", fake_chat.url, "--model", "dim")
     assert "misread 9 of 10" in done.stdout
     assert len(fake_chat.requests) == len(KNOWN)
+
+
+def test_a_prompt_that_gets_no_answer_spoils_no_other_and_is_sent_once(fake_chat):
+    def read(body):
+        asked = json.loads(body["messages"][-1]["content"])
+        return "" if asked["prompt"] == "declined" else asked["defaults"] | KNOWN.get(asked["prompt"], {})
+
+    fake_chat.reply(read)
+    reader = ChatReader(Chat(base_url=fake_chat.url, model="able"), {"pace": 0.5}, limit=100)
+    with pytest.raises(UnreadError, match="gave no levels"):
+        reader(["declined", "plain"])
+    sent = len(fake_chat.requests)
+    with pytest.raises(UnreadError, match="gave no levels"):
+        reader(["declined"])
+    assert reader(["plain"]) == [{"pace": 0.5}]
+    assert len(fake_chat.requests) == sent

@@ -40,22 +40,16 @@ class ChatReader:
         self._chat, self._defaults, self.limit, self._concurrency = chat, defaults, limit, concurrency
         self.readings: dict[str, Levels] = {}
         self.keep: Callable[[str, Levels], None] = lambda key, levels: None
-        self._doubt: str | None = None
+        self._unanswered: dict[str, Failure] = {}
 
     @property
     def model(self) -> str:
         return self._chat.model
 
     def __call__(self, prompts: Sequence[str]) -> list[Levels]:
-        """Raises `UnreadError`, and from then on makes no more calls."""
-        if self._doubt:
-            raise UnreadError(self._doubt)
-        try:
-            self._examine()
-            return self._read(prompts, self._defaults)
-        except UnreadError as error:
-            self._doubt = str(error)
-            raise
+        """Raises `UnreadError`. Methods share the reader, so a prompt that gets no answer spoils no other."""
+        self._examine()
+        return self._read(prompts, self._defaults)
 
     def _examine(self) -> None:
         wrong = sum(
@@ -70,16 +64,27 @@ class ChatReader:
         asked = [json.dumps({"defaults": defaults, "prompt": prompt}, ensure_ascii=False) for prompt in prompts]
         keys = [sha256(each.encode(errors="replace")).hexdigest() for each in asked]
         new = {key: each for key, each in zip(keys, asked, strict=True) if key not in self.readings}
-        if len(self.readings) + len(new) > self.limit:
+        self._refuse_unanswered(keys)
+        if len(self.readings) + len(self._unanswered) + len(new) > self.limit:
             cause = f"the chat model would have to read over {self.limit:,} distinct prompts"
             raise UnreadError(f"{cause}. {GIVE_STEERING}, or set --max-calls, to which the run is then fitted")
         with ThreadPoolExecutor(self._concurrency) as pool:
             for key, levels in zip(new, pool.map(lambda each: self._ask(each, defaults), new.values()), strict=True):
-                self.readings[key] = levels
-                self.keep(key, levels)
+                if isinstance(levels, Failure):
+                    self._unanswered[key] = levels
+                else:
+                    self.readings[key] = levels
+                    self.keep(key, levels)
+        self._refuse_unanswered(keys)
         return [self.readings[key] for key in keys]
 
-    def _ask(self, quoted: str, defaults: Levels) -> Levels:
+    def _refuse_unanswered(self, keys: Sequence[str]) -> None:
+        for key in keys:
+            if key in self._unanswered:
+                cause = f"the chat model gave no levels for a prompt ({self._unanswered[key].value})"
+                raise UnreadError(f"{cause}. {GIVE_STEERING}, or name an abler model")
+
+    def _ask(self, quoted: str, defaults: Levels) -> Levels | Failure:
         schema = {
             "type": "object",
             "properties": {axis: {"type": "number", "minimum": 0, "maximum": 1} for axis in defaults},
@@ -92,5 +97,4 @@ class ChatReader:
         except ChatError as error:
             if error.kind not in _NO_ANSWER:
                 raise
-            cause = f"the chat model gave no levels for a prompt ({error.kind.value})"
-            raise UnreadError(f"{cause}. {GIVE_STEERING}, or name an abler model") from None
+            return error.kind
