@@ -84,3 +84,11 @@ def test_what_a_method_learns_from_the_log_is_no_leak_and_no_cause_for_suspicion
     assert result.figure("contamination_leakage", "moving_average").value == 0
     assert result.figure("behavioral_scar_rate", "moving_average").value == 0
     assert [each.severity for each in result.findings if each.rule == "ncfu_blind"] == ["note"]
+
+
+def test_the_built_ins_of_a_shard_share_one_log(monkeypatch):
+    made = []
+    monkeypatch.setattr("readerloop.bench.training_log.training_log", lambda *place: made.append(place) or ())
+    monkeypatch.setattr("readerloop.methods.built_in.BuiltIn.train", lambda self, events: None)
+    run_bench(["step_rule", "moving_average"], scenario="off_centre", readers=2, chapters=2, sample=0)
+    assert len(made) == 1

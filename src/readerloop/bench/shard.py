@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, redirect_stdout
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,7 +14,7 @@ from readerloop.bench.findings import failed
 from readerloop.bench.measures import Probe, measurements_for
 from readerloop.bench.secret_readers import well_served
 from readerloop.bench.summary import CONTROL, Key, Summary
-from readerloop.bench.training_log import with_training
+from readerloop.bench.training_log import log_when_needed
 from readerloop.bench.unread import PROMPT_ONLY, WITHOUT_READING, tallies, unread_finding
 from readerloop.blocks import Floats
 from readerloop.core.results import Finding
@@ -32,11 +33,14 @@ def run_shard(experiment: Experiment, shard: Shard, skip: Collection[str] = ()) 
     arms = Arms.of(experiment, shard)
     run, failures = _ShardRun(arms), {}
     run.controls()
+    shared_log = log_when_needed(experiment, shard.scenario)  # for the built-ins: another method might change it
     with redirect_stdout(sys.stderr):  # what a method prints must not end up in the report
         for name in experiment.methods:
             if name not in skip:
                 try:
-                    run.method(with_training(experiment.load(name), experiment, shard.scenario))
+                    method = experiment.load(name)
+                    log = shared_log if method.arrays else log_when_needed(experiment, shard.scenario)
+                    run.method(replace(method, training=log))
                 except MethodError as error:
                     failures[name] = error
     readers = arms.fresh.readers

@@ -3,7 +3,7 @@
 It depends on the seed, the world and the scenario, and not on the method or the size of the run.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 
@@ -26,8 +26,12 @@ _RUN = 5
 
 
 def with_training(method: Method, experiment: Experiment, scenario: Scenario) -> Method:
-    """The method, each of whose instances is trained if the scenario has a log. That is made when first needed."""
-    return replace(method, training=cache(partial(training_log, experiment, scenario))) if scenario.trains else method
+    """The method, each of whose instances is trained if the scenario has a log."""
+    return replace(method, training=log_when_needed(experiment, scenario))
+
+
+def log_when_needed(experiment: Experiment, scenario: Scenario) -> Callable[[], tuple[Feedback, ...]] | None:
+    return cache(partial(training_log, experiment, scenario)) if scenario.trains else None
 
 
 def training_log(experiment: Experiment, scenario: Scenario) -> tuple[Feedback, ...]:
