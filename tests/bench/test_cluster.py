@@ -111,6 +111,18 @@ def test_a_cluster_without_workers_is_an_error_and_no_hang(address, monkeypatch)
         run_bench(Story(), ["engine"], scheduler=address, **OPTIONS)
 
 
+def test_a_budget_promises_no_count_on_a_cluster():
+    said = []
+
+    def stop_after_the_quote(message):
+        said.append(message)
+        raise InputError("seen")
+
+    with pytest.raises(InputError, match="seen"):
+        run_bench(Story(), ["seed_table"], scheduler=free_address(), max_calls=5000, announce=stop_after_the_quote)
+    assert said[0].endswith("no call is counted.")
+
+
 def test_no_scheduler_is_a_clear_error(monkeypatch):
     monkeypatch.setattr("readerloop.bench.cluster._CONNECT_SECONDS", 1)
     with pytest.raises(InputError, match="no Dask scheduler answers"):

@@ -53,8 +53,13 @@ def budgeted(
     fixed: Fixed,
     spending: Spending,
     announce: Callable[[str], None],
+    *,
+    here: bool,
 ) -> tuple[Experiment, list[Finding]]:
-    """The experiment to run, and a note of what was chosen. `called` are the methods that have no array form."""
+    """The experiment to run, and a note of what was chosen.
+
+    `called` are the methods that have no array form. Their calls can be counted only if they are made `here`.
+    """
     if not called:
         return wanted, []
     if max_calls is None:
@@ -67,11 +72,13 @@ def budgeted(
         return wanted, []
     budget = spending.design_budget(max_calls)
     _design(wanted, [{"observe", "state"}], budget, fixed)  # refuses before any call, if no method could fit
-    wanted = replace(wanted, meters={method.name: spending.meter(method.name, max_calls) for method in called})
+    if here:
+        wanted = replace(wanted, meters={method.name: spending.meter(method.name, max_calls) for method in called})
     members = {method.name: _members(wanted, method.name) for method in called}
     design = _design(wanted, members.values(), budget, fixed)
+    promise = f"and never over {max_calls:,}" if here else "but with --scheduler no call is counted"
     for name, own in members.items():
-        announce(f"{name} will be called up to about {calls(design, own):,} times, and never over {max_calls:,}.")
+        announce(f"{name} will be called up to about {calls(design, own):,} times, {promise}.")
     message = " ".join(_described(design, wanted))
     announce(message)
     return design, [Finding(subject=ALL, rule="budget", severity="note", message=message)]

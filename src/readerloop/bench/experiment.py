@@ -121,8 +121,9 @@ class Experiment:
 
     def load(self, name: str) -> Method:
         if name == SEED_TABLE and name not in self.given:
-            return seed_table(self)
-        method = replace(self.given.get(name) or load_method(self.located.get(name, name), self.current), name=name)
+            method = seed_table(self)
+        else:
+            method = replace(self.given.get(name) or load_method(self.located.get(name, name), self.current), name=name)
         if name in self.meters:
             method = self.meters[name].attached(method)
         return method if self.timeout is None else replace(method, timeout=self.timeout)

@@ -109,13 +109,11 @@ def run_bench(
     set_by_user = Fixed(bool(scenarios or split), readers is not None, sample is not None, requirements)
     spending = Spending(None if given else folder, resume=resume)
     experiment = with_reader(experiment, model or ModelOptions(), max_calls, announce)
-    with redirect_stdout(sys.stderr), spending.counting():
-        experiment, notes = budgeted(experiment, called, max_calls, set_by_user, spending, announce)
     if scheduler and experiment.reader:
         raise InputError("a chat model reads prompts in this process alone", mend="Leave out --scheduler")
-    if scheduler:
-        experiment = replace(experiment, meters={})
-    elif experiment.meters or experiment.reader:
+    with redirect_stdout(sys.stderr), spending.counting():
+        experiment, notes = budgeted(experiment, called, max_calls, set_by_user, spending, announce, here=not scheduler)
+    if experiment.meters or experiment.reader:
         workers = min(workers, 1)
 
     checkpoint = Checkpoint(folder, experiment) if folder and not given else None
