@@ -294,8 +294,10 @@ def one_scenario(
 
     if isinstance(chapters, bool) or not isinstance(chapters, Integral | None):
         raise InputError(f"chapters is {shown(chapters)}", mend="Give a whole number")
-    chosen = (find_scenario(str(scenario)),)
-    return Experiment(_story(story), load_world(_path(world)), chosen, (), readers, chapters, seed)
+    chosen = find_scenario(str(scenario))
+    if chosen.questions:
+        raise InputError(f"only bench can put the questions of {chosen.name}", mend=f"Use {chosen.readers_of}")
+    return Experiment(_story(story), load_world(_path(world)), (chosen,), (), readers, chapters, seed)
 
 
 def _prompt_reader(

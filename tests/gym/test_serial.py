@@ -26,10 +26,15 @@ def test_it_passes_check_env(options):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("scenario", SCENARIOS)
+@pytest.mark.parametrize("scenario", [name for name, each in SCENARIOS.items() if not each.questions])
 def test_every_scenario_stays_in_its_space(scenario):
     envs = gymnasium.make_vec(ID, 60, scenario=scenario, chapters=6)
     assert all(step[0] in envs.observation_space for step in rollout(envs, 8))
+
+
+def test_a_scenario_whose_questions_it_cannot_put_is_refused():
+    with pytest.raises(InputError, match="only bench can put the questions"):
+        gymnasium.make(ID, scenario="asking")
 
 
 def test_a_seed_repeats_and_no_seed_gives_new_readers():
