@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from readerloop.blocks import NONE, FeedbackBlock
+from readerloop.core.records import Feedback
 from readerloop.engine.model.prior import Prior
 from readerloop.engine.model.settings import EngineSettings
 from readerloop.methods.built_in import EngineCohort
@@ -71,7 +72,7 @@ def trained_prior(world: World) -> Prior:
     """From a log of other readers, whose levels are drawn anew in half the runs of five chapters and else held."""
     rng, ids = np.random.default_rng(1), [f"r{number}" for number in range(LOGGED)]
     readers = world.readers(rng.standard_normal((world.traits, LOGGED), np.float32))
-    axes, events = LAYOUT.defaults(LOGGED), []
+    axes, events = LAYOUT.defaults(LOGGED), list[Feedback]()
     held = rng.random((world.chapters, LOGGED)) < 0.5
     for chapter in range(min(world.chapters, 20)):
         fresh = LAYOUT.allowed(LAYOUT.default + 0.15 * rng.standard_normal(axes.shape, np.float32))
