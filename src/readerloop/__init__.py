@@ -16,11 +16,13 @@ if TYPE_CHECKING:
     from readerloop.core.records import Behavior, ChapterPlan, Credit, Feedback, ReaderState, Receipt, StateDiff, Wish
     from readerloop.core.results import Result
     from readerloop.engine import Engine
+    from readerloop.engine.writing.serial import Chapter
     from readerloop.story import Story, load_story
     from readerloop.verbs import check_chapters, run_audit, run_bench, score_log
 
 __all__ = [
     "Behavior",
+    "Chapter",
     "ChapterPlan",
     "Chat",
     "ConflictError",
@@ -47,6 +49,7 @@ __all__ = [
 
 _HOMES = {
     "Behavior": "core.records",
+    "Chapter": "engine.writing.serial",
     "ChapterPlan": "core.records",
     "Chat": "core.chat",
     "ConflictError": "core.errors",

@@ -93,7 +93,7 @@ def _not_boolean(value: object) -> object:
 
 _NUMBER = BeforeValidator(_not_boolean)
 Id = Annotated[str, Field(min_length=1, max_length=MAX_ID_LENGTH), AfterValidator(_visible)]
-Chapter = Annotated[int, Field(ge=1, le=MAX_CHAPTER), _NUMBER]
+ChapterNumber = Annotated[int, Field(ge=1, le=MAX_CHAPTER), _NUMBER]
 
 ChapterOrZero = Annotated[int, Field(ge=0, le=MAX_CHAPTER), _NUMBER]
 Direction = Annotated[Literal[-1, 1], _NUMBER]
@@ -116,7 +116,7 @@ class Wish(Record):
     direction: Direction = Field(description="1 for more and -1 for less. A limit has -1, and 1 lifts it.")
     detail: str | None = Field(default=None, description="A few words of a plot wish, or the other one of a pairing.")
     scope: Id | None = Field(default=None, description="The context where it holds; absent means everywhere.")
-    expiry: Chapter | None = Field(default=None, description="The last chapter for which it holds.")
+    expiry: ChapterNumber | None = Field(default=None, description="The last chapter for which it holds.")
     status: Literal["applied", "suggested", "declined", "reported"] | None = None
     reason: str | None = Field(default=None, description="What was done and why, in words for the reader.")
     source: str | None = Field(default=None, description="The event's id.")
@@ -200,7 +200,9 @@ class Feedback(Record):
         default=None, description="Wishes given outright, as from a form, or suggestions that the reader confirms."
     )
     scope: Id | None = Field(default=None, description="The context where the wish holds; absent means everywhere.")
-    ttl_chapters: Chapter | None = Field(default=None, description="2 after chapter 3 holds for chapters 4 and 5.")
+    ttl_chapters: ChapterNumber | None = Field(
+        default=None, description="2 after chapter 3 holds for chapters 4 and 5."
+    )
 
 
 UNTOUCHED_MOOD = {"trust": 0.5, "fatigue": 0.0, "satisfaction": 0.5}

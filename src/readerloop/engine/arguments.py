@@ -7,7 +7,7 @@ from pydantic import Field
 
 from readerloop.blocks import NONE, Layout
 from readerloop.core.errors import InputError, unknown_name
-from readerloop.core.records import Chapter, ChapterOrZero, Feedback, Id, Record, Unit
+from readerloop.core.records import ChapterNumber, ChapterOrZero, Feedback, Id, Record, Unit
 
 
 class Reader(Record):
@@ -37,8 +37,20 @@ class ReportQuery(Record):
 class Query(Reader):
     """The chapter that a reader is about to get."""
 
-    chapter: Chapter = Field(description="Counted from 1. Feedback about earlier chapters applies.")
+    chapter: ChapterNumber = Field(description="Counted from 1. Feedback about earlier chapters applies.")
     context: Id | None = Field(default=None, description="That chapter's context.")
+
+
+class ChapterQuery(Reader):
+    """One of a reader's chapters."""
+
+    chapter: ChapterNumber
+
+
+class WriteQuery(Query):
+    """The chapter to write. Its context is the outline's unless one is given."""
+
+    again: bool = Field(default=False, description="Write a held chapter anew, with its findings in the brief.")
 
 
 class PredictionQuery(Query):

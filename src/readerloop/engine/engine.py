@@ -3,20 +3,22 @@
 import json
 import logging
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import fields
-from functools import cache
+from functools import cache, partial
 from itertools import compress
 from typing import Any, Self
 
 import numpy as np
 
-from readerloop.blocks import Layout
+from readerloop.blocks import NONE, Layout
 from readerloop.comments import Reading, reader_for
 from readerloop.comments.chat import read_with_chat
 from readerloop.core.chat import Chat
-from readerloop.core.errors import InputError, ServerError, shown
+from readerloop.core.errors import ConflictError, InputError, ServerError, shown
 from readerloop.core.records import (
+    MAX_CHAPTER,
     UNTOUCHED_MOOD,
     Behavior,
     ChapterPlan,
@@ -27,12 +29,14 @@ from readerloop.core.records import (
     Receipt,
 )
 from readerloop.engine.arguments import (
+    ChapterQuery,
     Erasure,
     PredictionQuery,
     Query,
     Reader,
     ReportQuery,
     Retraction,
+    WriteQuery,
     checked_event,
     checked_query,
 )
@@ -45,9 +49,12 @@ from readerloop.engine.planning.guard import Guard
 from readerloop.engine.planning.planner import Planner
 from readerloop.engine.planning.questions import questions
 from readerloop.engine.stores import open_store
+from readerloop.engine.stores.contract import HOLDOUT
 from readerloop.engine.training.crowd import Crowd
 from readerloop.engine.training.fitting import train
 from readerloop.engine.training.prior_file import PriorSource, load_prior
+from readerloop.engine.writing.draft import USUAL_WORDS
+from readerloop.engine.writing.serial import Chapter, Length, Serial
 from readerloop.story import Story
 
 EXPORT_VERSION = 1
@@ -59,7 +66,8 @@ class Engine:
 
     `store` is a database URL or an SQLite file's path; without one, events are kept in memory. With `chat`, that model
     reads the comments, and its reading is stored with each event. `prior` is a file that `readerloop train` wrote:
-    every reader starts from it.
+    every reader starts from it. `chat` also writes chapters, of about `words`, within its `window` of tokens. `holdout`
+    is the share of new readers whose plans, for good, follow nothing of theirs but their limits.
 
     >>> engine = Engine(Story())
     >>> receipt = engine.observe(Feedback(event_id="e1", reader="ana", chapter=1, comment="Far too slow."))
@@ -79,21 +87,29 @@ class Engine:
         *,
         chat: Chat | None = None,
         prior: PriorSource | None = None,
+        holdout: float | None = None,
+        words: int = USUAL_WORDS,
+        window: int | None = None,
     ) -> None:
         if not isinstance(story, Story):
             raise InputError(f"the story is {shown(story)}", mend="Pass a Story, such as load_story('story.yaml')")
-        self._layout, self._chat = Layout(story), chat
+        if holdout is not None and not (isinstance(holdout, int | float) and 0 <= holdout < 1):
+            raise InputError(f"the holdout is {shown(holdout)}", mend="Give a share from 0 to under 1, such as 0.2")
+        self._layout, self._chat, length = Layout(story), chat, Length(words, window)
         self._guard = Guard(story)
         self._planner = Planner(self._layout, self._guard)
         self._prior = None if prior is None else load_prior(prior, story).arrays(self._layout, EngineSettings())
-        self._ledger = Ledger(open_store(store, story), reader_for(story), self._new_model)
+        self.store = open_store(store, story)
+        self.store.holdout = holdout or None
+        self._ledger = Ledger(self.store, reader_for(story), self._new_model)
+        self.serial = Serial(story, self.store.chapters, self.plan, chat, length)
 
     def train(self, events: Iterable[Feedback | Mapping[str, Any]]) -> None:
         """Fit a prior to other readers' feedback, for as long as this engine lasts. None of the events is kept.
 
         It is refused once the story has a reader, whose plans it would change, and for too few readers to hide one.
         """
-        layout, store = self._layout, self._ledger.store
+        layout, store = self._layout, self.store
         comments = reader_for(layout.story)
         crowd = Crowd.of((checked_event(event, layout) for event in events), layout, cache(comments.read))
         if any(True for _ in store.streams()):
@@ -108,16 +124,24 @@ class Engine:
         Sent twice, it counts once and has the same receipt. Its id with other content raises `ConflictError`.
         """
         event = checked_event(feedback, self._layout)
-        self._ledger.record(event, self._model_reading(event))
+        described, reading = self.serial.described(event), self._model_reading(event)
+        try:
+            self._ledger.record(described, reading)
+        except ConflictError:  # it may first have come before its chapter was ready
+            self._ledger.record(event, reading)
         if not (event.comment or event.wants or event.wishes):
             return Receipt()
         with self._ledger.learned(event.reader) as model:
             return model.wishes.receipt(event.event_id)
 
     def retract(self, reader: str, event_id: str) -> None:
-        """Make it as if the event had never been sent, even if it has yet to arrive. Its text is erased."""
+        """Make it as if the event had never been sent, even if it has yet to arrive. Its text is erased.
+
+        Chapters that were read stay as they are. Unread ones that it shaped are dropped, with those after them.
+        """
         retraction = Retraction(reader=reader, event_id=event_id)
-        self._ledger.retract(retraction.reader, retraction.event_id)
+        spared = self.serial.spared(retraction.reader, partial(self._shapes, retraction))
+        self._ledger.retract(retraction.reader, retraction.event_id, spared)
 
     def forget(self, reader: str, *, everywhere: bool = False) -> None:
         """Erase everything about a reader in this story, or with `everywhere` in every story of the store."""
@@ -156,7 +180,7 @@ class Engine:
         """The one plan for this chapter. Its `trace` has each steering line's events, and what was refused and why."""
         query = Query(reader=reader, chapter=chapter, context=context)
         row = checked_query(query, self._layout)
-        with self._ledger.learned(query.reader, query.chapter) as model:
+        with self._planning(query.reader, query.chapter) as model:
             return self._planner.plan(model, query.chapter, row)
 
     def prompt(self, reader: str, chapter: int, context: str | None = None) -> str:
@@ -177,7 +201,7 @@ class Engine:
         """How the reader would take a chapter with these axes, or else the planned one."""
         query = PredictionQuery.parse({"reader": reader, "chapter": chapter, "context": context, "axes": axes})
         row = checked_query(query, self._layout)
-        with self._ledger.learned(query.reader, query.chapter) as model:
+        with self._planning(query.reader, query.chapter) as model:
             if query.axes is None:
                 levels = self._planner.steer(model, query.chapter, row).axes
             else:
@@ -189,12 +213,27 @@ class Engine:
         """Which events and fields moved this plan, the weightiest first."""
         query = Query(reader=reader, chapter=chapter, context=context)
         row = checked_query(query, self._layout)
-        with self._ledger.learned(query.reader, query.chapter) as model:
+        with self._planning(query.reader, query.chapter) as model:
             return self._planner.explain(model, query.chapter, row)
 
+    def write(self, reader: str, chapter: int, context: str | None = None, *, again: bool = False) -> Chapter:
+        """The stored chapter, or else one plan, one draft and its checks. A draft with an error is stored as held.
+
+        With `again`, a held chapter is written anew, with its findings in the brief. A ready one never is.
+        """
+        query = WriteQuery(reader=reader, chapter=chapter, context=context, again=again)
+        checked_query(query, self._layout)
+        return self.serial.write(query.reader, query.chapter, query.context, again=query.again)
+
+    def chapter(self, reader: str, chapter: int) -> Chapter | None:
+        """The stored chapter, if there is one. It calls no model."""
+        query = ChapterQuery(reader=reader, chapter=chapter)
+        return self.serial.chapter(query.reader, query.chapter)
+
     def export(self, reader: str) -> dict[str, Any]:
-        """All that is stored about a reader, as plain data: each live event with its effects, and the retracted ids."""
-        entries = self._ledger.store.read(Reader(reader=reader).reader).entries
+        """All that is stored about a reader, as plain data: live events and their effects, retracted ids, chapters."""
+        tail = self.store.read(Reader(reader=reader).reader)
+        entries = tail.entries
         retracted = [entry.event_id for entry in entries if entry.feedback is None]
         model, events = self._new_model(), []
         for entry in entries:
@@ -208,12 +247,19 @@ class Engine:
                         "diffs": [diff.model_dump() for diff in diffs],
                     }
                 )
-        return {"format_version": EXPORT_VERSION, "reader": reader, "events": events, "retracted": retracted}
+        times = {
+            each.number: {"written": each.written, "opened": each.opened} for each in self.store.chapters.listed(reader)
+        }
+        chapters = [
+            each.model_dump() | times.get(each.chapter, {}) for each in self.serial.chapters(reader, 1, MAX_CHAPTER)
+        ]
+        stored = {"events": events, "retracted": retracted, "chapters": chapters}
+        return {"format_version": EXPORT_VERSION, "reader": reader, **stored, "arm": tail.arm}
 
     def reports(self, chapter: int | None = None) -> list[ReaderReport]:
         """What readers have left for the author, by chapter. It reads every event of the story."""
         wanted, found = ReportQuery(chapter=chapter).chapter, []
-        for entries in self._ledger.store.streams():
+        for entries in self.store.streams():
             wishes = TypedWishes(self._guard)
             for event, reading in (self._ledger.parse(entry) for entry in entries if entry.feedback is not None):
                 wishes.hear(event, reading)
@@ -227,16 +273,31 @@ class Engine:
 
     def ping(self) -> None:
         """Raise `ServerError` if the store cannot be reached."""
-        self._ledger.store.ping()
+        self.store.ping()
 
     def close(self) -> None:
-        self._ledger.store.close()
+        self.store.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    @contextmanager
+    def _planning(self, reader: str, chapter: int) -> Iterator[ReaderModel]:
+        """The model that the reader's plans are made from."""
+        with self._ledger.learned_in_arm(reader, chapter) as (model, arm):
+            yield model.unadapted() if arm == HOLDOUT else model
+
+    def _shapes(self, event: Retraction, chapter: int, context: str | None) -> bool:
+        """Whether this chapter's plan would be another without the event."""
+        row = self._layout.context_row.get(context or "", NONE)
+        without = self._ledger.learned_without(event.reader, event.event_id, chapter)
+        with self._ledger.learned_in_arm(event.reader, chapter) as (model, arm):
+            models = (each.unadapted() if arm == HOLDOUT else each for each in (model, without))
+            one, other = (self._planner.plan(each, chapter, row) for each in models)
+        return one != other
 
     def _new_model(self) -> ReaderModel:
         return ReaderModel(self._layout, EngineSettings(), self._guard, self._prior)

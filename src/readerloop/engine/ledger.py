@@ -35,6 +35,7 @@ class _Fold(Generic[L]):
     """Only events about earlier chapters are folded."""
     position: Position | None = None
     latest: int = 0
+    arm: str | None = None
 
 
 @dataclass
@@ -54,17 +55,16 @@ class Ledger(Generic[L]):
     def record(self, event: Feedback, reading: Reading | None = None) -> None:
         """`reading` is a chat model's, which could not be had again."""
         content = json.dumps(event.model_dump(exclude_none=True), sort_keys=True, ensure_ascii=False)
-        self.store.append(
-            event.reader, StreamEntry(event.event_id, content, reading_to_json(reading) if reading else None)
-        )
+        entry = StreamEntry(event.event_id, content, reading_to_json(reading) if reading else None)
+        self.store.append(event.reader, entry, about=event.chapter)
 
     def has(self, reader: str, event_id: str) -> bool:
         """Whether the event, or its retraction, is stored."""
         return any(entry.event_id == event_id for entry in self.store.read(reader).entries)
 
-    def retract(self, reader: str, event_id: str) -> None:
+    def retract(self, reader: str, event_id: str, spared: int = 0) -> None:
         try:
-            self.store.append(reader, StreamEntry(event_id, None))
+            self.store.append(reader, StreamEntry(event_id, None), spared=spared)
         finally:
             self._drop(reader)
 
@@ -82,6 +82,11 @@ class Ledger(Generic[L]):
     @contextmanager
     def learned(self, reader: str, chapter: int | None = None) -> Iterator[L]:
         """What this reader's live events teach, or those before a chapter. It is for reading, inside the block only."""
+        with self.learned_in_arm(reader, chapter) as (learner, _):
+            yield learner
+
+    @contextmanager
+    def learned_in_arm(self, reader: str, chapter: int | None) -> Iterator[tuple[L, str | None]]:
         with self._cache_lock:
             cached = self._cache.setdefault(reader, _Cached())
             self._cache.move_to_end(reader)
@@ -91,7 +96,17 @@ class Ledger(Generic[L]):
             fold = cached.whole = self._caught_up(reader, cached.whole, None)
             if chapter is not None and fold.latest >= chapter:
                 fold = cached.earlier = self._caught_up(reader, cached.earlier, chapter)
-            yield fold.learner
+            yield fold.learner, fold.arm
+
+    def learned_without(self, reader: str, event_id: str, chapter: int) -> L:
+        """What the events before a chapter would teach if this one were retracted."""
+        learner = self._new_learner()
+        for entry in self.store.read(reader).entries:
+            if entry.feedback is not None and entry.event_id != event_id:
+                event, reading = self.parse(entry)
+                if event.chapter < chapter:
+                    learner.apply(event, reading)
+        return learner
 
     def parse(self, entry: StreamEntry) -> tuple[Feedback, Reading]:
         event = Feedback.parse(json.loads(entry.feedback or ""))
@@ -118,5 +133,5 @@ class Ledger(Generic[L]):
                 if before is None or event.chapter < before:
                     fold.learner.apply(event, reading)
                     fold.latest = max(fold.latest, event.chapter)
-        fold.position = tail.position
+        fold.position, fold.arm = tail.position, tail.arm
         return fold

@@ -67,7 +67,7 @@ class Chat:
         self.model = model
         self._token_field = token_field or ("max_completion_tokens" if self._endpoint.is_openai else "max_tokens")
         self.extra_body = _added_fields(extra_body or {})
-        self._max_tokens = None if max_tokens is None else _whole("max_tokens", max_tokens, 1)
+        self.max_tokens = None if max_tokens is None else _whole("max_tokens", max_tokens, 1)
         self._formats_refused = 0
         self._watch = watch
         self._slots = BoundedSemaphore(_whole("concurrency", concurrency, 1))
@@ -119,7 +119,7 @@ class Chat:
     def _ask(
         self, messages: Messages, max_tokens: int, post: Callable[[dict[str, Any]], str], read: Callable[[str], T]
     ) -> T:
-        cap = self._max_tokens or _whole("max_tokens", max_tokens, 1)
+        cap = self.max_tokens or _whole("max_tokens", max_tokens, 1)
         sendable = _as_json("the messages", [dict(message) for message in messages])
         try:
             with self._slots:

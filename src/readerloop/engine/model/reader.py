@@ -65,6 +65,13 @@ class ReaderModel:
         self.refusable += self._guard.requests_in(event, reading)
         self.wishes.hear(event, reading)
 
+    def unadapted(self) -> "ReaderModel":
+        """What a held-out reader's plans are made from: a newcomer's model, with this reader's limits."""
+        encoder = self.encoder
+        model = ReaderModel(encoder.layout, encoder.settings, self._guard, encoder.prior)
+        model.wishes = self.wishes.limits_alone()
+        return model
+
     @property
     def general(self) -> Floats:
         """Event by axis: how far each event moved each general preference."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from copy import copy
 from dataclasses import replace
 from itertools import islice
 from typing import Literal, NamedTuple
@@ -97,6 +98,12 @@ class TypedWishes:
             and not self._overruling(wish, words, chapter, context)
             and (wish.kind in ("axis", "limit") or not self._guard.objection(wish, chapter))
         ]
+
+    def limits_alone(self) -> "TypedWishes":
+        """To be read, and told nothing more."""
+        alone = copy(self)
+        alone._others = {}
+        return alone
 
     def variety(self, chapter: int, context: str | None) -> int:
         """1 while a wish for more variety holds, -1 for less, and else 0."""

@@ -105,7 +105,7 @@ class Planner:
         for wish in model.wishes.live(chapter, layout.context_name(context)):
             if wish.kind != "axis" and wish.source:
                 weight = _LIMIT_CREDIT if wish.kind == "limit" else _WISH_CREDIT
-                events[wish.source] += weight
+                events[wish.source] = events.get(wish.source, 0) + weight
                 fields[field_of(wish)] = weight * wish.direction
         return Credit(events=_by_weight(events), fields=_by_weight(fields))
 

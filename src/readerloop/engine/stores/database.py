@@ -2,6 +2,7 @@
 
 import logging
 import os
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -13,7 +14,8 @@ import sqlalchemy as sa
 from sqlalchemy.engine.interfaces import DBAPICursor
 
 from readerloop.core.errors import ServerError, needs_extra
-from readerloop.engine.stores.contract import Position, StreamEntry, Tail, conflict, id_digest, new_token
+from readerloop.engine.stores.chapters import ChapterTable
+from readerloop.engine.stores.contract import Position, StreamEntry, Tail, arm_of, conflict, id_digest, new_token
 from readerloop.engine.stores.schema import VERSION, stored_version
 from readerloop.engine.stores.statements import StoreStatements
 from readerloop.engine.stores.stories import StoredStory, identify
@@ -35,7 +37,7 @@ class DatabaseStore(ABC):
     the order of their numbers, without gaps, and an erasure comes wholly before or after each of them.
     """
 
-    _BEGIN: ClassVar[str]
+    BEGIN: ClassVar[str]
     _BEGIN_ALONE: ClassVar[tuple[str, ...]]
     _SHARED: ClassVar[bool]
 
@@ -43,6 +45,8 @@ class DatabaseStore(ABC):
         self._engine = engine
         self._place = place
         self._sql = StoreStatements(engine.dialect)
+        self.chapters = ChapterTable(self, engine.dialect)
+        self.holdout: float | None = None
         self._driver_error: type[Exception] = engine.dialect.loaded_dbapi.Error
         self._process = os.getpid()
         try:
@@ -55,59 +59,63 @@ class DatabaseStore(ABC):
         finally:
             engine.dispose()  # a server that forks its workers now hands them no connection
 
-    def append(self, reader: str, entry: StreamEntry) -> None:
+    def append(self, reader: str, entry: StreamEntry, *, about: int = 0, spared: int = 0) -> None:
         def work(cursor: DBAPICursor) -> None:
-            cursor.execute(self._BEGIN)
-            cursor.execute(self._sql.lengthen, {"reader": self._key(reader), "story": self._story, "new": new_token()})
-            [(stream, number)] = cursor.fetchall()
-            if self._add(cursor, stream, number, entry):
+            stream, number = self.begin_for(cursor, reader, added=1)
+            if self._add(cursor, stream, number, entry, spared):
+                if about:
+                    self.chapters.open_in(cursor, stream, about)
                 cursor.execute("COMMIT")
 
-        self._run(work, writes=True)
+        self.run(work, writes=True)
         if entry.feedback is None:
             with _traces("The event is retracted", "retract again"):
                 self._finish_erasures()
 
     def read(self, reader: str, after: Position | None = None) -> Tail:
-        return self._tail(self._key(reader), after or _NOWHERE)
+        return self._tail(self.key(reader), after or _NOWHERE)
 
     def streams(self) -> Iterator[list[StreamEntry]]:
         def keys(cursor: DBAPICursor) -> list[str]:
             cursor.execute(self._sql.readers_of, {"story": self._story})
             return [key for (key,) in cursor.fetchall()]
 
-        return (self._tail(key, _NOWHERE).entries for key in self._run(keys))
+        return (self._tail(key, _NOWHERE).entries for key in self.run(keys))
 
     def _tail(self, key: str, start: Position) -> Tail:
         def work(cursor: DBAPICursor) -> Tail:
             cursor.execute(self._sql.tail, {"reader": key, "mark": start.mark, "length": start.length})
             rows = cursor.fetchall()
-            if not rows:
-                return Tail([], None, follows=False)
+            arm = arm_of(key, rows[0][3] if rows else self.holdout)
+            if not rows or rows[0][0] is None:
+                return Tail([], None, follows=False, arm=arm)
             follows = Position(*rows[0][:2]) == start
-            entries = [_entry(body) for _, _, body in (rows[1:] if follows else rows) if body is not None]
-            return Tail(entries, Position(*rows[-1][:2]), follows)
+            entries = [_entry(row[2]) for row in (rows[1:] if follows else rows) if row[2] is not None]
+            return Tail(entries, Position(*rows[-1][:2]), follows, arm)
 
-        return self._run(work)
+        return self.run(work)
 
     def erase(self, reader: str, *, everywhere: bool = False) -> None:
         """The reader goes at once, and their events in steps, which the next erasure or opening can take up."""
 
         def known(cursor: DBAPICursor) -> list[str]:
             tokens = [each.token for each in self._stories(cursor)] if everywhere else []
-            keys = sorted({self._key(reader), *(id_digest(token, reader) for token in tokens)})
+            keys = sorted({self.key(reader), *(id_digest(token, reader) for token in tokens)})
             return [key for key in keys if _any(cursor, self._sql.has_reader, reader=key)]
 
         def drop(cursor: DBAPICursor) -> None:
-            cursor.execute(self._BEGIN)
+            cursor.execute(self.BEGIN)
             for key in keys:
                 cursor.execute(self._sql.drop_reader, {"reader": key})
-                for stream, length in cursor.fetchall():
+                for stream, length, story, holdout in cursor.fetchall():
                     cursor.execute(self._sql.add_erasure, {"stream": stream, "length": length})
+                    cursor.execute(self._sql.drop_counts, {"reader": key})
+                    if arm := arm_of(key, holdout):  # or a trial could lose its unhappy readers unseen
+                        self.count(cursor, story, f"forgotten {arm}")
             cursor.execute("COMMIT")
 
-        if keys := self._run(known):
-            self._run(drop, writes=True)
+        if keys := self.run(known):
+            self.run(drop, writes=True)
         with _traces("The reader is gone", "forget again"):
             self._finish_erasures()
 
@@ -117,10 +125,27 @@ class DatabaseStore(ABC):
             if cursor.fetchall() != [(str(VERSION),)]:
                 raise self._outage("another version of readerloop has migrated it")
 
-        self._run(work)
+        self.run(work)
 
     def close(self) -> None:
         self._engine.dispose(close=self._process == os.getpid())
+
+    def begin_for(self, cursor: DBAPICursor, reader: str, added: int = 0) -> tuple[str, int]:
+        """Begin a transaction that holds the reader's row, made if need be. Gives their stream and its new length."""
+        cursor.execute(self.BEGIN)
+        newcomer = {"story": self._story, "new": new_token(), "holdout": self.holdout, "joined": time.time()}
+        cursor.execute(self._sql.lengthen, {"reader": self.key(reader), "added": added, **newcomer})
+        [(stream, length)] = cursor.fetchall()
+        return stream, length
+
+    def add_text(self, cursor: DBAPICursor, body: str) -> int:
+        cursor.execute(self._sql.add_text, {"body": body})
+        return int(cursor.fetchall()[0][0])
+
+    def count(self, cursor: DBAPICursor, owner: str, name: str, period: str = "") -> int:
+        """Add one to a count, and give it."""
+        cursor.execute(self._sql.count, {"owner": owner, "name": name, "period": period})
+        return int(cursor.fetchall()[0][0])
 
     @abstractmethod
     def _open(self) -> None:
@@ -152,19 +177,19 @@ class DatabaseStore(ABC):
             cursor.execute("COMMIT")
             return row.token
 
-        row, unchanged = self._run(decide)
-        return row.token if unchanged else self._run(put, writes=True)
+        row, unchanged = self.run(decide)
+        return row.token if unchanged else self.run(put, writes=True)
 
     def _stories(self, cursor: DBAPICursor) -> list[StoredStory]:
         cursor.execute(self._sql.stories)
         return [StoredStory(*row) for row in cursor.fetchall()]
 
-    def _key(self, reader: str) -> str:
+    def key(self, reader: str) -> str:
         if self._story is None:
             raise RuntimeError("this store was opened without a story")
         return id_digest(self._story, reader)
 
-    def _add(self, cursor: DBAPICursor, stream: str, number: int, entry: StreamEntry) -> bool:
+    def _add(self, cursor: DBAPICursor, stream: str, number: int, entry: StreamEntry, spared: int) -> bool:
         """Whether the entry is new."""
         key = {"stream": stream, "digest": id_digest(stream, entry.event_id)}
         kind = "retraction" if entry.feedback is None else "feedback"
@@ -177,12 +202,12 @@ class DatabaseStore(ABC):
                 raise conflict(entry)
             return False
         if "feedback" in known:
+            self.chapters.drop_unread(cursor, stream, key["digest"], spared)
             cursor.execute(self._sql.wipe_feedback, key)
             cursor.execute(self._sql.unlink_feedback, key)
             cursor.execute(self._sql.add_erasure, {"stream": new_token(), "length": 0})
-        cursor.execute(self._sql.add_text, {"body": _body(entry)})
-        [(text,)] = cursor.fetchall()
-        cursor.execute(self._sql.add_event, key | {"number": number, "mark": new_token(), "kind": kind, "text": text})
+        row = {"number": number, "mark": new_token(), "kind": kind, "arrived": time.time()}
+        cursor.execute(self._sql.add_event, key | row | {"text": self.add_text(cursor, _body(entry))})
         return True
 
     def _finish_erasures(self) -> None:
@@ -195,23 +220,24 @@ class DatabaseStore(ABC):
         def close(cursor: DBAPICursor) -> None:
             cursor.executemany(self._sql.drop_erasure, [{"erased": stream} for stream in streams])
 
-        streams = self._run(unfinished)
+        streams = self.run(unfinished)
         for stream in streams:
-            while self._run(partial(self._erase_some, stream), writes=True):
+            while self.run(partial(self._erase_some, stream), writes=True):
                 self._make_way()
         if streams:
             self._drop_copies()
-            self._run(close, writes=True)
+            self.run(close, writes=True)
 
-    def _erase_some(self, stream: str, cursor: DBAPICursor) -> int:
-        """Wipe the end of a stream, and say how many events are left."""
-        cursor.execute(self._BEGIN)
+    def _erase_some(self, stream: str, cursor: DBAPICursor) -> bool:
+        """Wipe the end of a stream and of its chapters, and say whether any may be left."""
+        cursor.execute(self.BEGIN)
         cursor.execute(self._sql.shorten, {"erased": stream, "step": _ERASED_AT_ONCE})
         left: int = max([0, *(length for (length,) in cursor.fetchall())])
         cursor.execute(self._sql.wipe_beyond, {"stream": stream, "length": left})
         cursor.execute(self._sql.drop_beyond, {"stream": stream, "length": left})
+        had_chapters = self.chapters.erase_some(cursor, stream)
         cursor.execute("COMMIT")
-        return left
+        return bool(left) or had_chapters
 
     def _version(self, engine: sa.Engine) -> int:
         with engine.connect() as connection:
@@ -227,7 +253,7 @@ class DatabaseStore(ABC):
             upgrade(connection, stored_version(connection, self._place, shared=self._SHARED))
             connection.exec_driver_sql("COMMIT")
 
-    def _run(self, work: Callable[[DBAPICursor], T], *, writes: bool = False) -> T:
+    def run(self, work: Callable[[DBAPICursor], T], *, writes: bool = False) -> T:
         if self._process != os.getpid():  # a connection shared with the parent would mix their answers
             self._engine.dispose(close=False)
             self._process = os.getpid()

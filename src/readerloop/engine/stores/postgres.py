@@ -23,8 +23,8 @@ _MEND = (
 
 
 class PostgresStore(DatabaseStore):
-    _BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
-    _BEGIN_ALONE = (_BEGIN, f"SELECT pg_advisory_xact_lock({_STORE_LOCK})")
+    BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
+    _BEGIN_ALONE = (BEGIN, f"SELECT pg_advisory_xact_lock({_STORE_LOCK})")
     _SHARED = True
 
     def __init__(self, url: str, story: Story | None) -> None:

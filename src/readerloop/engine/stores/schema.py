@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 from readerloop.core.errors import InputError, shown
 
-VERSION = 2
+VERSION = 3
 VERSION_TABLE = "readerloop_version"
 
 metadata = sa.MetaData()
@@ -22,7 +22,10 @@ readers = sa.Table(
     sa.Column("story", sa.Text, nullable=False),
     sa.Column("stream", sa.Text, nullable=False),
     sa.Column("length", sa.Integer, nullable=False),
+    sa.Column("holdout", sa.Double),
+    sa.Column("joined", sa.Double),
 )
+"""`holdout` is the share that was held out when the reader joined. With `digest`, it fixes their arm."""
 events = sa.Table(
     "readerloop_events",
     metadata,
@@ -32,9 +35,45 @@ events = sa.Table(
     sa.Column("kind", sa.Text, nullable=False),
     sa.Column("digest", sa.Text, nullable=False),
     sa.Column("text", sa.BigInteger),
+    sa.Column("arrived", sa.Double),
     sa.UniqueConstraint("stream", "digest", "kind", name="readerloop_events_once"),
 )
 """Erasing a stream wipes the text of each of its rows, of whatever `kind`. Retracted feedback has no text."""
+chapters = sa.Table(
+    "readerloop_chapters",
+    metadata,
+    sa.Column("stream", sa.Text, primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("status", sa.Text),
+    sa.Column("attempts", sa.Integer, nullable=False),
+    sa.Column("heard", sa.Integer),
+    sa.Column("written", sa.Double),
+    sa.Column("opened", sa.Double),
+    sa.Column("lease", sa.Text),
+    sa.Column("expires", sa.Double, nullable=False),
+    sa.Column("text", sa.BigInteger),
+)
+"""`heard` is the length of the stream when the chapter was stored. Times are seconds since 1970."""
+invitations = sa.Table(
+    "readerloop_invitations",
+    metadata,
+    sa.Column("secret", sa.Text, primary_key=True),
+    sa.Column("story", sa.Text, nullable=False),
+    sa.Column("label", sa.Text),
+    sa.Column("seats", sa.Integer, nullable=False),
+    sa.Column("taken", sa.Integer, nullable=False),
+    sa.Column("made", sa.Double, nullable=False),
+    sa.Column("revoked", sa.Double),
+)
+counts = sa.Table(
+    "readerloop_counts",
+    metadata,
+    sa.Column("owner", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("period", sa.Text, nullable=False),
+    sa.Column("count", sa.Integer, nullable=False),
+)
+"""An owner is a reader's digest, a story's token, or empty for the whole store. A new period counts from 0."""
 texts = sa.Table(
     "readerloop_texts",
     metadata,

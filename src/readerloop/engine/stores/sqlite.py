@@ -28,8 +28,8 @@ _CREATING = threading.Lock()
 
 
 class SqliteStore(DatabaseStore):
-    _BEGIN = "BEGIN IMMEDIATE"
-    _BEGIN_ALONE = (_BEGIN,)
+    BEGIN = "BEGIN IMMEDIATE"
+    _BEGIN_ALONE = (BEGIN,)
     _SHARED = False
 
     def __init__(self, path: Path, story: Story | None) -> None:
@@ -50,21 +50,21 @@ class SqliteStore(DatabaseStore):
                 mend = "Check that you may write to it and to its folder"
                 raise InputError("this file cannot be opened", path=self._place, mend=mend) from None
             raise
-        self._run(lambda cursor: cursor.execute("PRAGMA journal_mode = WAL"))
+        self.run(lambda cursor: cursor.execute("PRAGMA journal_mode = WAL"))
         if version < VERSION:
             _patiently(self._migrate)
         if 0 < version < VERSION:
             self._drop_copies()
 
     def _make_way(self) -> None:
-        self._run(_copy_log)
+        self.run(_copy_log)
         time.sleep(4 * _POLL)  # a writer on a busy machine may miss a poll or two
 
     def _drop_copies(self) -> None:
         """A wiped page stands in the log, after its older versions, and the file has yet to get it."""
         deadline = time.monotonic() + database.PATIENCE
-        self._run(_copy_log)
-        while not self._run(_empty_log, writes=True):
+        self.run(_copy_log)
+        while not self.run(_empty_log, writes=True):
             if time.monotonic() > deadline:
                 raise self._outage("another connection is in a long transaction")
             time.sleep(_LOG_WAIT)

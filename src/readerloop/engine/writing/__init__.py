@@ -1,1 +1,1 @@
-"""From a plan to a chapter: one prompt, one draft from a chat model, its checks and a file."""
+"""From a plan to a chapter: one prompt, one draft from a chat model, its checks, and its place."""

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 
-from readerloop.core.files.chapters import ChapterFile
+from readerloop.checks.prose.records import Chapter
 from readerloop.core.text import printable, tokens_in
 from readerloop.story import Story
 
@@ -35,10 +35,10 @@ def plain_lines(text: str) -> str:
     return "\n".join(map(printable, text.expandtabs(4).splitlines()))
 
 
-def chapter_prompt(story: Story, brief: str, chapter: int, files: Iterable[ChapterFile], words: int, room: int) -> str:
+def chapter_prompt(story: Story, brief: str, chapter: int, others: Iterable[Chapter], words: int, room: int) -> str:
     """The prompt, within `room` tokens unless the brief alone is longer. The brief is never shortened."""
     task = f"{plain_lines(brief)}\n\nWrite chapter {chapter} now, in about {words} words, and bring it to an end."
-    earlier = sorted((file for file in files if file.number < chapter), key=lambda file: -file.number)
+    earlier = sorted((each for each in others if each.number < chapter), key=lambda each: -each.number)
     left = room - _TEMPLATE_TOKENS - tokens_in(f"{_HEADING}\n\n\n{task}")
     objectives = _objectives(story, chapter)
     unquoted = [line for number, line in objectives.items() if not earlier or number != earlier[0].number]
@@ -65,17 +65,17 @@ def _objectives(story: Story, chapter: int) -> dict[int, str]:
     }
 
 
-def _latest_texts(latest_first: list[ChapterFile], room: int) -> dict[int, str]:
-    """Whole chapters while they fit, then the end of one more. Older files are not even read."""
+def _latest_texts(latest_first: list[Chapter], room: int) -> dict[int, str]:
+    """Whole chapters while they fit, then the end of one more."""
     entries = {}
-    for file in latest_first:
-        text = file.read().strip()
-        whole = _entry(file.number, "in full", text)
+    for each in latest_first:
+        text = each.text.strip()
+        whole = _entry(each.number, "in full", text)
         if _cost(whole) > room:
-            if ending := _ending(file.number, text, room):
-                entries[file.number] = ending
+            if ending := _ending(each.number, text, room):
+                entries[each.number] = ending
             break
-        entries[file.number] = whole
+        entries[each.number] = whole
         room -= _cost(whole)
     return entries
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from readerloop.checks.limits import LIMIT_BROKEN, check_length, check_limits
-from readerloop.checks.prose.gate import check_new_chapter
+from readerloop.checks.limits import LIMIT_BROKEN
 from readerloop.checks.prose.records import Chapter
 from readerloop.core.chat import Chat
 from readerloop.core.errors import InputError
@@ -15,17 +14,13 @@ from readerloop.core.files import write_atomic
 from readerloop.core.files.chapters import ChapterFile, find_chapters, gaps, number_in
 from readerloop.core.records import ChapterPlan
 from readerloop.core.results import LIMITS_UNCHECKED, Result
-from readerloop.core.text import tokens_in
 from readerloop.engine.engine import Engine
-from readerloop.engine.planning.guard import Guard
 from readerloop.engine.stores import open_store
-from readerloop.engine.writing.prompt import chapter_prompt, default_window, plain_lines, token_cap
+from readerloop.engine.writing.draft import Order, outlined_context
 from readerloop.story import Story
 
 DEFAULT_STORE = "readers.db"
 _DAMAGE = {"refusal", "leaked-reasoning", "chapter-empty", "chapter-cut-off"}
-_LENGTHS = {1: 3 / 2, -1: 2 / 3}
-"""What a wish for longer or shorter chapters makes of the usual length."""
 
 
 class ChapterFolder:
@@ -62,17 +57,6 @@ class ChapterFolder:
         return str(path)
 
 
-@dataclass(frozen=True)
-class _Order:
-    """What the model is asked for. `cap` and `window` are in tokens."""
-
-    brief: str
-    limits: list[str]
-    words: int
-    cap: int
-    window: int
-
-
 @dataclass(frozen=True, kw_only=True)
 class ChapterWriter:
     """The writer of one chapter for one reader. `note` gets each line of progress and each warning."""
@@ -86,8 +70,8 @@ class ChapterWriter:
     context: str | None = None
     """By default, the outline's."""
     store: str | None = None
-    prior: str | None = None
     """By default, `DEFAULT_STORE` if it exists."""
+    prior: str | None = None
     folder: ChapterFolder | None = None
     """The reader's earlier chapters, and the place for this one."""
     window: int | None = None
@@ -96,19 +80,17 @@ class ChapterWriter:
 
     def prompt(self) -> str:
         """What `write` would send."""
-        files = self._earlier()
-        return self._prompt(self._order(), files)
+        earlier = self._earlier()
+        return self._prompt(self._order(), earlier)
 
     def write(self, chat: Chat) -> Result:
         """The checks of the new chapter, with its `status`, `path` and `text` among the settings."""
         if self.folder:
             self.folder.place_for(self.chapter)  # a place that is taken, like a bad file, must cost no call
-        files, order = self._earlier(), self._order()
-        prompt = self._prompt(order, files)
-        earlier = [Chapter(file.number, file.read(), file.path) for file in files]
-        text = plain_lines(chat.text([{"role": "user", "content": prompt}], max_tokens=order.cap))
+        earlier, order = self._earlier(), self._order()
+        text = order.draft(chat, self._prompt(order, earlier))
         try:
-            result = self._checked(text, earlier, order, chat)
+            result = order.check(text, earlier, chat)
             path = self._save(text) if result.passed else self._hold(text, result)
         except BaseException:  # a chapter that cannot be saved, or whose check is interrupted, is still not lost
             for line in text.splitlines():
@@ -118,38 +100,20 @@ class ChapterWriter:
         findings = [each.model_copy(update={"path": path}) for each in result.findings]
         return result.model_copy(update={"settings": result.settings | written, "findings": findings})
 
-    def _checked(self, text: str, earlier: list[Chapter], order: _Order, chat: Chat) -> Result:
-        continuity = check_new_chapter(self.story, earlier, Chapter(self.chapter, text))
-        findings = [
-            *check_limits(text, order.limits, chat, window=order.window, max_tokens=self.max_tokens),
-            *continuity.findings,
-            *check_length(text, order.words),
-        ]
-        passed = all(finding.severity != "error" for finding in findings)
-        settings = continuity.settings | {"limits": len(order.limits), "words": order.words}
-        return continuity.model_copy(update={"passed": passed, "settings": settings, "findings": findings})
-
-    def _earlier(self) -> list[ChapterFile]:
+    def _earlier(self) -> list[Chapter]:
         if self.folder is None:
             return []
         files = [file for file in self.folder.chapters() if file.number < self.chapter]
         for gap in gaps([*(file.number for file in files), self.chapter]):
             self.note(f"warning: {gap} from {self.folder.name}.")
-        return files
+        return [Chapter(file.number, file.read(), file.path) for file in files]
 
-    def _order(self) -> _Order:
-        plan = self._plan()
-        wish = next((each for each in plan.wishes or () if (each.kind, each.subject) == ("form", "length")), None)
-        words = round(self.words * _LENGTHS[wish.direction]) if wish else self.words
-        brief, cap = plan.prompt or "", self.max_tokens or token_cap(words)
-        guard = Guard(self.story)
-        limits = [" / ".join(guard.spellings(limit)) for limit in plan.limits or ()]
-        return _Order(brief, limits, words, cap, self.window or default_window(brief, cap))
+    def _order(self) -> Order:
+        return Order.of(self.story, self.chapter, self._plan(), self.words, self.window, self.max_tokens)
 
-    def _prompt(self, order: _Order, earlier: list[ChapterFile]) -> str:
-        window = order.window
-        prompt = chapter_prompt(self.story, order.brief, self.chapter, earlier, order.words, window - order.cap)
-        if tokens_in(prompt) + order.cap > window:
+    def _prompt(self, order: Order, earlier: list[Chapter]) -> str:
+        window, prompt = order.window, order.prompt(earlier)
+        if order.overflows(prompt):
             self.note(
                 f"warning: the brief and the reply may need over {window} tokens, so the story so far is left out."
             )
@@ -157,7 +121,7 @@ class ChapterWriter:
         return prompt
 
     def _plan(self) -> ChapterPlan:
-        context = self._outline_context() if self.context is None else self.context
+        context = outlined_context(self.story, self.chapter) if self.context is None else self.context
         with Engine(self.story, store=self._existing_store(), prior=self.prior) as engine:
             plan = engine.plan(self.reader, self.chapter, context)
             if not engine.export(self.reader)["events"]:
@@ -165,10 +129,6 @@ class ChapterWriter:
         if self.chapter > self.story.scene_count > 0:
             self.note(f"The outline ends at chapter {self.story.scene_count}, so this chapter has no scene.")
         return plan
-
-    def _outline_context(self) -> str | None:
-        context = (self.story.scene(self.chapter) or {}).get("context")
-        return context if context in self.story.contexts else None
 
     def _existing_store(self) -> str | None:
         """Opening a SQLite file creates it, and a mistyped one would pass for a reader who has said nothing."""
