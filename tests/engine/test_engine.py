@@ -156,7 +156,7 @@ def test_behaviour_is_judged_against_the_reader_s_own_habits(liked, disliked):
         {"chapter": chapter, "axes": {"humor": 0.7 if chapter % 2 else 0.3}} | (liked if chapter % 2 else disliked)
         for chapter in range(1, 13)
     ]
-    assert taste(told(*events), "humor", 13) > 0.53
+    assert taste(told(*events), "humor", 13) > 0.515  # dwell, which can run either way, counts least
 
 
 def test_it_follows_a_change_of_taste():

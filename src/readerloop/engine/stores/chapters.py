@@ -126,7 +126,12 @@ class _Statements:
         )
         self.renew = sql(update(leased & (column.expires > _ZERO)).values(expires=value("until")))
         self.wipe_draft = sql(wipe(leased))
-        ended: dict[str, Any] = {"status": value("ended"), "heard": value("length"), "written": value("now"), "text": value("new")}
+        ended: dict[str, Any] = {
+            "status": value("ended"),
+            "heard": value("length"),
+            "written": value("now"),
+            "text": value("new"),
+        }
         finish = update(leased).values(**ended, attempts=column.attempts + _ONE, lease=sa.null(), expires=_ZERO)
         self.finish = sql(finish.returning(column.number))
         unopened = within & column.opened.is_(None)
