@@ -97,6 +97,7 @@ def test_what_a_chapter_established_binds_that_reader_alone(engines, fake_chat):
     assert engine.write("ana", 1).status == "ready"
     assert engine.write("ana", 2).status == "held"
     assert "Mara died that night." in prompt(fake_chat)
+    assert '- "Mara is dead"' in prompt(fake_chat)
     assert engine.write("ben", 2).status == "ready"
 
 

@@ -12,7 +12,7 @@ from readerloop.checks.prose.records import Chapter, ProseCheck, ProseProblem
 from readerloop.checks.prose.sentences import paragraphs_of
 from readerloop.checks.waivers import covering, waivers_of
 from readerloop.core.text import fold
-from readerloop.story import Story, Waiver
+from readerloop.story import Fact, Story, Waiver
 
 _PREFILTERS: WeakKeyDictionary[Knowledge, Prefilter] = WeakKeyDictionary()
 
@@ -45,6 +45,15 @@ def claims_in(story: Story, chapters: Sequence[Chapter]) -> dict[str, int]:
     from readerloop.checks.prose.reading import read_book
 
     return read_book(Book(story, chapters)).claims
+
+
+def facts_in(story: Story, chapters: Sequence[Chapter]) -> list[Fact]:
+    """What the chapters add to the story file, in their order. Of two facts on one point, only the later."""
+    from readerloop.checks.prose.book import Book
+    from readerloop.checks.prose.reading import read_book
+
+    learned = read_book(Book(story, chapters)).learned
+    return list({(each.entity, each.key, each.kind == "relation" and each.value): each for each in learned}.values())
 
 
 def check_passages(story: Story, passages: Sequence[tuple[int, str]]) -> list[tuple[int, ProseProblem]]:

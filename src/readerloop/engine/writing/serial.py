@@ -117,11 +117,11 @@ class Serial:
         context = context or (held and held.context) or outlined_context(self._story, number)
         plan = self._plan(reader, number, context)
         faults = held.findings if held else ()
-        order = Order.of(self._story, number, plan, length.words, length.window, chat.max_tokens, faults)
         before = self.chapters(reader, 1, number - 1)
         earlier = [Prose(each.chapter, each.text) for each in before if each.status == "ready"]
-        text = order.draft(chat, order.prompt(earlier))
-        result = order.check(text, earlier, chat)
+        order = Order.of(self._story, number, plan, earlier, length.words, length.window, chat.max_tokens, faults)
+        text = order.draft(chat, order.prompt())
+        result = order.check(text, chat)
         chapter = Chapter(
             reader=reader,
             chapter=number,

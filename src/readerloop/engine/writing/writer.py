@@ -80,17 +80,16 @@ class ChapterWriter:
 
     def prompt(self) -> str:
         """What `write` would send."""
-        earlier = self._earlier()
-        return self._prompt(self._order(), earlier)
+        return self._prompt(self._order())
 
     def write(self, chat: Chat) -> Result:
         """The checks of the new chapter, with its `status`, `path` and `text` among the settings."""
         if self.folder:
             self.folder.place_for(self.chapter)  # a place that is taken, like a bad file, must cost no call
-        earlier, order = self._earlier(), self._order()
-        text = order.draft(chat, self._prompt(order, earlier))
+        order = self._order()
+        text = order.draft(chat, self._prompt(order))
         try:
-            result = order.check(text, earlier, chat)
+            result = order.check(text, chat)
             path = self._save(text) if result.passed else self._hold(text, result)
         except BaseException:  # a chapter that cannot be saved, or whose check is interrupted, is still not lost
             for line in text.splitlines():
@@ -109,10 +108,11 @@ class ChapterWriter:
         return [Chapter(file.number, file.read(), file.path) for file in files]
 
     def _order(self) -> Order:
-        return Order.of(self.story, self.chapter, self._plan(), self.words, self.window, self.max_tokens)
+        earlier = self._earlier()
+        return Order.of(self.story, self.chapter, self._plan(), earlier, self.words, self.window, self.max_tokens)
 
-    def _prompt(self, order: Order, earlier: list[Chapter]) -> str:
-        window, prompt = order.window, order.prompt(earlier)
+    def _prompt(self, order: Order) -> str:
+        window, prompt = order.window, order.prompt()
         if order.overflows(prompt):
             self.note(
                 f"warning: the brief and the reply may need over {window} tokens, so the story so far is left out."
