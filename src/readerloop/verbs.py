@@ -12,7 +12,7 @@ from contextlib import ExitStack, redirect_stdout
 from functools import wraps
 from numbers import Integral, Real
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ParamSpec
+from typing import TYPE_CHECKING, Any, ParamSpec, cast
 
 from readerloop.core.errors import InputError, needs_extra, shown
 from readerloop.core.files.outputs import claim_log, claim_run
@@ -227,22 +227,32 @@ def score_log(
     control: str | None = None,
     gold: str | None = None,
     chapters: int | None = None,
+    story: "StorySource | None" = None,
+    effect: float | None = None,
     require: Sequence[str] = (),
     out: PathSource | None = None,
     force: bool = False,
 ) -> Result:
-    """`readerloop score`. `column` maps our name for a column to yours."""
+    """`readerloop score`, of a log or a store. `column` maps our name for a column to yours.
+
+    `story` chooses among a store's stories, by its file, id or title.
+    """
     with needs_extra("logs", "readerloop score"):
-        from readerloop.logs.reading import read_log
         from readerloop.logs.score import run
+        from readerloop.logs.sources import read_source
 
     if chapters is not None and chapters < 1:
         raise InputError(f"--chapters is {shown(chapters)}", mend="Use 1 or more")
+    if effect is not None and not 1e-6 <= effect <= 2:
+        raise InputError(f"--effect is {shown(effect)}", mend="Give an uplift above 0 and up to 2, such as 0.03")
     required = run.requirements(_listed(require))
     folder = _claimed(out, "score", force, [path])
     columns = [f"{ours}={theirs}" for ours, theirs in column.items()] if isinstance(column, Mapping) else column
-    views = read_log(_path(path), _listed(columns), table=table, view_events=_listed(view_event))
-    return _saved(run.score_log(views, control=control, gold=gold, chapters=chapters, require=required), folder)
+    is_name = story is None or (isinstance(story, str) and not os.path.isfile(story))  # noqa: PTH113 (a title may be no path)
+    chosen = cast("str | None", story) if is_name else _story(story)
+    views = read_source("score", _path(path), _listed(columns), table=table, view_events=_listed(view_event), story=chosen)
+    result = run.score_log(views, control=control, gold=gold, chapters=chapters, require=required, effect=effect)
+    return _saved(result, folder)
 
 
 @_typed

@@ -11,7 +11,7 @@ from readerloop.core.errors import needs_extra
 
 
 def fit(
-    log: Annotated[str, typer.Argument(metavar="LOG", help="CSV, TSV, JSON Lines, Parquet or SQLite; may be gzipped.")],
+    log: Annotated[str, typer.Argument(metavar="LOG", help="CSV, TSV, JSON Lines, Parquet, SQLite, or a store.")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="The world file to write, for bench --world.")],
     column: Annotated[
         list[str] | None, typer.Option(metavar="OURS=THEIRS", help="The log's name for a column. Repeatable.")
@@ -31,7 +31,7 @@ def fit(
     """Fit a simulated world to a log of real readers, and test it on later rows."""
     with needs_extra("logs", "fit"):
         from readerloop.logs.fit.run import run_fit
-        from readerloop.logs.reading import read_log
+        from readerloop.logs.sources import read_source
     from readerloop.core.files.outputs import claim_world
     from readerloop.sim.world import save_world
     from readerloop.starter import example_story
@@ -39,7 +39,7 @@ def fit(
 
     claim_world(out, force=force, inputs=[log, story])
     told = example_story() if story is None else load_story(story)
-    views = read_log(log, column or (), table=table, view_events=view_event or ())
+    views = read_source("fit", log, column or (), table=table, view_events=view_event or (), story=told if story else None)
     done = run_fit(views, told, test_from=test_from, control=control)
     save_world(done.world, out)
     finish(done.result.model_copy(update={"settings": done.result.settings | {"out": str(out)}}), form)

@@ -12,7 +12,7 @@ ViewEventOption = Annotated[
 
 
 def score(
-    log: Annotated[str, typer.Argument(metavar="LOG", help="CSV, TSV, JSON Lines, Parquet or SQLite; gzip too.")],
+    log: Annotated[str, typer.Argument(metavar="LOG", help="CSV, TSV, JSON Lines, Parquet, SQLite, or a store.")],
     column: Annotated[
         list[str] | None, typer.Option(metavar="OURS=THEIRS", help="Your name for a column. Repeatable.")
     ] = None,
@@ -23,6 +23,13 @@ def score(
     chapters: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Count only the first N chapters of each scenario.")
     ] = None,
+    story: Annotated[
+        str | None, typer.Option(metavar="NAME", help="In a store with several stories: one's file, id or title.")
+    ] = None,
+    effect: Annotated[
+        float | None,
+        typer.Option(metavar="UPLIFT", help="For a store: what a verdict should find. Default: 5% of the return."),
+    ] = None,
     require: Annotated[
         list[str] | None,
         typer.Option(metavar="TEST", help="Fail unless each arm on trial meets it, as in 'uplift.low>0'. Repeatable."),
@@ -32,7 +39,7 @@ def score(
     details: DetailsOption = False,
     form: FormatOption = "text",
 ) -> None:
-    """Measure return, retention, fidelity and uplift in a log of real readers."""
+    """Measure return, retention, fidelity and uplift in a log or a store of real readers."""
     from readerloop.verbs import score_log
 
     result = score_log(
@@ -43,6 +50,8 @@ def score(
         control=control,
         gold=gold,
         chapters=chapters,
+        story=story,
+        effect=effect,
         require=require or (),
         out=out,
         force=force,

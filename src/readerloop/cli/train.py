@@ -13,7 +13,7 @@ PriorOption = Annotated[str | None, typer.Option(metavar="FILE", help="Start rea
 
 
 def train(
-    log: Annotated[str, typer.Argument(metavar="LOG", help="CSV, TSV, JSON Lines, Parquet or SQLite; may be gzipped.")],
+    log: Annotated[str, typer.Argument(metavar="LOG", help="CSV, TSV, JSON Lines, Parquet, SQLite, or a store.")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="The prior to write, for --prior.")],
     story: Annotated[
         str | None, typer.Option(metavar="FILE", help="The story that the log is of. Default: the example story.")
@@ -28,7 +28,7 @@ def train(
 ) -> None:
     """Learn from a log where readers lean, as a frozen prior for the engine."""
     with needs_extra("logs", "train"):
-        from readerloop.logs.reading import read_log
+        from readerloop.logs.sources import read_source
         from readerloop.logs.train import run_train
     from readerloop.core.files.outputs import claim_prior
     from readerloop.engine.training.prior_file import save_prior
@@ -37,7 +37,7 @@ def train(
 
     claim_prior(out, force=force, inputs=[log, story])
     told = example_story() if story is None else load_story(story)
-    views = read_log(log, column or (), table=table, view_events=view_event or (), comments=True)
+    views = read_source("train", log, column or (), table=table, view_events=view_event or (), story=told if story else None)
     prior, result = run_train(views, told)
     save_prior(prior if story else prior.model_copy(update={"story": None}), out)
     finish(result.model_copy(update={"settings": result.settings | {"out": str(out)}}), form)

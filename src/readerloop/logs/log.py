@@ -51,6 +51,22 @@ def counted(count: int, thing: str) -> str:
 
 
 @dataclass(frozen=True)
+class Trial:
+    """What a store records of its holdout."""
+
+    story: str | None
+    sizes: dict[float, dict[str, int]]
+    """By the share that was held out when they joined, each arm's readers. Empty if nobody was assigned."""
+    unassigned: int
+    forgotten: dict[str, int]
+    patience: float
+    """The seconds of silence after which a reader has left."""
+
+    def size(self, arm: str) -> int:
+        return sum(each[arm] for each in self.sizes.values())
+
+
+@dataclass(frozen=True)
 class ViewLog:
     """One row for each view, sorted by `stream` and then in the order of reading. A blank cell is null, never NaN.
 
@@ -88,6 +104,8 @@ class ViewLog:
     """What was read, derived, merged and skipped, for a result's settings."""
     findings: list[Finding] = field(default_factory=list)
     """The same in words."""
+    trial: Trial | None = None
+    """Only from a store. `continued` is then settled, and a row of chapter 0 is a reader who has yet to count as begun."""
 
     @property
     def hides_quits(self) -> bool:

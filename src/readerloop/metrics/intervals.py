@@ -72,7 +72,7 @@ class Estimate:
 
     def _interval(self) -> tuple[float | None, float | None, str | None]:
         if self.trials:
-            return *_wilson(self.value, self.n), None
+            return *wilson(self.value, self.n), None
         resamples = self.values[1:]
         ascending = np.sort(resamples)
         defined = ascending[: ascending.searchsorted(nan)]
@@ -109,7 +109,7 @@ def _ranks(count: int) -> Array:
     return np.linspace(0, 1, count)
 
 
-def _wilson(share: float, n: int) -> tuple[float, float]:
+def wilson(share: float, n: float) -> tuple[float, float]:
     weight = NormalDist().inv_cdf(1 - _TAIL) ** 2 / n
     centre, half = share + weight / 2, sqrt(weight * share * (1 - share) + weight**2 / 4)
     return min(share, max(0, (centre - half) / (1 + weight))), max(share, min(1, (centre + half) / (1 + weight)))

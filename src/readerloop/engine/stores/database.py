@@ -90,7 +90,7 @@ class DatabaseStore(ABC):
             if not rows or rows[0][0] is None:
                 return Tail([], None, follows=False, arm=arm)
             follows = Position(*rows[0][:2]) == start
-            entries = [_entry(row[2]) for row in (rows[1:] if follows else rows) if row[2] is not None]
+            entries = [entry_of(row[2]) for row in (rows[1:] if follows else rows) if row[2] is not None]
             return Tail(entries, Position(*rows[-1][:2]), follows, arm)
 
         return self.run(work)
@@ -198,7 +198,7 @@ class DatabaseStore(ABC):
         if "retraction" in known:
             return False
         if "feedback" in known and entry.feedback is not None:
-            if _entry(known["feedback"]).feedback != entry.feedback:
+            if entry_of(known["feedback"]).feedback != entry.feedback:
                 raise conflict(entry)
             return False
         if "feedback" in known:
@@ -295,7 +295,7 @@ def _body(entry: StreamEntry) -> str:
     return f"{entry.event_id}\n{entry.reading or ''}\n{entry.feedback or ''}"
 
 
-def _entry(body: str) -> StreamEntry:
+def entry_of(body: str) -> StreamEntry:
     event_id, reading, feedback = body.split("\n", 2)
     return StreamEntry(event_id, feedback or None, reading or None)
 

@@ -28,19 +28,7 @@ class PostgresStore(DatabaseStore):
     _SHARED = True
 
     def __init__(self, url: str, story: Story | None) -> None:
-        options = _options(url)
-        engine = sa.create_engine(
-            "postgresql+psycopg://",
-            connect_args=options,
-            isolation_level="AUTOCOMMIT",
-            pool_size=_CONNECTIONS,
-            max_overflow=0,
-            pool_timeout=database.PATIENCE,
-            pool_pre_ping=True,
-            use_native_hstore=False,
-        )
-        sa.event.listen(engine, "do_connect", _connect)
-        super().__init__(engine, _place(options), story)
+        super().__init__(*engine_at(url), story)
 
     def _open(self) -> None:
         try:
@@ -59,6 +47,23 @@ class PostgresStore(DatabaseStore):
 
     def _drop_copies(self) -> None:
         """Dead tuples and the server's log are out of a client's reach."""
+
+
+def engine_at(url: str) -> tuple[sa.Engine, str]:
+    """With the database's name for messages, which has no password."""
+    options = _options(url)
+    engine = sa.create_engine(
+        "postgresql+psycopg://",
+        connect_args=options,
+        isolation_level="AUTOCOMMIT",
+        pool_size=_CONNECTIONS,
+        max_overflow=0,
+        pool_timeout=database.PATIENCE,
+        pool_pre_ping=True,
+        use_native_hstore=False,
+    )
+    sa.event.listen(engine, "do_connect", _connect)
+    return engine, _place(options)
 
 
 def _options(url: str) -> dict[str, Any]:

@@ -3,9 +3,9 @@
 import sqlalchemy as sa
 
 from readerloop.core.errors import InputError, shown
+from readerloop.engine.stores.recognition import VERSION_TABLE
 
 VERSION = 3
-VERSION_TABLE = "readerloop_version"
 
 metadata = sa.MetaData()
 stories = sa.Table(

@@ -15,6 +15,7 @@ from sqlalchemy.engine.interfaces import DBAPICursor
 from readerloop.core.errors import InputError
 from readerloop.engine.stores import database
 from readerloop.engine.stores.database import DatabaseStore, T
+from readerloop.engine.stores.recognition import reading_uri
 from readerloop.engine.stores.schema import VERSION
 from readerloop.story import Story
 
@@ -105,6 +106,17 @@ def _engine(path: Path, mode: str) -> sa.Engine:
     return sa.create_engine(
         "sqlite://", creator=connect, paramstyle="named", poolclass=sa.QueuePool, pool_size=16, max_overflow=-1
     )
+
+
+def reading_engine(path: Path) -> sa.Engine:
+    """Its connections can change nothing."""
+
+    def connect() -> sqlite3.Connection:
+        connection = sqlite3.connect(reading_uri(path), uri=True, timeout=database.PATIENCE, isolation_level=None)
+        connection.execute("PRAGMA query_only = ON")
+        return connection
+
+    return sa.create_engine("sqlite://", creator=connect, poolclass=sa.NullPool)
 
 
 def _patiently(attempt: Callable[[], T], waited: float = 0.0) -> T:

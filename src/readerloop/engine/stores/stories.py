@@ -47,6 +47,11 @@ def identify(story: Story, stored: list[StoredStory], has_readers: Callable[[Sto
     return wanted
 
 
+def name_of(story: Story) -> str:
+    """What a store keeps its readers under."""
+    return _as_name(story.id or story.title or _UNTITLED)
+
+
 def _by_title(
     wanted: StoredStory, stored: list[StoredStory], has_readers: Callable[[StoredStory], bool], path: str | None
 ) -> StoredStory:

@@ -8,13 +8,16 @@ import polars as pl
 from readerloop.logs.score.horizon import Horizon
 from readerloop.logs.score.population import Population
 from readerloop.logs.score.predictions import EVENTS, is_predicted, pairs
+from readerloop.logs.score.trial import retention_curves
 from readerloop.metrics.calibration import BINS, reliability
 
 MOST_POINTS = 500
 
 
 def charts(population: Population, horizon: Horizon) -> dict[str, list[dict[str, Any]]]:
-    return {"retention": _retention(population, horizon), "reliability": _reliability(population)}
+    is_trial = population.log.trial is not None
+    curves = retention_curves(population, horizon, MOST_POINTS) if is_trial else _retention(population, horizon)
+    return {"retention": curves, "reliability": _reliability(population)}
 
 
 def _retention(population: Population, horizon: Horizon) -> list[dict[str, Any]]:

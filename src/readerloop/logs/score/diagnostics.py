@@ -25,7 +25,8 @@ _ALARM = 0.001
 
 
 def diagnostics(population: Population, horizon: Horizon) -> Iterator[Finding]:
-    yield from _assignment(population)
+    if not population.log.trial:
+        yield from _assignment(population)
     yield from _blanks(population)
     yield from _horizon(population, horizon)
     yield from _censoring(population, horizon)
@@ -37,7 +38,7 @@ def diagnostics(population: Population, horizon: Horizon) -> Iterator[Finding]:
         yield _finding("segment-changed", "Some readers change segment. Each counts in the one where they began.")
     if (sampled := sampled_readers(population)) < population.readers:
         yield _finding("diversity-sampled", f"Diversity is measured on a random {sampled:,} of the readers.")
-    if len(population.arm.names) > 1:
+    if len(population.arm.names) > 1 and not log.trial:
         yield _finding("causal", "Uplift between arms is causal only under random assignment of readers to arms.")
 
 
@@ -110,6 +111,8 @@ def _seldom_finished(population: Population, horizon: Horizon) -> Iterator[Findi
 
 def _horizon(population: Population, horizon: Horizon) -> Iterator[Finding]:
     rows, beyond = population.log.rows, int((~horizon.counted).sum())
+    if population.log.trial:
+        beyond -= int((horizon.chapter_of_row == 0).sum())
     left_out = f"Return and retention leave out {beyond:,} later views."
     if horizon.most is not None:
         yield _finding("horizon", f"The horizon is at most {horizon.most:,} chapters long. {left_out}", rows=beyond)
@@ -126,7 +129,10 @@ def _horizon(population: Population, horizon: Horizon) -> Iterator[Finding]:
 
 def _censoring(population: Population, horizon: Horizon) -> Iterator[Finding]:
     cohorts, readers = [each.survival for each in horizon.cohorts.values()], len(population.starts)
-    if behind := sum(int((~each.quit & (each.last < each.chapters - 1)).sum()) for each in cohorts):
+    behind = sum(int((~each.quit & (each.last < each.chapters - 1)).sum()) for each in cohorts)
+    if population.log.trial:
+        behind += int((~horizon.follow_up.quit & (horizon.follow_up.furthest == 0)).sum())
+    if behind:
         message = f"{behind:,} of {readers:,} readers are not known to have quit or finished. They are censored"
         yield _finding("still-reading", f"{message}: each counts as far as the log follows them.", readers=behind)
     if late := sum(int((each.first > 0).sum()) for each in cohorts):

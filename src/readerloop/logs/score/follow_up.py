@@ -108,7 +108,7 @@ class FollowUp:
         """From now on, follow these readers as `last_followed` says. Those who enter late lean slow, and stay out."""
         streams, rows, survival = cohort
         lost = np.where(survival.quit, survival.chapters, survival.last + 1)
-        if survival.unseen is not None:
+        if survival.unseen is not None or self._population.log.trial:
             is_unsure = ~survival.at_risk & (survival.chapter < survival.chapters - 1)
             unsure_from = np.minimum.reduceat(np.where(is_unsure, survival.chapter, survival.chapters), survival.starts)
             lost = np.minimum(lost, unsure_from)

@@ -52,7 +52,7 @@ class Horizon:
         last_of_row = last[population.scenario.codes].repeat(population.lengths)
         self.counted: Flags = self.chapter_of_row <= last_of_row
         """The rows within the horizon."""
-        if self.cohorts:
+        if self.cohorts or population.log.trial:
             self.counted &= self.chapter_of_row >= first[population.scenario.codes].repeat(population.lengths)
         self.finished: Flags = np.zeros(len(population.starts), np.bool_)
         """The streams that hold the last chapter."""
@@ -69,7 +69,15 @@ class Horizon:
             weights[own] = len(streams) * survival.weight.take(survival.chapter)
         return weights.take(rows).astype(np.float64)
 
+    def arm_streams(self, arm: int, scenario: int) -> tuple[str, int]:
+        """An arm's name, and how many readers it has in the scenario."""
+        population = self._population
+        own = (population.arm.codes == arm) & (population.scenario.codes == scenario)
+        return population.arm.names[arm], int(own.sum())
+
     def why_unknown(self, survival: KaplanMeier, who: str) -> str | None:
+        if self._population.log.trial and not len(survival.starts):
+            return f"no reader of {who} has had time to count yet"
         if not len(survival.starts) or not has_opening(survival, _FEWEST_IN_PART)[0]:
             if self.follow_up.unplaced.any():
                 return f"readers of {who} may have begun before the log did; it needs the column chapter"
@@ -86,7 +94,8 @@ class Horizon:
             return {arm: self.follow_up.cohort(streams, chapters) for arm, streams in arms.items()}
 
         cohorts = followed(whole)
-        if start := _start([each.survival for each in cohorts.values() if len(each.streams)], whole):
+        is_trial = self._population.log.trial is not None
+        if start := not is_trial and _start([each.survival for each in cohorts.values() if len(each.streams)], whole):
             cohorts = followed(whole := whole[start:])
         if self.follow_up.depends_on_pace(cohorts.values()):
             self.paced.append(scenario)
@@ -94,9 +103,9 @@ class Horizon:
                 self.follow_up.censor_by_joining(cohort, whole)
             cohorts = followed(whole)
         reaches = {
-            arm: reach(each.survival, _ENOUGH)
+            arm: max(reach(each.survival, _ENOUGH), int(is_trial))
             for arm, each in cohorts.items()
-            if len(each.streams) >= _SMALLEST_ARM and has_opening(each.survival, _FEWEST_IN_PART)[0]
+            if len(each.streams) >= (1 if is_trial else _SMALLEST_ARM) and has_opening(each.survival, _FEWEST_IN_PART)[0]
         }
         length, arm = min(((each, arm) for arm, each in reaches.items() if each), default=(len(whole), 0))
         if length < len(whole):
@@ -123,6 +132,8 @@ def _start(arms: list[KaplanMeier], chapters: Ints) -> int:
 def _chapters(population: Population, follow_up: FollowUp, by_default: bool) -> list[Ints]:
     log, scenario = population.log, population.scenario.codes
     furthest = [follow_up.furthest[scenario == code] for code in range(len(population.scenario.names))]
+    if log.trial:
+        return [np.arange(last_chapter(follow_up.furthest.clip(1))) + 1] * len(furthest)
     if "chapter" in log.derived:
         return [np.arange(widely_reached(each) if by_default else each.max()) + 1 for each in furthest]
     rows = pl.DataFrame({"of": scenario.astype(np.uint8).repeat(population.lengths), "at": log.rows["chapter"]})

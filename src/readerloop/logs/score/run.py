@@ -6,7 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from readerloop.bench.gates import Requirement
 from readerloop.core.errors import InputError
 from readerloop.core.results import ALL, Figure, Result
-from readerloop.logs.log import ViewLog
+from readerloop.logs.log import Trial, ViewLog
+from readerloop.engine.stores.contract import HOLDOUT
+from readerloop.logs.score.trial import trial_findings, verdict_size, why_no_uplift
 from readerloop.logs.score.charts import charts
 from readerloop.logs.score.diagnostics import diagnostics
 from readerloop.logs.score.diversity import diversity
@@ -64,7 +66,13 @@ def score_log(
     gold: str | None = None,
     chapters: int | None = None,
     require: Sequence[Requirement] = (),
+    effect: float | None = None,
 ) -> Result:
+    """A store's control is its holdout, unless another is named. `effect` is the uplift that a verdict is to find."""
+    if log.trial is None and effect is not None:
+        raise InputError("--effect plans the holdout of a store, and this is a log", path=log.path, mend="Leave it out")
+    if log.trial and control in (None, HOLDOUT):
+        control = None if why_no_uplift(log.trial) else HOLDOUT
     if log.rows.is_empty():
         raise InputError("it has no rows", path=log.path, mend="Give a log with one row for each view")
     log = without_empty_continued(log)
@@ -94,7 +102,24 @@ def score_log(
         "require": [requirement.text for requirement in require],
         "charts": curves.result(),
     }
+    if trial := log.trial:
+        overall = [each for each in figures if each.scenario == each.segment == ALL != each.subject]
+        earned_by = {each.subject: each for each in overall if each.metric == "dynamic_return"}
+        uplift = next((each for each in overall if each.metric == "uplift" and each.subject != control), None)
+        findings += trial_findings(trial, uplift, earned_by)
+        settings["trial"] = _described(trial)
+        settings["readers_needed"] = verdict_size(trial, horizon, uplift, earned_by.get(control or ""), effect)
     return Result.judged("score", settings, figures, findings)
+
+
+def _described(trial: Trial) -> dict[str, object]:
+    return {
+        "story": trial.story,
+        "shares": [{"share": share, "readers": sizes} for share, sizes in trial.sizes.items()],
+        "no_arm": trial.unassigned,
+        "forgotten": trial.forgotten,
+        "patience_seconds": trial.patience,
+    }
 
 
 def _figures(population: Population, measured: Figures, roles: Roles) -> Iterator[Figure]:
@@ -116,6 +141,8 @@ def _why_not(metric: str, subject: str, log: ViewLog, roles: Roles) -> str:
     if metric in _COLUMNS:
         absent = [column for column in _COLUMNS[metric] if not log.has(column)]
         return f"the log has no {'column' if len(absent) == 1 else 'columns'} {', '.join(absent)}"
+    if log.trial and (reason := why_no_uplift(log.trial)):
+        return reason
     needed = {"--control": metric != "regret_to_oracle" and roles.control is None}
     needed["--gold"] = metric != "uplift" and roles.gold is None
     options = " and ".join(f"{option} ARM" for option, lacking in needed.items() if lacking)

@@ -64,7 +64,7 @@ def without_empty_continued(log: ViewLog) -> ViewLog:
     values. A true in the newest chapter is kept, since no next row can have put it there.
     """
     rows = log.rows
-    if "continued" in log.derived or log.hides_quits:
+    if "continued" in log.derived or log.hides_quits or log.provenance.get("format") == "store":
         return log
     if log.has("time") and rows.select((GOES_ON & (pl.col("time").diff().shift(-1) != 0)).any()).item():
         return log

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from readerloop.report.figures import counted, counts, name
 from readerloop.report.parts import Cell, Level, ReportTable, TableColumn, TableRow, ViewSection
@@ -13,6 +13,27 @@ from readerloop.report.view import PlainVerdict
 _OWN = ("dynamic_return", "retention")
 
 
+class ReadersNeeded(BaseModel):
+    """How far a store's holdout is from a verdict."""
+
+    more: int | None = None
+    total: int | None = None
+    effect: float | None = None
+    level: float
+    power: float
+    reason: str | None = None
+
+    def sentences(self) -> list[str]:
+        if self.more is None or self.total is None:
+            return [f"How many more readers a verdict needs is not known: {self.reason}."]
+        aim = f"an uplift of {self.effect:g} with {self.power:.0%} power at the {self.level:.0%} level"
+        more = f"about {counted(self.more, 'more reader')}" if self.more else "no more readers"
+        return [
+            f"A verdict needs {more}: it takes {self.total:,} in all to find {aim}.",
+            "Fix that number beforehand. Stopping at the first look that excludes 0 finds uplifts that are not there.",
+        ]
+
+
 class ScoreSettings(RankingSettings):
     path: str = ""
     rows: int | None = None
@@ -20,6 +41,7 @@ class ScoreSettings(RankingSettings):
     horizon: dict[str, int] = Field(default_factory=dict)
     control: str | None = None
     gold: str | None = None
+    readers_needed: ReadersNeeded | None = None
 
 
 class ScoreView(RankingView):
@@ -35,6 +57,9 @@ class ScoreView(RankingView):
 
     def standings(self) -> PlainVerdict:
         verdict = super().standings()
+        if needed := self.settings.readers_needed:
+            no_uplift = [f"There is no uplift: {needed.reason}."] if self.settings.control is None else []
+            return replace(verdict, sentences=[*verdict.sentences, *(no_uplift or needed.sentences())])
         if self.settings.control is not None or len(self.subjects) < 2:
             return verdict
         return replace(verdict, sentences=[*verdict.sentences, "With no control named, this is no measure of uplift."])

@@ -7,7 +7,7 @@ from alembic.operations import Operations
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection
 
-from readerloop.engine.stores.schema import VERSION_TABLE
+from readerloop.engine.stores.recognition import VERSION_TABLE
 
 FOLDER = Path(__file__).parent
 
