@@ -80,7 +80,7 @@ class Outcomes:
 
 
 def played(count: int, chapters: int, seed: int, *, adapted: bool) -> Outcomes:
-    """A held-out reader gets the plans of a newcomer. The engine hears in the page's pattern what it does in an app's."""
+    """A held-out reader gets the plans of a newcomer."""
     readers = simulated(count, chapters, seed)
     engine, rows = EngineCohort(readers.serial.layout, count), []
     for chapter in range(1, chapters + 1):
@@ -142,7 +142,9 @@ def over_http(count: int, chapters: int, seed: int, folder: Path) -> tuple[Resul
     with serving(layout, folder) as client, ThreadPoolExecutor(4) as pool:
 
         def call(member: str, bodies: list[dict[str, Any]]) -> list[Any]:
-            return list(pool.map(lambda each: client.post(f"/v1/{member}", json=each).raise_for_status().json(), bodies))
+            return list(
+                pool.map(lambda each: client.post(f"/v1/{member}", json=each).raise_for_status().json(), bodies)
+            )
 
         for chapter in range(1, chapters + 1):
             there, place = np.flatnonzero(reading), {"chapter": chapter, "context": layout.contexts[readers.context]}
@@ -157,13 +159,18 @@ def over_http(count: int, chapters: int, seed: int, folder: Path) -> tuple[Resul
             said = reaction.feedback
             said.present, said.continued = reading, reaction.continued.astype(np.int8)
             unsaid = {"axes", "context"}  # the server knows them from the stored chapter
-            call("observe", [each.model_dump(exclude_none=True, exclude=unsaid) for each in events_of(said, layout, names)])
+            call(
+                "observe",
+                [each.model_dump(exclude_none=True, exclude=unsaid) for each in events_of(said, layout, names)],
+            )
             rows.append((said.rating, reaction.continued, said.reread > 0, said.fast_swipe > 0))
             reading = reading & reaction.continued
         return score_log(folder / "readers.db", control="holdout"), Outcomes(*map(np.array, zip(*rows, strict=True)))
 
 
-def as_stored(adapted: Outcomes, held_out: Outcomes, count: int, random: np.random.Generator, page: bool) -> StoreTables:
+def as_stored(
+    adapted: Outcomes, held_out: Outcomes, count: int, random: np.random.Generator, page: bool
+) -> StoreTables:
     """A trial of `count` readers drawn from these. On the page they join over weeks, in sittings with days between."""
     who, is_held = random.integers(adapted.rating.shape[1], size=count), random.random(count) < 0.5
     pairs = zip(vars(held_out).values(), vars(adapted).values(), strict=True)

@@ -250,7 +250,9 @@ def score_log(
     columns = [f"{ours}={theirs}" for ours, theirs in column.items()] if isinstance(column, Mapping) else column
     is_name = story is None or (isinstance(story, str) and not os.path.isfile(story))  # noqa: PTH113 (a title may be no path)
     chosen = cast("str | None", story) if is_name else _story(story)
-    views = read_source("score", _path(path), _listed(columns), table=table, view_events=_listed(view_event), story=chosen)
+    views = read_source(
+        "score", _path(path), _listed(columns), table=table, view_events=_listed(view_event), story=chosen
+    )
     result = run.score_log(views, control=control, gold=gold, chapters=chapters, require=required, effect=effect)
     return _saved(result, folder)
 

@@ -84,7 +84,10 @@ def test_events_about_a_chapter_are_one_row_and_retracted_ones_are_gone(database
         (4, None, None, False, False),
     ]
     assert "comment_text" not in rows
-    assert taught["want_pace", "axis_pace", "comment_text"].rows()[:3:2] == [(1, None, ""), (None, 0.25, "Far too slow.")]
+    assert taught["want_pace", "axis_pace", "comment_text"].rows()[:3:2] == [
+        (1, None, ""),
+        (None, 0.25, "Far too slow."),
+    ]
 
 
 def test_a_store_is_read_in_use_and_left_unchanged(tmp_path, cli_in_process):

@@ -39,7 +39,9 @@ def fit(
 
     claim_world(out, force=force, inputs=[log, story])
     told = example_story() if story is None else load_story(story)
-    views = read_source("fit", log, column or (), table=table, view_events=view_event or (), story=told if story else None)
+    views = read_source(
+        "fit", log, column or (), table=table, view_events=view_event or (), story=told if story else None
+    )
     done = run_fit(views, told, test_from=test_from, control=control)
     save_world(done.world, out)
     finish(done.result.model_copy(update={"settings": done.result.settings | {"out": str(out)}}), form)

@@ -37,7 +37,9 @@ def train(
 
     claim_prior(out, force=force, inputs=[log, story])
     told = example_story() if story is None else load_story(story)
-    views = read_source("train", log, column or (), table=table, view_events=view_event or (), story=told if story else None)
+    views = read_source(
+        "train", log, column or (), table=table, view_events=view_event or (), story=told if story else None
+    )
     prior, result = run_train(views, told)
     save_prior(prior if story else prior.model_copy(update={"story": None}), out)
     finish(result.model_copy(update={"settings": result.settings | {"out": str(out)}}), form)

@@ -105,7 +105,7 @@ class ViewLog:
     findings: list[Finding] = field(default_factory=list)
     """The same in words."""
     trial: Trial | None = None
-    """Only from a store. `continued` is then settled, and a row of chapter 0 is a reader who has yet to count as begun."""
+    """Only from a store. `continued` is then settled, and a row of chapter 0 is a reader yet to begin."""
 
     @property
     def hides_quits(self) -> bool:

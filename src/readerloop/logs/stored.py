@@ -87,7 +87,9 @@ def trial_log(tables: StoreTables) -> ViewLog:
         provenance.note("no-arm", f"{message} No figure includes them.")
     readers = assigned if len(assigned) else readers
     rows, patience = _rows(tables, readers, provenance)
-    shares = assigned.group_by(share="holdout").agg(pl.col("arm").eq(arm).sum().alias(arm) for arm in (ADAPTED, HOLDOUT))
+    shares = assigned.group_by(share="holdout").agg(
+        pl.col("arm").eq(arm).sum().alias(arm) for arm in (ADAPTED, HOLDOUT)
+    )
     sizes = {share: {ADAPTED: adapted, HOLDOUT: held} for share, adapted, held in shares.sort("share").iter_rows()}
     if len(sizes) > 1:
         strata = {share: f"holdout {share}" for share in sizes}

@@ -72,7 +72,7 @@ class Snapshot:
     def forgotten(self) -> dict[str, int]:
         """By arm."""
         query = sa.select(counts.c.name, counts.c["count"]).where(counts.c.owner == self.story.token)
-        found = {name: count for name, count in self._connection.execute(query)}
+        found = {row[0]: row[1] for row in self._connection.execute(query)}
         return {arm: found.get(f"forgotten {arm}", 0) for arm in (ADAPTED, HOLDOUT)}
 
     def held(self, most: int) -> tuple[int, list[str]]:
@@ -94,7 +94,7 @@ class Snapshot:
         live = sa.select(events.c.stream, events.c.arrived, texts.c.body).join(texts, texts.c.id == events.c.text)
         live = live.where(events.c.stream.in_(reader_of), events.c.kind == "feedback")
         said = connection.execute(live.order_by(events.c.stream, events.c.number)).all()
-        stored = sa.select(chapters.c["stream", "number", "status", "written", "opened"])
+        stored = sa.select(*chapters.c["stream", "number", "status", "written", "opened"])
         kept = connection.execute(stored.where(chapters.c.stream.in_(reader_of))).all()
         connection.exec_driver_sql("COMMIT")
         return Batch(

@@ -105,7 +105,8 @@ class Horizon:
         reaches = {
             arm: max(reach(each.survival, _ENOUGH), int(is_trial))
             for arm, each in cohorts.items()
-            if len(each.streams) >= (1 if is_trial else _SMALLEST_ARM) and has_opening(each.survival, _FEWEST_IN_PART)[0]
+            if len(each.streams) >= (1 if is_trial else _SMALLEST_ARM)
+            and has_opening(each.survival, _FEWEST_IN_PART)[0]
         }
         length, arm = min(((each, arm) for arm, each in reaches.items() if each), default=(len(whole), 0))
         if length < len(whole):

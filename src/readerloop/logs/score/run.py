@@ -6,9 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from readerloop.bench.gates import Requirement
 from readerloop.core.errors import InputError
 from readerloop.core.results import ALL, Figure, Result
-from readerloop.logs.log import Trial, ViewLog
 from readerloop.engine.stores.contract import HOLDOUT
-from readerloop.logs.score.trial import trial_findings, verdict_size, why_no_uplift
+from readerloop.logs.log import Trial, ViewLog
 from readerloop.logs.score.charts import charts
 from readerloop.logs.score.diagnostics import diagnostics
 from readerloop.logs.score.diversity import diversity
@@ -16,6 +15,7 @@ from readerloop.logs.score.horizon import Horizon
 from readerloop.logs.score.population import Figures, Population
 from readerloop.logs.score.predictions import predictions
 from readerloop.logs.score.returns import returns
+from readerloop.logs.score.trial import trial_findings, verdict_size, why_no_uplift
 from readerloop.logs.score.uplift import METRICS, Roles, comparisons
 from readerloop.logs.survival.quits import without_empty_continued
 from readerloop.metrics.intervals import Estimate

@@ -97,7 +97,7 @@ def chance_of_split(held: int, readers: int, share: float) -> float:
 
 
 def _forgotten(trial: Trial, uplift: Figure | None, returns: dict[str, Figure]) -> Finding:
-    """They matter if, at their best in one arm and their worst in the other, they would undo or outweigh the verdict."""
+    """They matter if, at their best in one arm and their worst in the other, they would undo or blur the verdict."""
     gone = trial.forgotten
     message = (
         f"Forgotten at their own wish, and in no figure: {counted(gone[ADAPTED], 'reader')} of the arm {ADAPTED} and "

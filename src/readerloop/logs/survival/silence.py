@@ -36,9 +36,7 @@ def with_departures(
     is_stop, is_silent = ~GOES_ON & has_next & said.ne_missing(False), pl.col("seen") <= settled
     quits = rows.select(said.eq(False).sum()).item()
     is_unsaid = is_silent | pl.col("paged") | ((quits == 0) & said.is_null() & (pl.col("chapter") > 0))
-    unsaid, silent, blocked = (
-        rows.filter(is_stop & each).height for each in (is_unsaid, is_silent, pl.col("blocked"))
-    )
+    unsaid, silent, blocked = (rows.filter(is_stop & each).height for each in (is_unsaid, is_silent, pl.col("blocked")))
     days = f"{patience / DAY:.3g} days"
     if blocked:
         message = f"{counted(blocked, 'reader')} cannot go on, because their next chapter is held."
