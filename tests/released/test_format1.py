@@ -49,7 +49,8 @@ def test_a_run_compares_with_one_of_today(command):
     done = run(f"compare {verb} today --format json")
     record = json.loads(done.stdout)
     assert done.exit_code == 0
-    assert {row["value"] for row in record["results"]} <= {0, None}
+    changes = [abs(row["value"]) for row in record["results"] if row["value"] is not None]
+    assert max(changes) < 1e-6  # the simulator works in single precision
     assert record["settings"]["paired"] == (verb == "bench")
 
 

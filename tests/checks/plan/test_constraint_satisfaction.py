@@ -9,7 +9,7 @@ def warnings(result):
 
 @pytest.mark.parametrize(("count", "value"), [(1, 0), (2, 1), (3, 1), (4, 0)])
 def test_bounds_are_inclusive(count, value):
-    plan = {"arcs": [{"scenes": [{"objective": "She sails"}]}] * count}
+    plan = {"arcs": [{"scenes": [{"objective": "She sails north at dawn"}]}] * count}
     result = check_plan(plan, {"constraints": {"min_scenes": 2, "max_scenes": 3}})
     assert result.figure("constraint_satisfaction").value == value
     assert warnings(result) == ([] if value else ["scene-count"])

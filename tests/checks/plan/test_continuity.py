@@ -10,7 +10,7 @@ ACTS = {"kind": "acts", "entity": "Tobias"}
 
 
 def plan(*events_by_scene):
-    return {"arcs": [{"scenes": [{"objective": "Sail", "events": events}]} for events in events_by_scene]}
+    return {"arcs": [{"scenes": [{"objective": "Mara sails", "events": events}]} for events in events_by_scene]}
 
 
 def found(result):

@@ -31,3 +31,11 @@ def test_a_plan_that_says_nothing_fails_a_minimum(scenes):
 @pytest.mark.parametrize("scenes", [WRITTEN, [*WRITTEN, {}], WRITTEN[:1] * 3])
 def test_written_scenes_keep_their_score(scenes):
     assert checked(scenes).figure("semantic_score").value == pytest.approx(1)
+
+
+@pytest.mark.parametrize("scene", [{"characters": ["Mara"]}, {"events": [{"kind": "acts", "entity": "Mara"}]}])
+def test_scenes_of_only_cast_or_events_keep_the_figures_that_need_no_text(scene):
+    bare, written = checked([scene] * 3), checked(WRITTEN)
+    assert bare.passed
+    for metric in ("intent_theme_coverage", "emotion_trajectory_alignment", "constraint_satisfaction"):
+        assert bare.figure(metric).value == written.figure(metric).value is not None
