@@ -53,10 +53,11 @@ class TrainView(View):
 
     def layout(self) -> Iterator[ViewSection]:
         rows = []
-        for axis, default in self.settings.defaults.items():
+        for axis in (subject for subject in self.subjects if subject != ALL):
+            default = Cell(f"{self.settings.defaults[axis]:.2f}" if axis in self.settings.defaults else "")
             centre, spread = (self.overall.get((axis, metric)) for metric in ("centre", "spread"))
             readers = Cell(f"{centre.n:,}" if centre else "")
-            rows.append(TableRow(name(axis), [Cell(f"{default:.2f}"), Cell.of(centre, 2), Cell.of(spread, 2), readers]))
+            rows.append(TableRow(name(axis), [default, Cell.of(centre, 2), Cell.of(spread, 2), readers]))
         columns = [TableColumn(label) for label in ("default", "centre", "spread", "readers")]
         yield ViewSection("tastes", "Where readers' ideals lie", [ReportTable("axis", columns, rows)])
 
