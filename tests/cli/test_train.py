@@ -58,3 +58,18 @@ def test_a_server_takes_a_prior_and_only_a_sandbox_trains(cli_in_process, log, s
         "train", events=[{"event_id": "e", "reader": f"r{n}", "chapter": 1, "wants": {"pace": -1}} for n in range(60)]
     )
     assert sandbox.call("state", reader="new", chapter=1)["preferences"]["pace"] < 0.4
+
+
+def test_it_says_what_is_assumed_and_what_the_author_s_range_cuts_off(cli_in_process, log):
+    story = log[0].with_name("story.yaml")
+    story.write_text("axes: {pace: {default: 0.5, min: 0.45, max: 0.55}, humor: 0.5}")
+    result = json.loads(cli_in_process("train", *log, "--story", story, "--format", "json").stdout)
+    assert {"assumed-spread", "outside-range"} <= {each["rule"] for each in result["findings"]}
+    assert {row["value"] for row in result["results"] if row["metric"] == "spread"} == {None}
+
+
+def test_a_log_with_nothing_to_learn_names_its_ignored_columns(cli_in_process, log):
+    done = cli_in_process("train", *log[:3], *log[5:])
+    assert done.returncode == 2
+    assert "ignored: 'said'" in done.stderr
+    assert "--column wants=" in done.stderr

@@ -21,8 +21,10 @@ from readerloop.logs.reading.columns import listed, snake
 from readerloop.story import Story
 
 _COMMENTS_PER_READER, _MOST_COMMENTS = 40, 100_000
-_Z = 1.96
+_ROUNDING = 0.005
 _NOT_HEARD = "too few readers told of it"
+_ASSUMED = "it is assumed, since too few wishes were about chapters at differing levels"
+_NAME_THEM = "If one holds wishes, name it with --column wants=NAME or --column comment=NAME"
 _NO_VARIETY = "the log does not show how readers take sameness"
 
 
@@ -36,6 +38,8 @@ def run_train(log: ViewLog, story: Story) -> tuple[TrainedPrior, Result]:
         error.path = log.path
         if strange:
             error.mend += f". The story has no axis for {listed(strange)}: give --story the one that the log is of"
+        elif (ignored := log.provenance.get("ignored")) and not crowd.wants.any():
+            error.mend += f". These columns were ignored: {listed(ignored)}. {_NAME_THEM}"
         raise
     settings = {
         "story": story.title,
@@ -48,7 +52,7 @@ def run_train(log: ViewLog, story: Story) -> tuple[TrainedPrior, Result]:
     }
     findings = [
         Finding(subject=ALL, rule=rule, severity=severity, message=message, path=log.path)
-        for rule, severity, message in _remarks(log, crowd, training, strange)
+        for rule, severity, message in (*_remarks(log, crowd, training, strange), *_cautions(training, layout))
     ]
     rows = list(_figures(training))
     result = Result(command="train", passed=True, settings=settings, results=rows, findings=[*log.findings, *findings])
@@ -103,9 +107,10 @@ def _figures(training: Training) -> Iterator[Figure]:
             for metric in ("centre", "spread"):
                 yield Figure(subject=axis, metric=metric, value=None, n=n, reason=_NOT_HEARD)
         else:
-            low, high = (round(learned.centre + side * _Z * training.error[axis], 3) for side in (-1, 1))
-            yield Figure(subject=axis, metric="centre", value=learned.centre, low=max(low, 0), high=min(high, 1), n=n)
-            yield Figure(subject=axis, metric="spread", value=learned.spread, n=n)
+            low, high = training.interval[axis]
+            yield Figure(subject=axis, metric="centre", value=learned.centre, low=low, high=high, n=n)
+            spread, reason = (learned.spread, None) if axis in training.measured_spreads else (None, _ASSUMED)
+            yield Figure(subject=axis, metric="spread", value=spread, n=n, reason=reason)
     reason = _NO_VARIETY if prior.variety is None else None
     yield Figure(subject=ALL, metric="variety", value=prior.variety, n=prior.readers, reason=reason)
 
@@ -114,6 +119,8 @@ def _remarks(log: ViewLog, crowd: Crowd, training: Training, strange: list[str])
     if strange:
         message = f"Ignored {listed(strange)}, since the story has no such axis. Give --story the log's own story."
         yield "unknown-key", "warning", message
+    if (ignored := log.provenance.get("ignored")) and not crowd.wants.any():
+        yield "no-wishes", "note", f"No wish was found, and {listed(ignored)} went unread. {_NAME_THEM}."
     if np.isnan(crowd.axes).all():
         message = (
             "Nothing says what the chapters were like, so each is taken to have had the story's defaults, and ratings "
@@ -128,3 +135,22 @@ def _remarks(log: ViewLog, crowd: Crowd, training: Training, strange: list[str])
     if training.unused:
         kinds = "; ".join(f"{kind} ({count:,})" for kind, count in training.unused.items())
         yield "unused", "note", f"Left out: {kinds}."
+
+
+def _cautions(training: Training, layout: Layout) -> Iterator[tuple[str, Severity, str]]:
+    learned = {axis: each for axis, each in training.prior.axes.items() if each}
+    if assumed := [axis for axis in learned if axis not in training.measured_spreads]:
+        message = (
+            f"The spread of {listed(assumed)} is assumed to be about {EngineSettings().prior_sd:g}, not measured. "
+            "A lean that is read from wishes grows with the spread, so it was shrunk and its interval widened. "
+            "To measure it, vary the chapters' levels and log them."
+        )
+        yield "assumed-spread", "note", message
+    held = training.prior.arrays(layout, EngineSettings()).centre[:, 0]
+    for axis, each in learned.items():
+        if abs((level := held[layout.axis_row[axis]]) - each.centre) > _ROUNDING:
+            message = (
+                f"The centre of {listed([axis])}, {each.centre:.2f}, lies outside the author's range, so readers "
+                f"start at {level:.2f}. To follow them further, widen the axis's min or max."
+            )
+            yield "outside-range", "warning", message

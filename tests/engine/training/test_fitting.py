@@ -57,7 +57,7 @@ def test_it_finds_the_centre_from_wishes_or_from_stars(how):
 def test_a_crowd_of_one_mind_is_heard(explores):
     log = crowd(60, speaks=0, explores=explores)
     log.wants[0, ::CHAPTERS], log.signals[:] = 1, np.nan
-    assert 0.7 < numbers(log)[0][0] < 1
+    assert 0.65 < numbers(log)[0][0] < 1
 
 
 def test_an_app_that_knew_its_readers_from_the_start_blurs_the_centre_but_does_not_hide_it():
@@ -127,3 +127,20 @@ def test_it_refuses_too_few_readers_and_a_log_that_tells_nothing():
         fitted(replace(silent, axes=silent.axes * np.nan))
     with pytest.raises(InputError, match="chapters that differed"):
         fitted(crowd(200, speaks=0, explores=0))
+
+
+@pytest.mark.parametrize("spread", [0.1, 0.19, 0.3])
+@pytest.mark.parametrize("lean", [0.08, 0.15])
+def test_with_an_assumed_spread_the_prior_beats_the_defaults_and_its_interval_holds_the_truth(spread, lean):
+    gap = np.random.default_rng(0).normal(lean, spread, (4, 1000))
+    wants = (np.sign(gap) * (np.abs(gap) > 0.05)).astype(np.int8)
+    log = Crowd(np.arange(1000), np.ones(1000, int), gap * np.nan, np.full((5, 1000), np.nan), wants)
+    training = train(log, LAYOUT, EngineSettings())
+    assert not training.measured_spreads
+    for axis, (low, high) in training.interval.items():
+        assert abs(training.prior.axes[axis].centre - 0.5 - lean) < lean
+        assert low < 0.5 + lean < high
+
+
+def test_levels_that_vary_measure_the_spread():
+    assert train(crowd(1000), LAYOUT, EngineSettings()).measured_spreads == LAYOUT.axes

@@ -18,6 +18,8 @@ LIMITED = "wishes for one context or for a while"
 IRONIC = "comments that may mean their opposite"
 WISHLESS = "comments with no wish on an axis"
 _IRONY = 0.5
+UNHEARD, _HEARD = 10, 40
+"""What rests on this few readers counts for nothing, and from this many in full."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,12 @@ class Crowd:
             wants=rows("wants", layout.axes, 0).astype(np.int8),
             unused=unused,
         )
+
+
+def share_heard(readers: np.ndarray) -> Floats:
+    """It rises by degrees, so that no one reader decides whether something is in the prior."""
+    share: Floats = ((readers - UNHEARD) / (_HEARD - UNHEARD)).clip(0, 1)
+    return share
 
 
 def lasting_wishes(reading: Reading, unused: Counter[str]) -> Mapping[str, int]:

@@ -9,6 +9,9 @@ where `gap` is the usual distance between a chapter and the ideal of a reader wh
 level at which wishes for more and for less balance. An app that adapts serves high levels to those who like them, which
 would flatten the slope, so what it had been serving each reader is a second regressor.
 
+Only levels that vary show the slope. Without them a narrow crowd that leans a little looks like a wide one that leans
+far, so the lean is weighed over the slopes that are plausible.
+
 Later wishes answer what the app did about the first, and are left out. Where nearly everyone comes to speak of every
 axis, that understates the lean and the correlations, which is the safer way to be wrong.
 """
@@ -19,7 +22,7 @@ import numpy as np
 
 from readerloop.blocks import Floats, Ints, Layout, sigmoid
 from readerloop.engine.model.settings import EngineSettings
-from readerloop.engine.training.crowd import VIEWS_PER_READER, Crowd
+from readerloop.engine.training.crowd import VIEWS_PER_READER, Crowd, share_heard
 
 _SLOPE_SD, _AXIS_SLOPE_SD, _ADAPTED_SD = 2.0, 0.15, 5.0
 """As multiples of the untrained slope. The better an app knows its readers, the steeper it is for all the axes."""
@@ -35,6 +38,11 @@ _REACH = 0.4
 """A level further than this from the crowd's counts as this far."""
 _SPREADS = (0.75, 1.5)
 _STEPS = 25
+_VARIED = 0.02
+"""A level nearer than this to the usual one tells nothing of the slope."""
+_LOG_SLOPE_SD, _USUAL_LEAN = 0.5, 0.15
+"""Before any evidence: spreads of about 0.1 to 0.3, and the standard deviation of leans."""
+_DEVIATES = np.linspace(-4, 4, 161)[:, None]
 
 
 @dataclass(frozen=True)
@@ -44,7 +52,11 @@ class WishFit:
     centre: Floats
     variance: Floats
     """Of the estimate of the centre."""
+    leeway: Floats
+    """Two rows: how far below and above that the centre may lie, given the doubt about the slope."""
     spread: Floats
+    spread_evidence: Floats
+    """From 0, where the spread is only assumed, to 1."""
     correlation: Floats
     correlation_variance: Floats
     pairs: Floats
@@ -61,16 +73,20 @@ def fit_wishes(crowd: Crowd, layout: Layout, settings: EngineSettings) -> WishFi
     more, on = crowd.wants[axis, view] > 0, np.eye(axes)[axis]
     usual, above, adapted = _levels(crowd, layout, axis, view)
     usual_slope = 2 * settings.button_gap / (settings.prior_sd**2 + noise)
-    design = np.column_stack([on, -above[:, None] * on, -above, adapted])
+    varied = share_heard(np.array(len(np.unique(crowd.reader[view[np.abs(above) > _VARIED]]))))
+    heeded = np.array([*[1] * axes, *[varied] * (axes + 2)])
+    design = np.column_stack([on, -above[:, None] * on, -above, adapted]) * heeded
     doubt = usual_slope * np.array([*[_LEAN_SD] * axes, *[_AXIS_SLOPE_SD] * axes, _SLOPE_SD, _ADAPTED_SD])
     weights, covariance, chance = _logistic(design, more, -usual_slope * above, doubt)
+    weights *= heeded
+    slope_variance = varied**2 * covariance[2 * axes, 2 * axes] + (1 - varied**2) * doubt[2 * axes] ** 2
     slope = np.maximum(usual_slope + weights[axes : 2 * axes] + weights[2 * axes], usual_slope / 2)
     steep = np.maximum(slope, usual_slope)  # a flat slope may be adaptation that the levels served did not show
-    lean = weights[:axes] / steep
+    lean, leeway = _hedged(weights[:axes] / steep, (_LOG_SLOPE_SD**-2 + steep**2 / slope_variance) ** -0.5)
     least, most = (np.square(settings.prior_sd * each) for each in _SPREADS)
     found = np.square(weights[-1] / slope) * (adapted**2 @ on) / np.maximum(on.sum(axis=0), 1)  # by the app, already
     spread = np.sqrt((2 * settings.button_gap / slope - noise + found).clip(least, most))
-    evidence = 1 / (1 + covariance[2 * axes, 2 * axes] / (_SPREAD_SD * slope) ** 2)
+    evidence = 1 / (1 + slope_variance / (_SPREAD_SD * slope) ** 2)
     spread = settings.prior_sd + evidence * (spread - settings.prior_sd)
 
     readers, row = np.unique(crowd.reader[view], return_inverse=True)
@@ -81,12 +97,27 @@ def fit_wishes(crowd: Crowd, layout: Layout, settings: EngineSettings) -> WishFi
     return WishFit(
         centre=usual + lean,
         variance=1 / np.maximum(1 / covariance.diagonal()[:axes], _LEAST_INFORMATION * on.sum(axis=0)) / steep**2,
+        leeway=leeway,
         spread=spread,
+        spread_evidence=evidence,
         correlation=surprise.T @ surprise / information,
         correlation_variance=np.maximum(unsure.T @ unsure, 1e-9) / information**2,
         pairs=spoke.T @ spoke,
         readers=readers,
     )
+
+
+def _hedged(lean: Floats, doubt: Floats) -> tuple[Floats, Floats]:
+    """The lean to act on, and the way from it to each end of its 95% range. `doubt` is the SD of the slope's logarithm.
+
+    It has the least squared error as a share of the defaults' own, so overshooting a narrow crowd counts most.
+    """
+    scale = np.exp(_DEVIATES * doubt)
+    chance = scale * np.exp(-(_DEVIATES**2 + np.square(scale * lean / _USUAL_LEAN)) / 2)
+    hedged = lean * (chance / scale).sum(axis=0) / (chance / scale**2).sum(axis=0)
+    below = chance.cumsum(axis=0) / chance.sum(axis=0)
+    ends = [lean * np.exp(_DEVIATES[(below < tail).sum(axis=0), 0] * doubt) for tail in (0.025, 0.975)]
+    return hedged, np.sort(ends, axis=0) - hedged
 
 
 def _levels(crowd: Crowd, layout: Layout, axis: Ints, view: Ints) -> tuple[Floats, Floats, Floats]:

@@ -8,17 +8,16 @@ import numpy as np
 from readerloop.blocks import Floats, Layout
 from readerloop.core.errors import InputError
 from readerloop.engine.model.settings import EngineSettings
-from readerloop.engine.training.crowd import VIEWS_PER_READER, Crowd
+from readerloop.engine.training.crowd import UNHEARD, VIEWS_PER_READER, Crowd, share_heard
 from readerloop.engine.training.first_wishes import WishFit, fit_wishes
 from readerloop.engine.training.prior_file import FORMAT_VERSION, AxisPrior, TrainedPrior, story_name
 from readerloop.engine.training.reactions import MOST_VIEWS, fit_reactions
 
 LEAST_READERS = 50
-_UNHEARD, _HEARD = 10, 40
-"""What rests on this few readers counts for nothing, and from this many in full."""
 _PEAK_SD = 0.05
 """How far the peak of the crowd's reactions may lie from the centre of its ideals, however many readers there are."""
 _DIGITS = 2
+_Z = 1.96
 _MOST_CORRELATION = 0.8
 _LEAST_EIGENVALUE = 0.15
 
@@ -26,8 +25,10 @@ _LEAST_EIGENVALUE = 0.15
 @dataclass(frozen=True)
 class Training:
     prior: TrainedPrior
-    error: dict[str, float]
-    """The standard error of each centre that was learned."""
+    interval: dict[str, tuple[float, float]]
+    """Of each centre that was learned, at 95%, with the doubt about the spread."""
+    measured_spreads: list[str]
+    """On the other axes, the spread is mostly or wholly the untrained one."""
     readers: dict[str, int]
     """How many readers each axis rests on."""
     unused: Counter[str]
@@ -40,11 +41,11 @@ def train(crowd: Crowd, layout: Layout, settings: EngineSettings) -> Training:
     if readers < LEAST_READERS:
         raise _too_few(crowd, readers)
     default, wishers = layout.default[:, 0].astype(float), wishes.pairs.diagonal()
-    heard = np.array([_heard(wishers), _heard(reactions.witnesses - LEAST_READERS + _UNHEARD + 1)])
+    heard = np.array([share_heard(wishers), share_heard(reactions.witnesses - LEAST_READERS + UNHEARD + 1)])
     precision = heard / np.array([wishes.variance, reactions.variance + _PEAK_SD**2])
     learned = precision.sum(axis=0) > 0
     if not learned.any():
-        cause = f"no axis has a wish from more than {_UNHEARD} readers, so a prior would tell of single readers"
+        cause = f"no axis has a wish from more than {UNHEARD} readers, so a prior would tell of single readers"
         raise InputError(cause, mend="Train on a longer log")
     variance = 1 / np.maximum(precision.sum(axis=0), 1e-9)
     lean = (precision * (np.array([wishes.centre, reactions.centre]) - default)).sum(axis=0) * variance
@@ -75,18 +76,16 @@ def train(crowd: Crowd, layout: Layout, settings: EngineSettings) -> Training:
     late = f"reactions after a reader's first {VIEWS_PER_READER} views, or the log's first {MOST_VIEWS:,}"
     unused[late] = reactions.views_left_out
     witnesses = np.maximum(wishers, reactions.witnesses * (precision[1] > 0))
+    ends = centre.round(_DIGITS) + precision[0] * variance * wishes.leeway + _Z * np.outer([-1, 1], variance**0.5)
+    low, high = ends.clip(0, 1).round(_DIGITS + 1).tolist()
+    measured = wishes.spread_evidence * heard[0] > 1 / 2
     return Training(
         prior,
-        error={axis: float(variance[row] ** 0.5) for row, axis in enumerate(layout.axes) if learned[row]},
+        interval={axis: (low[row], high[row]) for row, axis in enumerate(layout.axes) if learned[row]},
+        measured_spreads=[axis for row, axis in enumerate(layout.axes) if measured[row]],
         readers={axis: int(count) for axis, count in zip(layout.axes, witnesses, strict=True)},
         unused=+unused,
     )
-
-
-def _heard(readers: np.ndarray) -> Floats:
-    """It rises by degrees, so that no one reader decides whether something is in the prior."""
-    share: Floats = ((readers - _UNHEARD) / (_HEARD - _UNHEARD)).clip(0, 1)
-    return share
 
 
 def _shrunk(estimates: Floats, variances: Floats) -> Floats:
@@ -98,11 +97,11 @@ def _shrunk(estimates: Floats, variances: Floats) -> Floats:
 
 
 def _correlation(wishes: WishFit) -> Floats:
-    pairs = np.triu(_heard(wishes.pairs) > 0, 1)
+    pairs = np.triu(share_heard(wishes.pairs) > 0, 1)
     matrix = np.zeros(pairs.shape)
     if pairs.any():
         matrix[pairs] = _shrunk(wishes.correlation[pairs], wishes.correlation_variance[pairs])
-    matrix = ((matrix + matrix.T) * _heard(wishes.pairs)).clip(-_MOST_CORRELATION, _MOST_CORRELATION)
+    matrix = ((matrix + matrix.T) * share_heard(wishes.pairs)).clip(-_MOST_CORRELATION, _MOST_CORRELATION)
     # Pairs that were estimated apart may be impossible together.
     possible: Floats = matrix / max(1, -np.linalg.eigvalsh(matrix)[0] / (1 - _LEAST_EIGENVALUE))
     return possible
