@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from readerloop import Feedback
 from readerloop.service.access import MAX_BODY, MAX_SANDBOX_BODY
-from readerloop.service.protocol import MEMBERS
+from readerloop.service.protocol import CHAPTER, MEMBERS, WRITE
 
 EVENT = '{"event_id": "e", "reader": "ana", "chapter": 1, %s}'
 VALUES = st.recursive(
@@ -181,8 +181,9 @@ def test_the_openapi_document_matches_the_replies(server):
     assert set(re.findall(r'"#/components/schemas/([^"]+)"', json.dumps(document))) == set(schemas)
     assert set(schemas["Feedback"]["properties"]) == set(Feedback.model_fields)
     assert schemas["Query"]["properties"]["chapter"]["minimum"] == 1
-    assert set(document["paths"]) == {"/health", "/v1/reset", "/v1/train", *(member.path for member in MEMBERS)}
-    for member in MEMBERS:
+    paths = {"/v1/reset", "/v1/train", *(member.path for member in MEMBERS)}
+    assert set(document["paths"]) == {"/health", "/v1/stories", *paths, *(f"/stories/{{slug}}{each}" for each in paths)}
+    for member in (each for each in MEMBERS if each not in (WRITE, CHAPTER)):  # these need a model
         operation = document["paths"][member.path]["post"]
         example = {"event_id": "e", "reader": "ana", "chapter": 1}
         reply = server.call(

@@ -11,11 +11,12 @@ import pytest
 
 from readerloop import Engine, ServerError
 from readerloop.engine.arguments import Reader
-from readerloop.service import ServiceSettings, calls
+from readerloop.service import ServiceSettings, calls, queues
 from readerloop.service.protocol import MEMBERS
+from readerloop.service.stories import ServedStory
 
 EVENT = {"event_id": "e", "reader": "ana", "chapter": 1, "comment": "Too slow, zanzibarite."}
-SANDBOX = ServiceSettings(story={}, store=None, token=None, chat=None)
+SANDBOX = ServiceSettings(stories=(ServedStory({}),), store=None, token=None, chat=None)
 
 
 def wait_until(condition):
@@ -25,13 +26,18 @@ def wait_until(condition):
         time.sleep(0.02)
 
 
-def test_a_store_that_hangs_is_unhealthy_and_holds_one_thread(monkeypatch):
+@pytest.fixture
+def door():
+    with calls.open_calls(SANDBOX) as [only]:
+        yield only
+
+
+def test_a_store_that_hangs_is_unhealthy_and_holds_one_thread(door, monkeypatch):
     pings, answered = [], threading.Event()
     monkeypatch.setattr(Engine, "ping", lambda engine: pings.append(engine) or answered.wait())
     monkeypatch.setattr(calls, "HEALTH_SECONDS", 0.05)
 
     async def ask():
-        door = calls.EngineCalls(SANDBOX)
         while_hung = [await door.is_healthy() for _ in range(3)]
         answered.set()
         monkeypatch.setattr(calls, "HEALTH_SECONDS", 30)
@@ -41,11 +47,11 @@ def test_a_store_that_hangs_is_unhealthy_and_holds_one_thread(monkeypatch):
     assert len(pings) == 1
 
 
-def test_a_request_that_waited_too_long_is_not_begun(monkeypatch):
-    monkeypatch.setattr(calls, "QUEUE_SECONDS", -1)
+def test_a_request_that_waited_too_long_is_not_begun(door, monkeypatch):
+    monkeypatch.setattr(queues, "QUEUE_SECONDS", -1)
     forget = next(member for member in MEMBERS if member.name == "forget")
     with pytest.raises(ServerError, match="waited"):
-        anyio.run(calls.EngineCalls(SANDBOX).answer, forget, Reader(reader="ana"))
+        anyio.run(door.answer, forget, Reader(reader="ana"))
 
 
 @pytest.mark.slow

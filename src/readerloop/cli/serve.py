@@ -2,12 +2,11 @@
 
 import os
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from readerloop.cli.model_options import with_model_options
-from readerloop.cli.train import PriorOption
 from readerloop.core.chat.options import ModelOptions
 from readerloop.core.errors import InputError, needs_extra
 
@@ -16,7 +15,9 @@ DEFAULT_STORE = "sqlite:///readers.db"
 
 @with_model_options
 def serve(
-    story: Annotated[str | None, typer.Option(metavar="FILE", help="The story file. Optional in a sandbox.")] = None,
+    story: Annotated[
+        list[str] | None, typer.Option(metavar="FILE", help="A story file. Repeatable. Optional in a sandbox.")
+    ] = None,
     store: Annotated[
         str | None, typer.Option(metavar="URL", help=f"SQLite or PostgreSQL.  [default: {DEFAULT_STORE}]")
     ] = None,
@@ -26,33 +27,82 @@ def serve(
         bool, typer.Option("--sandbox", help="Keep readers in memory only, and offer /v1/reset and /v1/train.")
     ] = False,
     workers: Annotated[int, typer.Option(metavar="N", min=1, max=64, help="Processes that share the store.")] = 1,
-    prior: PriorOption = None,
+    prior: Annotated[
+        list[str] | None, typer.Option(metavar="FILE", help="Start readers from this file of `train`. One a story.")
+    ] = None,
+    holdout: Annotated[
+        float | None, typer.Option(metavar="SHARE", help="The share of new readers whose story is not adapted.")
+    ] = None,
+    words: Annotated[int, typer.Option(metavar="N", help="About how long a chapter is.")] = 700,
+    window: Annotated[int | None, typer.Option(metavar="N", help="The chat server's context, in tokens.")] = None,
+    concurrency: Annotated[
+        int, typer.Option(metavar="N", min=1, max=256, help="Chapters that each worker writes at a time.")
+    ] = 4,
+    read: Annotated[bool, typer.Option("--read", help="Serve the reading page and the author's page.")] = False,
+    reader_cap: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Chapters a day for one reader of the page.  [default: 20]")
+    ] = None,
+    daily_cap: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Chapters a day for all its readers.  [default: 500]")
+    ] = None,
+    public_url: Annotated[
+        str | None, typer.Option(metavar="URL", help="Where readers reach the page. Needs READERLOOP_TOKEN.")
+    ] = None,
     *,
     model: ModelOptions,
 ) -> None:
     """Serve the engine over HTTP.
 
-    With --base-url and --model, a chat model reads the comments.
+    With --base-url and --model, a chat model reads the comments and writes chapters.
 
     GET /openapi.json describes the routes. If READERLOOP_TOKEN is set, callers must send it as a bearer token.
     """
-    from readerloop.engine.training.prior_file import load_prior
     from readerloop.story import Story, load_story
 
     store_url, chat, token = _store(store, sandbox, workers), model.chat_keywords(), _token()
-    if story is None and not sandbox:
+    if not story and not sandbox:
         raise InputError("--story is missing", mend="Give the story file; `readerloop init` writes an example")
-    told = Story() if story is None else load_story(story)
-    trained = None if prior is None else load_prior(prior, told)
+    page: dict[str, Any] = {"reader_cap": reader_cap, "daily_cap": daily_cap, "public_url": public_url}
+    page = {name: value for name, value in page.items() if value is not None}
+    _check_page(read, page, sandbox=sandbox, has_model=bool(chat), has_token=bool(token))
+    stories = [load_story(path) for path in story] if story else [Story()]
     with needs_extra("serve", "readerloop serve"):
         from readerloop.service import ServiceSettings, run
+        from readerloop.service.reading.settings import ReadingSettings, public_origin
+        from readerloop.service.stories import served_stories
 
-    def announce(url: str) -> None:
+    def announce(url: str, lines: list[str]) -> None:
         access = "with a token" if token else "no token"
-        print(f"Listening on {url} ({'sandbox, ' if sandbox else ''}{access}). Ctrl-C stops it.", file=sys.stderr)
+        listening = f"Listening on {url} ({'sandbox, ' if sandbox else ''}{access}). Ctrl-C stops it."
+        print("\n".join([listening, *lines]), file=sys.stderr)
 
-    settings = ServiceSettings(story=told.to_dict(), store=store_url, token=token, chat=chat, prior=trained)
+    if public_url is not None:
+        page["public_url"] = public_origin(public_url)
+    settings = ServiceSettings(
+        stories=served_stories(stories, prior or ()),
+        store=store_url,
+        token=token,
+        chat=chat,
+        concurrency=concurrency,
+        holdout=holdout,
+        words=words,
+        window=window,
+        reading=ReadingSettings(**page) if read else None,
+    )
     run(settings, host, port, workers, announce)
+
+
+def _check_page(read: bool, options: dict[str, Any], *, sandbox: bool, has_model: bool, has_token: bool) -> None:
+    if options and not read:
+        option = next(iter(options)).replace("_", "-")
+        raise InputError(f"--{option} is an option of the reading page", mend="Add --read, or leave it out")
+    if read and sandbox:
+        raise InputError("--read keeps its readers in a store, and --sandbox has none", mend="Leave out --sandbox")
+    if read and not has_model:
+        raise InputError("--read needs a chat model to write the chapters", mend="Give --base-url and --model")
+    if "public_url" in options and not has_token:
+        cause = "whoever reaches --public-url could read and erase your readers through the API"
+        raise InputError(cause, mend="Set READERLOOP_TOKEN to a long random secret")
 
 
 def _store(store: str | None, sandbox: bool, workers: int) -> str | None:

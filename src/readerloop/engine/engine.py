@@ -67,7 +67,8 @@ class Engine:
     `store` is a database URL or an SQLite file's path; without one, events are kept in memory. With `chat`, that model
     reads the comments, and its reading is stored with each event. `prior` is a file that `readerloop train` wrote:
     every reader starts from it. `chat` also writes chapters, of about `words`, within its `window` of tokens. `holdout`
-    is the share of new readers whose plans, for good, follow nothing of theirs but their limits.
+    is the share of new readers whose plans, for good, follow nothing of theirs but their limits. A `writer`
+    writes and checks the chapters in place of `chat`.
 
     >>> engine = Engine(Story())
     >>> receipt = engine.observe(Feedback(event_id="e1", reader="ana", chapter=1, comment="Far too slow."))
@@ -86,6 +87,7 @@ class Engine:
         store: str | os.PathLike[str] | None = None,
         *,
         chat: Chat | None = None,
+        writer: Chat | None = None,
         prior: PriorSource | None = None,
         holdout: float | None = None,
         words: int = USUAL_WORDS,
@@ -102,7 +104,7 @@ class Engine:
         self.store = open_store(store, story)
         self.store.holdout = holdout or None
         self._ledger = Ledger(self.store, reader_for(story), self._new_model)
-        self.serial = Serial(story, self.store.chapters, self.plan, chat, length)
+        self.serial = Serial(story, self.store.chapters, self.plan, writer or chat, length)
 
     def train(self, events: Iterable[Feedback | Mapping[str, Any]]) -> None:
         """Fit a prior to other readers' feedback, for as long as this engine lasts. None of the events is kept.
@@ -276,6 +278,7 @@ class Engine:
         self.store.ping()
 
     def close(self) -> None:
+        self.serial.close()
         self.store.close()
 
     def __enter__(self) -> Self:

@@ -22,7 +22,9 @@ from readerloop.service.settings import ServiceSettings
 _HOST_HEADER = re.compile(r"(?:\[([^\]]*)\]|([^:]*))(?::\d*)?")
 MAX_BODY = 2**20
 MAX_SANDBOX_BODY = 16 * 2**20
-_SANDBOX_PATHS = [member.path for member in SANDBOX_MEMBERS]
+_SANDBOX_PATHS = tuple(member.path for member in SANDBOX_MEMBERS)
+_PAGE_PATHS = re.compile(r"/|/(?:join|read|static|author)(?:/.*)?", re.DOTALL)
+"""Their routers check access themselves."""
 _OPEN_PATHS = ("/health", "/openapi.json")
 _DRAIN_SECONDS = 1
 
@@ -49,7 +51,7 @@ class AdmissionMiddleware:
 
     async def _admit(self, request: Request) -> None:
         path, chunks = request.scope["path"], request.stream()
-        limit = MAX_SANDBOX_BODY if path in _SANDBOX_PATHS and self._settings.sandbox else MAX_BODY
+        limit = MAX_SANDBOX_BODY if path.endswith(_SANDBOX_PATHS) and self._settings.sandbox else MAX_BODY
         body = bytearray()
         try:
             self._check_access(path, request.headers)
@@ -67,7 +69,7 @@ class AdmissionMiddleware:
         request.state.body = bytes(body)
 
     def _check_access(self, path: str, headers: Headers) -> None:
-        if path in _OPEN_PATHS:
+        if path in _OPEN_PATHS or (self._settings.reading and _PAGE_PATHS.fullmatch(path)):
             return
         if self._settings.token:
             require_token(headers, self._settings.token)

@@ -1,84 +1,148 @@
-"""Calls into the engine. They run on threads, so that one that waits holds up no other."""
+"""Calls into each story's engine. They run on threads, so that one that waits holds up no other."""
 
 import asyncio
 import logging
-import time
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from typing import TypeVar
 
 from anyio import CapacityLimiter, to_thread
+from pydantic_core import to_json
 
-from readerloop.core.chat import Chat
+from readerloop.blocks import Layout
 from readerloop.core.errors import ServerError
 from readerloop.core.records import Feedback, Record
 from readerloop.engine import Engine
+from readerloop.engine.arguments import Erasure, WriteQuery, checked_query
+from readerloop.engine.writing.serial import Chapter
 from readerloop.service.protocol import RESET, Member, Reset
+from readerloop.service.queues import Queue, Queues
 from readerloop.service.settings import ServiceSettings
+from readerloop.service.stories import ServedStory, slug_of
+from readerloop.service.writers import Permit, Writers
 from readerloop.story import Story
 
 HEALTH_SECONDS = 2
-QUEUE_SECONDS = 20
-CHAT_SECONDS = 60
-LOCAL_THREADS = 2
-"""SQLite has one writer and its readers never wait, so more threads would only compete for the interpreter."""
-NETWORK_THREADS = 8
-CHAT_THREADS = 32
 _WRITES = ("observe", "retract", "forget", "train", RESET.name)
 _T = TypeVar("_T")
 _log = logging.getLogger(__name__)
 
 
-class EngineCalls:
-    """One engine. Reads, writes, comments for a chat model and pings each queue for threads of their own."""
+@contextmanager
+def open_calls(settings: ServiceSettings) -> Iterator[list["EngineCalls"]]:
+    """One for each story, in order. Leaving releases the chapters that are being written, and closes the store."""
+    queues = Queues(settings)
+    writers = Writers(queues, settings.concurrency)
+    all_calls: list[EngineCalls] = []
+    with ExitStack() as stack:
+        stack.callback(writers.close)
+        for served in settings.stories:
+            all_calls.append(stack.enter_context(closing(EngineCalls(served, settings, queues, writers, all_calls))))
+        yield all_calls
 
-    def __init__(self, settings: ServiceSettings) -> None:
-        self._story = Story.from_dict(settings.story)
-        defaults: dict[str, Any] = {"timeout": CHAT_SECONDS, "watch": settings.model_health.note}
-        self._chat = Chat(**defaults | settings.chat) if settings.chat else None
-        self._prior = settings.prior
-        self._engine = Engine(self._story, settings.store, chat=self._chat, prior=self._prior)
-        threads = NETWORK_THREADS if (settings.store or "").strip().lower().startswith("postgres") else LOCAL_THREADS
-        self._reads = CapacityLimiter(threads)
-        self._writes = CapacityLimiter(threads)
-        self._chats = CapacityLimiter(CHAT_THREADS)
+
+class EngineCalls:
+    """One story's engine."""
+
+    def __init__(
+        self,
+        served: ServedStory,
+        settings: ServiceSettings,
+        queues: Queues,
+        writers: Writers,
+        all_calls: Sequence["EngineCalls"],
+    ) -> None:
+        self.story = Story.from_dict(served.content)
+        self.slug = slug_of(self.story)
+        self._queues, self._writers, self._all_calls = queues, writers, all_calls
+        self._new_engine = partial(
+            Engine,
+            store=settings.store,
+            chat=queues.comment_chat,
+            writer=queues.chapter_chat,
+            prior=served.prior,
+            holdout=settings.holdout,
+            words=settings.words,
+            window=settings.window,
+        )
+        self.engine, self._layout = self._new_engine(self.story), Layout(self.story)
         self._pings = CapacityLimiter(1)
         self._ping: asyncio.Task[bool] | None = None
 
+    async def on(self, queue: Queue, function: Callable[[], _T]) -> _T:
+        """What the function gives, on a thread of this queue. Feedback with a comment belongs on "chats"."""
+        return await self._queues.on(queue, function)
+
+    async def write(
+        self,
+        reader: str,
+        chapter: int,
+        context: str | None = None,
+        *,
+        again: bool = False,
+        permit: Permit = lambda: None,
+    ) -> Chapter:
+        """`Engine.write`, for a crowd: a stored chapter comes at once, and requests for one chapter share one task.
+
+        `permit` is called, on a thread, only if the model is about to be asked, and may raise to prevent that.
+        """
+        query, engine = WriteQuery(reader=reader, chapter=chapter, context=context, again=again), self.engine
+        checked_query(query, self._layout)
+        stored = await self.on("reads", partial(engine.serial.chapter, query.reader, query.chapter))
+        if stored and (stored.status == "ready" or not again):
+            return stored
+
+        def writing(wait_for_turn: Permit) -> Chapter:
+            def before_the_model() -> None:
+                permit()
+                wait_for_turn()
+
+            newer = stored and engine.serial.chapter(query.reader, query.chapter)
+            if newer and newer != stored:  # another request has written it again since this one came
+                return newer
+            return engine.serial.write(query.reader, query.chapter, query.context, again=again, permit=before_the_model)
+
+        return await self._writers.write((engine, query.reader, query.chapter), writing)
+
+    def is_writing(self, reader: str, chapter: int) -> bool:
+        """Whether this process has the chapter in hand, which it has a moment before the store shows a lease."""
+        return (self.engine, reader, chapter) in self._writers
+
     async def answer(self, member: Member, request: Record) -> bytes:
-        if isinstance(request, Feedback) and request.comment and self._chat:
-            threads = self._chats
-        else:
-            threads = self._writes if member.name in _WRITES else self._reads
-        deadline = time.monotonic() + QUEUE_SECONDS
-        return await _on(threads, lambda: self._answer(member, request, deadline))
+        if isinstance(request, WriteQuery):
+            return to_json(await self.write(**dict(request)))
+        if isinstance(request, Feedback) and request.comment and self._queues.comment_chat:
+            return await self.on("chats", partial(self._answer, member, request))
+        return await self.on("writes" if member.name in _WRITES else "reads", partial(self._answer, member, request))
 
     async def is_healthy(self) -> bool:
         """Whether the store answers in time. Callers share one ping, so that a store that hangs holds one thread."""
         if self._ping is None or self._ping.done():
-            self._ping = asyncio.create_task(_on(self._pings, self._store_answers))
+            ping = to_thread.run_sync(self._store_answers, limiter=self._pings, abandon_on_cancel=True)
+            self._ping = asyncio.create_task(ping)
         done, _ = await asyncio.wait([self._ping], timeout=HEALTH_SECONDS)
         return bool(done) and done.pop().result()
 
     def close(self) -> None:
-        self._engine.close()
+        self.engine.close()
 
-    def _answer(self, member: Member, request: Record, deadline: float) -> bytes:
-        if time.monotonic() > deadline:  # or a store that hangs would work through a long queue one time-out at a time
-            raise ServerError(f"the request waited over {QUEUE_SECONDS} seconds for its turn. Send it again.")
-        if not isinstance(request, Reset):
-            return member.call(self._engine, request)
-        story = self._story if request.story is None else Story.from_dict(request.story)
-        self._engine = Engine(story, chat=self._chat, prior=self._prior)
-        return b"{}"
+    def _answer(self, member: Member, request: Record) -> bytes:
+        if isinstance(request, Reset):
+            story = self.story if request.story is None else Story.from_dict(request.story)
+            self.engine, self._layout = self._new_engine(story), Layout(story)
+            return b"{}"
+        answer = member.call(self.engine, request)
+        if isinstance(request, Erasure) and request.everywhere:
+            for other in self._all_calls:  # each caches what it has learned, in the reader's own words
+                if other is not self:
+                    other.engine.forget(request.reader)
+        return answer
 
     def _store_answers(self) -> bool:
         try:
-            self._engine.ping()
+            self.engine.ping()
         except ServerError as error:
             _log.warning("%s", error)
             return False
         return True
-
-
-async def _on(threads: CapacityLimiter, work: Callable[[], _T]) -> _T:
-    return await to_thread.run_sync(work, limiter=threads, abandon_on_cancel=True)

@@ -1,4 +1,4 @@
-"""Whether the chat model still reads comments. When it fails the rules read them, so no caller would notice."""
+"""Whether the chat model still does a job. When it fails on a comment the rules read it, so no caller would notice."""
 
 import logging
 from collections.abc import MutableSequence
@@ -16,7 +16,7 @@ _log = logging.getLogger(__name__)
 
 
 class Degraded(Record):
-    """The store answers, but the chat model fails every call, so the built-in rules read the comments."""
+    """The store answers, but the chat model fails every call for comments, or for chapters."""
 
     status: Literal["degraded"]
     detail: str
@@ -40,7 +40,7 @@ class ModelHealth:
     def note(self, error: ChatError | None) -> None:
         """How a call ended. A cause is logged once, until another comes or the model answers."""
         if error is None:
-            if self.degraded():
+            if not self._state[_ALLOWED]:
                 _log.warning("The chat model answers again.")
             self._state[_ALLOWED], self._logged = FAILURES_IN_A_ROW, None
             return
@@ -50,9 +50,9 @@ class ModelHealth:
             self._logged = str(error)
             _log.warning("The chat model failed (%s): %s", error.kind, printable(str(error)))
 
-    def degraded(self) -> Degraded | None:
+    def degraded(self, effect: str) -> Degraded | None:
         """Anyone may ask, so this gives only the kind of failure."""
         if self._state[_ALLOWED]:
             return None
         cause = f"the chat model fails every call ({_KINDS[self._state[_LATEST_KIND]]})"
-        return Degraded(status="degraded", detail=f"{cause}, so the built-in rules read comments. The log says why.")
+        return Degraded(status="degraded", detail=f"{cause}, so {effect}. The log says why.")

@@ -19,7 +19,17 @@ from readerloop.core.files.json_text import load_json, syntax_error
 from readerloop.core.records import Behavior, ChapterPlan, Credit, Feedback, ReaderReport, ReaderState, Receipt, Record
 from readerloop.core.text import printable
 from readerloop.engine import Engine
-from readerloop.engine.arguments import Erasure, PredictionQuery, Query, Reader, ReportQuery, Retraction
+from readerloop.engine.arguments import (
+    ChapterQuery,
+    Erasure,
+    PredictionQuery,
+    Query,
+    Reader,
+    ReportQuery,
+    Retraction,
+    WriteQuery,
+)
+from readerloop.engine.writing.serial import Chapter
 
 _PLACE = "body"
 RETRY_SECONDS = 1
@@ -62,6 +72,20 @@ class Reports(Record):
     reports: list[ReaderReport]
 
 
+class ListedStory(Record):
+    """A story that is served."""
+
+    slug: str = Field(description="Its routes are under /stories/SLUG/v1.")
+    id: str | None
+    title: str | None
+
+
+class Stories(Record):
+    """In the order in which the server was given them."""
+
+    stories: list[ListedStory]
+
+
 class Health(Record):
     """The store answers."""
 
@@ -92,6 +116,8 @@ class Member:
         answer = getattr(engine, self.name)(**arguments)
         if self.reply is Done:
             return b"{}"
+        if self.reply is Chapter and answer is None:
+            raise HTTPException(404, "this reader has no such chapter. Write it with /v1/write.")
         if self.reply is Questions:
             return to_json({"axes": answer})
         return to_json({self.name: answer} if self.reply in (Prompt, Reports) else answer)
@@ -100,6 +126,8 @@ class Member:
 OBSERVE = Member(
     "observe", Feedback, Receipt, "Store one event, and say what was made of it. Sent twice, it counts once"
 )
+WRITE = Member("write", WriteQuery, Chapter, "Give a reader's stored chapter, or else write, check and store it")
+CHAPTER = Member("chapter", ChapterQuery, Chapter, "Give a reader's stored chapter. It calls no model")
 MEMBERS = (
     OBSERVE,
     Member("retract", Retraction, Done, "Take an event back, even before it has arrived"),
@@ -112,6 +140,8 @@ MEMBERS = (
     Member("ask", Query, Questions, "Name up to three axes to ask a reader about before a chapter"),
     Member("explain", Query, Credit, "Say which events and state fields moved the plan"),
     Member("predict", PredictionQuery, Behavior, "Predict how a reader will take a chapter"),
+    WRITE,
+    CHAPTER,
 )
 RESET = Member("reset", Reset, Done, "Drop every reader, and begin again with a story")
 TRAIN = Member("train", TrainingLog, Done, "Fit a prior to other readers' feedback, before the first reader comes")

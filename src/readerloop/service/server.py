@@ -9,7 +9,6 @@ import socket
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
@@ -19,14 +18,14 @@ from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
 from readerloop.core.errors import InputError, ServerError, shown
-from readerloop.engine.stores import open_store
 from readerloop.engine.stores.memory import MemoryStore
 from readerloop.service.access import is_loopback
-from readerloop.service.app import build_app
-from readerloop.service.calls import EngineCalls
+from readerloop.service.app import build_app, ready_lines
+from readerloop.service.calls import EngineCalls, open_calls
 from readerloop.service.model_health import ModelHealth
 from readerloop.service.settings import ServiceSettings
 
+Announce = Callable[[str, list[str]], None]
 _STOP_SECONDS = 10
 _START_SECONDS = 60
 _KEEP_ALIVE_SECONDS = 75  # longer than clients and proxies keep a connection, so that they are the ones to close it
@@ -48,41 +47,47 @@ class _NoUpgradeWarnings(logging.Filter):
         return not str(record.msg).startswith(("Unsupported upgrade request", "No supported WebSocket library"))
 
 
-def run(settings: ServiceSettings, host: str, port: int, workers: int, announce: Callable[[str], None]) -> None:
-    """Serve until SIGTERM or Ctrl-C. `announce` gets the server's URL once it is ready."""
+def run(settings: ServiceSettings, host: str, port: int, workers: int, announce: Announce) -> None:
+    """Serve until SIGTERM or Ctrl-C. `announce` gets the server's URL, and further lines to show, once it is ready."""
     if settings.chat and workers > 1:
-        settings = replace(settings, model_health=ModelHealth.shared())
+        settings = replace(settings, comment_health=ModelHealth.shared(), chapter_health=ModelHealth.shared())
     with listen(host, port, has_token=bool(settings.token)) as listener:
-        ready = partial(announce, url_of(listener))
         if workers == 1:
-            _run_alone(settings, listener, ready)
+            _run_alone(settings, listener, announce)
         else:
-            _run_workers(settings, listener, workers, ready)
+            _run_workers(settings, listener, workers, announce)
 
 
-def _run_alone(settings: ServiceSettings, listener: socket.socket, ready: Callable[[], None]) -> None:
-    app = build_app(settings)
+def _run_alone(settings: ServiceSettings, listener: socket.socket, announce: Announce) -> None:
+    app, url = build_app(settings), url_of(listener)
+    _require_lasting_store(app.state.all_calls, settings, workers=1)
     server = uvicorn.Server(_config(lambda: app, workers=1))
     for number in (signal.SIGINT, signal.SIGTERM):  # uvicorn raises the signal again once it has stopped
         signal.signal(number, server.handle_exit)
-    ready()
+    announce(url, ready_lines(app.state.all_calls, settings, url))
     server.run([listener])
     last_resort = threading.Timer(2, os._exit, [0])  # Python would wait for a call that hangs in a chat server
     last_resort.daemon = True
     last_resort.start()
 
 
-def _run_workers(settings: ServiceSettings, listener: socket.socket, workers: int, ready: Callable[[], None]) -> None:
-    EngineCalls(settings).close()  # whatever would stop each worker is said once, here
-    with closing(open_store(settings.store)) as store:
-        if isinstance(store, MemoryStore):
-            raise InputError("workers cannot share a store in memory", mend="Give --store a file or a database")
+def _run_workers(settings: ServiceSettings, listener: socket.socket, workers: int, announce: Announce) -> None:
+    url = url_of(listener)
+    with open_calls(settings) as all_calls:  # whatever would stop each worker is said once, here
+        _require_lasting_store(all_calls, settings, workers)
+        ready = partial(announce, url, ready_lines(all_calls, settings, url))
     config = _config(partial(_worker_app, settings), workers)
     config.callback_notify, config.timeout_notify = _stop_if_orphaned, 0
     supervisor = _Supervisor(config, listener, ready)
     supervisor.run()
     if any(process.exitcode == STARTUP_FAILURE for process in supervisor.processes):
         raise ServerError("a worker could not start, for the reason above.")
+
+
+def _require_lasting_store(all_calls: list[EngineCalls], settings: ServiceSettings, workers: int) -> None:
+    if isinstance(all_calls[0].engine.store, MemoryStore) and (workers > 1 or settings.reading):
+        cause = "workers cannot share" if workers > 1 else "--read would lose its readers with"
+        raise InputError(f"{cause} a store in memory", mend="Give --store a file or a database")
 
 
 def _config(factory: Callable[[], FastAPI], workers: int) -> uvicorn.Config:

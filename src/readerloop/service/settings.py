@@ -1,24 +1,34 @@
 """What a server is started with."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from readerloop.engine.training.prior_file import TrainedPrior
+from readerloop.engine.writing.draft import USUAL_WORDS
 from readerloop.service.model_health import ModelHealth
+from readerloop.service.stories import ServedStory
+
+if TYPE_CHECKING:
+    from readerloop.service.reading.settings import ReadingSettings
 
 
 @dataclass(frozen=True, kw_only=True)
 class ServiceSettings:
-    """Plain data, so that every worker process gets the same story, whatever happens to its file."""
+    """Plain data, so that every worker process gets the same stories, whatever happens to their files."""
 
-    story: dict[str, Any]
+    stories: tuple[ServedStory, ...]
     store: str | None = field(repr=False)
     """A store's URL, or `None` for a sandbox in memory."""
     token: str | None = field(repr=False)
     chat: dict[str, Any] | None = field(repr=False)
-    """The keywords of the `Chat` that reads comments."""
-    prior: TrainedPrior | None = None
-    model_health: ModelHealth = field(default_factory=ModelHealth, repr=False)
+    """The keywords of the `Chat` that reads comments and writes chapters."""
+    concurrency: int = 4
+    """How many chapters one process writes at a time. It reads as many comments beside them."""
+    holdout: float | None = None
+    words: int = USUAL_WORDS
+    window: int | None = None
+    reading: "ReadingSettings | None" = None
+    comment_health: ModelHealth = field(default_factory=ModelHealth, repr=False)
+    chapter_health: ModelHealth = field(default_factory=ModelHealth, repr=False)
 
     @property
     def sandbox(self) -> bool:

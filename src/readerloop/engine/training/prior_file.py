@@ -73,7 +73,7 @@ def load_prior(source: PriorSource, story: Story) -> TrainedPrior:
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"the prior is {shown(source)}", mend="Pass the path of a file that `readerloop train` wrote")
     path = os.fsdecode(source)
-    prior = _read(path)
+    prior = read_prior(path)
     _check_axes(prior, story, path)
     if gained := [axis for axis in story.axes if axis not in prior.axes]:
         _LOG.warning("The prior was trained without %s, where readers start from the default.", ", ".join(gained))
@@ -82,7 +82,7 @@ def load_prior(source: PriorSource, story: Story) -> TrainedPrior:
     return prior
 
 
-def _read(path: str) -> TrainedPrior:
+def read_prior(path: str) -> TrainedPrior:
     document = read_document(path)
     data = document.data if isinstance(document.data, dict) else {}
     if data.get("holds") != "prior":

@@ -45,6 +45,13 @@ class Leases:
             with self._lock:
                 self._held.discard(lease)
 
+    def release_all(self) -> None:
+        with self._lock:
+            held = list(self._held)
+        with suppress(ServerError):  # then they run out by themselves
+            for lease in held:
+                self._chapters.release(lease)
+
     def _renew(self) -> None:
         while True:
             time.sleep(LEASE_SECONDS / _RENEWALS)

@@ -108,6 +108,10 @@ class Serial:
                 return row.number - 1
         return rows[-1].number if rows else 0
 
+    def close(self) -> None:
+        """Give up the chapters that are being written, so that another process need not wait to write them."""
+        self._leases.release_all()
+
     def _context(self, reader: str, row: StoredChapter) -> str | None:
         chapter = self.chapter(reader, row.number)
         return chapter.context if chapter else outlined_context(self._story, row.number)
