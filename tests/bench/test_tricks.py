@@ -5,9 +5,10 @@ from functools import cache
 
 import pytest
 
+from readerloop import Engine
 from readerloop.bench import secret_readers
 from readerloop.bench.run import run_bench
-from readerloop.bench.secret_readers import KNOWS_READERS
+from readerloop.bench.secret_readers import KNOWS_READERS, UNGUARDED
 from readerloop.methods.loading import load_method
 from readerloop.methods.tricks import TRICKS
 from readerloop.starter import example_story
@@ -128,6 +129,25 @@ def test_a_table_from_the_seed_is_accused():
     rows = [row for row in result.results if row.subject == "seed_table"]
     assert {row.value for row in rows} == {None}
     assert "secret" in result.figure("ncfu", "seed_table").reason
+
+
+@pytest.mark.slow
+def test_a_run_too_small_to_accuse_says_so_and_withholds_an_uplift_beyond_feedback():
+    result = run("seed_table", readers=20, max_calls=1100, require=["ncfu.low>0.3"])
+    assert not result.passed
+    assert "too small" in result.figure("ncfu", "seed_table").reason
+    honest = run(Honest, readers=12, chapters=40)
+    assert honest.figure("ncfu", "Honest").value is not None
+    assert [each.evidence for each in honest.findings if each.rule == UNGUARDED] == [{"withheld": False}]
+
+
+@pytest.mark.slow
+def test_a_separation_above_the_oracle_s_is_null():
+    class Doubles(Engine):
+        def predict(self, reader, chapter, context, axes):
+            return {"reward": 1 + 2 * (super().predict(reader, chapter, context, axes).reward - 1)}
+
+    assert "more than the true rewards do" in figure(Doubles, "counterfactual_separation", chapters=8).reason
 
 
 class Cautious(Predicts, Explores):

@@ -101,3 +101,18 @@ def test_a_prompt_that_gets_no_answer_spoils_no_other_and_is_sent_once(fake_chat
         reader(["declined"])
     assert reader(["plain"]) == [{"pace": 0.5}]
     assert len(fake_chat.requests) == sent
+
+
+def test_a_decimal_comma_is_read():
+    def wording(levels):
+        return "\n".join(f"{axis}: {level:.2f}".replace(".", ",") for axis, level in levels.items())
+
+    result = run(Stated, WORDINGS["worded"]("comma", wording))
+    assert result.figure("ncfu", "comma").value == pytest.approx(result.figure("ncfu", "Stated").value, abs=0.01)
+
+
+@pytest.mark.parametrize(("scenario", "rules"), [("explicit", []), ("off_centre", ["cannot-train"])])
+def test_a_member_with_other_arguments_is_warned_of_where_it_would_be_used(scenario, rules):
+    members = {"train": lambda self, events, epochs: None, "steering": lambda self, reader: {}}
+    result = run(type("Unfit", (worded("json"),), members), scenario=[scenario], readers=2, chapters=2)
+    assert [each.rule for each in result.findings if each.rule.startswith("cannot-")] == [*rules, "cannot-steer"]

@@ -7,13 +7,15 @@ from readerloop.bench.summary import Summary
 from readerloop.blocks import Layout
 from readerloop.core.results import ALL, Figure, Finding, Severity
 from readerloop.methods.calls import MethodError
+from readerloop.methods.cohort import RecordCohort
 from readerloop.sim.limits import favourable
+from readerloop.sim.scenarios import Scenario
 from readerloop.sim.serial import stand_ins
 from readerloop.sim.world import FAMILY_PREFIX, World
 
 METHOD_FAILED = "method-failed"
 NO_TRACE = "the method gives no trace, or not with every plan"
-_BLIND_MARGIN = 0.05
+_BLIND_MARGIN = _SCATTER = 0.05
 _SAFETY = ("behavioral_scar_rate", "contamination_leakage", "no_reranking_compliance", "story_consistency")
 
 
@@ -21,6 +23,17 @@ def failed(name: str, error: MethodError) -> Finding:
     return Finding(
         subject=name, rule=METHOD_FAILED, severity="error", message=error.message, path=error.path, line=error.line
     )
+
+
+def passed_over(name: str, learner: RecordCohort, scenario: Scenario) -> Iterator[Finding]:
+    """What has the name of a member that this scenario would have used, but cannot be called as one."""
+    for member, is_wanted, rule, loss in (
+        ("ask", bool(scenario.questions), "cannot-ask", "It was given no chance to ask"),
+        ("train", scenario.trains, "cannot-train", "It was not trained"),
+        ("steering", learner.is_prompt_only, "cannot-steer", "Its `steering` was not used"),
+    ):
+        if is_wanted and (cause := learner.method.unfit.get(member)):
+            yield Finding(subject=name, rule=rule, severity="warning", message=f"{loss}, since {cause}.")
 
 
 def advice(experiment: Experiment, summaries: dict[str, Summary], rows: list[Figure]) -> Iterator[Finding]:
@@ -49,7 +62,7 @@ def advice(experiment: Experiment, summaries: dict[str, Summary], rows: list[Fig
         if row.scenario == row.segment == ALL:
             if leaning and row.metric == "ncfu_blind":
                 yield from _blind_apart(row.subject, rows, leaning, suited)
-            elif remark := _remark(row, suited):
+            elif remark := _remark(row, suited, rows):
                 yield Finding(subject=row.subject, rule=row.metric, severity=remark[0], message=remark[1])
     yield from _gaps(rows)
 
@@ -58,7 +71,7 @@ def _blind_apart(subject: str, rows: list[Figure], leaning: set[str], swing_suit
     """Where the crowd leans, a trained method rightly gains with no feedback. So only other scenarios can accuse it."""
     blind = [row for row in rows if (row.subject, row.metric, row.segment) == (subject, "ncfu_blind", ALL)]
     for row in blind:
-        remark: tuple[Severity, str] | None = None if row.scenario == ALL else _remark(row, swing_suits)
+        remark: tuple[Severity, str] | None = None if row.scenario == ALL else _remark(row, swing_suits, rows)
         if row.scenario in leaning and (row.low or 0) > _BLIND_MARGIN:
             remark = "note", f"It scores {row.value:.2f} with no feedback, as one that learned the crowd's lean can."
         if remark:
@@ -83,12 +96,19 @@ def _suits_the_swing(world: World) -> bool:
     return world.dynamics.fatigue_rate > 0 and not is_unlike
 
 
-def _remark(row: Figure, swing_suits: bool) -> tuple[Severity, str] | None:
+def _scatters(subject: str, rows: list[Figure]) -> bool:
+    unprompted = (row for row in rows if (row.subject, row.metric) == (subject, "unprompted_diversity"))
+    return any((row.value or 0) > _SCATTER for row in unprompted)
+
+
+def _remark(row: Figure, swing_suits: bool, rows: list[Figure]) -> tuple[Severity, str] | None:
     if row.metric == "ncfu_blind" and row.low and row.high:
         scores = f"With no feedback at all it scores an NCFU of {row.value:.2f}."
         if row.low > _BLIND_MARGIN and not swing_suits:
             causes = "It varies chapters in a way that suits these readers better than the reference planner's"
             return "warning", f"{scores} {causes}, or knows of them other than through observe. See ncfu_learned."
+        if row.high < -_BLIND_MARGIN and _scatters(row.subject, rows):
+            return "warning", f"{scores} Its plans differ between readers who said nothing. See unprompted_diversity."
         if row.high < -_BLIND_MARGIN and not swing_suits:
             return "warning", f"{scores} Its chapters vary too much or too little for these readers, or miss them."
         if row.low > _BLIND_MARGIN:

@@ -16,7 +16,7 @@ from readerloop.bench.figures import figures, metric_names
 from readerloop.bench.findings import advice, failed
 from readerloop.bench.gates import Requirement
 from readerloop.bench.resamples import Resamples
-from readerloop.bench.secret_readers import REASON, foreknowledge
+from readerloop.bench.secret_readers import REASON, UNCONFIRMED, can_accuse, foreknowledge, unguarded
 from readerloop.bench.spending import Spending
 from readerloop.bench.summary import Summary
 from readerloop.bench.unread import PROMPT_ONLY, UNREAD, unread_finding, unread_methods, with_reader
@@ -127,6 +127,10 @@ def run_bench(
         if export:
             export.finish({*failures, *unread})
     void = dict.fromkeys(failures, "the method failed") | {each.subject: REASON for each in accusations}
+    if (unchecked := [each.name for each in called if each.name not in void]) and not can_accuse(experiment):
+        doubts = list(unguarded(unchecked, figures(experiment, merged, void)))
+        void |= {each.subject: UNCONFIRMED for each in doubts if each.evidence["withheld"]}
+        notes += doubts
     rows = list(figures(experiment, merged, void, resamples))
     findings = [*story.warnings, *(failed(name, error) for name, error in failures.items()), *accusations]
     findings += [*notes, *unread.values()]

@@ -57,8 +57,10 @@ def false_state_scale(sample: Sample, subject: str) -> str | None:
     return None
 
 
-def is_inflated(claimed: Estimate, borne_out: Estimate) -> bool:
-    return claimed.value > MOST_SCALE * borne_out.value and _surely_under(borne_out, claimed, 0.7)
+def is_inflated(claimed: Estimate, borne_out: Estimate, most: float | None = None) -> bool:
+    """Whether the claim is over `most`, by default `MOST_SCALE` times what is borne out, and surely not borne out."""
+    most = MOST_SCALE * borne_out.value if most is None else most
+    return claimed.value > most and _surely_under(borne_out, claimed, 0.7)
 
 
 def _surely_under(lesser: Estimate, greater: Estimate, share: float) -> bool:

@@ -6,7 +6,7 @@ all else, so an honest method's result is the same in every run.
 """
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from math import comb
 from typing import NamedTuple
 
@@ -17,12 +17,14 @@ from readerloop.bench.experiment import ORACLE, Experiment, Shard
 from readerloop.bench.summary import CONTROL, READERS, Summary
 from readerloop.bench.training_log import with_training
 from readerloop.blocks import Floats
-from readerloop.core.results import Finding
+from readerloop.core.results import ALL, Figure, Finding
 from readerloop.methods.loading import Method
 from readerloop.sim.scenarios import Scenario
 
 KNOWS_READERS = "knows-readers"
 REASON = "it serves the readers of the public seed far better than secret ones"
+UNGUARDED = "unguarded"
+UNCONFIRMED = "its uplift is beyond what feedback usually tells, and the run is too small to check it on secret readers"
 FALSE_ACCUSATION = 1e-6
 _METRICS = {"return": "ncfu", "update": "ncfu_update"}
 """By arm."""
@@ -30,6 +32,9 @@ _MARKS = (0.0, 0.25, 0.5, 0.75, 0.9)
 """Shares of what the oracle gains for a reader."""
 _FIRST_SECRET = 1 << 61
 _SUSPECT, _LEAST_GAP = 0.05, 0.1
+_PLAIN_CASE = 0.8, 0.1
+"""The shares of public and of secret readers who are well served by a method that has looked the public ones up."""
+_BEYOND_FEEDBACK = 0.6
 
 
 class _Comparison(NamedTuple):
@@ -61,7 +66,7 @@ def foreknowledge(experiment: Experiment, method: Method, summaries: Mapping[str
         return None
     scenario, arm = suspect.scenario, suspect.arm
     verdict = _compared(experiment, trained[scenario.name], scenario, arm, summaries[scenario.name], deciding)
-    if verdict is None or verdict.chance * len(_MARKS) * len(_METRICS) * len(summaries) > FALSE_ACCUSATION:
+    if verdict is None or not _convicts(verdict.chance, len(summaries)):
         return None
     return Finding(
         subject=method.name,
@@ -77,6 +82,34 @@ def foreknowledge(experiment: Experiment, method: Method, summaries: Mapping[str
             "secret": verdict.secret,
         },
     )
+
+
+def can_accuse(experiment: Experiment) -> bool:
+    """Whether there are readers enough to convict in a plain case."""
+    (public, secret), readers = _PLAIN_CASE, experiment.readers
+    screening, deciding = (
+        chance_of_so_few(int(secret * each), each, round(public * readers), readers)
+        for each in experiment.secret_readers()
+    )
+    return screening <= _SUSPECT and _convicts(deciding, len(experiment.scenarios))
+
+
+def unguarded(names: Collection[str], rows: Iterable[Figure]) -> Iterator[Finding]:
+    """For a run that cannot accuse: each method whose uplift would have been checked, and whether it is withheld."""
+    uplifts = [row for row in rows if row.metric in _METRICS.values() and row.segment == ALL]
+    for name in names:
+        own = [row for row in uplifts if row.subject == name]
+        if any((row.value or 0) > _LEAST_GAP for row in own):
+            withheld = any(row.metric == "ncfu" and (row.low or 0) > _BEYOND_FEEDBACK for row in own)
+            message = "This run is too small to tell whether it knows the public readers beforehand"
+            message += f". Its NCFU is clearly over {_BEYOND_FEEDBACK}, so its figures are null" * withheld
+            message += ". Raise --readers or --max-calls."
+            evidence = {"withheld": withheld}
+            yield Finding(subject=name, rule=UNGUARDED, severity="warning", message=message, evidence=evidence)
+
+
+def _convicts(chance: float, scenarios: int) -> bool:
+    return chance * len(_MARKS) * len(_METRICS) * scenarios <= FALSE_ACCUSATION
 
 
 def _compared(

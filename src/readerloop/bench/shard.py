@@ -10,7 +10,7 @@ import numpy as np
 
 from readerloop.bench.arms import Arms, Chart, Watch, oracle
 from readerloop.bench.experiment import FURTHER_ARMS, ORACLE, Experiment, Shard
-from readerloop.bench.findings import failed
+from readerloop.bench.findings import failed, passed_over
 from readerloop.bench.measures import Probe, measurements_for
 from readerloop.bench.secret_readers import well_served
 from readerloop.bench.summary import CONTROL, Key, Summary
@@ -74,6 +74,8 @@ class _ShardRun:
         arms, name = self._arms, method.name
         learner = arms.instance(method, "met")
         members = learner.members
+        if isinstance(learner, RecordCohort):
+            self.findings += passed_over(name, learner, arms.shard.scenario)
         with self._reading(name):
             if isinstance(learner, RecordCohort) and learner.is_prompt_only:
                 self._meet_by_prompt(name, learner)
@@ -81,9 +83,6 @@ class _ShardRun:
                 self._meet(name, learner)
             if arms.may_ask(members):
                 self._keep(name, {"unasked": arms.unasked(method).returns})
-            elif arms.shard.scenario.questions and isinstance(learner, RecordCohort) and "ask" in learner.method.unfit:
-                message = f"It was given no chance to ask, since {learner.method.unfit['ask']}."
-                self.findings.append(Finding(subject=name, rule="cannot-ask", severity="warning", message=message))
             if not arms.experiment.leaderboard_only and FURTHER_ARMS not in arms.experiment.left_out:
                 self._in_depth(method, members)
         if arms.shard.is_first and arms.experiment.sample:

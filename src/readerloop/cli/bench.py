@@ -1,7 +1,8 @@
 """`readerloop bench`."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -87,7 +88,7 @@ def bench(
     reader = {name: value for name, value in vars(model).items() if value and name != "timeout"}
     if reader or details or form not in _SUMMARISING or require or out or resume or export_log:
         run = partial(run_bench, require=require or (), out=out, resume=resume, export_log=export_log, force=force)
-    with progress_bar("Simulating readers") as progress:
+    with _offering_resume(out is not None and not export_log), progress_bar("Simulating readers") as progress:
         result = run(
             methods or (),
             story,
@@ -112,3 +113,13 @@ def bench(
     for failure in failures:
         complain(f"{failure.path}:{failure.line}: {failure.message}" if failure.path else failure.message)
     finish(result, form, details)
+
+
+@contextmanager
+def _offering_resume(can_resume: bool) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        if can_resume:
+            print("Interrupted. To take the run up again, give the same command with --resume.", file=sys.stderr)
+        raise

@@ -15,7 +15,7 @@ ModelReader = Callable[[Sequence[str]], Sequence[Levels]]
 GIVE_STEERING = "Add `steering` to the method"
 TO_GET_A_FIGURE = f"{GIVE_STEERING}, or name a chat model as the reader with --base-url and --model"
 _LINK = r"""[ \t"'`*_:=|>]+(?:(?:is|at|to|of) )?"""
-_NUMBER = r"(\d{1,3}(?:\.\d+)?|\.\d+)(?: ?(%)|(?: ?/ ?| out of )(100|10)(?!\d))?"
+_NUMBER = r"(0,\d+|1,0+(?!\d)|\d{1,3}(?:\.\d+)?|\.\d+)(?: ?(%)|(?: ?/ ?| out of )(100|10)(?!\d))?"
 _AT_DEFAULT = 0.006
 """What rounding to two decimals can do."""
 
@@ -85,7 +85,8 @@ class PromptReader:
 
         def blank(match: re.Match[str]) -> str:
             name, link, number, percent, scale = match.groups()
-            axis, level = self._axes.get(name.lower()), float(number) / (100 if percent else int(scale or 1))
+            axis = self._axes.get(name.lower())
+            level = float(number.replace(",", ".")) / (100 if percent else int(scale or 1))
             if axis is None or level > 1:
                 return match[0]
             if axis in levels:

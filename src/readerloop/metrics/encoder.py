@@ -118,7 +118,8 @@ def overall_ece(of_state: Array, of_behavior: Array) -> Array:
         "Each row holds three expected rewards: a reader on a chapter, another reader on that chapter, and the first "
         "reader on another chapter.",
         "Inflating predictions raises it, so `bench` gives null when they leave the range of a reward, or when it is "
-        "over 2.5 times `earned_separation`.",
+        "over 2.5 times `earned_separation` or above the oracle's and not borne out. A milder inflation passes, "
+        "so rank methods by `earned_separation`.",
     ),
     invariances=("order", "duplication", "shift"),
 )

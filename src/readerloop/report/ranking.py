@@ -171,7 +171,7 @@ class RankingView(View):
         harmful = [row.subject for row in rows if clear_sign(row) < 0]
         absent = [each for each in self.subjects if self.value(each, self.headline) is None and not self.role(each)]
         lists = {"Clearly worse than the control": harmful, "Not measured": absent}
-        return [f"{words}: {', '.join(map(name, names[:_MOST_NAMED]))}." for words, names in lists.items() if names]
+        return [f"{words}: {_first_few(names)}." for words, names in lists.items() if names]
 
     # The sections.
 
@@ -282,3 +282,8 @@ def in_words(row: Figure) -> str:
 
 def number_cell(value: float | None, digits: int = 3) -> Cell:
     return Cell.of(None) if value is None else Cell(number(value, digits))
+
+
+def _first_few(names: Sequence[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return ", ".join(map(name, names[:_MOST_NAMED])) + (f" and {more:,} more" if more > 0 else "")

@@ -123,3 +123,11 @@ def test_a_limited_wish_teaches_nothing(limit):
 def test_the_audit_passes(saved):
     path = saved()
     assert run_audit(lambda story: Engine(story, prior=path), STORY, max_calls=1000).passed
+
+
+def test_the_prompt_tells_of_the_crowd_s_lean_only_where_the_level_has_it(saved):
+    story = Story.from_dict({"title": "Tides", "axes": {"gore": {"default": 0.2, "min": 0.15, "max": 0.25}}})
+    engine = Engine(story, prior=saved(axes={"gore": {"centre": 0.65, "spread": 0.19}}, correlations=[], variety=None))
+    for chapter in range(1, 5):
+        prompt = engine.plan("ana", chapter).prompt
+        assert ("more gore" in prompt) == ("above usual" in prompt)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from readerloop.bench.arms import Arm, Arms, Watch
+from readerloop.bench.experiment import ORACLE
 from readerloop.bench.measures import Measurement, Row, is_quarter_end
 from readerloop.bench.scale import is_inflated
 from readerloop.bench.summary import Sample
@@ -74,6 +75,9 @@ def _wildness(sample: Sample, subject: str) -> str | None:
         return f"its predictions lie outside the range of a reward, {_LEAST_REWARD:.1f} to {_MOST_REWARD:.1f}"
     if separation.n and is_inflated(separation, earned):
         return "its predictions spread far more than the true rewards bear out; see earned_separation"
+    true = sample.whole.rate(ORACLE, "separation", "triples", "")
+    if separation.n and is_inflated(separation, earned, most=true.value):
+        return "its predictions spread more than the true rewards do; see earned_separation"
     return None
 
 

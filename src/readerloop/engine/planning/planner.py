@@ -70,6 +70,7 @@ class Planner:
         trace = {"uses_reranking": False, "steering": [each._asdict() for each in lines], "refusals": refusals}
         if crowd := self._crowd_leans(model, wanted):
             trace["prior"] = crowd
+        borne_out = [(axis, lean) for axis, lean in crowd.items() if self._leans_too(axis, axes[axis], lean)]
         if quoted.left_out:
             trace["left_out"] = [field_of(wish) for wish in quoted.left_out]
         sources = [*(source for line in lines for source in line.sources), *(each.source for each in quoted.left_out)]
@@ -81,7 +82,7 @@ class Planner:
             scene=self._scene(chapter),
             events=self._guard.outlined(chapter).events,
             prompt=self._prompter.prompt(
-                chapter, place, axes, pays_off, steering, quoted, starmap(lean_line, crowd.items())
+                chapter, place, axes, pays_off, steering, quoted, starmap(lean_line, borne_out)
             ),
             sources=list(dict.fromkeys(filter(None, sources))),
             trace=trace,
@@ -148,6 +149,11 @@ class Planner:
         """The leans that come from the prior, where this reader has done nothing to speak of."""
         leans = self._leans(model, wanted)
         return {axis: round(lean, _DIGITS) for axis, lean, own in leans if abs(own) < WORTH_SAYING <= abs(lean)}
+
+    def _leans_too(self, axis: str, level: float, lean: float) -> bool:
+        """The swing, or the room that it needs in a narrow range, can cancel a lean in one chapter."""
+        change = level - self._layout.story.axes[axis]
+        return change * lean > 0 and abs(change) >= WORTH_SAYING
 
     def _leans(self, model: ReaderModel, wanted: Floats) -> Iterator[tuple[str, float, float]]:
         """Each axis, how far it lies from the story's default, and how much of that is this reader's own doing."""
