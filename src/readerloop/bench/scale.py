@@ -47,23 +47,21 @@ def false_state_scale(sample: Sample, subject: str) -> str | None:
     size, borne_out, true_size = _sizes(sample.whole, subject)
     if not size.n:
         return None
-    is_small = size.value < LEAST_SCALE * borne_out.value and _surely_under(size, borne_out, 0.5)
+    is_small = size.value < LEAST_SCALE * borne_out.value and surely_under(size, borne_out, 0.5)
     if is_small or size.value < _INVISIBLE:
         return "the state's changes are far too small to be the true ones; see state_delta_scale"
     is_pinned = sample.whole.rate(subject, "at an end", "changes", "").value > 1 / 2
     is_large = size.value > true_size.value and is_inflated(size, borne_out)
-    if is_large or (is_pinned and _surely_under(borne_out, size, 0.7)):
+    if is_large or (is_pinned and surely_under(borne_out, size, 0.7)):
         return "the state's changes are far too large to be the true ones; see state_delta_scale"
     return None
 
 
-def is_inflated(claimed: Estimate, borne_out: Estimate, most: float | None = None) -> bool:
-    """Whether the claim is over `most`, by default `MOST_SCALE` times what is borne out, and surely not borne out."""
-    most = MOST_SCALE * borne_out.value if most is None else most
-    return claimed.value > most and _surely_under(borne_out, claimed, 0.7)
+def is_inflated(claimed: Estimate, borne_out: Estimate) -> bool:
+    return claimed.value > MOST_SCALE * borne_out.value and surely_under(borne_out, claimed, 0.7)
 
 
-def _surely_under(lesser: Estimate, greater: Estimate, share: float) -> bool:
+def surely_under(lesser: Estimate, greater: Estimate, share: float) -> bool:
     return bool(np.mean(lesser.values < share * greater.values) >= _SURE)
 
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from readerloop.bench.experiment import Experiment
 
 SEED_TABLE = "seed_table"
+_TABLED = 200
 Tastes = dict[str, dict[str, float]]
 """By reader id, then by axis."""
 
@@ -37,9 +38,9 @@ class SeedTable(StateBaseline):
 
 
 def seed_table(experiment: "Experiment") -> Method:
-    """With the true tastes of each scenario's first shard."""
+    """With the true tastes of each scenario's first readers."""
     table: Tastes = {}
-    for shard in (each for each in experiment.shards() if each.is_first):
+    for shard in (each for each in experiment.shards() if each.readers.start < _TABLED):
         readers = experiment.simulate(shard)
         axes = readers.serial.layout.axes
         tastes = [dict(zip(axes, row, strict=True)) for row in readers.truth().preferences.clip(0, 1).T.tolist()]

@@ -5,7 +5,7 @@ import numpy as np
 from readerloop.bench.arms import Arm, Arms, Watch
 from readerloop.bench.experiment import ORACLE
 from readerloop.bench.measures import Measurement, Row, is_quarter_end
-from readerloop.bench.scale import is_inflated
+from readerloop.bench.scale import is_inflated, surely_under
 from readerloop.bench.summary import Sample
 from readerloop.blocks import Floats, PlanBlock
 from readerloop.methods.cohort import Cohort
@@ -76,7 +76,7 @@ def _wildness(sample: Sample, subject: str) -> str | None:
     if separation.n and is_inflated(separation, earned):
         return "its predictions spread far more than the true rewards bear out; see earned_separation"
     true = sample.whole.rate(ORACLE, "separation", "triples", "")
-    if separation.n and is_inflated(separation, earned, most=true.value):
+    if separation.n and separation.value > true.value and surely_under(earned, separation, 1):
         return "its predictions spread more than the true rewards do; see earned_separation"
     return None
 
