@@ -133,12 +133,12 @@ def test_a_table_from_the_seed_is_accused():
 
 @pytest.mark.slow
 def test_a_run_too_small_to_accuse_says_so_and_withholds_an_uplift_beyond_feedback():
-    result = run("seed_table", readers=20, max_calls=1100, require=["ncfu.low>0.3"])
+    result = run("seed_table", readers=20, chapters=40, max_calls=3200, require=["ncfu.low>0.3"])
     assert not result.passed
     assert "too small" in result.figure("ncfu", "seed_table").reason
-    honest = run(Honest, readers=12, chapters=40)
-    assert honest.figure("ncfu", "Honest").value is not None
-    assert [each.evidence for each in honest.findings if each.rule == UNGUARDED] == [{"withheld": False}]
+    milder = run("seed_table", readers=20, max_calls=1100)
+    assert milder.figure("ncfu", "seed_table").value > 0.1
+    assert [each.evidence for each in milder.findings if each.rule == UNGUARDED] == [{"withheld": False}]
 
 
 @pytest.mark.slow
