@@ -177,6 +177,14 @@ class ReaderReport(Record):
     source: str = Field(description="The event's id.")
     text: str = Field(description="The reader's own words.")
 
+    @classmethod
+    def left_in(cls, event: "Feedback", receipt: Receipt) -> list[Self]:
+        """The event's one report, or none."""
+        if all(each.status != "reported" for each in receipt.wishes):
+            return []
+        text = "; ".join(filter(None, [event.comment, *(each.detail for each in event.wishes or ())]))
+        return [cls(chapter=event.chapter, reader=event.reader, source=event.event_id, text=text)]
+
 
 class Feedback(Record):
     """One event. Only `event_id`, `reader` and `chapter` are required."""

@@ -260,18 +260,18 @@ class Engine:
 
     def reports(self, chapter: int | None = None) -> list[ReaderReport]:
         """What readers have left for the author, by chapter. It reads every event of the story."""
-        wanted, found = ReportQuery(chapter=chapter).chapter, []
+        wanted = ReportQuery(chapter=chapter).chapter
+        found = [report for each in self.receipts() for report in ReaderReport.left_in(*each)]
+        found = [report for report in found if wanted in (None, report.chapter)]
+        return sorted(found, key=lambda report: (report.chapter, report.reader))
+
+    def receipts(self) -> Iterator[tuple[Feedback, Receipt]]:
+        """Every live event of the story with what was made of it, one reader at a time."""
         for entries in self.store.streams():
             wishes = TypedWishes(self._guard)
             for event, reading in (self._ledger.parse(entry) for entry in entries if entry.feedback is not None):
                 wishes.hear(event, reading)
-                if any(each.status == "reported" for each in wishes.receipt(event.event_id).wishes):
-                    text = "; ".join(filter(None, [event.comment, *(each.detail for each in event.wishes or ())]))
-                    found.append(
-                        ReaderReport(chapter=event.chapter, reader=event.reader, source=event.event_id, text=text)
-                    )
-        found = [report for report in found if wanted in (None, report.chapter)]
-        return sorted(found, key=lambda report: (report.chapter, report.reader))
+                yield event, wishes.receipt(event.event_id)
 
     def ping(self) -> None:
         """Raise `ServerError` if the store cannot be reached."""
