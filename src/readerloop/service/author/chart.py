@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-WIDTH, HEIGHT = 420, 230
-LEFT, RIGHT, _TOP, BOTTOM = 44, 408, 10, 190
+_LEFT, _RIGHT, _TOP, _BOTTOM = 44, 408, 10, 190
 _MOST_TICKS = 10
 
 
@@ -18,6 +17,8 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True)
 class RetentionChart:
+    width, height, left, right, bottom = 420, 230, _LEFT, _RIGHT, _BOTTOM
+
     lines: list[Line]
     chapters: list[tuple[int, float]]
     """With the next, the ticks: each label and its place."""
@@ -31,7 +32,7 @@ def retention_chart(curves: Sequence[Mapping[str, Any]]) -> RetentionChart | Non
         return None
 
     def across(chapter: int) -> float:
-        return round(float(LEFT + (RIGHT - LEFT) * (chapter - 1) / (last - 1)), 1)
+        return round(float(_LEFT + (_RIGHT - _LEFT) * (chapter - 1) / (last - 1)), 1)
 
     def points(curve: Mapping[str, Any], series: str) -> list[str]:
         return [f"{across(at)},{_down(share)}" for at, share in zip(curve["chapters"], curve[series], strict=True)]
@@ -45,4 +46,4 @@ def retention_chart(curves: Sequence[Mapping[str, Any]]) -> RetentionChart | Non
 
 
 def _down(share: float) -> float:
-    return round(BOTTOM - (BOTTOM - _TOP) * share, 1)
+    return round(_BOTTOM - (_BOTTOM - _TOP) * share, 1)

@@ -16,6 +16,7 @@ from readerloop.logs.stored import tables_of, trial_log
 from readerloop.story import Story
 
 MOST_WISHES, MOST_REPORTS, MOST_HELD = 20, 100, 50
+_WAYS = {"limit": ("Never", "Allow"), "pairing": ("No romance:", "Romance:"), "plot": ("Avoid:", "Plot:")}
 _QUICK = 0.5
 """Seconds. What takes less is worked out for every request."""
 _REUSE, _OLDEST = 30, 300
@@ -27,6 +28,10 @@ class CommonWish(NamedTuple):
     subject: str
     direction: int
     status: str
+
+    @property
+    def way(self) -> str:
+        return _WAYS.get(self.kind, ("Less", "More"))[self.direction > 0]
 
 
 @dataclass(frozen=True)
