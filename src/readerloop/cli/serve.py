@@ -38,7 +38,7 @@ def serve(
     concurrency: Annotated[
         int, typer.Option(metavar="N", min=1, max=256, help="Chapters that each worker writes at a time.")
     ] = 4,
-    read: Annotated[bool, typer.Option("--read", help="Serve the reading page and the author's page.")] = False,
+    read: Annotated[bool, typer.Option("--read", help="Serve the reading page.")] = False,
     reader_cap: Annotated[
         int | None, typer.Option(metavar="N", min=0, help="Chapters a day for one reader of the page.  [default: 20]")
     ] = None,

@@ -23,7 +23,8 @@ _HOST_HEADER = re.compile(r"(?:\[([^\]]*)\]|([^:]*))(?::\d*)?")
 MAX_BODY = 2**20
 MAX_SANDBOX_BODY = 16 * 2**20
 _SANDBOX_PATHS = tuple(member.path for member in SANDBOX_MEMBERS)
-_PAGE_PATHS = re.compile(r"/|/(?:join|read|static|author)(?:/.*)?", re.DOTALL)
+_PAGE_PATHS = re.compile(r"/|/(?:join|read|static)(?:/.*)?", re.DOTALL)
+_AUTHOR_PATHS = re.compile(r"/author(?:/.*)?", re.DOTALL)
 """Their routers check access themselves."""
 _OPEN_PATHS = ("/health", "/openapi.json")
 _DRAIN_SECONDS = 1
@@ -70,6 +71,8 @@ class AdmissionMiddleware:
 
     def _check_access(self, path: str, headers: Headers) -> None:
         if path in _OPEN_PATHS or (self._settings.reading and _PAGE_PATHS.fullmatch(path)):
+            return
+        if _AUTHOR_PATHS.fullmatch(path) and not self._settings.sandbox:
             return
         if self._settings.token:
             require_token(headers, self._settings.token)

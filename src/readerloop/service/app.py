@@ -30,7 +30,6 @@ from readerloop.service.protocol import (
 )
 from readerloop.service.settings import ServiceSettings
 
-_PAGES = (reading, author)
 _REF = "#/components/schemas/{model}"
 _STORY = "/stories/{slug}"
 _RETRY_AFTER = {"Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}}}
@@ -87,8 +86,9 @@ def build_app(settings: ServiceSettings) -> FastAPI:
     app.get("/health", **_HEALTH)(health)
     app.head("/health", include_in_schema=False)(health)
     if settings.reading:
-        for page in _PAGES:
-            app.include_router(page.router(all_calls, settings), include_in_schema=False)
+        app.include_router(reading.router(all_calls, settings), include_in_schema=False)
+    if not settings.sandbox:
+        app.include_router(author.router(all_calls, settings), include_in_schema=False)
     _add_components(app, members, settings)
     app.state.all_calls = all_calls
     return app
@@ -97,8 +97,11 @@ def build_app(settings: ServiceSettings) -> FastAPI:
 def ready_lines(all_calls: Sequence[EngineCalls], settings: ServiceSettings, url: str) -> list[str]:
     """What there is to say, beside its URL, once the server is ready."""
     lines = [f"A story's routes: {url}/stories/{calls.slug}/v1" for calls in all_calls if len(all_calls) > 1]
-    pages = _PAGES if settings.reading else ()
-    return lines + [line for page in pages for line in page.ready_lines(all_calls, settings, url)]
+    if settings.reading:
+        lines += reading.ready_lines(all_calls, settings, url)
+    if settings.reading or (settings.holdout and not settings.sandbox):
+        lines += author.ready_lines(settings, url)
+    return lines
 
 
 def _endpoint(member: Member, all_calls: Sequence[EngineCalls]) -> Callable[[Request], Awaitable[Response]]:

@@ -1,5 +1,6 @@
 """What a server is started with."""
 
+import secrets
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -27,6 +28,8 @@ class ServiceSettings:
     words: int = USUAL_WORDS
     window: int | None = None
     reading: "ReadingSettings | None" = None
+    author_key: bytes = field(default_factory=secrets.token_bytes, repr=False)
+    """Signs the author's links and cookies. Workers share it, and it ends with the server."""
     comment_health: ModelHealth = field(default_factory=ModelHealth, repr=False)
     chapter_health: ModelHealth = field(default_factory=ModelHealth, repr=False)
 

@@ -57,7 +57,7 @@ def router(all_calls: Sequence[EngineCalls], settings: ServiceSettings) -> APIRo
     return routes
 
 
-def ready_lines(all_calls: Sequence[EngineCalls], settings: ServiceSettings, url: str) -> list[str]:
+def ready_lines(settings: ServiceSettings, url: str) -> list[str]:
     """What `serve` prints once it listens at `url`."""
     link = passes.sign_in_link(settings.author_key, _public_url(settings) or url)
     return [f"The author's page, for you alone, within {_MINUTES} minutes: {link}"]
