@@ -1,4 +1,5 @@
 import pytest
+
 from benchmarks.serve_holdout import over_http, played
 
 

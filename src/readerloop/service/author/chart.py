@@ -38,7 +38,11 @@ def retention_chart(curves: Sequence[Mapping[str, Any]]) -> RetentionChart | Non
         return [f"{across(at)},{_down(share)}" for at, share in zip(curve["chapters"], curve[series], strict=True)]
 
     lines = [
-        Line(each["subject"], " ".join(points(each, "values")), " ".join(points(each, "high") + points(each, "low")[::-1]))
+        Line(
+            each["subject"],
+            " ".join(points(each, "values")),
+            " ".join(points(each, "high") + points(each, "low")[::-1]),
+        )
         for each in curves
     ]
     ticks = range(1, last + 1, -(-last // _MOST_TICKS))

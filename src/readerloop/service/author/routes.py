@@ -101,7 +101,9 @@ class _Author:
             if not self._has_cookie(request):
                 return _signed_out()
             if not is_own_form:
-                return _notice(403, "Nothing was written", "This form is not from your page. Reload that, and try again.")
+                return _notice(
+                    403, "Nothing was written", "This form is not from your page. Reload that, and try again."
+                )
         calls = self._page(request).calls
         try:
             asked = Rewrite.parse(form)
