@@ -187,6 +187,30 @@ def test_a_change_of_share_makes_no_uplift():
     assert "unequal-arms" not in rules(result)
 
 
+def test_a_share_that_is_too_new_to_compare_hides_no_verdict():
+    old = both(*[(9, 2, None)] * 30, *[(9, 1, None)] * 30)
+    result = scored([*old, *both(*[(0.1, 1, None, 0.4)] * 5)], page=True)
+    assert (result.figure("uplift", "adapted").value, result.figure("retention", "holdout").value) == (0, 0.5)
+    assert rules(result)["share-left-out"].message.startswith("10 readers")
+
+
+def test_weekly_readers_get_a_week():
+    made = tables(both(*[(30, 3, None)] * 40, *[(4, 1, None)] * 40), page=True)
+    weeks = (pl.col("chapter") - 1) * 7 * DAY
+    events, chapters = made.events.with_columns(pl.col("arrived") + weeks), made.chapters.with_columns(pl.col("opened") + weeks)
+    result = run.score_log(trial_log(replace(made, events=events, chapters=chapters)))
+    assert result.figure("retention", "holdout").value == 1
+    assert result.settings["trial"]["patience_seconds"] == pytest.approx(7 * DAY, rel=0.01)
+
+
+def test_an_old_copy_of_a_store_does_not_turn_those_then_reading_into_quitters():
+    finished = [(40 + at / 10, 4, False) for at in range(1, 100)]
+    under_way = [(40 + 60 * read / DAY, read, True) for read in (1, 2, 3) for _ in range(30)]
+    result = scored(both(*finished, *under_way))
+    assert result.figure("retention", "holdout").value == 1
+    assert "store-stopped" in rules(result)
+
+
 def test_arms_that_do_not_fit_the_share_and_forgotten_readers_are_warned_of():
     readers = both(*[(0, 2, False)] * 50, *[(0, 1, False)] * 50)
     assert "unequal-arms" in rules(scored([(*each, 0.2) for each in readers]))

@@ -93,9 +93,21 @@ def trial_log(tables: StoreTables) -> ViewLog:
     sizes = {share: {ADAPTED: adapted, HOLDOUT: held} for share, adapted, held in shares.sort("share").iter_rows()}
     if len(sizes) > 1:
         strata = {share: f"holdout {share}" for share in sizes}
-        rows = rows.with_columns(scenario=pl.col("holdout").replace_strict(strata))
+        rows = _comparable(rows.with_columns(scenario=pl.col("holdout").replace_strict(strata)), provenance)
     rows = rows.filter((pl.col("chapter") > 0) | (pl.len().over("reader") == 1))
     return _log(tables, rows, provenance, Trial(tables.story, sizes, unassigned, tables.forgotten, patience))
+
+
+def _comparable(rows: pl.DataFrame, provenance: Provenance) -> pl.DataFrame:
+    """Without the shares in which an arm has nobody to go by yet, unless that is all of them."""
+    counts = (pl.col("chapter") > 0) | pl.col("continued").eq_missing(False)
+    compares = rows.select(pl.col("arm").filter(counts).n_unique().over("scenario") > 1).to_series()
+    if compares.all() or not compares.any():
+        return rows
+    waiting = counted(rows.filter(~compares)["reader"].n_unique(), "reader")
+    message = f"{waiting} joined under a holdout share at which one arm has nobody who counts yet."
+    provenance.note("share-left-out", f"{message} No figure includes them until it has.")
+    return rows.filter(compares)
 
 
 def feedback_log(tables: StoreTables, *, first: int) -> ViewLog:

@@ -69,11 +69,14 @@ class Horizon:
             weights[own] = len(streams) * survival.weight.take(survival.chapter)
         return weights.take(rows).astype(np.float64)
 
-    def arm_streams(self, arm: int, scenario: int) -> tuple[str, int]:
-        """An arm's name, and how many readers it has in the scenario."""
+    def followed(self) -> Ints:
+        """By arm, the readers that its return rests on."""
         population = self._population
-        own = (population.arm.codes == arm) & (population.scenario.codes == scenario)
-        return population.arm.names[arm], int(own.sum())
+        is_whole = ~np.isin(population.scenario.codes, [scenario for _, scenario in self.cohorts])
+        counts = np.bincount(population.arm.codes[is_whole], minlength=len(population.arm.names))
+        for (arm, _), cohort in self.cohorts.items():
+            counts[arm] += len(cohort.streams)
+        return counts
 
     def why_unknown(self, survival: KaplanMeier, who: str) -> str | None:
         if self._population.log.trial and not len(survival.starts):

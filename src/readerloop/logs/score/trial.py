@@ -47,20 +47,17 @@ def verdict_size(
     trial: Trial, horizon: Horizon, uplift: Figure | None, control: Figure | None, effect: float | None
 ) -> dict[str, Any]:
     """Readers who are too new to count yet are among those that the trial has, but not behind its variance."""
-    followed = {ADAPTED: trial.size(ADAPTED), HOLDOUT: trial.size(HOLDOUT)}
-    for (arm, scenario), cohort in horizon.cohorts.items() if trial.sizes else ():
-        name, streams = horizon.arm_streams(arm, scenario)
-        followed[name] -= streams - len(cohort.streams)
+    followed = horizon.followed()
     if effect is None and control and control.value and control.value > 0:
         effect = float(f"{USUAL_EFFECT * control.value:.2g}")
     plan = {"more": None, "total": None, "effect": effect, "level": LEVEL, "power": POWER, "reason": None}
     if reason := why_no_uplift(trial):
         return plan | {"reason": reason}
-    if min(followed.values()) < _FEWEST or not uplift or uplift.low is None or uplift.high is None:
+    if followed.min() < _FEWEST or not uplift or uplift.low is None or uplift.high is None:
         return plan | {"reason": f"it takes {_FEWEST} followed readers in each arm to tell how much they vary"}
     if uplift.low == uplift.high or effect is None:
         return plan | {"reason": "the readers' returns do not vary yet"}
-    total = readers_needed((uplift.high - uplift.low) / (2 * _Z), sum(followed.values()), effect)
+    total = readers_needed((uplift.high - uplift.low) / (2 * _Z), int(followed.sum()), effect)
     return plan | {"more": max(0, total - trial.size(ADAPTED) - trial.size(HOLDOUT)), "total": total}
 
 
