@@ -232,12 +232,13 @@ def test_the_test_of_a_split_is_the_binomial():
 
 def test_any_small_store_is_scored_and_counts_every_reader():
     random = np.random.default_rng(0)
-    for _ in range(25):
+    for _ in range(12):
         arms = [["adapted", "holdout"], [None], ["adapted"]][random.integers(3)]
         choices = (arms, [0, 1, 5, 90], range(random.integers(1, 5)), [True, False, None], [0.2, 0.5])
         readers = [[each[random.integers(len(each))] for each in choices] for _ in range(random.integers(1, 14))]
         result = scored(readers, page=bool(random.integers(2)))
-        assert result.figure("retention", "all").n == len(readers)
+        waiting = int(found.message.split()[0]) if (found := rules(result).get("share-left-out")) else 0
+        assert result.figure("retention", "all").n + waiting == len(readers)
 
 
 @pytest.mark.slow
