@@ -16,6 +16,7 @@ import pytest
 from readerloop import Engine, InputError, Story
 from readerloop.service.server import listen, url_of
 
+MODEL = "--base-url http://127.0.0.1:1/v1 --model any"
 WORKERS = ["1", pytest.param("2", marks=pytest.mark.slow)]
 
 
@@ -46,12 +47,31 @@ def has_closed_its_port(server):
         ("--model any", "--base-url and --model"),
         ("--story absent.yaml", "absent.yaml"),
         ("--host 0.0.0.0", "READERLOOP_TOKEN"),
+        pytest.param(f"--read {MODEL} --store sqlite://", "in memory", marks=pytest.mark.slow),
         pytest.param("--store sqlite:// --workers 2", "in memory", marks=pytest.mark.slow),
         pytest.param("--base-url ftp:// --model any --workers 2", "base URL", marks=pytest.mark.slow),
     ],
 )
 def test_options_that_cannot_work_are_refused(refusal, args, said):
     assert said in refusal(*args.split())
+
+
+@pytest.mark.parametrize(
+    ("args", "said"),
+    [
+        ("--read", "needs a chat model"),
+        (f"--read {MODEL} --sandbox", "Leave out --sandbox"),
+        (f"--read {MODEL} --public-url https://read.example", "READERLOOP_TOKEN"),
+        ("--daily-cap 5", "Add --read"),
+        ("--holdout 1", "holdout is 1"),
+        ("--words 3", "words is 3"),
+    ],
+)
+def test_options_for_chapters_are_checked(cli_in_process, story_file, tmp_path, monkeypatch, args, said):
+    monkeypatch.delenv("READERLOOP_TOKEN", raising=False)
+    monkeypatch.chdir(tmp_path)
+    done = cli_in_process("serve", "--port", 0, "--story", story_file, *args.split())
+    assert (done.returncode, said in done.stderr, list(tmp_path.iterdir())) == (2, True, [])
 
 
 def test_a_story_is_needed_outside_a_sandbox(refusal):

@@ -97,6 +97,10 @@ class EngineCalls:
             def before_the_model() -> None:
                 permit()
                 wait_for_turn()
+                rows = engine.store.chapters.read(query.reader, query.chapter, query.chapter)
+                if not any(row.is_being_written for row in rows):  # the draft could not be kept
+                    cause = "while it waited, the reader took back a wish or was forgotten"
+                    raise ServerError(f"chapter {query.chapter} was not written: {cause}. Ask again.")
 
             newer = stored and engine.serial.chapter(query.reader, query.chapter)
             if newer and newer != stored:  # another request has written it again since this one came
