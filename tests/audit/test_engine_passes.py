@@ -33,9 +33,10 @@ def test_with_every_instance_on_one_database(database_url):
         engines.pop().close()
 
 
-def test_over_http_without_resets(serve, monkeypatch):
+def test_over_http_at_a_storys_own_path_without_resets(serve, monkeypatch):
     """tests/test_examples.py audits a sandbox, which has them."""
     monkeypatch.delenv("READERLOOP_TOKEN", raising=False)
     server = serve("--story", example_story().path)
     assert server.post("reset", story=example_story().to_dict()).status_code != 200
-    assert_clean(run_audit(server.url, max_calls=CALLS))
+    [story] = server.client.get("/v1/stories").json()["stories"]
+    assert_clean(run_audit(f"{server.url}/stories/{story['slug']}", max_calls=CALLS))

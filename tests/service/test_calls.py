@@ -14,6 +14,7 @@ from readerloop.engine.arguments import Reader
 from readerloop.service import ServiceSettings, calls, queues
 from readerloop.service.protocol import MEMBERS
 from readerloop.service.stories import ServedStory
+from readerloop.story import load_story
 
 EVENT = {"event_id": "e", "reader": "ana", "chapter": 1, "comment": "Too slow, zanzibarite."}
 SANDBOX = ServiceSettings(stories=(ServedStory({}),), store=None, token=None, chat=None)
@@ -90,18 +91,27 @@ def test_a_database_that_goes_down_gives_503_and_recovers(serve, story_file, own
 
 
 @pytest.mark.slow
-def test_a_chat_model_that_hangs_holds_up_only_comments_and_not_the_stop(serve, fake_chat):
-    server = serve("--sandbox", "--base-url", fake_chat.hang().url, "--model", "any")
-    with ThreadPoolExecutor(48) as pool:
-        comments = [pool.submit(server.post, "observe", **EVENT | {"reader": f"r{number}"}) for number in range(48)]
-        wait_until(lambda: len(fake_chat.requests) >= 4)
+def test_a_chat_model_that_hangs_holds_up_only_its_own_work_and_a_stop_releases_its_chapters(
+    serve, story_file, sqlite_url, fake_chat
+):
+    model = "--base-url", fake_chat.hang().url, "--model", "any", "--concurrency", 2
+    server, readers = serve("--story", story_file, "--store", sqlite_url, *model), ["ana", "bo", "cy"]
+    with Engine(load_story(story_file), sqlite_url) as engine, ThreadPoolExecutor(51) as pool:
+
+        def leased():
+            return [any(row.is_being_written for row in engine.store.chapters.listed(each)) for each in readers]
+
+        waiting = [pool.submit(server.post, "write", reader=reader, chapter=1) for reader in readers]
+        waiting += [pool.submit(server.post, "observe", **EVENT | {"reader": f"r{number}"}) for number in range(48)]
+        wait_until(lambda: len(fake_chat.requests) >= 4 and all(leased()))
         server.call("observe", event_id="rated", reader="r0", chapter=1, rating=2)
         server.call("plan", reader="r0", chapter=2)
         assert server.client.get("/health").is_success
-        assert not any(comment.done() for comment in comments)
+        assert not any(each.done() for each in waiting)
         server.process.terminate()
         assert server.process.wait(30) == 0
-        assert comments[0].result().status_code == 503
+        assert ([each.result().status_code for each in waiting[:4]], any(leased())) == ([503] * 4, False)
+    assert len(fake_chat.requests) == 4
     assert "zanzibarite" not in server.log
     assert "Traceback" not in server.log
 

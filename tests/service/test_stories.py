@@ -6,7 +6,6 @@ import json
 import pytest
 
 from readerloop import InputError, Story
-from readerloop import Engine, run_audit
 from readerloop.engine.arguments import Erasure
 from readerloop.service import ServiceSettings
 from readerloop.service.calls import open_calls
@@ -14,7 +13,6 @@ from readerloop.service.protocol import MEMBERS
 from readerloop.service.reading.settings import public_origin
 from readerloop.service.stories import served_stories, slug_of
 from readerloop.starter import example_story
-from tests.audit.test_engine_passes import CALLS, assert_clean
 
 SALT, TIDE = Story(id="salt", title="The Salt Ledger"), Story(title="Tides")
 
@@ -66,21 +64,22 @@ def test_a_public_url_is_an_origin(url):
 
 
 @pytest.mark.slow
-def test_each_story_has_its_own_routes_and_can_be_audited(serve, story_file, tmp_path, monkeypatch):
-    monkeypatch.setenv("READERLOOP_TOKEN", "a-token")
+def test_each_story_has_its_own_routes(serve, story_file, tmp_path):
     other_file = tmp_path / "other.yaml"
     other_file.write_text(json.dumps(example_story().to_dict() | {"id": "other", "title": "Another"}))
     server = serve("--story", story_file, "--story", other_file, token="a-token")
     salt, other = (f"/stories/{each['slug']}" for each in server.client.get("/v1/stories").json()["stories"])
     assert (salt, f"{server.url}{other}/v1" in server.log) == ("/stories/the-salt-ledger", True)
     event = {"event_id": "e", "reader": "ana", "chapter": 1, "rating": 2}
-    bare, unknown = server.post("observe", **event), server.client.post("/stories/the-salt-leger/v1/observe", json=event)
+    bare, unknown = (
+        server.post("observe", **event),
+        server.client.post("/stories/the-salt-leger/v1/observe", json=event),
+    )
     assert (bare.status_code, "several stories" in bare.text) == (404, True)
     assert (unknown.status_code, "Did you mean" in unknown.text) == (404, True)
     server.client.post(f"{salt}/v1/observe", json=event).raise_for_status()
     exports = [server.client.post(f"{each}/v1/export", json={"reader": "ana"}).json() for each in (salt, other)]
     assert [len(each["events"]) for each in exports] == [1, 0]
     assert "/v1/plan" not in server.client.get("/openapi.json").json()["paths"]
-    assert_clean(run_audit(server.url + other, max_calls=CALLS))
     del server.client.headers["Authorization"]
     assert {server.client.get(path).status_code for path in ("/v1/stories", f"{salt}/v1/plan", "/", "/author")} == {401}

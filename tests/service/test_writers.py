@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import signal
 import subprocess
 import sys
 import threading
@@ -13,12 +12,11 @@ from pathlib import Path
 
 import pytest
 
-from readerloop import Engine, InputError, ServerError
+from readerloop import InputError, ServerError
 from readerloop.service import ServiceSettings, writers
 from readerloop.service.calls import open_calls
 from readerloop.service.protocol import OBSERVE
 from readerloop.service.stories import ServedStory
-from readerloop.story import load_story
 from tests.service.test_calls import wait_until
 
 STORY = {"title": "Tides", "contexts": ["court"], "characters": [{"name": "Tobias", "status": "dead"}]}
@@ -162,7 +160,9 @@ def test_a_failing_model_is_a_503_that_leaks_nothing_and_a_client_may_leave(serv
     wait_until(lambda: server.post("chapter", reader="ana", chapter=1).is_success)
     chapter = server.call("write", reader="ana", chapter=1)
     assert (chapter["text"], model.jobs) == (SOUND, ["draft"])
-    assert set(chapter) == set(server.client.get("/openapi.json").json()["components"]["schemas"]["Chapter"]["properties"])
+    assert set(chapter) == set(
+        server.client.get("/openapi.json").json()["components"]["schemas"]["Chapter"]["properties"]
+    )
     assert server.client.get("/health").json() == {"status": "ok"}
     assert [word in server.log for word in ("rejected", "secret", "zanzibarite", "Traceback")] == [True] + [False] * 3
 
@@ -178,24 +178,6 @@ def test_two_workers_make_one_call(serve, story_file, database_url, model):
         model.turns.release(16)
     assert [reply.result() for reply in replies] == [server.call("chapter", reader="ana", chapter=1)] * 16
     assert model.jobs == ["draft"]
-
-
-@pytest.mark.slow
-def test_a_stop_gives_up_its_leases(serve, story_file, sqlite_url, model):
-    server = serve("--story", story_file, "--store", sqlite_url, "--workers", 2, "--concurrency", 1, *model.options)
-    readers = ["ana", "bo", "cy"]
-    with Engine(load_story(story_file), sqlite_url) as engine, ThreadPoolExecutor(3) as pool:
-
-        def leased():
-            return [any(row.is_being_written for row in engine.store.chapters.listed(each)) for each in readers]
-
-        replies = [pool.submit(server.post, "write", reader=reader, chapter=1) for reader in readers]
-        wait_until(lambda: all(leased()))
-        server.process.send_signal(signal.SIGTERM)
-        assert server.process.wait(30) == 0
-        assert ([reply.result().status_code for reply in replies], any(leased())) == ([503] * 3, False)
-    assert len(model.jobs) <= 2
-    assert "Traceback" not in server.log
 
 
 @pytest.mark.slow

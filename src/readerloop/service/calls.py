@@ -11,10 +11,11 @@ from anyio import CapacityLimiter, to_thread
 from pydantic_core import to_json
 
 from readerloop.blocks import Layout
-from readerloop.core.errors import ServerError
+from readerloop.core.errors import InputError, ServerError
 from readerloop.core.records import Feedback, Record
 from readerloop.engine import Engine
 from readerloop.engine.arguments import Erasure, WriteQuery, checked_query
+from readerloop.engine.stores.memory import MemoryStore
 from readerloop.engine.writing.serial import Chapter
 from readerloop.service.protocol import RESET, Member, Reset
 from readerloop.service.queues import Queue, Queues
@@ -39,6 +40,8 @@ def open_calls(settings: ServiceSettings) -> Iterator[list["EngineCalls"]]:
         stack.callback(writers.close)
         for served in settings.stories:
             all_calls.append(stack.enter_context(closing(EngineCalls(served, settings, queues, writers, all_calls))))
+        if settings.reading and isinstance(all_calls[0].engine.store, MemoryStore):
+            raise InputError("--read would lose its readers in memory", mend="Give --store a file or a database")
         yield all_calls
 
 

@@ -21,7 +21,7 @@ from readerloop.core.errors import InputError, ServerError, shown
 from readerloop.engine.stores.memory import MemoryStore
 from readerloop.service.access import is_loopback
 from readerloop.service.app import build_app, ready_lines
-from readerloop.service.calls import EngineCalls, open_calls
+from readerloop.service.calls import open_calls
 from readerloop.service.model_health import ModelHealth
 from readerloop.service.settings import ServiceSettings
 
@@ -60,7 +60,6 @@ def run(settings: ServiceSettings, host: str, port: int, workers: int, announce:
 
 def _run_alone(settings: ServiceSettings, listener: socket.socket, announce: Announce) -> None:
     app, url = build_app(settings), url_of(listener)
-    _require_lasting_store(app.state.all_calls, settings, workers=1)
     server = uvicorn.Server(_config(lambda: app, workers=1))
     for number in (signal.SIGINT, signal.SIGTERM):  # uvicorn raises the signal again once it has stopped
         signal.signal(number, server.handle_exit)
@@ -74,7 +73,8 @@ def _run_alone(settings: ServiceSettings, listener: socket.socket, announce: Ann
 def _run_workers(settings: ServiceSettings, listener: socket.socket, workers: int, announce: Announce) -> None:
     url = url_of(listener)
     with open_calls(settings) as all_calls:  # whatever would stop each worker is said once, here
-        _require_lasting_store(all_calls, settings, workers)
+        if isinstance(all_calls[0].engine.store, MemoryStore):
+            raise InputError("workers cannot share a store in memory", mend="Give --store a file or a database")
         ready = partial(announce, url, ready_lines(all_calls, settings, url))
     config = _config(partial(_worker_app, settings), workers)
     config.callback_notify, config.timeout_notify = _stop_if_orphaned, 0
@@ -82,12 +82,6 @@ def _run_workers(settings: ServiceSettings, listener: socket.socket, workers: in
     supervisor.run()
     if any(process.exitcode == STARTUP_FAILURE for process in supervisor.processes):
         raise ServerError("a worker could not start, for the reason above.")
-
-
-def _require_lasting_store(all_calls: list[EngineCalls], settings: ServiceSettings, workers: int) -> None:
-    if isinstance(all_calls[0].engine.store, MemoryStore) and (workers > 1 or settings.reading):
-        cause = "workers cannot share" if workers > 1 else "--read would lose its readers with"
-        raise InputError(f"{cause} a store in memory", mend="Give --store a file or a database")
 
 
 def _config(factory: Callable[[], FastAPI], workers: int) -> uvicorn.Config:
