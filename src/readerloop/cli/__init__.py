@@ -16,6 +16,7 @@ from readerloop.cli.explain import explain
 from readerloop.cli.fit import fit
 from readerloop.cli.inbox import inbox
 from readerloop.cli.init import init
+from readerloop.cli.invite import invite
 from readerloop.cli.leaderboard import leaderboard
 from readerloop.cli.output import COULD_NOT_RUN, cause_of, complain, with_format
 from readerloop.cli.report import report
@@ -34,7 +35,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 _JUDGING = (bench, audit, check, continuity, score, fit, train, compare, leaderboard)
-for verb in (init, *_JUDGING, dataset, report, explain, schema, serve, write, wishes, inbox):
+for verb in (init, *_JUDGING, dataset, report, explain, schema, serve, invite, write, wishes, inbox):
     app.command()(with_format(verb))
 
 

@@ -120,13 +120,14 @@ class Engine:
         self._prior = train(crowd, layout, EngineSettings()).prior.arrays(layout, EngineSettings())
         self._ledger = Ledger(store, comments, self._new_model)
 
-    def observe(self, feedback: Feedback | Mapping[str, Any]) -> Receipt:
+    def observe(self, feedback: Feedback | Mapping[str, Any], *, by_rules: bool = False) -> Receipt:
         """Store one event, and say what was made of it.
 
         Sent twice, it counts once and has the same receipt. Its id with other content raises `ConflictError`.
+        With `by_rules`, the chat model is not asked to read its comment.
         """
         event = checked_event(feedback, self._layout)
-        described, reading = self.serial.described(event), self._model_reading(event)
+        described, reading = self.serial.described(event), None if by_rules else self._model_reading(event)
         try:
             self._ledger.record(described, reading)
         except ConflictError:  # it may first have come before its chapter was ready
@@ -135,6 +136,13 @@ class Engine:
             return Receipt()
         with self._ledger.learned(event.reader) as model:
             return model.wishes.receipt(event.event_id)
+
+    def receipts(self, reader: str) -> list[tuple[Feedback, Receipt]]:
+        """The reader's live events in the order of their arrival, each with its receipt."""
+        entries = self.store.read(Reader(reader=reader).reader).entries
+        events = [Feedback.parse(json.loads(entry.feedback)) for entry in entries if entry.feedback is not None]
+        with self._ledger.learned(reader) as model:
+            return [(event, model.wishes.receipt(event.event_id)) for event in events]
 
     def retract(self, reader: str, event_id: str) -> None:
         """Make it as if the event had never been sent, even if it has yet to arrive. Its text is erased.

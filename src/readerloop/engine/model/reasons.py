@@ -31,7 +31,7 @@ def promise(wish: Wish) -> str:
 
 
 def question(wish: Wish) -> str:
-    return f"Do you want {_asked(wish)} {_reach(wish)}".rstrip() + "? Nothing changes until you confirm it."
+    return f"Do you want {summary(wish)}? Nothing changes until you confirm it."
 
 
 def nothing_to_lift(lift: Wish) -> str:
@@ -40,6 +40,14 @@ def nothing_to_lift(lift: Wish) -> str:
 
 def limit_first(limit: Wish) -> str:
     return f"You asked for no {limit.subject}, so this waits for as long as that limit stands."
+
+
+def summary(wish: Wish) -> str:
+    """
+    >>> summary(Wish(kind="axis", subject="pace", direction=1, expiry=4))
+    'a faster pace until chapter 4'
+    """
+    return f"{_asked(wish)} {_reach(wish)}".rstrip()
 
 
 def _reach(wish: Wish) -> str:

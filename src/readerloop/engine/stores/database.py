@@ -44,6 +44,7 @@ class DatabaseStore(ABC):
     def __init__(self, engine: sa.Engine, place: str, story: Story | None) -> None:
         self._engine = engine
         self._place = place
+        self.dialect = engine.dialect
         self._sql = StoreStatements(engine.dialect)
         self.chapters = ChapterTable(self, engine.dialect)
         self.holdout: float | None = None
@@ -184,10 +185,15 @@ class DatabaseStore(ABC):
         cursor.execute(self._sql.stories)
         return [StoredStory(*row) for row in cursor.fetchall()]
 
-    def key(self, reader: str) -> str:
+    @property
+    def story(self) -> str:
+        """The token of the story that it is open for."""
         if self._story is None:
             raise RuntimeError("this store was opened without a story")
-        return id_digest(self._story, reader)
+        return self._story
+
+    def key(self, reader: str) -> str:
+        return id_digest(self.story, reader)
 
     def _add(self, cursor: DBAPICursor, stream: str, number: int, entry: StreamEntry, spared: int) -> bool:
         """Whether the entry is new."""

@@ -15,7 +15,7 @@ from readerloop.engine.stores.database import DatabaseStore
 from readerloop.engine.stores.schema import counts, invitations
 from readerloop.engine.stores.statements import compiler
 
-_ADMITTED, _WAITING = "admitted", "waiting"
+_ADMITTED = "admitted"
 _EVERYONE = ""
 
 
@@ -114,20 +114,6 @@ class Invitations:
         """Today's counts of one reader, or of all."""
         rows = self._counts(_EVERYONE if reader is None else self._store.key(reader))
         return {name: count for name, (period, count) in rows.items() if period == today()}
-
-    def note_waiting(self, reader: str, seconds: float) -> None:
-        """Let every worker know, for this long, that the reader's next chapter is in hand."""
-
-        def work(cursor: DBAPICursor) -> None:
-            if self._begin(cursor, reader):
-                self._store.count(cursor, self._store.key(reader), _WAITING, str(seconds and time.time() + seconds))
-                cursor.execute("COMMIT")
-
-        self._store.run(work, writes=True)
-
-    def is_waiting(self, reader: str) -> bool:
-        until, _ = self._counts(self._store.key(reader)).get(_WAITING, ("0", 0))
-        return float(until) > time.time()
 
     def _begin(self, cursor: DBAPICursor, reader: str) -> bool:
         """Take the reader's row, and say whether they are admitted."""

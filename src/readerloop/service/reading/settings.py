@@ -16,14 +16,14 @@ class ReadingSettings:
     """Where readers reach the server, if not where it listens: a scheme and a host, with no slash at the end."""
 
 
-def public_origin(url: str) -> str:
+def public_origin(url: str, option: str = "--public-url") -> str:
     """The URL as a browser would name it in `Origin`.
 
     >>> public_origin("https://Read.example:443/")
     'https://read.example'
     """
     mend = "Give a scheme and a host with no path, such as https://read.example.org"
-    refusal = InputError(f"--public-url is {shown(url)}", mend=mend)
+    refusal = InputError(f"{option} is {shown(url)}", mend=mend)
     try:
         parts = urlsplit(url.strip())
         host, port = (parts.hostname or "").encode("idna").decode(), parts.port

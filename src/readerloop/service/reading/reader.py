@@ -1,0 +1,212 @@
+"""All that one reader of the page can see and do. Its methods wait for the store, so they run on threads."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from hashlib import sha256
+from typing import Any
+
+from readerloop.comments import reader_for
+from readerloop.core.errors import ConflictError, ServerError
+from readerloop.core.records import Feedback, Wish
+from readerloop.engine.model import reasons
+from readerloop.engine.stores.contract import StoredChapter
+from readerloop.engine.stores.invitations import Cap, Invitations
+from readerloop.engine.writing.draft import outlined_context
+from readerloop.service.calls import EngineCalls
+from readerloop.service.reading import wording
+from readerloop.service.reading.caps import REWRITES, CapError, Caps
+from readerloop.service.reading.limits import limits_in
+from readerloop.service.reading.prose import words_in
+
+_REACTION_FIELDS = {"rating", "dwell_seconds", "words", "continued"}
+_TRIES = 5
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
+
+
+class PageReader:
+    def __init__(self, reader: str, calls: EngineCalls, invitations: Invitations, caps: Caps) -> None:
+        self.id, self._engine, self._story = reader, calls.engine, calls.story
+        self._calls, self._invitations, self._caps = calls, invitations, caps
+
+    def position(self) -> tuple[int, StoredChapter | None]:
+        """Their place, which is the last chapter that they opened, and what is stored of the one after it."""
+        rows = self._engine.store.chapters.listed(self.id)
+        place = max((row.number for row in rows if row.opened is not None), default=0)
+        return place, next((row for row in rows if row.number == place + 1), None)
+
+    def progress(self, number: int) -> str | None:
+        """How the chapter after their place stands, or `None` if it was not asked for."""
+        is_in_hand = self._calls.is_writing(self.id, number)  # asked first, since it ends after the store has changed
+        row = next((each for each in self._engine.store.chapters.listed(self.id) if each.number == number), None)
+        if row and row.status == "ready":
+            return "ready"
+        if is_in_hand or (row and row.is_being_written):
+            return "writing"
+        if row is None:
+            return None
+        cap = self._caps.chapters
+        if row.attempts <= REWRITES:
+            if self._invitations.spent(self.id).get(cap.name, 0) >= cap.each:
+                return "capped"
+            if self._invitations.spent(None).get(cap.name, 0) >= (cap.in_all or 0):
+                return "capped in all"
+        return row.status or "failed"
+
+    def permit(self, attempts: int) -> None:
+        """Count a draft of the next chapter, which has had this many. Called under its lease, before the model."""
+        _, row = self.position()
+        if (row.attempts if row else 0) != attempts or not self._invitations.spend(self.id, self._caps.chapters):
+            self._stay_erased()
+            raise CapError
+
+    def notes(self, chapter: int, prefix: str | tuple[str, ...] = "") -> list[wording.Note]:
+        """The receipts of what they said about a chapter."""
+        heard = self._engine.receipts(self.id)
+        about = [each for each in heard if each[0].chapter == chapter and each[0].event_id.startswith(prefix)]
+        return wording.notes(about, self._ids())
+
+    def reaction(self, chapter: int) -> dict[str, Any]:
+        """Their stars, dwell and going on."""
+        events = self._reactions(chapter)
+        return events[-1].model_dump(include=_REACTION_FIELDS, exclude_none=True) if events else {}
+
+    def react(self, chapter: int, rating: int | None, dwell: float | None, *, continued: bool = False) -> None:
+        """A chapter has one event for all of these, which a change replaces. Dwell only grows, until they go on."""
+        for _ in range(_TRIES):
+            prefix = f"reaction-{chapter}-"
+            event_id = f"{prefix}{sum(each.startswith(prefix) for each in self._ids())}"
+            known = self.reaction(chapter)
+            wanted = known | ({"rating": rating} if rating else {}) | ({"continued": True} if continued else {})
+            if dwell and dwell > known.get("dwell_seconds", 0) and not known.get("continued"):
+                stored = self._engine.chapter(self.id, chapter)
+                wanted |= {"dwell_seconds": dwell, "words": words_in(stored.text) if stored else None}
+            if wanted == known:
+                break
+            if wanted.get("continued") == known.get("continued"):  # going on is bounded by the chapters
+                self._spend(self._caps.timings if wanted.get("rating") == known.get("rating") else self._caps.events)
+            with suppress(ConflictError):  # another request came first, and the next turn adds to that
+                self._observe(event_id, chapter, **wanted)
+            for replaced in self._reactions(chapter)[:-1]:
+                self._engine.retract(self.id, replaced.event_id)
+        else:
+            raise ServerError("a reader's feedback kept changing while it was stored.")
+
+    def comment(self, chapter: int, text: str, once: str, kind: str = "comment") -> None:
+        """`once` is the form's own random name, so that a form that is sent twice counts once."""
+        if event_id := self._new_id(kind, chapter, once, text):
+            by_rules = not self._invitations.spend(self.id, self._caps.comments)
+            self._observe(event_id, chapter, comment=text, by_rules=by_rules)
+
+    def answer(self, wants: Mapping[str, int], once: str) -> None:
+        """Each has its own event. One that was answered before is not asked, and so is not taken again."""
+        for axis in self._engine.ask(self.id, 1, outlined_context(self._story, 1)):
+            if axis in wants and (event_id := self._new_id("answer", 0, once, axis)):
+                self._observe(event_id, 0, wants={axis: wants[axis]})
+
+    def questions(self) -> list[wording.Question]:
+        return [wording.question(axis) for axis in self._engine.ask(self.id, 1, outlined_context(self._story, 1))]
+
+    def set_limits(self, answer: str, once: str) -> None:
+        place, (subjects, sentences) = self.position()[0], limits_in(answer)
+        if subjects and (event_id := self._new_id(wording.LIMITS, place, once, "\n".join(subjects))):
+            self._observe(event_id, place, wishes=[{"kind": "limit", "subject": each} for each in subjects])
+        for sentence in sentences:
+            self.comment(place, sentence, once, wording.LIMITS)
+
+    def confirm(self, key: str) -> bool:
+        """Whether they have such a suggestion."""
+        for event, receipt in self._engine.receipts(self.id):
+            for wish in receipt.wishes:
+                if wish.status == "suggested" and wording.key_of(wish) == key:
+                    if (event_id := wording.confirmation_id(wish)) not in self._ids():
+                        self._spend(self._caps.events)
+                        self._observe(event_id, event.chapter, wishes=[wish])
+                    return True
+        return False
+
+    def wishes(self) -> list[Wish]:
+        """Those that hold for the next chapter, in any context."""
+        chapter = self.position()[0] + 1
+        heard = [wish for _, receipt in self._engine.receipts(self.id) for wish in receipt.wishes]
+        contexts = [None, *(each for each in self._story.contexts if any(wish.scope == each for wish in heard))]
+        states = [self._engine.state(self.id, chapter, context) for context in contexts]
+        awaited = {thread for state in states for thread in state.expectations or ()}
+        threads = {wish.subject: wish for wish in heard if wish.reason == reasons.THREAD and wish.subject in awaited}
+        live = [*(wish for state in states for wish in state.wishes or ()), *threads.values()]
+        return list({wording.key_of(wish): wish for wish in live}.values())
+
+    def undo(self, key: str) -> None:
+        """Retract the wish's event, once all else that it asked for has been given again without its words."""
+        heard = self._engine.receipts(self.id)
+        for turn, (event, receipt) in enumerate(heard):
+            if any(wording.key_of(wish) == key for wish in receipt.wishes):
+                later = [wish for _, each in heard[turn + 1 :] for wish in each.wishes if wish.status == "applied"]
+                others = [wish for wish in receipt.wishes if wording.key_of(wish) != key]
+                kept = [wish for wish in others if _stands(wish, later)]
+                reports = " ".join(self._reports(event)) if any(each.kind == "report" for each in others) else ""
+                if kept or reports:
+                    with suppress(ConflictError):
+                        fields = {"wishes": kept or None, "comment": reports or None}
+                        self._observe(f"kept-{key}", event.chapter, by_rules=True, **fields)
+                self._engine.retract(self.id, event.event_id)
+
+    def export(self) -> dict[str, Any]:
+        """Without held drafts, the author's outline or the reader's arm."""
+        whole = self._engine.export(self.id)
+        chapters = []
+        for chapter in whole["chapters"]:
+            shown = {name: chapter.get(name) for name in ("chapter", "status", "attempts", "written", "opened")}
+            if chapter["status"] == "ready":
+                plan = {name: chapter["plan"][name] for name in ("axes", "limits", "wishes", "sources")}
+                shown |= {"text": chapter["text"], "plan": plan}
+            chapters.append(shown)
+        own = {name: whole[name] for name in ("format_version", "reader", "events", "retracted")}
+        return own | {"story": self._story.title, "chapters": chapters}
+
+    def _reports(self, event: Feedback) -> Iterator[str]:
+        """The sentences that are for the author, and ask for nothing."""
+        for sentence in _SENTENCE_END.split(event.comment or ""):
+            read = reader_for(self._story).read(sentence)
+            if {each.kind for each in read.requests} == {"report"} and not (read.wishes or read.threads or read.demands):
+                yield sentence
+
+    def _reactions(self, chapter: int) -> list[Feedback]:
+        entries, prefix = self._engine.store.read(self.id).entries, f"reaction-{chapter}-"
+        stored = (each.feedback for each in entries if each.event_id.startswith(prefix))
+        return [Feedback.model_validate_json(each) for each in stored if each]
+
+    def _ids(self) -> set[str]:
+        return {entry.event_id for entry in self._engine.store.read(self.id).entries}
+
+    def _new_id(self, kind: str, chapter: int, once: str, content: str) -> str | None:
+        """Counts an event, unless it is a repeat. `once` is stored nowhere, so the id gives no retracted text away."""
+        event_id = f"{kind}-{chapter}-{sha256(f'{once} {content}'.encode()).hexdigest()[:24]}"
+        if event_id in self._ids():
+            return None
+        self._spend(self._caps.events)
+        return event_id
+
+    def _spend(self, cap: Cap) -> None:
+        if not self._invitations.spend(self.id, cap):
+            raise CapError
+
+    def _observe(self, event_id: str, chapter: int, *, by_rules: bool = False, **fields: Any) -> None:
+        self._engine.observe({"event_id": event_id, "reader": self.id, "chapter": chapter, **fields}, by_rules=by_rules)
+        self._stay_erased()
+
+    def _stay_erased(self) -> None:
+        """What was under way while the reader was erased must not bring them back."""
+        if not self._invitations.is_admitted(self.id):
+            self._engine.forget(self.id)
+
+
+def _stands(wish: Wish, later: list[Wish]) -> bool:
+    """Given again, it would be the newest, so one that a later wish has overruled is let go."""
+    may_wait = wish.status == "declined" and wish.kind in ("axis", "focus", "pairing")  # for a limit to be lifted
+    subject = wish.kind, (wish.subject or "").casefold(), wish.scope, -wish.direction
+    opposed = (
+        (each.kind, (each.subject or "").casefold(), each.scope, each.direction) == subject and not each.expiry
+        for each in later
+    )
+    return (wish.status == "applied" or may_wait) and not any(opposed)
