@@ -27,6 +27,7 @@ _PAGE_PATHS = re.compile(r"/|/(?:join|read|static)(?:/.*)?", re.DOTALL)
 _AUTHOR_PATHS = re.compile(r"/author(?:/.*)?", re.DOTALL)
 """Their routers check access themselves."""
 _OPEN_PATHS = ("/health", "/openapi.json")
+_PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via", "cf-connecting-ip")
 _DRAIN_SECONDS = 1
 
 
@@ -109,6 +110,14 @@ def require_local_program(headers: Headers) -> None:
     """A browser names the page in `Origin` on every POST, and in `Host` the name by which the page reached us."""
     if "origin" in headers:
         detail = "web pages may not call a server that has no token. Call it from your backend, with no Origin header."
+        raise HTTPException(403, detail)
+    require_local_visit(headers)
+
+
+def require_local_visit(headers: Headers) -> None:
+    """A proxy would bring the world to a server that trusts whoever reaches it."""
+    if any(name.startswith(_PROXY_HEADERS) for name in headers):
+        detail = "a server that has no token takes no request from a proxy. Start it with READERLOOP_TOKEN."
         raise HTTPException(403, detail)
     host = headers.get("host", "localhost")
     parts = _HOST_HEADER.fullmatch(host)

@@ -7,7 +7,9 @@ from readerloop.core.records import is_phrase
 
 _SEPARATOR = re.compile(r"[,;，；、]")
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+")
-_LEAD = re.compile(r"^(?:(?:and|or|also|please|no more|no|never|nothing (?:about|with)|anything (?:about|with)) )+", re.I)
+_LEAD = re.compile(
+    r"^(?:(?:and|or|also|please|no more|no|never|nothing (?:about|with)|anything (?:about|with)) )+", re.I
+)
 _TAIL = re.compile(r"(?:^| )(?:please|thanks|thank you|etc)$", re.IGNORECASE)
 _SENTENCE = re.compile(r"\b(?:i|me|my|you|is|are|not|but|except|unless|stop|dont|\w+n['’]t)\b|[.!?] \w", re.IGNORECASE)
 _NOTHING = re.compile(r"no|nope|none|nothing|not really|n/?a|no thanks|-*", re.IGNORECASE)

@@ -168,7 +168,9 @@ class PageReader:
         """The sentences that are for the author, and ask for nothing."""
         for sentence in _SENTENCE_END.split(event.comment or ""):
             read = reader_for(self._story).read(sentence)
-            if {each.kind for each in read.requests} == {"report"} and not (read.wishes or read.threads or read.demands):
+            if {each.kind for each in read.requests} == {"report"} and not (
+                read.wishes or read.threads or read.demands
+            ):
                 yield sentence
 
     def _reactions(self, chapter: int) -> list[Feedback]:

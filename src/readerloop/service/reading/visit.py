@@ -110,7 +110,9 @@ class Visit:
         return self._go(f"{self._back()}#noted")
 
     async def set_limits(self) -> Response:
-        await self._on("chats", partial(self._reader.set_limits, self._browser.text("limits"), self._browser.text("once")))
+        await self._on(
+            "chats", partial(self._reader.set_limits, self._browser.text("limits"), self._browser.text("once"))
+        )
         return self._go("you#noted")
 
     async def undo(self) -> Response:

@@ -11,7 +11,9 @@ from readerloop.story import Story
 Heard = tuple[Feedback, Receipt]
 LIMITS = "limits"
 """How the ids of events from the form for limits begin."""
-_UNREAD = "Some of this was not understood. Try a few plain words, such as “less dialogue”, or add a limit in Your story."
+_UNREAD = (
+    "Some of this was not understood. Try a few plain words, such as “less dialogue”, or add a limit in Your story."
+)
 _NO_LIMIT = "This was not understood as something to leave out. Name it in a few words, such as “spiders”."
 _NO_WISH = "Thank you. No wish was found in this, so it asks for no change."
 _NOTICEABLE = 0.02
