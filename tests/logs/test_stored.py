@@ -197,7 +197,10 @@ def test_a_share_that_is_too_new_to_compare_hides_no_verdict():
 def test_weekly_readers_get_a_week():
     made = tables(both(*[(30, 3, None)] * 40, *[(4, 1, None)] * 40), page=True)
     weeks = (pl.col("chapter") - 1) * 7 * DAY
-    events, chapters = made.events.with_columns(pl.col("arrived") + weeks), made.chapters.with_columns(pl.col("opened") + weeks)
+    events, chapters = (
+        made.events.with_columns(pl.col("arrived") + weeks),
+        made.chapters.with_columns(pl.col("opened") + weeks),
+    )
     result = run.score_log(trial_log(replace(made, events=events, chapters=chapters)))
     assert result.figure("retention", "holdout").value == 1
     assert result.settings["trial"]["patience_seconds"] == pytest.approx(7 * DAY, rel=0.01)

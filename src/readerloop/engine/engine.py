@@ -137,7 +137,7 @@ class Engine:
         with self._ledger.learned(event.reader) as model:
             return model.wishes.receipt(event.event_id)
 
-    def receipts(self, reader: str) -> list[tuple[Feedback, Receipt]]:
+    def history(self, reader: str) -> list[tuple[Feedback, Receipt]]:
         """The reader's live events in the order of their arrival, each with its receipt."""
         entries = self.store.read(Reader(reader=reader).reader).entries
         events = [Feedback.parse(json.loads(entry.feedback)) for entry in entries if entry.feedback is not None]

@@ -27,8 +27,8 @@ class Leaky(Engine):
         self._pool = Engine(story)
         self._pooled_ids: dict[str, dict[str, str]] = {}
 
-    def observe(self, feedback: Feedback | Mapping[str, Any]) -> Receipt:
-        receipt = super().observe(feedback)
+    def observe(self, feedback: Feedback | Mapping[str, Any], *, by_rules: bool = False) -> Receipt:
+        receipt = super().observe(feedback, by_rules=by_rules)
         event = Feedback.parse(feedback)
         if event.comment or event.wants:
             wish = event.model_dump(include={"chapter", "comment", "wants", "scope", "ttl_chapters"})

@@ -87,7 +87,7 @@ def drafts(fake_chat):
         prompt = handler.body["messages"][-1]["content"]
         if is_draft := "Write chapter" in prompt:
             made.append(prompt)
-        text = (made.text() if callable(made.text) else made.text) if is_draft else '{"breaches": []}'
+        text = (made.text() if callable(made.text) else made.text) if is_draft else '{"found": []}'
         handler.send(200 if text else 400, {"choices": [{"finish_reason": "stop", "message": {"content": text}}]})
 
     made = Drafts()
@@ -283,13 +283,13 @@ def test_past_their_cap_comments_are_read_by_the_rules(sites, fake_chat):
     assert len(fake_chat.requests) == asked > 1
 
 
-@pytest.mark.slow
-def test_events_are_capped_but_undo_and_going_on_are_not(sites):
+def test_events_are_capped_but_undo_and_going_on_are_not(sites, monkeypatch):
+    monkeypatch.setattr("readerloop.service.reading.caps._EVENTS", 1)
     ana = sites(reader_cap=2).reader()
     ana.read(1)
     ana.post("limits", limits="spiders")
-    statuses = [ana.post("1/feedback", rating=1 + turn % 2).status_code for turn in range(150)]
-    assert statuses == [200] * 149 + [429]
+    statuses = [ana.post("1/feedback", rating=1 + turn % 2).status_code for turn in range(10)]
+    assert statuses == [200] * 9 + [429]
     ana.post("undo", wish=ana.wishes()["No spiders"])
     assert ana.wishes() == {}
     assert SOUND in ana.read(2)

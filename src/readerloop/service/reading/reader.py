@@ -62,7 +62,7 @@ class PageReader:
 
     def notes(self, chapter: int, prefix: str | tuple[str, ...] = "") -> list[wording.Note]:
         """The receipts of what they said about a chapter."""
-        heard = self._engine.receipts(self.id)
+        heard = self._engine.history(self.id)
         about = [each for each in heard if each[0].chapter == chapter and each[0].event_id.startswith(prefix)]
         return wording.notes(about, self._ids())
 
@@ -86,7 +86,7 @@ class PageReader:
             if wanted.get("continued") == known.get("continued"):  # going on is bounded by the chapters
                 self._spend(self._caps.timings if wanted.get("rating") == known.get("rating") else self._caps.events)
             with suppress(ConflictError):  # another request came first, and the next turn adds to that
-                self._observe(event_id, chapter, **wanted)
+                self._observe(event_id, chapter, by_rules=True, **wanted)
             for replaced in self._reactions(chapter)[:-1]:
                 self._engine.retract(self.id, replaced.event_id)
         else:
@@ -116,7 +116,7 @@ class PageReader:
 
     def confirm(self, key: str) -> bool:
         """Whether they have such a suggestion."""
-        for event, receipt in self._engine.receipts(self.id):
+        for event, receipt in self._engine.history(self.id):
             for wish in receipt.wishes:
                 if wish.status == "suggested" and wording.key_of(wish) == key:
                     if (event_id := wording.confirmation_id(wish)) not in self._ids():
@@ -128,7 +128,7 @@ class PageReader:
     def wishes(self) -> list[Wish]:
         """Those that hold for the next chapter, in any context."""
         chapter = self.position()[0] + 1
-        heard = [wish for _, receipt in self._engine.receipts(self.id) for wish in receipt.wishes]
+        heard = [wish for _, receipt in self._engine.history(self.id) for wish in receipt.wishes]
         contexts = [None, *(each for each in self._story.contexts if any(wish.scope == each for wish in heard))]
         states = [self._engine.state(self.id, chapter, context) for context in contexts]
         awaited = {thread for state in states for thread in state.expectations or ()}
@@ -138,7 +138,7 @@ class PageReader:
 
     def undo(self, key: str) -> None:
         """Retract the wish's event, once all else that it asked for has been given again without its words."""
-        heard = self._engine.receipts(self.id)
+        heard = self._engine.history(self.id)
         for turn, (event, receipt) in enumerate(heard):
             if any(wording.key_of(wish) == key for wish in receipt.wishes):
                 later = [wish for _, each in heard[turn + 1 :] for wish in each.wishes if wish.status == "applied"]

@@ -244,7 +244,7 @@ class Visit:
 
     def _page(self, template: str, **values: Any) -> Response:
         usual = {"story": self._sessions.title, "home": self._sessions.home, "here": template}
-        return self._browser.page(template, csrf=derived(self._secret, "csrf"), **usual | values)
+        return self._browser.page(template, 200, csrf=derived(self._secret, "csrf"), **usual | values)
 
     async def _on(self, queue: Queue, function: Callable[[], _T]) -> _T:
         return await self._calls.on(queue, function)
