@@ -311,7 +311,7 @@ def test_a_private_link_moves_a_reader_and_dies_with_them(sites, stored_bytes, s
 
 def test_a_held_out_reader_is_told_the_truth_but_not_their_arm_or_the_outline(sites):
     scenes = [{"title": "Ebb", "objective": "Mara finds the key"}, {"title": "Flood", "objective": "Mara loses it"}]
-    ana = sites(STORY.replace(outline={"scenes": scenes}), holdout=0.999999).reader()
+    ana = sites(STORY.replace(outline={"arcs": [{"scenes": scenes}]}), holdout=0.999999).reader()
     ana.read(1)
     ana.post("1/feedback", comment="Far too slow. No spiders.")
     assert "Flood" not in ana.get("contents").text
