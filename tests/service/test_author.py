@@ -7,8 +7,10 @@ from bs4 import BeautifulSoup
 from starlette.testclient import TestClient
 
 from readerloop import Story, score_log
+from readerloop.engine.stores.invitations import Cap, Invitations
 from readerloop.service.app import build_app
 from readerloop.service.author import overview, passes
+from readerloop.service.reading.settings import ReadingSettings
 from readerloop.service.settings import ServiceSettings
 from readerloop.service.stories import served_stories
 
@@ -18,9 +20,9 @@ TIDES = Story(id="tides", title="Tides", characters=[{"name": "Mara"}, {"name": 
 MARKUP = '"><script>alert(1)</script>'
 
 
-def client_of(store, *stories, token=TOKEN, chat=None, holdout=0.5):
+def client_of(store, *stories, token=TOKEN, chat=None, holdout=0.5, reading=None):
     served = served_stories(list(stories or [TIDES]), ())
-    settings = ServiceSettings(stories=served, store=store, token=token, chat=chat, holdout=holdout)
+    settings = ServiceSettings(stories=served, store=store, token=token, chat=chat, holdout=holdout, reading=reading)
     return TestClient(build_app(settings), base_url="http://127.0.0.1")
 
 
@@ -106,6 +108,7 @@ def test_a_held_chapter_is_written_again_once_and_only_by_the_pages_own_form(sql
 
         action = page.form["action"]
         assert client.post(action, data=form(page) | {"csrf": "0"}).status_code == 403
+        assert client.post(action, data=form(page), headers={"Origin": "null"}).status_code == 403
         assert client.post(action, data=form(page) | {"chapter": "x"}).status_code == 422
         assert client.post(action, data=form(page) | {"reader": "nobody"}).status_code == 200
         again = [parsed(client.post(action, data=form(page))) for _ in range(2)][-1]
@@ -113,6 +116,18 @@ def test_a_held_chapter_is_written_again_once_and_only_by_the_pages_own_form(sql
         assert "None is held" in client.post(action, data=form(again)).text
         client.cookies.clear()
         assert client.post(action, data=form(again)).status_code == 401
+
+
+def test_it_lists_invitations_and_counts_a_reader_who_has_only_joined(sqlite_url):
+    with client_of(sqlite_url, reading=ReadingSettings(daily_cap=7)) as client:
+        invitations = Invitations(engine_of(client).store)
+        made = invitations.make(3, MARKUP)
+        invitations.admit(made.secret, "ana", {})
+        invitations.spend("ana", Cap("chapters", 5, 7))
+        page = parsed(client.get("/author", headers=BEARER))
+    for words in (f"{MARKUP}: 1 of 3 seats", made.link("http://127.0.0.1"), "used 1 of 7 chapters", "no reader yet"):
+        assert words in page.text
+    assert page.select("[aria-label=Arms] td")[0].text == "1"
 
 
 def test_figures_that_were_slow_to_make_are_reused(sqlite_url, monkeypatch):

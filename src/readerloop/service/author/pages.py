@@ -10,8 +10,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from readerloop.core.results import ALL, Result
 from readerloop.engine.stores.contract import ADAPTED
+from readerloop.engine.stores.invitations import Invitations
 from readerloop.service.author.chart import retention_chart
 from readerloop.service.calls import EngineCalls
+from readerloop.service.reading.caps import Caps
 from readerloop.service.settings import ServiceSettings
 
 if TYPE_CHECKING:
@@ -25,7 +27,7 @@ class StoryPage:
         self.calls, self._settings = calls, settings
         self._titles = {each.slug: each.story.title or each.slug for each in all_calls}
 
-    def drawn(self, csrf: str) -> str:
+    def drawn(self, origin: str, csrf: str) -> str:
         """It reads the store, so call it on a thread."""
         overview, (held_count, held) = self._overviews.current(), self._overviews.held()
         return _TEMPLATES.get_template("story.html").render(
@@ -39,7 +41,15 @@ class StoryPage:
             held=held,
             held_count=held_count,
             csrf=csrf,
+            sharing=self._sharing(origin),
         )
+
+    def _sharing(self, origin: str) -> dict[str, Any] | None:
+        if not self._settings.reading:
+            return None
+        invitations, cap = Invitations(self.calls.engine.store), Caps(self._settings.reading).chapters
+        used = invitations.spent(None).get(cap.name, 0)
+        return {"invitations": invitations.listed()[::-1], "origin": origin, "cap": cap, "used": used}
 
     @cached_property
     def _overviews(self) -> "Overviews":

@@ -1,10 +1,8 @@
 """The author's routes. The token opens them or, in a browser, a cookie that a signed link gives."""
 
-import hmac
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from urllib.parse import parse_qsl
 
 from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Request, Response
@@ -17,6 +15,8 @@ from readerloop.service.access import require_token
 from readerloop.service.author import passes
 from readerloop.service.author.pages import StoryPage, notice, stylesheet
 from readerloop.service.calls import EngineCalls
+from readerloop.service.reading.browser import HEADERS, Browser, RefusalError, derived
+from readerloop.service.reading.settings import ReadingSettings
 from readerloop.service.settings import ServiceSettings
 
 _COOKIE = "readerloop_author"
@@ -26,12 +26,6 @@ _SIGN_IN = (
     f"Open the link that `readerloop serve` printed as it started, within {_MINUTES} minutes. "
     f"POST {_LINK_ROUTE} gives a new one."
 )
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; style-src 'self'; form-action 'self'; frame-ancestors 'none'",
-    "Cache-Control": "no-store",
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-}
 
 
 class Rewrite(Record):
@@ -59,7 +53,7 @@ def router(all_calls: Sequence[EngineCalls], settings: ServiceSettings) -> APIRo
 
 def ready_lines(settings: ServiceSettings, url: str) -> list[str]:
     """What `serve` prints once it listens at `url`."""
-    link = passes.sign_in_link(settings.author_key, _public_url(settings) or url)
+    link = passes.sign_in_link(settings.author_key, (settings.reading and settings.reading.public_url) or url)
     return [f"The author's page, for you alone, within {_MINUTES} minutes: {link}"]
 
 
@@ -72,14 +66,14 @@ class _Author:
 
     async def link(self, request: Request) -> SignInLink:
         """Admission guards it, as it does the rest of the API."""
-        url = passes.sign_in_link(self._key, _public_url(self._settings) or str(request.base_url))
+        url = passes.sign_in_link(self._key, self._browser(request).origin)
         return SignInLink(url=url, expires_in_seconds=passes.LIFETIME["link"])
 
     async def enter(self, request: Request) -> Response:
         if not passes.is_valid(self._key, "link", request.query_params.get("pass", "")):
             return _notice(403, "This link no longer works", _SIGN_IN)
-        response = RedirectResponse("/author", 303, _HEADERS)
-        is_secure = (_public_url(self._settings) or "").startswith("https:")
+        response = RedirectResponse("/author", 303, HEADERS)
+        is_secure = self._browser(request).origin.startswith("https:")
         lifetime, cookie = passes.LIFETIME["cookie"], passes.issued(self._key, "cookie")
         response.set_cookie(_COOKIE, cookie, lifetime, path="/author", secure=is_secure, httponly=True, samesite="lax")
         return response
@@ -88,31 +82,31 @@ class _Author:
         if not (self._has_token(request) or self._has_cookie(request)):
             return _signed_out()
         try:
-            drawn = partial(self._page(request).drawn, self._csrf(request))
+            csrf = derived(request.cookies.get(_COOKIE, ""), "csrf")
+            drawn = partial(self._page(request).drawn, self._browser(request).origin, csrf)
             page = await to_thread.run_sync(drawn, limiter=self._thread, abandon_on_cancel=True)
         except (InputError, ServerError) as error:
             return _notice(503, "The figures cannot be read", str(error))
-        return HTMLResponse(page, headers=_HEADERS)
+        return HTMLResponse(page, headers=HEADERS)
 
     async def write_again(self, request: Request) -> Response:
-        form = dict(parse_qsl(request.state.body.decode(errors="replace")))
-        is_own_form = hmac.compare_digest(form.pop("csrf", "").encode(), self._csrf(request).encode())
-        if not self._has_token(request):
-            if not self._has_cookie(request):
-                return _signed_out()
-            if not is_own_form:
-                return _notice(
-                    403, "Nothing was written", "This form is not from your page. Reload that, and try again."
-                )
+        has_token, browser = self._has_token(request), self._browser(request)
+        if not (has_token or self._has_cookie(request)):
+            return _signed_out()
         calls = self._page(request).calls
         try:
-            asked = Rewrite.parse(form)
+            browser.read_form()
+            if not has_token:
+                browser.require_csrf(request.cookies[_COOKIE])
+            asked = Rewrite.parse({name: value for name, value in browser.form.items() if name != "csrf"})
             stored = await calls.on("reads", partial(calls.engine.chapter, asked.reader, asked.chapter))
             if stored and stored.attempts == asked.attempts:
                 await calls.write(asked.reader, asked.chapter, again=True)
+        except RefusalError as refusal:
+            return _notice(refusal.status, refusal.heading, refusal.text)
         except (InputError, ServerError) as error:
             return _notice(422 if isinstance(error, InputError) else 503, "Nothing was written", str(error))
-        return RedirectResponse(f"/author/stories/{calls.slug}#held", 303, _HEADERS)
+        return RedirectResponse(f"/author/stories/{calls.slug}#held", 303, HEADERS)
 
     def _page(self, request: Request) -> StoryPage:
         slug = request.path_params.get("slug", next(iter(self._pages)))
@@ -130,12 +124,12 @@ class _Author:
     def _has_cookie(self, request: Request) -> bool:
         return passes.is_valid(self._key, "cookie", request.cookies.get(_COOKIE, ""))
 
-    def _csrf(self, request: Request) -> str:
-        return hmac.new(self._key, f"form {request.cookies.get(_COOKIE, '')}".encode(), "sha256").hexdigest()
+    def _browser(self, request: Request) -> Browser:
+        return Browser(request, self._settings.reading or ReadingSettings())
 
 
 async def _style() -> Response:
-    return Response(stylesheet(), media_type="text/css", headers=_HEADERS)
+    return Response(stylesheet(), media_type="text/css", headers=HEADERS)
 
 
 def _signed_out() -> Response:
@@ -145,8 +139,4 @@ def _signed_out() -> Response:
 
 
 def _notice(status: int, heading: str, message: str) -> Response:
-    return HTMLResponse(notice(heading, message), status, _HEADERS)
-
-
-def _public_url(settings: ServiceSettings) -> str | None:
-    return settings.reading.public_url if settings.reading else None
+    return HTMLResponse(notice(heading, message), status, HEADERS)
