@@ -6,12 +6,15 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from dataclasses import replace
 
 import pytest
 from starlette.testclient import TestClient
 
 from readerloop import Story
 from readerloop.engine.stores.invitations import Invitations
+from readerloop.engine.stores.snapshot import snapshot
+from readerloop.logs.stored import tables_of, trial_log
 from readerloop.service import ServiceSettings
 from readerloop.service.app import build_app
 from readerloop.service.reading import ready_lines
@@ -321,3 +324,23 @@ def test_a_held_out_reader_is_told_the_truth_but_not_their_arm_or_the_outline(si
     assert "no spiders" in why
     assert "pace" not in why
     assert not re.search("holdout|the key", ana.page.text + ana.get("export").text)
+
+
+def test_score_reads_what_the_page_records(sites, sqlite_url):
+    site = sites(holdout=0.5)
+    ana, ben, _ = (site.reader() for _ in range(3))
+    for person in (ana, ben):
+        person.read(1)
+    for stars in (2, 4):
+        ana.post("1/feedback", rating=stars, dwell=30)
+    ana.read(2)
+    with snapshot(sqlite_url) as taken:
+        tables = tables_of(taken)
+    today, later = (trial_log(replace(tables, now=tables.now + days * 86_400)).rows for days in (0, 3))
+    assert (today["reader"].n_unique(), today["continued"].count()) == (3, 0)
+    assert set(later["chapter", "rating", "continued"].rows()) == {
+        (0, None, False),
+        (1, None, False),
+        (1, 4, True),
+        (2, None, None),
+    }
