@@ -90,8 +90,8 @@ class Order:
 
 def _established(story: Story, earlier: Sequence[Chapter]) -> list[str]:
     """Deaths and the like come first, and then the newest, since old chapters no longer fit the prompt."""
-    facts = sorted(facts_in(story, earlier)[::-1], key=lambda fact: fact.kind != "status")
-    return [fact.claim for fact in facts[:_MOST_FACTS]]
+    facts = sorted(facts_in(story, earlier), key=lambda fact: fact.kind == "status")
+    return [fact.claim for fact in reversed(facts[-_MOST_FACTS:])]
 
 
 def _section(heading: str, texts: Sequence[str]) -> str:

@@ -2,8 +2,8 @@
 
 import threading
 import time
-from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from typing import NamedTuple
 
 from readerloop.core.records import ReaderReport, Wish
@@ -44,6 +44,8 @@ class Overview:
     reports: list[ReaderReport]
     """Of the latest chapters first."""
     report_count: int
+    sources: dict[CommonWish, dict[str, str]]
+    """For each wish, the readers who made it and an event of each."""
 
 
 class Overviews:
@@ -62,7 +64,8 @@ class Overviews:
                 self._kept = self._made()
                 spent = time.monotonic() - start
                 self._until = start + spent + (0 if spent < _QUICK else min(_REUSE * spent, _OLDEST))
-            return self._kept
+                return self._kept
+            return self._without_erased(self._kept)
 
     def held(self) -> tuple[int, list[Chapter]]:
         """How many chapters are held just now, and those that have waited longest."""
@@ -70,17 +73,32 @@ class Overviews:
             count, bodies = taken.held(MOST_HELD)
         return count, [Chapter.model_validate_json(each) for each in bodies]
 
+    def _without_erased(self, kept: Overview) -> Overview:
+        """Figures may be a little old, but no word outlives its retraction or its reader."""
+
+        @cache
+        def live(reader: str) -> set[str]:
+            return {each.event_id for each in self._engine.store.read(reader).entries if each.feedback}
+
+        def is_made(wish: CommonWish) -> bool:
+            return any(event in live(reader) for reader, event in kept.sources[wish].items())
+
+        reports = [each for each in kept.reports if each.source in live(each.reader)]
+        return replace(kept, wishes=[each for each in kept.wishes if is_made(each[0])], reports=reports)
+
     def _made(self) -> Overview:
         with snapshot(self._store, self._story) as taken:
             tables = tables_of(taken)
-        wished, reports = set(), []
+        sources: dict[CommonWish, dict[str, str]] = {}
+        reports = []
         for event, receipt in self._engine.receipts():
-            wished |= {(event.reader, _common(wish)) for wish in receipt.wishes if wish.kind != "report"}
+            for wish in (each for each in receipt.wishes if each.kind != "report"):
+                sources.setdefault(_common(wish), {})[event.reader] = event.event_id
             reports += ReaderReport.left_in(event, receipt)
-        wishes = sorted(Counter(wish for _, wish in wished).items(), key=lambda each: (-each[1], each[0]))
+        wishes = sorted(((wish, len(by)) for wish, by in sources.items()), key=lambda each: (-each[1], each[0]))
         reports.sort(key=lambda each: (-each.chapter, each.reader))
         result = score_log(trial_log(tables)) if len(tables.readers) else None
-        return Overview(tables.now, result, wishes[:MOST_WISHES], reports[:MOST_REPORTS], len(reports))
+        return Overview(tables.now, result, wishes[:MOST_WISHES], reports[:MOST_REPORTS], len(reports), sources)
 
 
 def _common(wish: Wish) -> CommonWish:
