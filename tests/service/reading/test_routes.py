@@ -149,7 +149,7 @@ def test_other_sites_other_readers_and_bad_forms_change_nothing(sites, drafts):
         assert ana.post("erase", csrf=token).status_code == 403
     assert ana.post("write", chapter=2).status_code == 409
     assert ana.get("1").url.path == f"{HOME}/start"
-    assert ana.post("1/feedback", rating=5).status_code == ana.get("9" * 30).status_code == 404
+    assert ana.post("1/feedback", rating=5).status_code == ana.get("9" * 5000).status_code == 404
     assert not drafts
     ana.read(1)
     for form in ({"rating": 6}, {"rating": 2.5}, {"dwell": "nan"}, {"comment": "a" * 2001}):
@@ -181,7 +181,9 @@ def test_answers_and_limits_are_kept_and_what_is_not_understood_is_said(sites, d
         page = ana.post("start", **form).text
     assert all(part in page for part in ("no spiders", "no harm to dogs", "was not understood"))
     assert [each["chapter"] for each in ana.events()] == [0, 0, 0]
-    ana.read(1)
+    assert "no eels" in ana.post("start", begin=1, limits="eels").text
+    assert ana.post("start", begin=1).url.path == f"{HOME}/1"
+    ana.wait(1)
     assert "harm to dogs" in drafts[0]
 
 
@@ -208,7 +210,7 @@ def test_undoing_one_wish_keeps_the_rest_of_its_comment(sites):
     ana.read(1)
     report = "This chapter repeats the last."
     ana.post("1/feedback", rating=3, comment=f"No spiders. More of Ines. Longer chapters please. {report}")
-    ana.post("1/feedback", comment="Less of Ines.")
+    ana.post("1/feedback", comment="Less of Ines. No spiders.")
     wishes = ana.wishes()
     assert set(wishes) == {"No spiders", "Less of Ines", "Longer chapters"}
     ben.post("undo", wish=wishes["Longer chapters"])

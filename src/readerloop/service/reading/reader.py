@@ -10,6 +10,7 @@ from readerloop.comments import reader_for
 from readerloop.core.errors import ConflictError, ServerError
 from readerloop.core.records import Feedback, Wish
 from readerloop.engine.model import reasons
+from readerloop.engine.model.subjects import words_of
 from readerloop.engine.stores.contract import StoredChapter
 from readerloop.engine.stores.invitations import Cap, Invitations
 from readerloop.engine.writing.draft import outlined_context
@@ -137,19 +138,14 @@ class PageReader:
         return list({wording.key_of(wish): wish for wish in live}.values())
 
     def undo(self, key: str) -> None:
-        """Retract the wish's event, once all else that it asked for has been given again without its words."""
+        """Each time that they made this wish is undone, or an earlier one would take its place."""
         heard = self._engine.history(self.id)
+        undone = {_gist(wish) for _, receipt in heard for wish in receipt.wishes if wording.key_of(wish) == key}
         for turn, (event, receipt) in enumerate(heard):
-            if any(wording.key_of(wish) == key for wish in receipt.wishes):
-                later = [wish for _, each in heard[turn + 1 :] for wish in each.wishes if wish.status == "applied"]
-                others = [wish for wish in receipt.wishes if wording.key_of(wish) != key]
-                kept = [wish for wish in others if _stands(wish, later)]
-                reports = " ".join(self._reports(event)) if any(each.kind == "report" for each in others) else ""
-                if kept or reports:
-                    with suppress(ConflictError):
-                        fields = {"wishes": kept or None, "comment": reports or None}
-                        self._observe(f"kept-{key}", event.chapter, by_rules=True, **fields)
-                self._engine.retract(self.id, event.event_id)
+            if any(_gist(wish) in undone and wish.status == "applied" for wish in receipt.wishes):
+                later = (wish for _, each in heard[turn + 1 :] for wish in each.wishes if wish.status == "applied")
+                overruled = {_gist(wish, -1) for wish in later if not wish.expiry}  # given again, they would win
+                self._replace(event, [wish for wish in receipt.wishes if _gist(wish) not in undone | overruled], key)
 
     def export(self) -> dict[str, Any]:
         """Without held drafts, the author's outline or the reader's arm."""
@@ -163,6 +159,16 @@ class PageReader:
             chapters.append(shown)
         own = {name: whole[name] for name in ("format_version", "reader", "events", "retracted")}
         return own | {"story": self._story.title, "chapters": chapters}
+
+    def _replace(self, event: Feedback, wishes: list[Wish], key: str) -> None:
+        """Retract the event, once these wishes of it have been given again without its words."""
+        kept = [wish for wish in wishes if wish.status == "applied" or _may_wait(wish)]
+        reports = " ".join(self._reports(event)) if any(wish.kind == "report" for wish in wishes) else ""
+        if kept or reports:
+            event_id = f"kept-{sha256(f'{event.event_id} {key}'.encode()).hexdigest()[:24]}"
+            with suppress(ConflictError):  # the same undo, sent twice
+                self._observe(event_id, event.chapter, by_rules=True, wishes=kept or None, comment=reports or None)
+        self._engine.retract(self.id, event.event_id)
 
     def _reports(self, event: Feedback) -> Iterator[str]:
         """The sentences that are for the author, and ask for nothing."""
@@ -203,12 +209,11 @@ class PageReader:
             self._engine.forget(self.id)
 
 
-def _stands(wish: Wish, later: list[Wish]) -> bool:
-    """Given again, it would be the newest, so one that a later wish has overruled is let go."""
-    may_wait = wish.status == "declined" and wish.kind in ("axis", "focus", "pairing")  # for a limit to be lifted
-    subject = wish.kind, (wish.subject or "").casefold(), wish.scope, -wish.direction
-    opposed = (
-        (each.kind, (each.subject or "").casefold(), each.scope, each.direction) == subject and not each.expiry
-        for each in later
-    )
-    return (wish.status == "applied" or may_wait) and not any(opposed)
+def _gist(wish: Wish, sign: int = 1) -> tuple[object, ...]:
+    """What a wish asks for, in whatever case or number. With a `sign` of -1, its opposite."""
+    return wish.kind, words_of(wish.subject or ""), words_of(wish.detail or ""), wish.scope, sign * wish.direction
+
+
+def _may_wait(wish: Wish) -> bool:
+    """One that a limit overrules holds again when that ends."""
+    return wish.status == "declined" and wish.kind in ("axis", "focus", "pairing")

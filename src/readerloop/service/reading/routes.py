@@ -29,10 +29,6 @@ _STEPS: list[tuple[str, str, Step]] = [
     ("GET", "/start", Visit.start),
     ("POST", "/start", Visit.answer),
     ("POST", "/write", Visit.write),
-    ("GET", "/{number:int}", Visit.chapter),
-    ("GET", "/{number:int}/progress", Visit.progress),
-    ("POST", "/{number:int}/feedback", Visit.feedback),
-    ("POST", "/{number:int}/dwell", Visit.dwell),
     ("POST", "/confirm", Visit.confirm),
     ("GET", "/contents", Visit.contents),
     ("GET", "/you", Visit.you),
@@ -42,6 +38,10 @@ _STEPS: list[tuple[str, str, Step]] = [
     ("GET", "/erase", Visit.ask_to_erase),
     ("POST", "/erase", Visit.erase),
     ("POST", "/look", Visit.look),
+    ("GET", "/{number}", Visit.chapter),
+    ("GET", "/{number}/progress", Visit.progress),
+    ("POST", "/{number}/feedback", Visit.feedback),
+    ("POST", "/{number}/dwell", Visit.dwell),
 ]
 _STATIC = {"reading.css": "text/css", "reading.js": "text/javascript", "icon.svg": "image/svg+xml"}
 _BY_INVITATION = "This story is read by invitation", "Open the link that you were sent, or your own private link."

@@ -23,7 +23,8 @@ from readerloop.service.reading.sessions import Sessions
 NOT_FOUND = 404, "There is no such page", "It may be a chapter that you have not reached."
 _LONGEST_DWELL = 86_400
 _LEASE_SECONDS = 5
-_OWN_PAGE = re.compile(r"start|contents|you|erase|[0-9]{1,7}")
+_NUMBER = re.compile("[0-9]{1,7}")
+_OWN_PAGE = re.compile(f"start|contents|you|erase|{_NUMBER.pattern}")
 _T = TypeVar("_T")
 _log = logging.getLogger(__name__)
 _writing: set[asyncio.Task[bool]] = set()
@@ -34,7 +35,10 @@ class Visit:
     def __init__(self, browser: Browser, sessions: Sessions, secret: str) -> None:
         self._browser, self._sessions, self._secret = browser, sessions, secret
         self._calls, self._story, self._reader = sessions.calls, sessions.calls.story, sessions.reader(secret)
-        self._number: int = browser.request.path_params.get("number", 0)
+        number = browser.request.path_params.get("number", "0")
+        if not _NUMBER.fullmatch(number):
+            raise RefusalError(*NOT_FOUND)
+        self._number = int(number)
 
     async def place(self) -> Response:
         place, coming = await self._on("reads", self._reader.position)
@@ -55,7 +59,8 @@ class Visit:
             return await self.set_limits()
         await self._on("chats", partial(self._reader.set_limits, limits, once))
         await self._on("writes", partial(self._reader.answer, wants, once))
-        if await self._on("reads", partial(self._reader.notes, 0)):
+        has_notes = await self._on("reads", partial(self._reader.notes, 0))
+        if has_notes and (limits or "begin" not in browser.form):
             return self._go("start")
         return await self._write(1, 0)
 
@@ -210,7 +215,7 @@ class Visit:
     def _your_story(self) -> Response:
         reader, asked = self._reader, self._browser.request.query_params.get("chapter", "")
         place, _ = reader.position()
-        number = min(int(asked), place) if re.fullmatch("[0-9]{1,7}", asked) else place
+        number = min(int(asked), place) if _NUMBER.fullmatch(asked) else place
         chapter = self._calls.engine.chapter(reader.id, number) if number else None
         return self._page(
             "you",

@@ -93,7 +93,8 @@ def _lines(event: Feedback, receipt: Receipt, answered: set[str]) -> Iterator[Li
             if confirmation_id(wish) not in answered:
                 yield Line("suggested", text, key_of(wish))
         elif wish.status == "declined":
-            yield Line("declined", f"Not taken up: {reasons.summary(wish)}. {text}" if wish.kind != "report" else text)
+            is_named = wish.kind != "report" and (wish.subject or wish.detail)
+            yield Line("declined", f"Not taken up: {reasons.summary(wish)}. {text}" if is_named else text)
         else:
             yield Line(wish.status or "", f"{wish_line(wish).text}. {text}" if text == reasons.THREAD else text)
     if event.event_id.startswith(LIMITS) and event.comment and all(each.direction > 0 for each in receipt.wishes):

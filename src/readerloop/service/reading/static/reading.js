@@ -25,6 +25,7 @@ function keepPlace(article) {
   if (!location.hash) scrollTo(0, recall(key) * article.offsetHeight);
   draw();
   addEventListener("scroll", () => (draw(), keep(key, scrollY / article.offsetHeight)), { passive: true });
+  find("[name=next]")?.addEventListener("click", () => keep(key, 0)); // a finished chapter opens at its top
 }
 
 function timeReading(article, form) {
