@@ -93,9 +93,9 @@ def test_a_whole_visit_with_hostile_text(invited, server, viewport, scheme):
             assert contrast(page, "edge", ground) >= 3
         press(page, "Start reading")
         page.get_by_label("Faster").check()
-        page.get_by_label("Anything you never want to read?").fill("giant spiders, <b>eels</b>")
+        page.get_by_label("Anything you never want to read?").fill("giant spiders, <marquee>eels")
         press(page, "Continue")
-        expect(page.get_by_text("no <b>eels</b>")).to_be_visible()
+        expect(page.get_by_text("no <marquee>eels")).to_be_visible()
         press(page, "Begin chapter 1")
         reach(page, 1)
         assert HOSTILE in page.locator(".prose").text_content()
