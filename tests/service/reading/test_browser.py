@@ -13,7 +13,7 @@ from tests.fixtures.chat import FakeChat
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not on PATH")]
 
 PHONE, DESKTOP = {"width": 390, "height": 800}, {"width": 1280, "height": 800}
-HOSTILE = '</textarea><script>alert(1)</script><img src=x onerror=alert(2)> ![a](/x) [b](/y) {{7*7}} ' + "W" * 300
+HOSTILE = "</textarea><script>alert(1)</script><img src=x onerror=alert(2)> ![a](/x) [b](/y) {{7*7}} " + "W" * 300
 CHAPTER = "\n\n".join([HOSTILE, *(f"Mara counted *{count}* quinces on the quay." for count in range(60))])
 SMALL_TARGETS = """[...document.querySelectorAll('main a, nav a, button, summary, [type=radio], textarea')]
   .filter(each => each.checkVisibility()).map(each => [each.outerHTML, each.getBoundingClientRect()])

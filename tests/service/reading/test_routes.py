@@ -346,3 +346,23 @@ def test_score_reads_what_the_page_records(sites, sqlite_url):
         (1, 4, True),
         (2, None, None),
     }
+
+
+def test_a_session_holds_for_one_story_alone(sites):
+    tides, salt = sites(), sites(STORY.replace(id="salt", title="Salt"))
+    ana, elsewhere = tides.reader(), Person(salt)
+    elsewhere.client.cookies = {"readerloop.reader.salt": ana.client.cookies["readerloop.reader.tides"]}
+    assert elsewhere.get("/read/salt/you").status_code == 403
+    assert elsewhere.get(tides.link()).status_code == 404
+
+
+def test_a_reader_who_is_erased_while_a_chapter_is_written_stays_erased(sites, drafts):
+    site, go = sites(), threading.Event()
+    ana, drafts.text = site.reader(), lambda: go.wait(20) and SOUND
+    reader = ana.get("export").json()["reader"]
+    ana.post("write", chapter=1)
+    ana.post("erase")
+    go.set()
+    while site.client.app.state.all_calls[0].is_writing(reader, 1):
+        time.sleep(0.005)
+    assert list(site.engine.store.streams()) == []
