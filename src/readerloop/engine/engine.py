@@ -150,8 +150,13 @@ class Engine:
         Chapters that were read stay as they are. Unread ones that it shaped are dropped, with those after them.
         """
         retraction = Retraction(reader=reader, event_id=event_id)
-        spared = self.serial.spared(retraction.reader, partial(self._shapes, retraction))
+        spared = self.serial.spared(retraction.reader, retraction.event_id, partial(self._shapes, retraction))
         self._ledger.retract(retraction.reader, retraction.event_id, spared)
+
+    def retract_replaced(self, reader: str, event_id: str) -> None:
+        """`retract` for an event that a newer one has brought up to date, such as a rating. Every chapter stays."""
+        retraction = Retraction(reader=reader, event_id=event_id)
+        self._ledger.retract(retraction.reader, retraction.event_id, spared=MAX_CHAPTER)
 
     def forget(self, reader: str, *, everywhere: bool = False) -> None:
         """Erase everything about a reader in this story, or with `everywhere` in every story of the store."""

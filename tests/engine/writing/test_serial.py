@@ -146,6 +146,19 @@ def test_a_retraction_drops_only_unread_chapters_that_it_shaped(engines, fake_ch
     assert kept() == [1, 2]
 
 
+def test_an_unread_chapter_goes_with_its_wish_even_if_that_was_since_overruled(engines, fake_chat):
+    engine = engines()
+    fake_chat.reply(SOUND)
+    say(engine, "wish", 0, comment="Longer chapters.")
+    assert engine.write("ana", 1).plan.sources == ["wish"]
+    say(engine, "later", 0, comment="Shorter chapters.")
+    engine.retract("ana", "wish")
+    assert engine.chapter("ana", 1) is None
+    chapter = engine.write("ana", 1)
+    engine.retract_replaced("ana", "later")
+    assert (engine.chapter("ana", 1), engine.history("ana")) == (chapter, [])
+
+
 @pytest.mark.parametrize(
     "undo", [lambda e: e.retract("ana", "wish"), lambda e: e.forget("ana")], ids=["retract", "forget"]
 )

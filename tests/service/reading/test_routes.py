@@ -204,6 +204,34 @@ def test_a_chapter_has_one_rating_and_one_dwell(sites):
     assert "It aims for a faster pace" in ana.get("you").text
 
 
+def test_changing_the_stars_costs_no_chapter(sites, drafts):
+    ana, go = sites().reader(), threading.Event()
+    ana.read(1)
+    ana.post("1/feedback", rating=5, dwell=3)
+    ana.read(2)
+    drafts.text = lambda: go.wait(20) and SOUND
+    ana.post("2/feedback", rating=1, dwell=1, next=1)
+    ana.post("2/feedback", rating=5)
+    ana.post("1/feedback", rating=1)
+    go.set()
+    assert "<h1>Chapter 3</h1>" in ana.wait(3)
+    assert (len(drafts), [each["rating"] for each in ana.events()]) == (3, [5, 1])
+
+
+@pytest.mark.parametrize("step", ["observe", "retract"])
+def test_a_request_under_way_does_not_bring_an_erased_reader_back(sites, sqlite_url, monkeypatch, step):
+    site = sites(holdout=0.5)
+    ana, late = site.reader(), getattr(site.engine, step)
+    ana.read(1)
+    ana.post("limits", limits="spiders")
+    reader, wish = ana.get("export").json()["reader"], ana.wishes()["No spiders"]
+    monkeypatch.setattr(site.engine, step, lambda *given, **named: (site.engine.forget(reader), late(*given, **named)))
+    reply = ana.post("write", chapter=2) if step == "observe" else ana.post("undo", wish=wish)
+    with snapshot(sqlite_url, STORY) as taken:
+        tables = tables_of(taken)
+    assert (len(tables.readers), sum(tables.forgotten.values()), reply.status_code) == (0, 1, 410)
+
+
 def test_undoing_one_wish_keeps_the_rest_of_its_comment(sites):
     site = sites()
     ana, ben = site.reader(), site.reader()

@@ -96,7 +96,7 @@ class DatabaseStore(ABC):
 
         return self.run(work)
 
-    def erase(self, reader: str, *, everywhere: bool = False) -> None:
+    def erase(self, reader: str, *, everywhere: bool = False, counted: bool = True) -> None:
         """The reader goes at once, and their events in steps, which the next erasure or opening can take up."""
 
         def known(cursor: DBAPICursor) -> list[str]:
@@ -111,7 +111,7 @@ class DatabaseStore(ABC):
                 for stream, length, story, holdout in cursor.fetchall():
                     cursor.execute(self._sql.add_erasure, {"stream": stream, "length": length})
                     cursor.execute(self._sql.drop_counts, {"reader": key})
-                    if arm := arm_of(key, holdout):  # or a trial could lose its unhappy readers unseen
+                    if counted and (arm := arm_of(key, holdout)):  # or a trial could lose its unhappy readers unseen
                         self.count(cursor, story, f"forgotten {arm}")
             cursor.execute("COMMIT")
 

@@ -96,6 +96,10 @@ class Invitations:
     def is_admitted(self, reader: str) -> bool:
         return _ADMITTED in self._counts(self._store.key(reader))
 
+    def erase_again(self, reader: str) -> None:
+        """Erase what came in after the reader's erasure, which a trial has already counted."""
+        self._store.erase(reader, counted=False)
+
     def spend(self, reader: str, cap: Cap) -> bool:
         """Count one more, for the reader and for all. If either would pass its cap, neither is counted."""
 

@@ -12,7 +12,7 @@ from readerloop.core.chat import Chat
 from readerloop.core.errors import InputError, ServerError
 from readerloop.core.records import ChapterPlan, Feedback, Record
 from readerloop.core.results import Finding
-from readerloop.engine.stores.contract import Chapters, ChapterStatus, Lease, StoredChapter
+from readerloop.engine.stores.contract import Chapters, ChapterStatus, Lease
 from readerloop.engine.writing.draft import USUAL_WORDS, Order, outlined_context
 from readerloop.engine.writing.leases import Leases
 from readerloop.story import Story
@@ -100,21 +100,22 @@ class Serial:
         axes = chapter.plan.axes if event.axes is None else event.axes
         return event.model_copy(update={"axes": axes, "context": event.context or chapter.context})
 
-    def spared(self, reader: str, is_shaped: Callable[[int, str | None], bool]) -> int:
-        """The last chapter before the first unread one that is shaped. Later ones go on from that, and go with it."""
+    def spared(self, reader: str, event_id: str, shapes: Callable[[int, str | None], bool]) -> int:
+        """The last chapter before the first unread one that the event shaped. Later ones go on from that, and go too.
+
+        `shapes` tells of a plan made now. A stored plan may follow an event that a later one has since overruled.
+        """
         rows = self._chapters.listed(reader)
-        for row in rows:
-            if row.opened is None and is_shaped(row.number, self._context(reader, row)):
-                return row.number - 1
+        for number in (row.number for row in rows if row.opened is None):
+            chapter = self.chapter(reader, number)
+            context = chapter.context if chapter else outlined_context(self._story, number)
+            if (chapter and event_id in (chapter.plan.sources or ())) or shapes(number, context):
+                return number - 1
         return rows[-1].number if rows else 0
 
     def close(self) -> None:
         """Give up the chapters that are being written, so that another process need not wait to write them."""
         self._leases.release_all()
-
-    def _context(self, reader: str, row: StoredChapter) -> str | None:
-        chapter = self.chapter(reader, row.number)
-        return chapter.context if chapter else outlined_context(self._story, row.number)
 
     def _written(self, lease: Lease, chat: Chat, context: str | None, held: Chapter | None) -> Chapter:
         reader, number, length = lease.reader, lease.number, self._length

@@ -11,11 +11,12 @@ from readerloop.core.errors import ConflictError, ServerError
 from readerloop.core.records import Feedback, Wish
 from readerloop.engine.model import reasons
 from readerloop.engine.model.subjects import words_of
-from readerloop.engine.stores.contract import StoredChapter
+from readerloop.engine.stores.contract import StoredChapter, StreamEntry
 from readerloop.engine.stores.invitations import Cap, Invitations
 from readerloop.engine.writing.draft import outlined_context
 from readerloop.service.calls import EngineCalls
 from readerloop.service.reading import wording
+from readerloop.service.reading.browser import RefusalError
 from readerloop.service.reading.caps import REWRITES, CapError, Caps
 from readerloop.service.reading.limits import limits_in
 from readerloop.service.reading.prose import words_in
@@ -69,29 +70,30 @@ class PageReader:
 
     def reaction(self, chapter: int) -> dict[str, Any]:
         """Their stars, dwell and going on."""
-        events = self._reactions(chapter)
-        return events[-1].model_dump(include=_REACTION_FIELDS, exclude_none=True) if events else {}
+        return _latest(self._reactions(chapter))
 
     def react(self, chapter: int, rating: int | None, dwell: float | None, *, continued: bool = False) -> None:
-        """A chapter has one event for all of these, which a change replaces. Dwell only grows, until they go on."""
+        """A chapter has one event for all of these, which a change replaces. Dwell only grows, until they go on.
+
+        The next chapter stays, or only adapted readers would lose theirs, and wait again, for a change of stars.
+        """
         for _ in range(_TRIES):
-            prefix = f"reaction-{chapter}-"
-            event_id = f"{prefix}{sum(each.startswith(prefix) for each in self._ids())}"
-            known = self.reaction(chapter)
+            entries = self._reactions(chapter)
+            for replaced in [each for each in entries if each.feedback][:-1]:
+                self._engine.retract_replaced(self.id, replaced.event_id)
+                self._stay_erased()
+            known = _latest(entries)
             wanted = known | ({"rating": rating} if rating else {}) | ({"continued": True} if continued else {})
             if dwell and dwell > known.get("dwell_seconds", 0) and not known.get("continued"):
                 stored = self._engine.chapter(self.id, chapter)
                 wanted |= {"dwell_seconds": dwell, "words": words_in(stored.text) if stored else None}
             if wanted == known:
-                break
+                return
             if wanted.get("continued") == known.get("continued"):  # going on is bounded by the chapters
                 self._spend(self._caps.timings if wanted.get("rating") == known.get("rating") else self._caps.events)
             with suppress(ConflictError):  # another request came first, and the next turn adds to that
-                self._observe(event_id, chapter, by_rules=True, **wanted)
-            for replaced in self._reactions(chapter)[:-1]:
-                self._engine.retract(self.id, replaced.event_id)
-        else:
-            raise ServerError("a reader's feedback kept changing while it was stored.")
+                self._observe(f"reaction-{chapter}-{len(entries)}", chapter, by_rules=True, **wanted)
+        raise ServerError("a reader's feedback kept changing while it was stored.")
 
     def comment(self, chapter: int, text: str, once: str, kind: str = "comment") -> None:
         """`once` is the form's own random name, so that a form that is sent twice counts once."""
@@ -169,6 +171,7 @@ class PageReader:
             with suppress(ConflictError):  # the same undo, sent twice
                 self._observe(event_id, event.chapter, by_rules=True, wishes=kept or None, comment=reports or None)
         self._engine.retract(self.id, event.event_id)
+        self._stay_erased()
 
     def _reports(self, event: Feedback) -> Iterator[str]:
         """The sentences that are for the author, and ask for nothing."""
@@ -179,10 +182,10 @@ class PageReader:
             ):
                 yield sentence
 
-    def _reactions(self, chapter: int) -> list[Feedback]:
-        entries, prefix = self._engine.store.read(self.id).entries, f"reaction-{chapter}-"
-        stored = (each.feedback for each in entries if each.event_id.startswith(prefix))
-        return [Feedback.model_validate_json(each) for each in stored if each]
+    def _reactions(self, chapter: int) -> list[StreamEntry]:
+        """One entry for each id that has been used: its event, or its retraction."""
+        entries = self._engine.store.read(self.id).entries
+        return [each for each in entries if each.event_id.startswith(f"reaction-{chapter}-")]
 
     def _ids(self) -> set[str]:
         return {entry.event_id for entry in self._engine.store.read(self.id).entries}
@@ -204,9 +207,18 @@ class PageReader:
         self._stay_erased()
 
     def _stay_erased(self) -> None:
-        """What was under way while the reader was erased must not bring them back."""
+        """What was under way while the reader was erased must not bring them back, nor count them as erased twice."""
         if not self._invitations.is_admitted(self.id):
-            self._engine.forget(self.id)
+            self._invitations.erase_again(self.id)
+            self._engine.forget(self.id)  # for what it has cached
+            raise RefusalError(410, "Everything is erased", "So this was not kept.")
+
+
+def _latest(reactions: list[StreamEntry]) -> dict[str, Any]:
+    live = [each.feedback for each in reactions if each.feedback]
+    return (
+        Feedback.model_validate_json(live[-1]).model_dump(include=_REACTION_FIELDS, exclude_none=True) if live else {}
+    )
 
 
 def _gist(wish: Wish, sign: int = 1) -> tuple[object, ...]:

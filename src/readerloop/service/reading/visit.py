@@ -133,7 +133,7 @@ class Visit:
         return await self._on("reads", self._your_story)
 
     async def export(self) -> Response:
-        data = json.dumps(await self._on("reads", self._reader.export), ensure_ascii=False, indent=1)
+        data = await self._on("reads", lambda: json.dumps(self._reader.export(), ensure_ascii=False, indent=1))
         headers = {"Content-Disposition": f'attachment; filename="{self._calls.slug}.json"'}
         return Response(data, media_type="application/json", headers=headers)
 
@@ -176,7 +176,7 @@ class Visit:
         async def write() -> bool:
             try:
                 await self._calls.write(self._reader.id, number, again=attempts > 0, permit=permit)
-            except CapError:
+            except (CapError, RefusalError):
                 pass
             except Exception as error:  # only our own errors are sure to quote no reader
                 cause = error if isinstance(error, ServerError | InputError) else type(error).__name__
