@@ -164,7 +164,7 @@ def test_an_unread_chapter_goes_with_its_wish_even_if_that_was_since_overruled(e
 )
 def test_a_draft_under_way_does_not_outlive_its_wish(engines, fake_chat, undo):
     engine, (asked, go) = engines(), stalled(fake_chat)
-    say(engine, "wish", 0, comment="Far too slow.")
+    say(engine, "wish", 0, wants={"pace": 1})
     with ThreadPoolExecutor(1) as pool:
         writing = pool.submit(engine.write, "ana", 1)
         assert asked.wait(20)
