@@ -19,7 +19,6 @@ from readerloop.core.chat import Chat
 from readerloop.core.errors import ConflictError, InputError, ServerError, shown
 from readerloop.core.records import (
     MAX_CHAPTER,
-    UNTOUCHED_MOOD,
     Behavior,
     ChapterPlan,
     Credit,
@@ -40,10 +39,12 @@ from readerloop.engine.arguments import (
     checked_event,
     checked_query,
 )
+from readerloop.engine.export import exported
 from readerloop.engine.ledger import Ledger
 from readerloop.engine.model.forecast import forecast
-from readerloop.engine.model.reader import DIGITS, ReaderModel, apply_with_diffs
+from readerloop.engine.model.reader import DIGITS, ReaderModel
 from readerloop.engine.model.settings import EngineSettings
+from readerloop.engine.model.state import state_of
 from readerloop.engine.model.typed_wishes import TypedWishes
 from readerloop.engine.planning.guard import Guard
 from readerloop.engine.planning.planner import Planner
@@ -57,7 +58,6 @@ from readerloop.engine.writing.draft import USUAL_WORDS
 from readerloop.engine.writing.serial import Chapter, Length, Serial
 from readerloop.story import Story
 
-EXPORT_VERSION = 1
 _LOG = logging.getLogger("readerloop")
 
 
@@ -165,31 +165,10 @@ class Engine:
 
     def state(self, reader: str, chapter: int, context: str | None = None) -> ReaderState:
         """What is believed of the reader before this chapter. `confidence` has the fields that have changed."""
-        layout = self._layout
         query = Query(reader=reader, chapter=chapter, context=context)
-        row = checked_query(query, layout)
+        row = checked_query(query, self._layout)
         with self._ledger.learned(query.reader, query.chapter) as model:
-            state, confidence = (
-                model.encoder.state(query.chapter, row),
-                model.encoder.confidence(query.chapter, row),
-            )
-            urgency = model.encoder.expectations.urgency(query.chapter, row)[:, 0]
-            levels = np.concatenate([state.preferences[:, 0], state.trust, state.fatigue, state.satisfaction])
-            wishes = model.wishes.live(query.chapter, query.context)
-        untouched = layout.story.axes | UNTOUCHED_MOOD
-        values = {name: round(level, DIGITS) for name, level in zip(untouched, levels.tolist(), strict=True)}
-        chances = zip(untouched, confidence[:, 0].tolist(), strict=True)
-        return ReaderState(
-            preferences={axis: values[axis] for axis in layout.axes},
-            trust=values["trust"],
-            fatigue=values["fatigue"],
-            satisfaction=values["satisfaction"],
-            expectations=[layout.threads[each] for each in np.argsort(-urgency, kind="stable") if urgency[each]],
-            confidence={
-                name: round(p, DIGITS) for name, p in chances if values[name] != round(untouched[name], DIGITS)
-            },
-            wishes=wishes,
-        )
+            return state_of(model, query.chapter, row)
 
     def plan(self, reader: str, chapter: int, context: str | None = None) -> ChapterPlan:
         """The one plan for this chapter. Its `trace` has each steering line's events, and what was refused and why."""
@@ -247,29 +226,7 @@ class Engine:
 
     def export(self, reader: str) -> dict[str, Any]:
         """All that is stored about a reader, as plain data: live events and their effects, retracted ids, chapters."""
-        tail = self.store.read(Reader(reader=reader).reader)
-        entries = tail.entries
-        retracted = [entry.event_id for entry in entries if entry.feedback is None]
-        model, events = self._new_model(), []
-        for entry in entries:
-            if entry.feedback is not None:
-                diffs = list(apply_with_diffs(model, *self._ledger.parse(entry)))
-                events.append(
-                    {
-                        "feedback": json.loads(entry.feedback),
-                        "reading": entry.reading and json.loads(entry.reading),
-                        "receipt": model.wishes.receipt(entry.event_id).model_dump(),
-                        "diffs": [diff.model_dump() for diff in diffs],
-                    }
-                )
-        times = {
-            each.number: {"written": each.written, "opened": each.opened} for each in self.store.chapters.listed(reader)
-        }
-        chapters = [
-            each.model_dump() | times.get(each.chapter, {}) for each in self.serial.chapters(reader, 1, MAX_CHAPTER)
-        ]
-        stored = {"events": events, "retracted": retracted, "chapters": chapters}
-        return {"format_version": EXPORT_VERSION, "reader": reader, **stored, "arm": tail.arm}
+        return exported(Reader(reader=reader).reader, self._ledger, self.serial, self._new_model())
 
     def reports(self, chapter: int | None = None) -> list[ReaderReport]:
         """What readers have left for the author, by chapter. It reads every event of the story."""
