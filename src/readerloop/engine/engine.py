@@ -135,7 +135,10 @@ class Engine:
         if not (event.comment or event.wants or event.wishes):
             return Receipt()
         with self._ledger.learned(event.reader) as model:
-            return model.wishes.receipt(event.event_id)
+            receipt = model.wishes.receipt(event.event_id)
+        if any(wish.kind == "limit" for wish in receipt.wishes):
+            self.serial.recheck(event.reader)
+        return receipt
 
     def history(self, reader: str) -> list[tuple[Feedback, Receipt]]:
         """The reader's live events in the order of their arrival, each with its receipt."""

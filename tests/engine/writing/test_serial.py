@@ -175,6 +175,31 @@ def test_a_draft_under_way_does_not_outlive_its_wish(engines, fake_chat, undo):
     assert engine.export("ana")["chapters"] == []
 
 
+def test_a_new_limit_holds_back_an_unread_chapter_that_breaks_it(engines, fake_chat):
+    engine = engines()
+    fake_chat.reply(SOUND).reply("It rained all day.").reply(SOUND)
+    for number in (1, 2, 3):
+        engine.write("ana", number)
+    asked, go = stalled(fake_chat)
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(engine.write, "ana", 4)
+        assert asked.wait(20)
+        say(engines(), "limit", 1, wishes=[{"kind": "limit", "subject": "quinces"}])
+        go.set()
+    assert [engine.chapter("ana", number).status for number in (1, 2, 3, 4)] == ["ready", "ready", "held", "held"]
+    assert [row.status for row in engine.store.chapters.listed("ana")] == ["ready", "ready", "held", "held"]
+    assert engine.chapter("ana", 3).findings[0].rule == "limit-broken"
+
+
+@pytest.mark.parametrize("wrapped", ["{}", "```markdown\n{}\n```"])
+def test_what_the_model_says_around_a_chapter_is_not_kept(fake_chat, wrapped):
+    fake_chat.reply(f"Sure! Here is chapter 1:\n\n{wrapped.format(SOUND)}\n\nLet me know if you'd like any changes.")
+    with Chat(fake_chat.url, "any") as chat:
+        chapter = Engine(STORY, chat=chat).write("ana", 1)
+    assert (chapter.text, chapter.status) == (SOUND, "ready")
+    assert any("Here is chapter 1" in each.message for each in chapter.findings)
+
+
 def test_forget_erases_chapters_and_drafts(database_url, fake_chat, stored_bytes):
     fake_chat.reply(f"{BROKEN} Medlars!").reply(SOUND * 300)
     with Chat(fake_chat.url, "any") as chat, Engine(STORY, database_url, chat=chat) as engine:

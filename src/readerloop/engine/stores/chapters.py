@@ -65,6 +65,17 @@ class ChapterTable:
 
         return self._store.run(work, writes=True)
 
+    def hold(self, reader: str, number: int, attempts: int, body: str) -> None:
+        def work(cursor: DBAPICursor) -> None:
+            stream, length = self._store.begin_for(cursor, reader)
+            which = {"within": stream, "chapter": number, "seen": attempts}
+            cursor.execute(self._sql.wipe_unread, which)
+            cursor.execute(self._sql.hold, which | {"length": length, "new": self._store.add_text(cursor, body)})
+            if cursor.fetchall():
+                cursor.execute("COMMIT")
+
+        self._store.run(work, writes=True)
+
     def release(self, lease: Lease) -> None:
         self._store.run(lambda cursor: cursor.execute(self._sql.renew, self._leased(lease) | {"until": 0}), writes=True)
 
@@ -137,6 +148,9 @@ class _Statements:
         unopened = within & column.opened.is_(None)
         opening = update(unopened & ready & (column.number <= value("last"))).values(opened=value("now"))
         self.open = sql(opening.returning(column.number))
+        unread = unopened & ready & (column.number == value("chapter")) & (column.attempts == value("seen"))
+        holding = update(unread).values(status=sa.literal_column("'held'"), heard=value("length"), text=value("new"))
+        self.wipe_unread, self.hold = sql(wipe(unread)), sql(holding.returning(column.number))
 
         event = (events.c.stream == value("within")) & (events.c.digest == value("digest"))
         arrival = sa.select(sa.func.min(events.c.number)).where(event).scalar_subquery()

@@ -83,6 +83,9 @@ class Chapters(Protocol):
     def finish(self, lease: Lease, status: ChapterStatus, body: str) -> bool:
         """Store a draft in place of any earlier one. False if the lease was taken over, or its chapter dropped."""
 
+    def hold(self, reader: str, number: int, attempts: int, body: str) -> None:
+        """Turn a ready chapter into a held one with this body, unless it has been opened or written anew."""
+
     def release(self, lease: Lease) -> None: ...
 
     def open(self, reader: str, number: int) -> None:

@@ -145,6 +145,17 @@ class _Chapters:
                 chapter.heard, chapter.lease = len(self._streams[lease.reader].entries), None
             return chapter is not None
 
+    def hold(self, reader: str, number: int, attempts: int, body: str) -> None:
+        with self._lock:
+            chapter = self._of(reader).get(number)
+            if chapter and (chapter.stored.status, chapter.stored.attempts, chapter.stored.opened) == (
+                "ready",
+                attempts,
+                None,
+            ):
+                chapter.stored = replace(chapter.stored, status="held", body=body)
+                chapter.heard = len(self._streams[reader].entries)
+
     def release(self, lease: Lease) -> None:
         self._expire(lease, 0)
 

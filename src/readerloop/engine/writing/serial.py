@@ -7,13 +7,14 @@ from typing import Literal
 
 from pydantic import Field
 
+from readerloop.checks.limits import check_limits
 from readerloop.checks.prose.records import Chapter as Prose
 from readerloop.core.chat import Chat
 from readerloop.core.errors import InputError, ServerError
 from readerloop.core.records import ChapterPlan, Feedback, Record
 from readerloop.core.results import Finding
 from readerloop.engine.stores.contract import Chapters, ChapterStatus, Lease
-from readerloop.engine.writing.draft import USUAL_WORDS, Order, outlined_context
+from readerloop.engine.writing.draft import USUAL_WORDS, Order, limits_of, outlined_context, without_chatter
 from readerloop.engine.writing.leases import Leases
 from readerloop.story import Story
 
@@ -113,9 +114,25 @@ class Serial:
                 return number - 1
         return rows[-1].number if rows else 0
 
+    def recheck(self, reader: str) -> None:
+        """Hold back the unread chapters that break a limit which was set since their plans."""
+        for row in self._chapters.listed(reader):
+            chapter = self.chapter(reader, row.number) if row.status == "ready" and row.opened is None else None
+            if chapter and (held := self._held_by_new_limits(chapter)):
+                self._chapters.hold(reader, row.number, held.attempts, held.model_dump_json())
+
     def close(self) -> None:
         """Give up the chapters that are being written, so that another process need not wait to write them."""
         self._leases.release_all()
+
+    def _held_by_new_limits(self, chapter: Chapter) -> Chapter | None:
+        """By words alone, so that feedback never waits for a model."""
+        plans = chapter.plan, self._plan(chapter.reader, chapter.chapter, chapter.context)
+        known, live = (limits_of(self._story, plan) for plan in plans)
+        findings = check_limits(chapter.text, [limit for limit in live if limit not in known])
+        return (
+            chapter.model_copy(update={"status": "held", "findings": findings + chapter.findings}) if findings else None
+        )
 
     def _written(self, lease: Lease, chat: Chat, context: str | None, held: Chapter | None) -> Chapter:
         reader, number, length = lease.reader, lease.number, self._length
@@ -125,7 +142,7 @@ class Serial:
         before = self.chapters(reader, 1, number - 1)
         earlier = [Prose(each.chapter, each.text) for each in before if each.status == "ready"]
         order = Order.of(self._story, number, plan, earlier, length.words, length.window, chat.max_tokens, faults)
-        text = order.draft(chat, order.prompt())
+        text, cuts = without_chatter(order.draft(chat, order.prompt()))
         result = order.check(text, chat)
         chapter = Chapter(
             reader=reader,
@@ -133,10 +150,11 @@ class Serial:
             context=context,
             text=text,
             status="ready" if result.passed else "held",
-            findings=result.findings,
+            findings=[*result.findings, *cuts],
             plan=plan,
             attempts=held.attempts + 1 if held else 1,
         )
+        chapter = self._held_by_new_limits(chapter) or chapter
         body = chapter.model_dump_json()
         if not self._chapters.finish(lease, chapter.status, body):
             cause = "the reader took back a wish or was forgotten, or the store was out of reach for long"

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Container
 from dataclasses import dataclass, replace
 
 from readerloop.checks.prose.leaks.placeholders import placeholders, template_tokens
@@ -29,8 +30,8 @@ class Leak:
     quote: Quote
 
 
-def without_leaks(chapter: Chapter) -> tuple[Chapter, list[Leak]]:
-    """The chapter as story alone, with every line at its number, and what was taken out.
+def without_leaks(chapter: Chapter, only: Container[str] | None = None) -> tuple[Chapter, list[Leak]]:
+    """The chapter as story alone, with every line at its number, and what was taken out. `only` names rules.
 
     >>> story, leaks = without_leaks(Chapter(1, "<think>Kill\\nMara?</think>\\nMara sat."))
     >>> story.text, [leak.rule for leak in leaks]
@@ -38,7 +39,7 @@ def without_leaks(chapter: Chapter) -> tuple[Chapter, list[Leak]]:
     """
     text, leaks = re.sub(r"\r\n?", "\n", chapter.text).lstrip("\ufeff"), []
     for rule, find in _FINDERS:
-        if not (spans := list(find(text))):
+        if (only is not None and rule not in only) or not (spans := list(find(text))):
             continue
         breaks = [found.end() for found in re.finditer("\n", text)]
         kept, position = [], 0
