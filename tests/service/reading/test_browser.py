@@ -122,6 +122,7 @@ def test_a_whole_visit_with_hostile_text(invited, server, viewport, scheme):
         press(page, "Your story")
         expect(page.locator(".why")).to_contain_text("a faster pace")
         press(page, "Undo")
+        press(page, "Yes, remove it")
         expect(page.locator(".wishes span")).to_have_text(["A faster pace"])
         with page.expect_download() as download:
             press(page, "Export everything")
@@ -172,8 +173,12 @@ def test_by_keyboard_alone_and_dwell_counts_only_while_visible(invited, server, 
 
 def test_without_script(invited, server):
     with invited(server, PHONE, java_script_enabled=False) as page:
-        for name in ("Start reading", "Skip, and begin"):
+        page.get_by_role("button", name="Start reading").click()
+        for name, limit in (("Skip, and begin", "eels"), ("Begin chapter 1", "wasps")):
+            page.get_by_role("textbox").fill(limit)
             page.get_by_role("button", name=name).click()
+            expect(page.get_by_text(f"no {limit}")).to_be_visible()
+        page.get_by_role("button", name="Begin chapter 1").click()
         reach(page, 1)
         page.locator("summary").click()
         page.get_by_role("button", name="Dark").click()

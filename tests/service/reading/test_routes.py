@@ -187,6 +187,26 @@ def test_answers_and_limits_are_kept_and_what_is_not_understood_is_said(sites, d
     assert "harm to dogs" in drafts[0]
 
 
+def test_what_is_not_in_force_or_would_hold_every_chapter_is_said_before_chapter_1(sites):
+    site = sites()
+    assert site.reader().post("start", begin=1, limits="idk").url.path == f"{HOME}/1"
+    ana = site.reader()
+    assert "someone in this story" not in ana.post("start", begin=1, limits="eels").text
+    assert "without it" not in ana.page.text
+    page = ana.post("start", begin=1, limits="mara\nI was at sea once").text
+    assert all(part in page for part in ("“mara” is someone in this story", "Not in force", "chapter 1 without it"))
+
+
+def test_undoing_a_limit_asks_first_and_keeps_what_is_typed(sites):
+    ana = sites().reader()
+    ana.post("start", limits="spiders")
+    key = ana.wishes()["No spiders"]
+    assert "Remove this limit?" in ana.post("undo", wish=key, limits="eels").text
+    assert set(ana.wishes()) == {"No spiders", "No eels"}
+    assert "Undone." in ana.post("undo", wish=key, sure=1).text
+    assert set(ana.wishes()) == {"No eels"}
+
+
 def test_a_chapter_has_one_rating_and_one_dwell(sites):
     ana = sites().reader()
     ana.read(1)
@@ -226,7 +246,7 @@ def test_a_request_under_way_does_not_bring_an_erased_reader_back(sites, sqlite_
     ana.post("limits", limits="spiders")
     reader, wish = ana.get("export").json()["reader"], ana.wishes()["No spiders"]
     monkeypatch.setattr(site.engine, step, lambda *given, **named: (site.engine.forget(reader), late(*given, **named)))
-    reply = ana.post("write", chapter=2) if step == "observe" else ana.post("undo", wish=wish)
+    reply = ana.post("write", chapter=2) if step == "observe" else ana.post("undo", wish=wish, sure=1)
     with snapshot(sqlite_url, STORY) as taken:
         tables = tables_of(taken)
     assert (len(tables.readers), sum(tables.forgotten.values()), reply.status_code) == (0, 1, 410)
@@ -243,7 +263,7 @@ def test_undoing_one_wish_keeps_the_rest_of_its_comment(sites):
     assert set(wishes) == {"No spiders", "Less of Ines", "Longer chapters"}
     ben.post("undo", wish=wishes["Longer chapters"])
     for _ in range(2):
-        ana.post("undo", wish=wishes["No spiders"])
+        ana.post("undo", wish=wishes["No spiders"], sure=1)
     assert set(ana.wishes()) == {"Less of Ines", "Longer chapters"}
     assert [each["rating"] for each in ana.events() if "rating" in each] == [3]
     assert "spiders" not in ana.get("export").text
@@ -323,7 +343,7 @@ def test_events_are_capped_but_undo_and_going_on_are_not(sites, monkeypatch):
     ana.post("limits", limits="spiders")
     statuses = [ana.post("1/feedback", rating=1 + turn % 2).status_code for turn in range(10)]
     assert statuses == [200] * 9 + [429]
-    ana.post("undo", wish=ana.wishes()["No spiders"])
+    ana.post("undo", wish=ana.wishes()["No spiders"], sure=1)
     assert ana.wishes() == {}
     assert SOUND in ana.read(2)
 

@@ -66,7 +66,7 @@ class PageReader:
         """The receipts of what they said about a chapter."""
         heard = self._engine.history(self.id)
         about = [each for each in heard if each[0].chapter == chapter and each[0].event_id.startswith(prefix)]
-        return wording.notes(about, self._ids())
+        return wording.notes(about, self._ids(), self._story)
 
     def reaction(self, chapter: int) -> dict[str, Any]:
         """Their stars, dwell and going on."""
@@ -110,12 +110,14 @@ class PageReader:
     def questions(self) -> list[wording.Question]:
         return [wording.question(axis) for axis in self._engine.ask(self.id, 1, outlined_context(self._story, 1))]
 
-    def set_limits(self, answer: str, once: str) -> None:
+    def set_limits(self, answer: str, once: str) -> bool:
+        """Whether the answer says more than "nothing"."""
         place, (subjects, sentences) = self.position()[0], limits_in(answer)
         if subjects and (event_id := self._new_id(wording.LIMITS, place, once, "\n".join(subjects))):
             self._observe(event_id, place, wishes=[{"kind": "limit", "subject": each} for each in subjects])
         for sentence in sentences:
             self.comment(place, sentence, once, wording.LIMITS)
+        return bool(subjects or sentences)
 
     def confirm(self, key: str) -> bool:
         """Whether they have such a suggestion."""

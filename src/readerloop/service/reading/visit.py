@@ -54,13 +54,12 @@ class Visit:
     async def answer(self) -> Response:
         browser = self._browser
         wants = {axis: want for axis in self._story.axes if (want := browser.whole(f"wants.{axis}", -1, 1))}
-        limits, once = browser.text("limits"), browser.text("once")
         if (await self._on("reads", self._reader.position))[0]:
             return await self.set_limits()
-        await self._on("chats", partial(self._reader.set_limits, limits, once))
-        await self._on("writes", partial(self._reader.answer, wants, once))
+        has_limits = await self._keep_limits()
+        await self._on("writes", partial(self._reader.answer, wants, browser.text("once")))
         has_notes = await self._on("reads", partial(self._reader.notes, 0))
-        if has_notes and (limits or "begin" not in browser.form):
+        if has_notes and (has_limits or "begin" not in browser.form):
             return self._go("start")
         return await self._write(1, 0)
 
@@ -110,19 +109,23 @@ class Visit:
         return Response(status_code=204)
 
     async def confirm(self) -> Response:
+        await self._keep_limits()
         if not await self._on("writes", partial(self._reader.confirm, self._browser.text("wish"))):
             raise RefusalError(404, "That suggestion is gone", "Nothing was changed.")
         return self._go(f"{self._back()}#noted")
 
     async def set_limits(self) -> Response:
-        await self._on(
-            "chats", partial(self._reader.set_limits, self._browser.text("limits"), self._browser.text("once"))
-        )
+        await self._keep_limits()
         return self._go("you#noted")
 
     async def undo(self) -> Response:
-        await self._on("writes", partial(self._reader.undo, self._browser.text("wish")))
-        return self._go("you#wishes")
+        await self._keep_limits()
+        key, wishes = self._browser.text("wish"), await self._on("reads", self._reader.wishes)
+        wish = next((each for each in wishes if wording.key_of(each) == key), None)
+        if wish and wording.is_limit(wish) and "sure" not in self._browser.form:
+            return self._page("undo", here="you", subject=wish.subject, key=key)
+        await self._on("writes", partial(self._reader.undo, key))
+        return self._go("you?undone=1#wishes")
 
     async def contents(self) -> Response:
         place, _ = await self._on("reads", self._reader.position)
@@ -149,6 +152,11 @@ class Visit:
             if self._browser.form.get(name) in values:
                 self._browser.keep(name, self._browser.form[name])
         return self._go(self._back())
+
+    async def _keep_limits(self) -> bool:
+        """Each button of a page that has the box for limits sends what is typed in it."""
+        limits, once = self._browser.text("limits"), self._browser.text("once")
+        return bool(limits) and await self._on("chats", partial(self._reader.set_limits, limits, once))
 
     async def _write(self, number: int, again: int) -> Response:
         """`again` is the number of held drafts that the reader knew of, so that asking twice writes one more."""
@@ -221,6 +229,7 @@ class Visit:
             "you",
             wishes=[wording.wish_line(wish) for wish in reader.wishes()],
             notes=reader.notes(place, wording.LIMITS),
+            is_undone="undone" in self._browser.request.query_params,
             number=number,
             why=wording.why(chapter.plan, self._story) if chapter and chapter.status == "ready" else [],
             link=f"{self._browser.origin}{self._sessions.home}/device/{self._secret}",
