@@ -219,3 +219,23 @@ def test_any_words_give_requests_that_the_engine_can_keep():
                 if each is not None
             )
             assert request.kind != "plot" or len((request.detail or "").split()) <= 6
+
+
+@pytest.mark.parametrize(
+    ("comment", "is_report"),
+    [
+        ("Mara's eyes were blue earlier, that's a mistake", True),
+        ("Too slow. No rats please. Mara's eyes were blue in the last chapter but grey here.", True),
+        ("Tobias had a beard in chapter 2. That's wrong.", True),
+        ("Last chapter the inn was on the hill, but it is by the river now", True),
+        ("Ines is an only child here but had a brother earlier", True),
+        ("The ship has three masts, that's an error", True),
+        ("Mara trusts Tobias, that's a mistake", False),
+        ("He lied to her and that's wrong", False),
+        ("The pacing was slow in the last chapter but great here", False),
+        ("I was bored earlier but hooked now", False),
+        ("Ines was annoying in the first chapter but I love her now", False),
+    ],
+)
+def test_then_against_now_is_a_report_unless_it_is_an_opinion(comment, is_report):
+    assert (("report", None, -1) in asked(comment)) == is_report

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 
 from readerloop.comments.reading import Request
 from readerloop.comments.requests.findings import Axes, Found
-from readerloop.comments.requests.frames import Frames, any_of
+from readerloop.comments.requests.frames import Frames, Hit, any_of
 from readerloop.comments.requests.sentences import QUOTATION, Sentence
 
 _TEXT = """(chapter*|paragraph*|para*|sentence*|line*|word*|scene*|passage*|section*|text|part*|page*|phrase*|title
@@ -14,6 +14,10 @@ _MARK = """(comma*|period*|full stop*|apostrophe*|quote*|quotation*|space*|brack
     |question mark|line break*|paragraph break*|punctuation|italics|tag*|article*|verb)"""
 _EARLIER = """(earlier|before|previously|last (chapter|time|week)|(in|since|from) chapter|chapters ago|previous chapter
     |first chapter|a chapter ago|at the (start|beginning)|already|originally|back in)"""
+_IN_THE_TEXT = """(earlier|before|previously|originally|(in|) (the|) (last|previous|first) (chapter|scene)|in chapter _
+    |(a|_) chapter* (ago|back)|at the (start|beginning))"""
+_HERE = "(here|now|(in|) this (chapter|one|scene))"
+_STATED = "(was|were|had|said|wore|drove|lived|used to (be|have))"
 _FAULTS = any_of("""
     typo* misspell~ misspelt misspelling* mispelled mispelling* misprint* mistranslation* mistranslated proofread~
     spellcheck grammarly grammatical grammatically ungrammatical inconsistency* inconsistent contradict~ contradiction*
@@ -117,6 +121,25 @@ _CONTINUITY = Frames(f"""
     (went|changed|switched|goes) from (#|@|§) to (#|@|§);
     how (is|can|did|does|could) ... (_|) (if|when) (he|she|they|it|@) ... (dead|died|lost|left|never|already|broke*)
 """)
+_CHANGES = Frames(f"""
+    {_STATED} ... {_IN_THE_TEXT} (,|) (but|and|yet) ... {_HERE};
+    {_IN_THE_TEXT} ... {_STATED} ... (,|) (but|and|yet) ... {_HERE};
+    {_STATED} ... {_IN_THE_TEXT} , (now|here) (he|she|it|they|its|hes|shes|theyre|his|her);
+    (is|are|has|have) ... {_HERE} (,|) (but|and|yet) ... {_STATED} ... {_IN_THE_TEXT};
+    (is|are|has|have) ... {_HERE} (,|) (but|yet) ... {_IN_THE_TEXT}
+""")
+_OPINION = Frames("""
+    (i|we|me|my|pace|pacing|writing|prose|story|plot|dialogue|tone|style|book|better|worse|best|good|great|bad|fun|funny
+    |funnier|boring|dull|slow|slower|fast|faster|annoying|interesting|exciting|love~|like~|hate~|favourite|favorite|more
+    |less|too|so|really|nice|glad|growth|finally|please)
+""")
+_VERDICT = Frames("""
+    (that|this|it|which) (is|s|must be|has to be|looks like|seems like|seems) (probably|surely|clearly|just|)
+        (a mistake|an error|a slip|a goof|wrong|incorrect) $;
+    (that|this|it) (cant be|isnt|is not) (right|correct) $
+""")
+_PLAIN_ERROR = Frames("^ (that|this) (is|s|must be) (an error|incorrect) $")
+_RECALLED = Frames(f"{_STATED} ... {_IN_THE_TEXT}; {_IN_THE_TEXT} ... {_STATED}; (you|it|text) (wrote|said|says|call~)")
 _EXCUSED = Frames("""
     (no|not a|not one|without|zero|never|free of|didnt (see|find|spot|notice)|havent (seen|found)|hardly any|barely any
     |isnt|wasnt|not|dont (mind|care)|my|non|character is|personality is|he is|she is|mc is|pardon|excuse|sorry for|good
@@ -133,6 +156,23 @@ def reports(sentence: Sentence, axes: Axes) -> Iterator[Found]:
                 yield Found(hit.start, hit.stop, Request("report", None, -1))
     if _is_starred(sentence) or _is_amended(sentence) or _is_respelled(sentence):
         yield Found(1, len(sentence.words) - 1, Request("report", None, -1))
+    for hit in (*_changed_facts(sentence), *_called_mistakes(sentence)):
+        yield Found(hit.start, hit.stop, Request("report", None, -1))
+
+
+def _changed_facts(sentence: Sentence) -> Iterator[Hit]:
+    """Then against now. With a word of taste it is a review: "it was slow before but is great here"."""
+    if (hits := _CHANGES.find(sentence)) and not _OPINION.within(sentence, hits[0].start - 3, hits[-1].stop + 4):
+        yield from hits
+
+
+def _called_mistakes(sentence: Sentence) -> Iterator[Hit]:
+    """ "That's a mistake" is also said of what a character does, so it must come with what the text had said."""
+    yield from _PLAIN_ERROR.find(sentence)
+    if (hits := _VERDICT.find(sentence)) and any(
+        each and _RECALLED.find(each) for each in (sentence, sentence.previous, sentence.next)
+    ):
+        yield from hits
 
 
 def _is_amended(sentence: Sentence) -> bool:
