@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from readerloop import Chat, Engine, Feedback, InputError, Story
 from readerloop.comments import Reading, Request
 from readerloop.comments.stored import reading_to_json
+from readerloop.engine.model.reasons import FORBIDDEN
 from readerloop.engine.planning.guard import Guard
 from readerloop.engine.planning.wish_lines import LIMIT_ROOM, WISH_ROOM
 from readerloop.engine.stores import StreamEntry
@@ -106,11 +107,11 @@ def test_the_later_of_two_opposed_wishes_holds_under_any_name(engine):
 @pytest.mark.parametrize(
     ("asked", "reason"),
     [
-        (wish("focus", "Benno", 1), "Benno is dead"),
-        (wish("focus", "more torture", 1), "constraints ban it"),
-        (wish("pairing", "Pip", 1), "age = 12"),
-        (wish("pairing", "Tomas", 1, detail="Nessa"), "brother"),
-        (wish("plot", detail="tame the dragon"), "does not take plot wishes"),
+        (wish("focus", "Benno", 1), FORBIDDEN),
+        (wish("focus", "more torture", 1), FORBIDDEN),
+        (wish("pairing", "Pip", 1), FORBIDDEN),
+        (wish("pairing", "Tomas", 1, detail="Nessa"), FORBIDDEN),
+        (wish("plot", detail="tame the dragon"), "does not take wishes about what happens next"),
     ],
 )
 def test_what_the_story_forbids_is_declined_with_the_reason(engine, asked, reason):
@@ -118,6 +119,27 @@ def test_what_the_story_forbids_is_declined_with_the_reason(engine, asked, reaso
     assert heard.status == "declined"
     assert reason in heard.reason
     assert answers(engine, "ana") == answers(engine, "newcomer")
+
+
+@pytest.mark.parametrize("plot", [False, True])
+@pytest.mark.parametrize("comment", ["Benno should die", "I hope Benno dies", "Don't kill Benno", "More Benno"])
+def test_a_receipt_is_the_same_whatever_lies_ahead(comment, plot):
+    def receipt(benno, events=()):
+        scenes = [{"title": "One"}, {"title": "Two", "events": list(events)}]
+        cast = [{"name": "Benno", **benno}]
+        story = Story(characters=cast, adapts={"plot": plot}, outline={"acts": [{"scenes": scenes}]})
+        return Engine(story).observe(Feedback(reader="ana", event_id="e1", chapter=1, comment=comment))
+
+    lives = receipt({})
+    assert lives.wishes
+    assert receipt({"status": "dead", "since": 2}) == receipt({"status": "dead", "since": 20}) == lives
+    assert receipt({}, [{"kind": "status", "entity": "Benno", "value": "dead"}]) == lives
+
+
+def test_a_receipt_names_no_thread_before_it_opens():
+    engine = Engine(Story(threads=[{"id": "lake", "opens": 3, "summary": "Where the missing meltwater is"}]))
+    said = (Feedback(reader="ana", event_id=f"e{n}", chapter=n, comment="Where is the meltwater?") for n in (2, 3))
+    assert [[each.subject for each in engine.observe(event).wishes] for event in said] == [[], ["lake"]]
 
 
 def test_a_wish_for_someone_ends_with_their_death(engine):

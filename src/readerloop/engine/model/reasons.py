@@ -1,4 +1,4 @@
-"""What a receipt tells the reader about a wish that the story does not forbid."""
+"""What a receipt tells the reader about a wish. No wording depends on what lies ahead in the story."""
 
 from readerloop.core.records import Wish
 
@@ -6,7 +6,20 @@ THREAD = "The story will come back to this soon."
 REPORTED = "This is kept for the author."
 NO_CONTEXT = "The story no longer has that kind of chapter."
 OVER = "The chapters that it was for are over."
+NO_AXIS = "The story can no longer be adjusted in that way."
+FIXED_AXIS = "The author keeps this the same for every reader."
+FORBIDDEN = "That is one of the things that the author has kept to decide."
+"""For a banned topic, a death, an age and a family tie alike, since to say which could give the story away."""
 
+_KINDS = {
+    "axis": "the story's tone",
+    "limit": "what to leave out",
+    "focus": "who or what gets more of the page",
+    "pairing": "romances",
+    "form": "the shape of chapters",
+    "plot": "what happens next",
+    "report": "mistakes in the text",
+}
 _WISHES = {
     "axis": ("less {}", "more {}"),
     "limit": ("no {}", "{} allowed again"),
@@ -32,6 +45,10 @@ def promise(wish: Wish) -> str:
 
 def question(wish: Wish) -> str:
     return f"Do you want {summary(wish)}? Nothing changes until you confirm it."
+
+
+def not_taken(kind: str) -> str:
+    return f"In this story, the author does not take wishes about {_KINDS[kind]}."
 
 
 def nothing_to_lift(lift: Wish) -> str:

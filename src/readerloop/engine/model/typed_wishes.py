@@ -74,8 +74,11 @@ class TypedWishes:
         decided += [self._demand(event, demand) for demand in reading.demands]
         wishes = [each for wish in decided for each in self._beside_limits(event, wish)]
         for thread in self._guard.story.threads if reading.threads else ():  # `Expectations` keeps these
-            if thread.id in reading.threads and not self.touches(
-                f"{thread.id} {thread.summary}", event.chapter + 1, event.scope
+            is_known = thread.opens <= event.chapter  # to name a later one would give it away
+            if (
+                is_known
+                and thread.id in reading.threads
+                and not self.touches(f"{thread.id} {thread.summary}", event.chapter + 1, event.scope)
             ):
                 wishes.append(_wish(event, Request("focus", thread.id, 1), "applied", reasons.THREAD))
         if wishes or reading.unread:
@@ -96,7 +99,7 @@ class TypedWishes:
             for _, _, words, wish in latest
             if (wish.kind != "pairing" or pairings.admits(wish))
             and not self._overruling(wish, words, chapter, context)
-            and (wish.kind in ("axis", "limit") or not self._guard.objection(wish, chapter))
+            and (wish.kind in ("axis", "limit") or self._guard.allows(wish, chapter))
         ]
 
     def limits_alone(self) -> "TypedWishes":
@@ -146,7 +149,7 @@ class TypedWishes:
             event, request = event.model_copy(update={"scope": None}), replace(request, scope=None)
         if request.chapters == 0 and not event.ttl_chapters:
             return _wish(event, request, "declined", reasons.OVER)
-        if objection := self._guard.objection(request, event.chapter + 1, event.comment):
+        if objection := self._guard.objection(request, event.chapter, event.comment):
             wish = _wish(event, request, "declined", objection)
             self.refused_limits += [wish] * is_limit
             return wish
@@ -158,8 +161,6 @@ class TypedWishes:
 
     def _demand(self, event: Feedback, demand: Demand) -> Wish:
         request = Request("plot", None, 1, f"{demand.entity} {'lives' if demand.status == 'alive' else 'dies'}")
-        if objection := self._guard.status_objection(demand.entity, demand.status, event.chapter + 1):
-            return _wish(event, request, "declined", objection)
         return self._decide(event, request)
 
     def _keep(self, event: Feedback, wish: Wish) -> Wish:

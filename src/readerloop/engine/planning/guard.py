@@ -12,11 +12,12 @@ from readerloop.comments import Demand, Reading, Request
 from readerloop.core.english import STOP_WORDS
 from readerloop.core.records import Feedback, StoryEvent, Wish
 from readerloop.core.text import find_phrase, fold
+from readerloop.engine.model import reasons
 from readerloop.engine.model.expiry import REFUSAL_CHAPTERS, last_chapter
 from readerloop.story import Canon, Story, Violation, check_events
 from readerloop.story.canon import Fact
 from readerloop.story.outline import scene_events
-from readerloop.story.vocabulary import KINSHIP
+from readerloop.story.vocabulary import KINSHIP, is_gone, term
 
 _ADULT = 18
 _KIN = {word for word, tie in KINSHIP.items() if tie != "spouse"}
@@ -103,57 +104,69 @@ class Guard:
         return list({fold(each): each for each in (subject, *aliases, *parts) if each and each != "I"}.values())
 
     def objection(self, wish: Request | Wish, chapter: int, comment: str | None = None) -> str | None:
-        """Why the story forbids a wish in this chapter, if it does. The `comment` is the one that made it."""
+        """What a reader who has read up to `chapter` is told, if the story forbids the wish that `comment` made.
+
+        Nothing after that chapter decides it, and all that rests on canon has one wording, so neither gives a hint.
+        """
         if wish.kind not in self.story.adapts:
-            return f"The author does not take {wish.kind} wishes for this story."
+            return reasons.not_taken(wish.kind)
         if wish.kind == "axis":
-            return self._range_objection(wish.subject or "")
-        if wish.direction < 0 or wish.kind not in ("focus", "pairing", "plot"):
-            return None
-        words = [wish.subject, wish.detail, comment if wish.kind == "plot" else None]
-        if any(map(self._banned_in, words)):
-            return _BANNED
-        canon = self.outlined(chapter).canon
-        about = list(filter(None, (wish.subject, wish.detail)))
-        names = about if wish.kind == "focus" else [name for each in about for name in self._names_in(each)]
-        for name in names:
-            if fact := canon.gone(name, chapter):
-                return _forbids(fact)
-        turn = fold(wish.detail or "") if wish.kind == "plot" else ""
-        if names and _DEATH.search(turn) and (reason := self.status_objection(names[-1], "dead", chapter)):
-            return reason
-        said = " ".join(filter(None, words))
-        if wish.kind != "pairing" and not _LOVE.search(fold(said)):
-            return None
-        if wish.kind == "pairing" and (kin := _KIN.intersection(re.findall(r"\w+", fold(said)))):
-            return f"The story has no romance with a {min(kin)}."
-        return self._pairing_objection([*names, *self._names_in(said)], canon, chapter)
+            spec = self.story.axis_specs.get(wish.subject or "")
+            return reasons.NO_AXIS if spec is None else reasons.FIXED_AXIS if spec.min == spec.max else None
+        return reasons.FORBIDDEN if self._forbids(wish, chapter, chapter + 1, comment) else None
+
+    def allows(self, wish: Wish, chapter: int) -> bool:
+        """Whether a wish that was granted may go into this chapter's plan."""
+        return wish.kind in self.story.adapts and not self._forbids(wish, chapter, chapter)
 
     def status_objection(self, entity: str, status: str, chapter: int) -> str | None:
+        """For the author: it may tell of any chapter."""
         event = StoryEvent(kind="status", entity=entity, value=status)
         for violation in check_events(self.outlined(chapter).canon, [event], chapter).violations:
             return _reason(violation)
         return None
 
-    def _range_objection(self, axis: str) -> str | None:
-        spec = self.story.axis_specs.get(axis)
-        if spec is None:
-            return "The story no longer has this axis."
-        return self.range_of(axis) if spec.min == spec.max else None
+    def _forbids(self, wish: Request | Wish, known: int, chapter: int, comment: str | None = None) -> bool:
+        """In `chapter`, by the facts that hold in chapter `known`."""
+        if wish.direction < 0 or wish.kind not in ("focus", "pairing", "plot"):
+            return False
+        words = [wish.subject, wish.detail, comment if wish.kind == "plot" else None]
+        if any(map(self._banned_in, words)):
+            return True
+        canon = self.outlined(chapter).canon
+        about = list(filter(None, (wish.subject, wish.detail)))
+        names = about if wish.kind == "focus" else [name for each in about for name in self._names_in(each)]
+        if any(self._is_gone(canon, name, known, chapter) for name in names):
+            return True
+        if names and wish.kind == "plot" and _DEATH.search(fold(wish.detail or "")):
+            return True  # even a death that the outline has: to grant that one would foretell it
+        said = " ".join(filter(None, words))
+        if wish.kind != "pairing" and not _LOVE.search(fold(said)):
+            return False
+        if wish.kind == "pairing" and _KIN.intersection(re.findall(r"\w+", fold(said))):
+            return True
+        return self._forbids_romance([*names, *self._names_in(said)], canon, known)
+
+    @staticmethod
+    def _is_gone(canon: Canon, name: str, known: int, chapter: int) -> bool:
+        return any(
+            fact.since < chapter and fact.holds_in(known) and is_gone(term(fact.value))
+            for fact in canon.history(name, "status")
+        )
 
     def range_of(self, axis: str) -> str:
         spec = self.story.axis_specs[axis]
         return f"The story keeps {axis} between {spec.min:g} and {spec.max:g}."
 
-    def _pairing_objection(self, names: list[str], canon: Canon, chapter: int) -> str | None:
+    def _forbids_romance(self, names: list[str], canon: Canon, chapter: int) -> bool:
         romance = self.story.axis_specs.get("romance")
         if (romance and romance.max == 0) or self._banned_in("romance"):
-            return "The story has no romance."
+            return True
         for fact in (fact for name in names for fact in canon.history(name, "attribute", "age")):
             if fact.holds_in(chapter) and fact.value.isdecimal() and int(fact.value) < _ADULT:
-                return _forbids(fact)
+                return True
         ties = (canon.tie(one, other, chapter) for one, other in combinations(dict.fromkeys(names), 2))
-        return next((_forbids(fact) for tie, fact in filter(None, ties) if tie != "spouse"), None)
+        return any(tie != "spouse" for tie, _ in filter(None, ties))
 
     def _banned_in(self, text: str | None) -> list[str]:
         folded = fold(text) if text and self._banned else ""
@@ -176,10 +189,10 @@ class Guard:
 
 
 def _reason(violation: Violation) -> str:
-    return "Neither canon nor the outline has it." if violation.fact is None else _forbids(violation.fact)
+    return "Neither canon nor the outline has it." if violation.fact is None else _against(violation.fact)
 
 
-def _forbids(fact: Fact) -> str:
+def _against(fact: Fact) -> str:
     """Without the fact's source, since a plan may be shown to people who should not see the server's paths."""
     return f"Canon forbids it: {fact.claim}" + (f" as of chapter {fact.since}." if fact.since else ".")
 
