@@ -27,6 +27,8 @@ _PAGE_PATHS = re.compile(r"/|/(?:join|read|static)(?:/.*)?", re.DOTALL)
 _AUTHOR_PATHS = re.compile(r"/author(?:/.*)?", re.DOTALL)
 """Their routers check access themselves."""
 _OPEN_PATHS = ("/health", "/openapi.json")
+_ROUTED_PATHS = re.compile(r"/|/(?:read|author|v1|stories)(?:/.*)?|/(?:join|static)/[^/]+/?", re.DOTALL)
+_NO_SUCH_PAGE = "/read/"
 _PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via", "cf-connecting-ip")
 _DRAIN_SECONDS = 1
 
@@ -41,6 +43,8 @@ class AdmissionMiddleware:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
+        if self._settings.reading and _is_mistyped(scope):
+            scope = {**scope, "path": _NO_SUCH_PAGE}
         try:
             await self._admit(Request(scope, receive))
             await self._app(scope, receive, send)
@@ -79,6 +83,12 @@ class AdmissionMiddleware:
             require_token(headers, self._settings.token)
         else:
             require_local_program(headers)
+
+
+def _is_mistyped(scope: Scope) -> bool:
+    """Whether a browser asks for a page that there is not."""
+    wants_page = scope["method"] == "GET" and "text/html" in Headers(scope=scope).get("accept", "")
+    return wants_page and scope["path"] not in _OPEN_PATHS and not _ROUTED_PATHS.fullmatch(scope["path"])
 
 
 def _check_size(size: int, limit: int) -> None:

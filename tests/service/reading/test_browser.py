@@ -181,6 +181,9 @@ def test_without_script(invited, server):
         page.get_by_role("button", name="Begin chapter 1").click()
         reach(page, 1)
         page.locator("summary").click()
+        page.set_viewport_size({"width": 320, "height": 640})
+        assert {each.bounding_box()["height"] for each in page.locator(".look button").all()} == {44}
+        assert page.locator("[value=medium]").evaluate("each => each.scrollWidth <= each.clientWidth")
         page.get_by_role("button", name="Dark").click()
         expect(page.locator("html")).to_have_attribute("data-theme", "dark")
         reach(page, 1)

@@ -12,6 +12,7 @@ import pytest
 from starlette.testclient import TestClient
 
 from readerloop import Story
+from readerloop.core.chat import ChatError, Failure
 from readerloop.engine.stores.invitations import Invitations
 from readerloop.engine.stores.snapshot import snapshot
 from readerloop.logs.stored import tables_of, trial_log
@@ -295,6 +296,43 @@ def test_a_held_chapter_is_never_shown_and_is_written_again_only_when_asked(site
     assert ana.post("write", chapter=2).status_code == 409
 
 
+def test_a_held_chapter_says_what_happened_and_promises_no_more_than_the_cap(sites, drafts):
+    ana, drafts.text = sites(reader_cap=3).reader(), BROKEN
+    page = ana.read(1)
+    assert ("2 more times" in page, "never want" in page, "did not work" in page) == (True, False, False)
+    for drafts.text, has_failed in ((None, True), (BROKEN, False)):
+        url = str(ana.post("write", chapter=1, again=1).url)
+        ana.wait(1)
+        assert ("did not work" in ana.get(url).text) == has_failed
+
+
+def test_a_failed_check_is_not_blamed_on_the_chapter(sites, monkeypatch):
+    def failed(*_):
+        raise ChatError(Failure.TRANSPORT, "no reply", "Try again")
+
+    monkeypatch.setattr("readerloop.checks.limits.gate.verdicts_by_meaning", failed)
+    ana = sites().reader()
+    ana.post("limits", limits="eels")
+    assert "Could not be checked" in ana.read(1)
+
+
+def test_a_chapter_that_waits_for_the_author_is_freed_by_undoing_its_limit(sites):
+    ana = sites().reader()
+    ana.post("limits", limits="Mara")
+    assert "Look at your limits" in [ana.read(1, again=attempts or "") for attempts in range(4)][-1]
+    ana.post("undo", wish=ana.wishes()["No Mara"], sure=1)
+    assert SOUND in ana.read(1)
+    assert ana.get("export.txt").text == f"Tides\n\n\nChapter 1\n\n{SOUND}\n"
+
+
+def test_a_mistyped_address_gives_a_browser_a_page(sites):
+    client, accept = sites(token="t" * 32).client, {"accept": "text/html"}
+    for path in ("/raed/tides", "/join", "/join/a/b"):
+        reply = client.get(path, headers=accept)
+        assert (reply.status_code, "no such page" in reply.text) == (404, True)
+    assert client.get("/raed").status_code == client.get("/v1/state", headers=accept).status_code == 401
+
+
 def test_progress_and_failure_show_on_another_worker(sites, drafts):
     ana, go = sites().reader(), threading.Event()
     elsewhere = Person(sites())
@@ -315,11 +353,12 @@ def test_caps_hold_across_workers_and_erasure(sites, drafts, database_url):
     link = one.link()
     ana = one.reader(link)
     assert SOUND in ana.read(1)
-    assert "your chapters for today" in ana.read(2)
+    assert "writing for you is used up" in ana.read(2)
+    assert "Try again" not in ana.page.text
     ana.post("erase")
     ana.get(link)
     ana.post(link)
-    assert "your chapters for today" in ana.read(1)
+    assert "writing for you is used up" in ana.read(1)
     with ThreadPoolExecutor(4) as pool:
         pages = list(pool.map(lambda each: each.read(1), [site.reader() for site in (one, other) * 2]))
     assert sum(SOUND in page for page in pages) == sum("All of today’s" in page for page in pages) == 2

@@ -9,6 +9,7 @@ from typing import Any
 from readerloop.comments import reader_for
 from readerloop.core.errors import ConflictError, ServerError
 from readerloop.core.records import Feedback, Wish
+from readerloop.core.results import LIMITS_UNCHECKED
 from readerloop.engine.model import reasons
 from readerloop.engine.model.subjects import words_of
 from readerloop.engine.stores.contract import StoredChapter, StreamEntry
@@ -54,6 +55,17 @@ class PageReader:
             if self._invitations.spent(None).get(cap.name, 0) >= (cap.in_all or 0):
                 return "capped in all"
         return row.status or "failed"
+
+    def drafts_left(self) -> int:
+        """Today, under both caps."""
+        cap, spent = self._caps.chapters, self._invitations.spent
+        return min(cap.each - spent(self.id).get(cap.name, 0), (cap.in_all or 0) - spent(None).get(cap.name, 0))
+
+    def is_unchecked(self, number: int) -> bool:
+        """Whether the chapter is held only because the check of its limits could not be made."""
+        chapter = self._engine.chapter(self.id, number)
+        errors = {each.rule for each in chapter.findings if each.severity == "error"} if chapter else set()
+        return errors == {LIMITS_UNCHECKED}
 
     def permit(self, attempts: int) -> None:
         """Count a draft of the next chapter, which has had this many. Called under its lease, before the model."""

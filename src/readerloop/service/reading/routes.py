@@ -35,6 +35,7 @@ _STEPS: list[tuple[str, str, Step]] = [
     ("POST", "/limits", Visit.set_limits),
     ("POST", "/undo", Visit.undo),
     ("GET", "/export", Visit.export),
+    ("GET", "/export.txt", Visit.export_text),
     ("GET", "/erase", Visit.ask_to_erase),
     ("POST", "/erase", Visit.erase),
     ("POST", "/look", Visit.look),

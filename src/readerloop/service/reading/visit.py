@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 
 from readerloop.core.errors import InputError, ServerError
 from readerloop.core.records import MAX_CHAPTER
@@ -20,7 +20,7 @@ from readerloop.service.reading.caps import REWRITES, CapError, time_to_reset
 from readerloop.service.reading.prose import prose
 from readerloop.service.reading.sessions import Sessions
 
-NOT_FOUND = 404, "There is no such page", "It may be a chapter that you have not reached."
+NOT_FOUND = 404, "There is no such page", "Check the address. It may also be a chapter that you have not reached."
 _LONGEST_DWELL = 86_400
 _LEASE_SECONDS = 5
 _NUMBER = re.compile("[0-9]{1,7}")
@@ -64,7 +64,7 @@ class Visit:
         return await self._write(1, 0)
 
     async def chapter(self) -> Response:
-        number, (place, coming) = self._number, await self._on("reads", self._reader.position)
+        number, (place, _) = self._number, await self._on("reads", self._reader.position)
         if not 1 <= number <= place + 1:
             raise RefusalError(*NOT_FOUND)
         if number > place:
@@ -72,10 +72,7 @@ class Visit:
             if state is None:
                 return self._go(place or "start")
             if state != "ready":
-                coming = (await self._on("reads", self._reader.position))[1]
-                attempts = coming.attempts if coming else 0
-                more = {"attempts": attempts, "rewrites": max(REWRITES + 1 - attempts, 0), "reset": time_to_reset()}
-                return self._page("waiting", here=str(number), number=number, state=state, **more)
+                return await self._on("reads", partial(self._waiting_page, state))
             if "prefetch" in self._browser.request.headers.get("sec-purpose", ""):
                 return Response(status_code=503)  # the browser asks again when the reader does
             await self._on("writes", partial(self._calls.engine.store.chapters.open, self._reader.id, number))
@@ -140,6 +137,10 @@ class Visit:
         headers = {"Content-Disposition": f'attachment; filename="{self._calls.slug}.json"'}
         return Response(data, media_type="application/json", headers=headers)
 
+    async def export_text(self) -> Response:
+        headers = {"Content-Disposition": f'attachment; filename="{self._calls.slug}.txt"'}
+        return PlainTextResponse(await self._on("reads", self._book), headers=headers)
+
     async def ask_to_erase(self) -> Response:
         return self._page("erase")
 
@@ -171,6 +172,8 @@ class Visit:
         is_due = not coming or (coming.status != "ready" and not coming.is_being_written)
         if is_due and again == attempts <= REWRITES:
             await self._begin_writing(number, attempts)
+            if attempts:  # if it ends with no more drafts than these, it has failed
+                return self._go(f"{number}?after={attempts}")
         return self._go(number)
 
     async def _begin_writing(self, number: int, attempts: int) -> None:
@@ -201,6 +204,22 @@ class Visit:
         if task.done() and not task.result():
             raise ServerError("a chapter could not be begun.")
 
+    def _waiting_page(self, state: str) -> Response:
+        number, reader = self._number, self._reader
+        coming, is_held = reader.position()[1], state == "held"
+        attempts = coming.attempts if coming else 0
+        return self._page(
+            "waiting",
+            here=str(number),
+            number=number,
+            state="unchecked" if is_held and reader.is_unchecked(number) else state,
+            attempts=attempts,
+            rewrites=max(min(REWRITES + 1 - attempts, reader.drafts_left()), 0) if is_held else 0,
+            has_failed=self._browser.request.query_params.get("after") == str(attempts),
+            has_limits=is_held and any(map(wording.is_limit, reader.wishes())),
+            reset=time_to_reset(),
+        )
+
     def _chapter_page(self) -> Response:
         number, reader = self._number, self._reader
         chapter = self._calls.engine.chapter(reader.id, number)
@@ -219,6 +238,15 @@ class Visit:
             is_timed=not reaction.get("continued"),
             memory=f"readerloop:{self._calls.slug}:{derived(self._secret, 'memory')[:8]}",
         )
+
+    def _book(self) -> str:
+        parts = [self._sessions.title]
+        for number in range(1, self._reader.position()[0] + 1):
+            chapter = self._calls.engine.chapter(self._reader.id, number)
+            if chapter and chapter.status == "ready":
+                heading = ": ".join(filter(None, [f"Chapter {number}", self._title(number)]))
+                parts.append(f"{heading}\n\n{chapter.text.strip()}")
+        return "\n\n\n".join(parts) + "\n"
 
     def _your_story(self) -> Response:
         reader, asked = self._reader, self._browser.request.query_params.get("chapter", "")
