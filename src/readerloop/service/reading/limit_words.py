@@ -22,24 +22,25 @@ FILLER = _any(
     r"maybe|probably|basically|obviously|mostly|mainly|also|ugh+|e+w+|u+m+|h+m+|yeah|yes|sorry|ever|etc|"
     r"i guess|i think|i suppose|at all|in general|if possible|for sure|of any (?:kind|sort)|and so on|as well|"
     r"(?:and |or )?(?:(?:that|this) (?:kind|sort) of (?:thing|stuff)|(?:stuff|things|anything) like that))\b|"
-    r"\b(?:too|either|though|tho|(?:and|or) (?:stuff|such))$|[:;]-?[()DP](?!\w)"
+    r"\b(?:too|only|either|though|tho|(?:and|or) (?:stuff|such))$|[:;]-?[()DP](?!\w)"
 )
 NOTHING = _any(
-    rf"{_I}(?:no|nope|nah|none|nothing|nil|not|n/?a|idk|dunno|no (?:idea|clue|limits?|preferences?|triggers)|"
+    rf"{_I}(?:no|nope|nah|none|nothing|nada|not|n/?a|idk|dunno|no (?:idea|clue|limits?|preferences?|triggers)|"
     rf"not (?:sure|fussy|picky|bothered|yet)|unsure|{_NOT} (?:know|care|mind|think so|think of any(?:thing)?|have any)|"
     rf"(?:nothing|none|not) (?:much|special|specific|in particular|so far|yet|for now|comes to mind|bothers me|"
     rf"(?:that )?i can think of|(?:is )?off limits)|(?:that|it)(?:'?s| is) (?:it|all|about it)|surprise me|easy|skip|"
     rf"{_FINE}|{_ALL}(?: goes|(?:'?s| is)? {_FINE})?|(?:{_FINE} with|open to|up for|(?:i'?ll )?read) {_ALL})"
 )
 REFUSAL = _any(
-    rf"^(?:(?:and|or|nor|plus|so|then|only|well|oh) )*{_I}(?:"
+    rf"^(?:(?:and|or|nor|plus|so|then|well|oh) )*{_I}(?:"
     rf"(?:anything|nothing|everything|stories|scenes|stuff|things) {_ABOUT}|"
     rf"{_NOT} (?:want|wanna|like|stand|handle|do|bear|stomach|enjoy|deal with|cope with)(?: to)?(?: {_READ})?|"
     rf"(?:rather|prefer|want|like) (?:not|no|avoid)(?: to)?(?: {_READ})?|{_NOT} {_READ}|"
     rf"not (?:a (?:big |huge )?fan of|into|keen on|{_FINE} with|comfortable with)|"
     r"(?:scared|afraid|terrified|sick|tired) of|(?:triggered|upset|grossed out) by|(?:a )?(?:phobia|fear) of|"
     r"(?<=\w )(?:hate|dislike|detest|loathe)|hate(?! (?:speech|crimes?|groups?)\b)|avoid|skip|without|"
-    r"(?:leave|keep) out|no more|no(?! one\b)|not|never|nothing(?: too)?|do not|don'?t|any)\b:? "
+    r"(?:leave|keep) out|no more|no(?! one\b)|not|never|nothing(?: too)?|do not|don'?t|any|"
+    r"only|let|less|fewer|too (?:much|many))\b:? "
 )
 DISLIKED = _any(
     r" (?:(?:freaks?|creeps?|gross(?:es)?) me out|(?:scares?|upsets?|terrif(?:y|ies)|bothers?|triggers?|disgusts?) me|"
@@ -48,7 +49,7 @@ DISLIKED = _any(
 )
 ALLOWED = (
     _any(rf"(?:(?:and|but) )?(.+?){_IS} {_FINE}(?: now| with me)?"),
-    _any(rf"(?:(?:and|but) )?(?:i (?:love|like|enjoy|want|can handle)|{_I}(?:{_NOT} mind|{_FINE} with)) (.+)"),
+    _any(rf"(?:(?:and|but) )?(?:i (?:love|like|enjoy|want|can handle)|{_I}(?:{_NOT} (?:mind|hate)|{_FINE} with)) (.+)"),
     _any(rf"(.+?) {_NOT} (?:bother|scare|upset) me"),
     _any(r"more (.+)"),
 )
@@ -58,7 +59,7 @@ SIZE = _any(r"^(?:big|large|giant|huge|small|little|tiny) ")
 QUALIFIER = _any(r"(?:against|to|towards?|with|on|of|in|at|between|involving|by) ")
 SENTENCE = _any(
     r"\b(?:i|im|ive|me|my|we|you|it|its|they|them|that's|this|is|are|was|were|has|had|not|no(?! one)|dont|\w+n't|"
-    r"stop|because|if|when|(?:do|does)$)\b"
+    r"stop|because|if|when|even|(?:do|does)$)\b"
 )
 BEINGS = _any(r"\b(?:animals?|pets?|kids?|child(?:ren)?|bab(?:y|ies)|people)\b")
 MODIFIERS = _any(r"child|animal|pet|sexual|domestic|physical|emotional|verbal|drug|self")

@@ -14,6 +14,7 @@ _ABBREVIATION = re.compile(r"\b(esp|etc|e\.?g|mr|mrs|ms|dr|st)\.", re.IGNORECASE
 _CLAUSE = re.compile(
     r"([,;，；、。()]|[.!?…]+(?= |$)|\.{2,}| [-–—] |—|\b(?:but|except(?: for)?|unless|apart from|other than)\b"
     r"|(?<= )(?=(?:because|especially|esp|such as|including|just not?|and (?:i|no|nothing)) \w)"
+    r"|(?<=\w\ws )(?<!things )(?<!scenes )(?<!stories )(?=like \w)"
     r"|(?<=\w\w\w )(?<!want )(?<!like )(?<!with )(?<!prefer )(?<!hard )(?=no \w))",
     re.IGNORECASE,
 )
