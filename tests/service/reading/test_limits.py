@@ -25,6 +25,7 @@ ANSWERS = {
     "no animals except cats": ["animals"],
     "मकड़ी": ["मकड़ी"],
     "nothing really": [],
+    "I don't hate spiders": [],
     "idk": [],
     "n/a": [],
 }

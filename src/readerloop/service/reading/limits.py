@@ -19,6 +19,8 @@ _CLAUSE = re.compile(
     re.IGNORECASE,
 )
 _EXCEPTION = re.compile("except|unless|apart|other", re.IGNORECASE)
+_DENIAL = re.compile(r"\b(?:not|don['’]?t)\b", re.IGNORECASE)
+"""The comment reader may take "I don't hate spiders" for a limit."""
 _AND = re.compile(r" (?:and/or|and|or|nor|&|\+) |(?<=\w\w) ?/ ?(?=\w\w)", re.IGNORECASE)
 _MARK = "[- .:!?*_~\"'“”\u200d\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]"
 _EDGES = re.compile(rf"^(?:{_MARK}|(?:and|or) )+|(?<!{_MARK}){_MARK}+$", re.IGNORECASE)
@@ -68,8 +70,8 @@ def _read(line: str) -> Limits:
             else:
                 found.subjects.extend(item if is_refused else _instance(general, item) for item in items)
                 is_open = False
-    is_unread = found.sentences or (allowed and not words.NOTHING.fullmatch(allowed))
-    return Limits([], [line]) if is_unread and not found.subjects else found
+    may_lift = allowed and not words.NOTHING.fullmatch(allowed) and not _DENIAL.search(line)
+    return Limits([], [line]) if (found.sentences or may_lift) and not found.subjects else found
 
 
 def _clauses(line: str) -> Iterator[tuple[str, str]]:
