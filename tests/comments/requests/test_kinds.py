@@ -226,6 +226,7 @@ def test_any_words_give_requests_that_the_engine_can_keep():
     [
         ("Mara's eyes were blue earlier, that's a mistake", True),
         ("Too slow. No rats please. Mara's eyes were blue in the last chapter but grey here.", True),
+        ("Loved it! Mara's eyes were blue earlier.", True),
         ("Tobias had a beard in chapter 2. That's wrong.", True),
         ("Last chapter the inn was on the hill, but it is by the river now", True),
         ("Ines is an only child here but had a brother earlier", True),

@@ -122,6 +122,7 @@ _CONTINUITY = Frames(f"""
     how (is|can|did|does|could) ... (_|) (if|when) (he|she|they|it|@) ... (dead|died|lost|left|never|already|broke*)
 """)
 _CHANGES = Frames(f"""
+    (eye*|hair|name|surname|age|scar|tattoo) (was|were) _ (_|) {_IN_THE_TEXT} $;
     {_STATED} ... {_IN_THE_TEXT} (,|) (but|and|yet) ... {_HERE};
     {_IN_THE_TEXT} ... {_STATED} ... (,|) (but|and|yet) ... {_HERE};
     {_STATED} ... {_IN_THE_TEXT} , (now|here) (he|she|it|they|its|hes|shes|theyre|his|her);
