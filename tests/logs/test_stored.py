@@ -163,7 +163,7 @@ def test_on_the_page_silence_is_leaving_only_once_it_is_long_and_never_at_the_en
 
 def test_on_its_first_day_the_page_has_no_quitters():
     result = scored(both(*[(0.1, 3, None)] * 3, *[(0.1, 1, None)] * 3), page=True)
-    assert (result.figure("retention", "adapted").value, result.settings["horizon"]) == (1, {"all": 1})
+    assert (result.figure("retention", "adapted").value, result.settings["horizon"]) == (None, {"all": 1})
     assert "horizon-cut" in rules(result)
     assert result.settings["readers_needed"]["more"] is None
 
@@ -203,6 +203,7 @@ def test_weekly_readers_get_a_week():
     )
     result = run.score_log(trial_log(replace(made, events=events, chapters=chapters)))
     assert result.figure("retention", "holdout").value == 1
+    assert result.figure("retention", "holdout").low < 0.95
     assert result.settings["trial"]["patience_seconds"] == pytest.approx(7 * DAY, rel=0.01)
 
 
@@ -257,3 +258,17 @@ def test_train_and_fit_read_a_store(tmp_path, cli_in_process):
         done = cli_in_process(verb, str(path), "--out", str(tmp_path / f"{verb}.json"))
         assert done.returncode == 0, done.stderr
     assert Engine(STORY, prior=tmp_path / "train.json").plan("new", 1).axes["pace"] > 0.55
+
+
+def test_on_day_one_nothing_that_was_filled_in_is_a_figure(tmp_path, cli_in_process):
+    path = tmp_path / "readers.db"
+    with Engine(Story(title="Café Noir"), f"sqlite:///{path}", holdout=0.5) as engine:
+        for at in range(30):
+            say(engine, f"r{at}", 1, rating=None if at else 4)
+    result = score_log(str(path), story="cafe-noir")
+    for metric in ("uplift", "dynamic_return", "retention"):
+        figure = result.figure(metric, "adapted")
+        assert figure.value is None
+        assert "too early" in figure.reason
+    assert result.settings["charts"]["retention"] == []
+    assert "too early to tell" in cli_in_process("score", str(path)).stdout

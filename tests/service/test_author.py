@@ -145,3 +145,16 @@ def test_the_printed_link_works_in_every_worker(serve, story_file):
     link = re.search(r"http\S+/author/enter\S+", server.log)[0]
     with httpx.Client(trust_env=False, follow_redirects=True, headers={"Connection": "close"}, timeout=60) as browser:
         assert {browser.get(link).status_code for _ in range(6)} == {200}
+
+
+def test_on_day_one_it_says_too_early_and_keeps_names_as_they_are_written(sqlite_url):
+    with client_of(sqlite_url) as client:
+        for at in range(30):
+            wishes = [{"kind": "focus", "subject": "QUINCES" if at % 2 else "Quinces", "direction": 1}]
+            engine_of(client).observe({"event_id": "e", "reader": f"r{at}", "chapter": 1, "wishes": wishes})
+        page = parsed(client.get("/author", headers=BEARER))
+    assert "too early" in page.text
+    assert not page.select(".headline")
+    assert "100%" not in page.text
+    wish, *_, readers = (cell.text for cell in page.select("[aria-label=Wishes] tr")[1])
+    assert (wish in ("More Quinces", "More QUINCES"), readers) == (True, "30")

@@ -61,6 +61,8 @@ class Trial:
     forgotten: dict[str, int]
     patience: float
     """The seconds of silence after which a reader has left."""
+    too_young: bool
+    """Nobody has said that they leave, and nobody joined long enough ago for silence to say it."""
 
     def size(self, arm: str) -> int:
         return sum(each[arm] for each in self.sizes.values())

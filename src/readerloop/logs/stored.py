@@ -95,7 +95,8 @@ def trial_log(tables: StoreTables) -> ViewLog:
         strata = {share: f"holdout {share}" for share in sizes}
         rows = _comparable(rows.with_columns(scenario=pl.col("holdout").replace_strict(strata)), provenance)
     rows = rows.filter((pl.col("chapter") > 0) | (pl.len().over("reader") == 1))
-    return _log(tables, rows, provenance, Trial(tables.story, sizes, unassigned, tables.forgotten, patience))
+    too_young = rows.select(pl.col("continued").all() & (pl.col("time") > tables.now - patience).all()).item()
+    return _log(tables, rows, provenance, Trial(tables.story, sizes, unassigned, tables.forgotten, patience, too_young))
 
 
 def _comparable(rows: pl.DataFrame, provenance: Provenance) -> pl.DataFrame:

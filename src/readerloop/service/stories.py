@@ -1,18 +1,14 @@
 """The stories of one server: each has its own name in URLs, and its own prior."""
 
-import hashlib
-import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
 from readerloop.core.errors import InputError, shown
+from readerloop.engine.stores.stories import slug
 from readerloop.engine.training.prior_file import TrainedPrior, load_prior, read_prior, story_name
 from readerloop.story import Story
-
-_LONGEST_SLUG = 60
 
 
 @dataclass(frozen=True)
@@ -41,13 +37,7 @@ def slug_of(story: Story) -> str:
     >>> [slug_of(Story(title=title)) for title in ("The Café's Ledger", "盐")]
     ['the-cafe-s-ledger', '9e3e9723']
     """
-    name = unicodedata.normalize("NFKD", story_name(story) or "untitled").casefold()
-    letters = "".join(each for each in name if not unicodedata.combining(each))
-    words = "-".join(re.findall("[a-z0-9]+", letters))
-    if 0 < len(words) <= _LONGEST_SLUG and all(each.isascii() for each in letters if each.isalnum()):
-        return words
-    digest = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:8]
-    return f"{words[:_LONGEST_SLUG]}-{digest}".lstrip("-")
+    return slug(story_name(story) or "untitled")
 
 
 def _require_distinct(one: Story, other: Story) -> None:

@@ -16,7 +16,7 @@ from readerloop.engine.stores.address import located
 from readerloop.engine.stores.contract import ADAPTED, HOLDOUT, arm_of
 from readerloop.engine.stores.database import entry_of
 from readerloop.engine.stores.schema import VERSION, chapters, counts, events, readers, stored_version, stories, texts
-from readerloop.engine.stores.stories import StoredStory, name_of
+from readerloop.engine.stores.stories import StoredStory, name_of, slug
 from readerloop.story import Story
 
 _READERS_AT_ONCE = 200
@@ -106,7 +106,7 @@ class Snapshot:
 
 @contextmanager
 def snapshot(address: str | os.PathLike[str], story: Story | str | None = None) -> Iterator[Snapshot]:
-    """`story` is one, or its id or title. It may be left out where only one has readers."""
+    """`story` is one, or its id, title or slug. It may be left out where only one has readers."""
     engine, place = _engine(located(address))
     try:
         with engine.connect() as connection:
@@ -154,6 +154,7 @@ def _chosen(connection: sa.Connection, story: Story | str | None, place: str) ->
         name = name_of(story) if isinstance(story, Story) else story
         found = [each for each in stored.values() if each.name == name]
         found = found or [each for each in stored.values() if each.title == name]
+        found = found or [each for each in stored.values() if each.name and slug(each.name) == name]
         if not found:
             error = unknown_name("story", name, [each.name for each in stored.values() if each.name])
             error.path = place

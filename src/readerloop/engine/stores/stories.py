@@ -1,5 +1,6 @@
 """Which of a store's stories a story file is. Ids and titles are names of one kind, so a title can become an id."""
 
+import hashlib
 import json
 import re
 import unicodedata
@@ -12,6 +13,7 @@ from readerloop.engine.stores.contract import new_token
 from readerloop.story import Story
 
 _UNTITLED = "untitled"
+_LONGEST_SLUG = 60
 _BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
 
 
@@ -50,6 +52,17 @@ def identify(story: Story, stored: list[StoredStory], has_readers: Callable[[Sto
 def name_of(story: Story) -> str:
     """What a store keeps its readers under."""
     return _as_name(story.id or story.title or _UNTITLED)
+
+
+def slug(name: str) -> str:
+    """The name as a part of a URL."""
+    name = unicodedata.normalize("NFKD", name).casefold()
+    letters = "".join(each for each in name if not unicodedata.combining(each))
+    words = "-".join(re.findall("[a-z0-9]+", letters))
+    if 0 < len(words) <= _LONGEST_SLUG and all(each.isascii() for each in letters if each.isalnum()):
+        return words
+    digest = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:8]
+    return f"{words[:_LONGEST_SLUG]}-{digest}".lstrip("-")
 
 
 def _by_title(

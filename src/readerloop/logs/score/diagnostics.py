@@ -70,8 +70,11 @@ def _without_values(population: Population, column: str, known: Flags) -> Iterat
         scenarios = population.scenario_of_cell[own]
         if len(lacking := np.setdiff1d(scenarios, scenarios[given[own] > 0])):
             where = f"{_within(population, lacking[0])}{' and others' if len(lacking) > 1 else ''}"
-            source = "the scenario's mean, or else the whole log's" if where else "the whole log's mean"
-            message = f"The arm {shown(name)} has no {column}{where}, so it takes {source}."
+            lack = "no reader who is known to have read on or left" if column == "continued" else f"no {column}"
+            message = (
+                f"The arm {shown(name)} has {lack}{where}. Other readers' average stands in, so this part of the "
+                "return cannot show a difference between the arms."
+            )
             yield _finding("arm-without-values", message, "warning", column=column)
 
 

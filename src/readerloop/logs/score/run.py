@@ -15,6 +15,7 @@ from readerloop.logs.score.horizon import Horizon
 from readerloop.logs.score.population import Figures, Population
 from readerloop.logs.score.predictions import predictions
 from readerloop.logs.score.returns import returns
+from readerloop.logs.score.too_early import without_early_figures
 from readerloop.logs.score.trial import trial_findings, verdict_size, why_no_uplift
 from readerloop.logs.score.uplift import METRICS, Roles, comparisons
 from readerloop.logs.survival.quits import without_empty_continued
@@ -83,6 +84,8 @@ def score_log(
         curves = pool.submit(charts, population, horizon)
         earned, varied = (pool.submit(measure, population, horizon) for measure in (returns, diversity))
         measured = predictions(population, pool) | earned.result() | varied.result()
+    if log.trial:
+        measured = without_early_figures(population, horizon, log.trial, measured)
     figures = list(_figures(population, measured, roles))
     gated = roles.gated(population.arm.names)
     findings = [

@@ -118,6 +118,8 @@ def retention_curves(population: Population, horizon: Horizon, most: int) -> lis
 
     A holdout share weighs the same in both arms, and counts at the chapters that its horizon has in both.
     """
+    if population.log.trial and population.log.trial.too_young:
+        return []
     arms, length = population.arm.names, min(most, int(horizon.length.max()))
     shares, variances, present = np.zeros((3, len(arms), length))
     weights = np.zeros(length)

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from pydantic import BaseModel, Field
 
-from readerloop.report.figures import counted, counts, name
+from readerloop.report.figures import clear_sign, counted, counts, name
 from readerloop.report.parts import Cell, Level, ReportTable, TableColumn, TableRow, ViewSection
-from readerloop.report.ranking import RankingSettings, RankingView
+from readerloop.report.ranking import RankingSettings, RankingView, in_words
 from readerloop.report.view import PlainVerdict
 
 _OWN = ("dynamic_return", "retention")
@@ -56,13 +56,27 @@ class ScoreView(RankingView):
         return {arm: role for role, arm in arms.items() if arm is not None}
 
     def standings(self) -> PlainVerdict:
-        verdict = super().standings()
+        verdict = self._undecided() or super().standings()
         if needed := self.settings.readers_needed:
             no_uplift = [f"There is no uplift: {needed.reason}."] if self.settings.control is None else []
             return replace(verdict, sentences=[*verdict.sentences, *(no_uplift or needed.sentences())])
         if self.settings.control is not None or len(self.subjects) < 2:
             return verdict
         return replace(verdict, sentences=[*verdict.sentences, "With no control named, this is no measure of uplift."])
+
+    def not_checked(self) -> PlainVerdict:
+        return self.standings() if self._undecided() else super().not_checked()
+
+    def _undecided(self) -> PlainVerdict | None:
+        """A store's trial whose interval has yet to exclude 0 says nothing against adapting."""
+        needed, control = self.settings.readers_needed, self.settings.control
+        uplifts = (self.overall.get((arm, "uplift")) for arm in self.subjects if arm != control)
+        if not needed or control is None or not (uplift := next(filter(None, uplifts), None)) or clear_sign(uplift):
+            return None
+        found = f"There is no uplift to show, as {uplift.reason}." if uplift.value is None else in_words(uplift)
+        if needed.more == 0:
+            return PlainVerdict("The arms cannot be told apart", [found])
+        return PlainVerdict("It is too early to tell whether adapting helps", [found])
 
     def facts(self) -> list[str]:
         settings = self.settings

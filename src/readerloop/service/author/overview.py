@@ -90,10 +90,13 @@ class Overviews:
         with snapshot(self._store, self._story) as taken:
             tables = tables_of(taken)
         sources: dict[CommonWish, dict[str, str]] = {}
+        spellings: dict[CommonWish, CommonWish] = {}
         reports = []
         for event, receipt in self._engine.receipts():
             for wish in (each for each in receipt.wishes if each.kind != "report"):
-                sources.setdefault(_common(wish), {})[event.reader] = event.event_id
+                common = _common(wish)
+                first = spellings.setdefault(common._replace(subject=common.subject.lower()), common)
+                sources.setdefault(first, {})[event.reader] = event.event_id
             reports += ReaderReport.left_in(event, receipt)
         wishes = sorted(((wish, len(by)) for wish, by in sources.items()), key=lambda each: (-each[1], each[0]))
         reports.sort(key=lambda each: (-each.chapter, each.reader))
@@ -103,4 +106,4 @@ class Overviews:
 
 def _common(wish: Wish) -> CommonWish:
     subject = " and ".join(filter(None, [wish.subject, wish.detail]))
-    return CommonWish(wish.kind, subject.lower(), wish.direction, wish.status or "applied")
+    return CommonWish(wish.kind, subject, wish.direction, wish.status or "applied")
