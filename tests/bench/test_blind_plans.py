@@ -30,6 +30,7 @@ CASES = [
     pytest.param(world, scenario, marks=[] if (world, scenario) == ("distance", "explicit") else pytest.mark.slow)
     for world in shipped_worlds()
     for scenario in SCENARIOS
+    if scenario not in ("off_centre", "asking")  # one leans on purpose, and one has the readers of `explicit`
 ]
 
 
