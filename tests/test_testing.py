@@ -14,6 +14,7 @@ def test_a_clean_class_factory_or_name_passes(method):
     assert assert_audit(method, Story()).figure("rollback_success").value == 1
 
 
+@pytest.mark.slow
 def test_a_failed_audit_gives_the_findings():
     with pytest.raises(AssertionError, match=r"(?s)audit failed: behavioral_scar_rate.*retract ana"):
         assert_audit(Scarred)

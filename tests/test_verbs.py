@@ -28,6 +28,7 @@ def test_every_option_of_a_command_is_a_keyword(command, function):
     assert options <= set(inspect.signature(getattr(readerloop, function)).parameters)
 
 
+@pytest.mark.slow
 def test_a_class_is_audited_and_its_run_is_saved():
     class Hoarder:
         def __init__(self, story):
@@ -47,6 +48,7 @@ def test_a_class_is_audited_and_its_run_is_saved():
     assert json.loads(Path("run/result.json").read_text())["settings"]["method"] == "Hoarder"
 
 
+@pytest.mark.slow
 def test_a_class_is_benched_as_its_name_is():
     def engine(story):
         return Engine(story)

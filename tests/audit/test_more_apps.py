@@ -129,6 +129,7 @@ def test_a_fault_does_not_show_on_a_plain_history(name):
 
 
 @pytest.mark.parametrize("name", WITH_MACHINERY)
+@pytest.mark.slow
 def test_a_right_app_departs_on_no_history(name):
     app = RIGHT[name]
     assert [fault for fault, history in (EARLIER_HISTORIES | HISTORIES).items() if departs(app, history, app)] == []

@@ -85,6 +85,7 @@ def test_a_right_app_passes(name):
 
 
 @pytest.mark.parametrize("name", ["engine", "moving_average", "reminder"])
+@pytest.mark.slow
 def test_the_built_in_methods_pass_and_a_pass_says_what_it_covered(name):
     result = audit(name, max_calls=1500)
     assert result.passed
@@ -121,6 +122,7 @@ def test_the_budget_holds_and_a_shared_database_is_left_empty(budget):
     assert not any(app.server.retracted.values())
 
 
+@pytest.mark.slow
 def test_too_few_calls_decide_nothing_and_resuming_with_more_does(cli, tmp_path):
     run = tmp_path / "run"
     short = cli("audit", "reminder", "--max-calls", "200", "--out", run)
@@ -133,6 +135,7 @@ def test_too_few_calls_decide_nothing_and_resuming_with_more_does(cli, tmp_path)
         run_audit("reminder", seed=1, out=run, resume=True)
 
 
+@pytest.mark.slow
 def test_resuming_refuses_changed_code_even_in_the_app_that_an_adapter_wraps(tmp_path):
     (tmp_path / "wrapped.py").write_text("from readerloop import Engine\n")
     (tmp_path / "adapter.py").write_text("import wrapped\nclass Adapter(wrapped.Engine): pass\n")
@@ -143,6 +146,7 @@ def test_resuming_refuses_changed_code_even_in_the_app_that_an_adapter_wraps(tmp
         audit(name, max_calls=200, out=tmp_path / "run", resume=True)
 
 
+@pytest.mark.slow
 def test_a_failure_keeps_what_was_measured_and_is_printed_once(cli, tmp_path):
     (tmp_path / "app.py").write_text(
         "from itertools import count\nfrom readerloop import Engine\ncalls = count()\n"
@@ -190,6 +194,7 @@ def test_opposite_wishes_need_a_way_to_tell_the_newer(line, warned):
 
 
 @pytest.mark.parametrize("with_settle", [False, True])
+@pytest.mark.slow
 def test_async_members_may_write_through_a_task_of_their_own(with_settle):
     class App:
         def __init__(self, story):
@@ -250,6 +255,7 @@ def test_concurrency_changes_no_result():
 
 
 @pytest.mark.parametrize("axes", [{"pace": 0.5}, {"pace": 1.0, "dread": 0.0}])
+@pytest.mark.slow
 def test_a_bare_story_gets_stand_in_contexts(axes):
     result = audit("engine", Story(axes=axes), max_calls=1200)
     assert result.passed

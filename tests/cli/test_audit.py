@@ -14,6 +14,7 @@ class Mine(MyMethod):
 """
 
 
+@pytest.mark.slow
 def test_a_fault_exits_with_1_and_shows_its_events(cli):
     done = cli("audit", "ignores_retraction", "--max-calls", 800)
     assert done.returncode == 1

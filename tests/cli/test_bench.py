@@ -2,10 +2,13 @@ import json
 import re
 from pathlib import Path
 
+import pytest
+
 SAMPLES = Path(__file__).parents[1] / "bench" / "sample_methods.py"
 QUICK = ("--readers", "100", "--chapters", "8", "--scenario", "explicit", "--sample", "0")
 
 
+@pytest.mark.slow
 def test_the_leaderboard_says_that_it_is_simulated(cli, tmp_path):
     done = cli("bench", *QUICK, "--out", tmp_path / "run")
     assert (done.returncode, done.stderr) == (0, "")
@@ -14,6 +17,7 @@ def test_the_leaderboard_says_that_it_is_simulated(cli, tmp_path):
     assert ("critic" in done.stdout, "critic" in cli("report", tmp_path / "run", "--details").stdout) == (False, True)
 
 
+@pytest.mark.slow
 def test_json_is_printed_and_saved_whatever_a_method_prints(cli, tmp_path):
     done = cli("bench", f"{SAMPLES}:Prints", *QUICK, "--format", "json", "--out", str(tmp_path / "a" / "run"))
     assert json.loads(done.stdout)["command"] == "bench"
@@ -21,6 +25,7 @@ def test_json_is_printed_and_saved_whatever_a_method_prints(cli, tmp_path):
     assert "heard" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_failed_requirement_exits_with_one(cli):
     done = cli("bench", "last_feedback", *QUICK, "--require", "ncfu>=0.99")
     assert done.returncode == 1
@@ -42,6 +47,7 @@ def test_a_file_in_place_of_the_run_folder_is_refused_untouched(cli, tmp_path):
     assert "Give --out a folder" in done.stderr
 
 
+@pytest.mark.slow
 def test_the_screen_is_the_same_whether_or_not_the_other_figures_were_measured(cli, tmp_path):
     options = ("bench", "engine", "reminder", *QUICK[:-1], "3")
     short, whole = (cli(*options, *more).stdout.partition("Next:")[0] for more in ((), ("--out", tmp_path / "run")))

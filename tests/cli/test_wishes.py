@@ -36,6 +36,7 @@ def test_a_file_that_would_lose_a_comment_is_refused(tmp_path, name, text, cause
         read_comments(str(tmp_path / name))
 
 
+@pytest.mark.slow
 def test_comments_are_read_from_arguments_and_files(cli, tmp_path):
     (tmp_path / "a.txt").write_text("Lovely.\x1b[2J\n")
     done = cli("wishes", "Far too slow.", "a.txt", cwd=tmp_path)
@@ -45,6 +46,7 @@ def test_comments_are_read_from_arguments_and_files(cli, tmp_path):
     assert (row["wishes"][0]["subject"], row["unread"]) == ("pace", False)
 
 
+@pytest.mark.slow
 def test_the_inbox_lists_reports_and_makes_no_store(cli, tmp_path):
     (tmp_path / "story.yaml").write_text("title: The Ferry")
     assert cli("inbox", "--story", "story.yaml", cwd=tmp_path).returncode == 2

@@ -117,6 +117,7 @@ def test_a_chat_model_that_hangs_holds_up_only_its_own_work_and_a_stop_releases_
 
 
 @pytest.mark.parametrize("workers", [1, pytest.param(2, marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_a_chat_model_that_fails_every_call_shows_in_the_log_and_in_health(serve, story_file, fake_chat, workers):
     options = ("--max-tokens", 77, "--token-field", "max_completion_tokens", "--body", "top_k=5", "--workers", workers)
     server = serve("--story", story_file, "--base-url", fake_chat.url, "--model", "any", *options)

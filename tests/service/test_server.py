@@ -85,6 +85,7 @@ def test_a_token_that_cannot_be_sent_is_refused_without_being_shown(refusal, mon
 
 
 @pytest.mark.parametrize("workers", WORKERS)
+@pytest.mark.slow
 def test_a_port_in_use_is_refused(refusal, workers):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "already in use" in refusal("--port", taken.getsockname()[1], "--workers", workers)

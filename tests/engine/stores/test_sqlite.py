@@ -113,6 +113,7 @@ def test_a_read_searches_indexes_and_scans_nothing(sqlite_url, opened, connect):
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3))])
+@pytest.mark.slow
 def test_no_erased_word_outlives_interleaved_writes_and_page_splits(sqlite_url, opened, stored_bytes, seed):
     store, rng, live = opened(sqlite_url), random.Random(seed), {}
 
