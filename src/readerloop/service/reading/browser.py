@@ -135,10 +135,8 @@ class Browser:
     def finished(self, response: Response) -> Response:
         for name, value in HEADERS.items():
             response.headers.setdefault(name, value)
-        for name, (
-            value,
-            seconds,
-        ) in self._cookies.items():  # Lax, so that a link in a message finds the reader's place
+        # Lax, so that a link in a message finds the reader's place.
+        for name, (value, seconds) in self._cookies.items():
             response.set_cookie(
                 self._named(name), value, seconds, secure=self._is_secure, httponly=True, samesite="lax"
             )
