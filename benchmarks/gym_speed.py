@@ -38,9 +38,9 @@ def peer_rate(python: str, task: str) -> float:
     return float(subprocess.run([python, "-c", PEER, task], capture_output=True, check=True).stdout.split()[-1])
 
 
-def timer(count: int) -> Callable[[], float]:
+def timer(count: int, *, quits: bool) -> Callable[[], float]:
     """Times one round, after enough steps that readers are at every chapter."""
-    envs = gymnasium.make_vec("readerloop/Serial-v0", count)
+    envs = gymnasium.make_vec("readerloop/Serial-v0", count, quits=quits)
     actions = np.random.default_rng(0).uniform(0.3, 0.7, (4, *(envs.action_space.shape or ()))).astype(np.float32)
     envs.reset(seed=0)
 
@@ -59,7 +59,7 @@ def main() -> None:
     parser.add_argument("--peer", metavar="PYTHON", required=True, help="the Python of the peer's environment")
     parser.add_argument("--envs", type=int, nargs="+", default=[1024, 16_384, 65_536])
     arguments = parser.parse_args()
-    timers = {f"{count:,} environments": timer(count) for count in arguments.envs}
+    timers = {f"{count:,}, {quits=}": timer(count, quits=quits) for quits in (True, False) for count in arguments.envs}
     rounds = [
         {task: peer_rate(arguments.peer, task) for task in PEER_TASKS} | {name: each() for name, each in timers.items()}
         for _ in range(ROUNDS)

@@ -130,9 +130,10 @@ def test_a_bad_keyword_is_refused(options):
 
 
 @pytest.mark.slow
-def test_the_mean_return_is_the_one_that_bench_reports():
+@pytest.mark.parametrize("quits", [True, False])
+def test_the_mean_return_is_the_one_that_bench_reports(quits):
     readers, chapters = 8000, 10
-    envs = gymnasium.make_vec(ID, readers, chapters=chapters)
+    envs = gymnasium.make_vec(ID, readers, chapters=chapters, quits=quits)
     layout = Layout(envs.unwrapped.story)
     usual = StateBlock.of(layout.defaults(1))
     plans = np.array([reference_plan(layout, usual, chapter).axes[:, 0] for chapter in range(1, chapters + 2)])
@@ -143,6 +144,7 @@ def test_the_mean_return_is_the_one_that_bench_reports():
         observation, reward, terminated, truncated, _ = envs.step(plans[chapter])
         returns[episode, np.arange(readers)] += reward / chapters
         episode += terminated | truncated
+        assert quits or not terminated.any()
     result = run_bench("no_update", scenario="explicit", readers=readers, chapters=chapters, sample=0)
     reported = result.figure("dynamic_return", "no_update")
     for each in returns[:2]:

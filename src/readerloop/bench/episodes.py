@@ -59,6 +59,8 @@ class _Block:
     places: Ints
     """The environment of each reader."""
     reading: Flags
+    chance: Floats | float = 1.0
+    """Where nobody quits, each reader's chance of having read on to here."""
     revocable: dict[str, Wishes] = field(default_factory=dict)
     """The wishes that may yet be taken back, by their event's label."""
 
@@ -73,12 +75,12 @@ def drawn_reward(reaction: Reaction, fatigue: Floats) -> Floats:
 class Episodes:
     """`experiment.readers` environments in the experiment's one scenario."""
 
-    def __init__(self, experiment: Experiment, *, threads: bool, true_state: bool) -> None:
+    def __init__(self, experiment: Experiment, *, threads: bool, true_state: bool, quits: bool) -> None:
         (self._scenario,), self._world, self.count = experiment.scenarios, experiment.world, experiment.readers
         chapters = experiment.length(self._scenario)
         self._serial = Serial(experiment.story, chapters, a_death=self._scenario.needs_a_death)
         self.layout = layout = self._serial.layout
-        self._threads, self._true_state = threads, true_state
+        self._threads, self._true_state, self._quits = threads, true_state, quits
         self._read = packing_reader(layout)
         self._blocks: list[_Block] = []
         self._latest: Step | None = None
@@ -196,7 +198,7 @@ class Episodes:
         reaction = readers.read(plan)
         feedback, there = reaction.feedback, block.reading.nonzero()[0]
         places = block.places[there]
-        step.reward[places] = drawn_reward(reaction, readers.mind.fatigue)[there]
+        step.reward[places] = (block.chance * drawn_reward(reaction, readers.mind.fatigue))[there]
         seen["axes"][places] = plan.axes.T[there]
         seen["seconds_per_word"][:, 0][places] = (feedback.dwell_seconds / feedback.words)[there]
         seen["reread"][:, 0][places] = feedback.reread[there]
@@ -204,8 +206,11 @@ class Episodes:
         for delivery in reaction.deliveries:
             self._hear(block, delivery, step)
         self._look_ahead(block, step)
-        self.quit[places] = ~reaction.continued[there]
-        block.reading &= reaction.continued
+        if self._quits:
+            self.quit[places] = ~reaction.continued[there]
+            block.reading &= reaction.continued
+        else:
+            block.chance = block.chance * reaction.p_continue
         if readers.chapter > self._serial.chapters:
             self.finished[block.places[block.reading]] = True
             block.reading[:] = False

@@ -86,11 +86,13 @@ def _episodes(
     chapters: int | None = None,
     threads: bool = False,
     true_state: bool = False,
+    quits: bool = True,
     render_mode: None = None,
 ) -> Episodes:
     if render_mode is not None:
         raise unknown_name("render_mode", render_mode, ())
-    return Episodes(one_scenario(story, world, scenario, count, chapters), threads=threads, true_state=true_state)
+    experiment = one_scenario(story, world, scenario, count, chapters)
+    return Episodes(experiment, threads=threads, true_state=true_state, quits=quits)
 
 
 def _spaces(episodes: Episodes) -> tuple[spaces.Space[Any], spaces.Space[Any]]:

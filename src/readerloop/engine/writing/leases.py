@@ -62,5 +62,5 @@ class Leases:
                 return
             try:
                 self._chapters.renew(held, LEASE_SECONDS)
-            except ServerError as error:
-                _LOG.warning("%s", error)
+            except Exception as error:  # if this thread ended, every later chapter could be written twice
+                _LOG.warning("Leases could not be renewed: %s", error)
