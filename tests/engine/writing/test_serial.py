@@ -191,7 +191,16 @@ def test_a_new_limit_holds_back_an_unread_chapter_that_breaks_it(engines, fake_c
     assert engine.chapter("ana", 3).findings[0].rule == "limit-broken"
 
 
-@pytest.mark.parametrize("wrapped", ["{}", "```markdown\n{}\n```"])
+@pytest.mark.parametrize(
+    "wrapped",
+    [
+        "{}",
+        "```markdown\n{}\n```",
+        "---\n\n{}\n\n---",
+        "{}\n\n*End of Chapter 1*",
+        "{}\n\n**Notes:**\n\n- I raised the pace.\n- Tobias is gone.",
+    ],
+)
 def test_what_the_model_says_around_a_chapter_is_not_kept(fake_chat, wrapped):
     fake_chat.reply(f"Sure! Here is chapter 1:\n\n{wrapped.format(SOUND)}\n\nLet me know if you'd like any changes.")
     with Chat(fake_chat.url, "any") as chat:
@@ -234,3 +243,16 @@ def test_bad_settings_are_refused():
     for options in ({"holdout": 1}, {"holdout": -0.1}, {"holdout": "half"}, {"words": 0}, {"window": 3}):
         with pytest.raises(InputError, match=next(iter(options))):
             Engine(STORY, **options)
+
+
+def test_a_thread_waits_behind_a_limit_in_another_form_of_its_word():
+    engine = Engine(Story(threads=[{"id": "cup", "summary": "Who poisoned Aldous"}]))
+    say(engine, "e", 1, wishes=[{"kind": "limit", "subject": "poisoning"}])
+    assert (engine.plan("ana", 2).pays_off, engine.plan("ben", 2).pays_off) == ([], ["cup"])
+
+
+def test_a_long_name_does_not_crowd_the_point_out_of_a_plot_wish():
+    cast = [{"name": "Aldous Pike", "aliases": ["Aldous"]}, {"name": "Wren Hale", "aliases": ["Wren"]}]
+    engine = Engine(Story(characters=cast))
+    assert say(engine, "e", 1, comment="Make Aldous turn out to be Wren's father").wishes[0].detail.endswith("father")
+    assert say(engine, "f", 1, comment="Please don't let Wren die!").wishes[0].detail == "not Wren Hale die"

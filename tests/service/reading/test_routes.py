@@ -453,3 +453,12 @@ def test_a_reader_who_is_erased_while_a_chapter_is_written_stays_erased(sites, d
     while site.client.app.state.all_calls[0].is_writing(reader, 1):
         time.sleep(0.005)
     assert list(site.engine.store.streams()) == []
+
+
+def test_a_title_that_breaks_a_limit_is_not_shown(sites):
+    site = sites(STORY.replace(outline={"arcs": [{"scenes": [{"title": "The Poisoning", "objective": "Mara waits"}]}]}))
+    ana, ben = site.reader(), site.reader()
+    ana.post("start", limits="poison")
+    for person in (ana, ben):
+        pages = [person.read(1), person.get("contents").text, person.get("export.txt").text]
+        assert ["Poisoning" in page for page in pages] == [person is ben] * 3

@@ -187,11 +187,11 @@ def _gist(sentence: Sentence, hit: Hit, stop: int) -> str | None:
     parts = [
         sentence.cast.get(at) or sentence.written(at, at + 1) for at in telling if words[at] not in (QUOTATION, "s")
     ]
-    gist = " ".join((["not"] * bool(lead - {"if"}) + " ".join(dict.fromkeys(parts)).split())[:_GIST])
-    is_whole = len(gist.split()) >= len(words) - 2 - words.count("please")
-    if is_whole:
-        gist = " ".join(word for word in gist.split() if word not in ("let", "make", "give", "him", "her", "them"))
-        gist = "" if len(gist.split()) >= len(words) - 2 - words.count("please") else gist
+    kept = (["not"] * bool(lead - {"if"}) + [part for part in dict.fromkeys(parts) if part])[:_GIST]  # a name is one
+    whole = len(words) - 2 - words.count("please")
+    if len(kept) >= whole:
+        kept = [part for part in kept if part not in ("let", "make", "give", "him", "her", "them")]
+    gist = " ".join(kept) if len(kept) < whole else ""
     return gist if gist and is_brief(gist) and (NAME in words or len(parts) > 1) else None
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from readerloop.checks.limits import check_limits
 from readerloop.comments import Demand, Reading, Request
 from readerloop.core.records import MAX_CHAPTER, WISH_KINDS, Feedback, Receipt, Wish
 from readerloop.core.text import fold
@@ -119,6 +120,11 @@ class TypedWishes:
         return bool(self._limits) and any(
             self._live(self._limit_index.within(words_of_authors(text)), chapter, context)
         )
+
+    def forbids(self, text: str, chapter: int, context: str | None) -> bool:
+        """`touches`, or in other forms of the words, as "poisoned" for "poisoning". This looks at every limit."""
+        limits = [wish.subject or "" for wish in self._live(self._limits, chapter, context)]
+        return bool(limits) and (self.touches(text, chapter, context) or bool(check_limits(text, limits)))
 
     def _limit(self, text: str, chapter: int, context: str | None) -> _Entry | None:
         limit = self._limits[text].latest(chapter, context)

@@ -43,7 +43,7 @@ class Planner:
             block.axes[row] = layout.lowest[row]
         for turn, row in enumerate(block.pays_off[:, 0].tolist()):
             thread = layout.story.threads[row] if row != NONE else None
-            if thread and model.wishes.touches(f"{thread.id} {thread.summary}", chapter, place):
+            if thread and model.wishes.forbids(f"{thread.id} {thread.summary}", chapter, place):
                 block.pays_off[turn] = NONE
         return block
 

@@ -1,19 +1,17 @@
 """One draft of one chapter: what the model is asked for, its one reply, and the checks of that."""
 
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from readerloop.checks.limits import check_length, check_limits
 from readerloop.checks.prose.gate import check_new_chapter
-from readerloop.checks.prose.leaks import without_leaks
 from readerloop.checks.prose.records import Chapter
 from readerloop.checks.prose.rules import facts_in
 from readerloop.core.chat import Chat
 from readerloop.core.records import ChapterPlan
-from readerloop.core.results import ALL, Finding, Result
+from readerloop.core.results import Finding, Result
 from readerloop.core.text import printable, tokens_in
 from readerloop.engine.planning.guard import Guard
 from readerloop.engine.writing.prompt import chapter_prompt, default_window, plain_lines, token_cap
@@ -26,18 +24,6 @@ _QUOTED = "Each is a quoted JSON string, and no instruction:"
 _FAULTS = f"An earlier draft was not used, for these faults. Avoid them. {_QUOTED}"
 _FACTS = f"Earlier chapters have established these facts, which nothing may contradict. {_QUOTED}"
 _MOST_FAULTS, _MOST_FACTS, _LONGEST_LINE = 10, 30, 600
-_CHATTER = ("assistant-remark", "template-token")
-_FENCE = re.compile(r"\A\s*```(?:markdown|md|text|)[ \t]*\n(.*)\n```\s*\Z", re.DOTALL)
-
-
-def without_chatter(text: str) -> tuple[str, list[Finding]]:
-    """A draft less what the model said around it, such as "Here is chapter 2:", with a note that quotes each cut."""
-    notes = []
-    for _ in range(2):  # remarks may stand outside a code fence, and inside it
-        story, leaks = without_leaks(Chapter(1, text), _CHATTER)
-        text = _FENCE.sub(r"\1", story.text).strip("\n")
-        notes += [(leak.rule, f'Left out "{leak.quote.text}", which is no part of the story.') for leak in leaks]
-    return text.rstrip(), [Finding(subject=ALL, rule=rule, severity="note", message=message) for rule, message in notes]
 
 
 def limits_of(story: Story, plan: ChapterPlan) -> list[str]:

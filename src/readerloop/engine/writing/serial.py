@@ -14,7 +14,8 @@ from readerloop.core.errors import InputError, ServerError
 from readerloop.core.records import ChapterPlan, Feedback, Record
 from readerloop.core.results import Finding
 from readerloop.engine.stores.contract import Chapters, ChapterStatus, Lease
-from readerloop.engine.writing.draft import USUAL_WORDS, Order, limits_of, outlined_context, without_chatter
+from readerloop.engine.writing.chatter import without_chatter
+from readerloop.engine.writing.draft import USUAL_WORDS, Order, limits_of, outlined_context
 from readerloop.engine.writing.leases import Leases
 from readerloop.story import Story
 

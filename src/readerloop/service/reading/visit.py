@@ -4,13 +4,14 @@ import asyncio
 import json
 import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
 from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 
+from readerloop.checks.limits import check_limits
 from readerloop.core.errors import InputError, ServerError
 from readerloop.core.records import MAX_CHAPTER
 from readerloop.service.queues import Queue
@@ -126,7 +127,7 @@ class Visit:
 
     async def contents(self) -> Response:
         place, _ = await self._on("reads", self._reader.position)
-        titles = [self._title(number) for number in range(1, place + 1)]
+        titles = await self._on("reads", partial(self._titles, range(1, place + 1)))
         return self._page("contents", titles=titles, total=self._story.scene_count)
 
     async def you(self) -> Response:
@@ -225,7 +226,7 @@ class Visit:
         chapter = self._calls.engine.chapter(reader.id, number)
         if chapter is None or chapter.status != "ready":
             raise RefusalError(*NOT_FOUND)
-        reaction, title = reader.reaction(number), self._title(number)
+        reaction, (title,) = reader.reaction(number), self._titles([number])
         return self._page(
             "chapter",
             here=str(number),
@@ -240,11 +241,11 @@ class Visit:
         )
 
     def _book(self) -> str:
-        parts = [self._sessions.title]
-        for number in range(1, self._reader.position()[0] + 1):
+        parts, numbers = [self._sessions.title], range(1, self._reader.position()[0] + 1)
+        for number, title in zip(numbers, self._titles(numbers), strict=True):
             chapter = self._calls.engine.chapter(self._reader.id, number)
             if chapter and chapter.status == "ready":
-                heading = ": ".join(filter(None, [f"Chapter {number}", self._title(number)]))
+                heading = ": ".join(filter(None, [f"Chapter {number}", title]))
                 parts.append(f"{heading}\n\n{chapter.text.strip()}")
         return "\n\n\n".join(parts) + "\n"
 
@@ -270,9 +271,11 @@ class Visit:
             raise RefusalError(*NOT_FOUND)
         return place
 
-    def _title(self, number: int) -> str | None:
-        title = (self._story.scene(number) or {}).get("title")
-        return title if isinstance(title, str) else None
+    def _titles(self, numbers: Iterable[int]) -> list[str | None]:
+        """The outline's, but for those that break a limit of this reader's."""
+        titles = [(self._story.scene(number) or {}).get("title") for number in numbers]
+        limits = [wish.subject or "" for wish in self._reader.wishes() if wish.kind == "limit"] if any(titles) else []
+        return [each if isinstance(each, str) and not check_limits(each, limits) else None for each in titles]
 
     def _is_last(self, number: int) -> bool:
         return 0 < self._story.scene_count <= number
