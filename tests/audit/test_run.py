@@ -1,5 +1,6 @@
 import asyncio
 import json
+import random
 import time
 from collections import Counter
 
@@ -37,6 +38,7 @@ QUICK = {
 
 
 def audit(app, story=None, **options):
+    random.seed(0)  # some apps word their prompts at random, and an audit of those can miss by chance
     return run_audit(new(app) if app in RIGHT | FAULTY else app, story, **{"settle": 0.01} | options)
 
 
