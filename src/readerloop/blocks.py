@@ -3,7 +3,7 @@
 The reader is always the last index, so that one axis of a few thousand readers is one run of memory.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import compress
@@ -76,6 +76,12 @@ class Layout:
 
     def defaults(self, readers: int) -> Floats:
         return np.repeat(self.default, readers, axis=1)
+
+    def table(self, levels: Iterable[Mapping[str, float] | None]) -> Floats:
+        """Axis by reader, from each reader's levels. One that is not given is the default."""
+        defaults = self.story.axes
+        rows = [list({**defaults, **(each or {})}.values()) for each in levels]
+        return np.ascontiguousarray(np.array(rows, np.float32).T)
 
     def allowed(self, axes: Floats) -> Floats:
         """`axes` held within the author's range."""

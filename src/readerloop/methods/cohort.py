@@ -1,6 +1,6 @@
 """A method in array form: one instance that serves a block of readers."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from math import isnan
@@ -117,7 +117,7 @@ class RecordCohort(Cohort):
             np.array([default if (value := getattr(each, field)) is None else value for each in states], np.float32)
             for field, default in UNTOUCHED_MOOD.items()
         )
-        preferences = self._axes([state.preferences for state in states])
+        preferences = self._layout.table([state.preferences for state in states])
         state = StateBlock(preferences, trust, fatigue, satisfaction, self._threads([s.expectations for s in states]))
         state.briefs = lambda: [Brief.of(each.wishes or ()) for each in states]
         return state
@@ -130,7 +130,7 @@ class RecordCohort(Cohort):
         plans = self.plans = self.replies(self.method.plan, chapter, context)
         usual = [self._layout.threads[row] for row in self._layout.threads_in_turn(chapter)]
         pays_off = self._threads([usual if plan.pays_off is None else plan.pays_off for plan in plans])
-        axes = self._axes([plan.axes for plan in plans])
+        axes = self._layout.table([plan.axes for plan in plans])
         return PlanBlock(axes, pays_off, self._revived(plans, chapter), lambda: list(map(_brief, plans)))
 
     def predict(self, chapter: int, context: int, axes: Floats) -> BehaviorBlock:
@@ -197,11 +197,6 @@ class RecordCohort(Cohort):
                 if event.entity in dead and (event.kind == "acts" or (event.kind, event.value) == ("status", "alive")):
                     revived[column] = dead[event.entity]
         return revived
-
-    def _axes(self, replies: Sequence[Mapping[str, float] | None]) -> Floats:
-        defaults = self._layout.story.axes
-        rows = [list({**defaults, **(reply or {})}.values()) for reply in replies]
-        return np.ascontiguousarray(np.array(rows, np.float32).T)
 
     def _threads(self, replies: Sequence[Sequence[str] | None]) -> Ints:
         threads = absent((THREADS_PER_PLAN, len(replies)))

@@ -54,18 +54,18 @@ class PromptReader:
     def levels(self, prompts: Sequence[str], steering: Sequence[Levels] | None, untouched: Untouched) -> Floats:
         """Axis by reader. Raises `UnreadError`."""
         if steering is not None:
-            levels = self._table(steering)
+            levels = self._layout.table(steering)
             self._weigh(prompts, levels, untouched)
             return levels
         if self._model:
-            return self._table(self._model(prompts))
+            return self._layout.table(self._model(prompts))
         form, usual = self._split(untouched.prompt)
-        if np.abs(self._table([usual]) - self._layout.default).max() > _AT_DEFAULT:
+        if np.abs(self._layout.table([usual]) - self._layout.default).max() > _AT_DEFAULT:
             raise _unread("its levels before any feedback are not the story's defaults, so their scale is unknown")
         read = list(map(self._split, prompts))
         if any(own != form or levels.keys() != usual.keys() for own, levels in read):
             raise _unread("its prompt changes in more than stated levels, so a figure would depend on the wording")
-        return self._table([levels for _, levels in read])
+        return self._layout.table([levels for _, levels in read])
 
     def briefs(self, prompts: Sequence[str], untouched: Untouched) -> list[Brief]:
         """A prompt that differs from the untouched one only in its levels holds no reader's limits."""
@@ -97,7 +97,7 @@ class PromptReader:
         return self._stated.sub(blank, prompt), levels
 
     def _weigh(self, prompts: Sequence[str], levels: Floats, untouched: Untouched) -> None:
-        usual = self._table([untouched.steering or {}])
+        usual = self._layout.table([untouched.steering or {}])
         alike: dict[str, list[int]] = {}
         for column, prompt in enumerate(prompts):
             alike.setdefault(prompt, []).append(column)
@@ -105,10 +105,6 @@ class PromptReader:
         for prompt, columns in alike.items():
             said = usual if prompt == untouched.prompt else levels[:, columns].mean(axis=1, keepdims=True)
             self.unsaid += float(np.square(levels[:, columns] - said).sum())
-
-    def _table(self, levels: Sequence[Levels]) -> Floats:
-        defaults = self._layout.story.axes
-        return np.ascontiguousarray(np.array([list({**defaults, **each}.values()) for each in levels], np.float32).T)
 
 
 def _unread(cause: str) -> UnreadError:

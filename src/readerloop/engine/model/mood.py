@@ -21,6 +21,12 @@ _HEAVY = 0.16
 """A chapter this far toward a reader's side of an axis serves it as a favourite."""
 
 
+def sameness(change: Floats) -> Floats:
+    """From 0 to 1, how alike two chapters feel, given their mean change on an axis."""
+    alike: Floats = np.exp(-np.square(change / _NOTICED_CHANGE))
+    return alike
+
+
 class Mood:
     def __init__(self, layout: Layout, readers: int) -> None:
         self._default = layout.default
@@ -53,8 +59,7 @@ class Mood:
         change[~known] = 0
         compared = known.sum(axis=0, dtype=np.float32)
         size, unasked = np.abs(change).sum(axis=0) / np.maximum(compared, 1), compared > 0
-        sameness = np.exp(-np.square(size / _NOTICED_CHANGE))
-        self.fatigue = self.fatigue + _TIRING * (sameness - self.fatigue) * unasked
+        self.fatigue = self.fatigue + _TIRING * (sameness(size) - self.fatigue) * unasked
 
         axis, reader = flagged(known & (self._requested != 0))
         granted = self._requested[axis, reader] * change[axis, reader] > _GRANTED

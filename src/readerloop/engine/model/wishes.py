@@ -23,9 +23,6 @@ BUTTON = 0.0
 _TRACE = 1e-30
 """An offset too small to add to anything, which still has a direction."""
 
-_Row = tuple[float, ...]
-EncodedReading = tuple[tuple[_Row, ...], tuple[int, ...], float]
-"""A reading in numbers: its wishes, its threads and its tone."""
 _TONE, _WISH, _THREAD = range(3)
 """The kinds of row in a packed reading."""
 
@@ -81,34 +78,21 @@ class ExplicitFeedback:
     """By reader. 0 for a remark limited in scope or time, which must leave no trace beyond its limits."""
 
 
-def encode_reading(reading: Reading, layout: Layout) -> EncodedReading:
-    """Names that the story no longer has are left out, so that stored readings outlive edits to it."""
-    wishes = tuple(
-        (
-            layout.axis_row[wish.axis],
-            wish.direction,
-            wish.strength,
-            reading.tone,
-            reading.irony,
-            NONE if wish.scope is None else layout.context_row[wish.scope],
-            wish.chapters or 0,
-        )
-        for wish in reading.wishes
-        if wish.axis in layout.axis_row and wish.scope in (None, *layout.contexts)
-    )
-    threads = tuple(layout.thread_row[thread] for thread in reading.threads if thread in layout.thread_row)
+def pack(reading: Reading, layout: Layout) -> bytes:
+    """Rows of a kind and seven floats, the tone's first. Thousands of readings become one array by being joined.
+
+    Names that the story no longer has are left out, so that stored readings outlive edits to it.
+    """
     limited = any(wish.scope or wish.chapters for wish in reading.wishes)
-    return wishes, threads, 0 if limited else reading.tone * (1 - 2 * reading.irony)
-
-
-def pack(reading: EncodedReading) -> bytes:
-    """Rows of a kind and seven floats, the tone's first. Thousands of readings become one array by being joined."""
-    wishes, threads, tone = reading
-    rows = array("f", [_TONE, tone, 0, 0, 0, 0, 0, 0])
-    for wish in wishes:
-        rows.extend((_WISH, *wish))
-    for thread in threads:
-        rows.extend((_THREAD, thread, 0, 0, 0, 0, 0, 0))
+    rows = array("f", [_TONE, 0 if limited else reading.tone * (1 - 2 * reading.irony), 0, 0, 0, 0, 0, 0])
+    for wish in reading.wishes:
+        if wish.axis in layout.axis_row and wish.scope in (None, *layout.contexts):
+            axis, scope = layout.axis_row[wish.axis], NONE if wish.scope is None else layout.context_row[wish.scope]
+            chapters = wish.chapters or 0
+            rows.extend((_WISH, axis, wish.direction, wish.strength, reading.tone, reading.irony, scope, chapters))
+    for thread in reading.threads:
+        if thread in layout.thread_row:
+            rows.extend((_THREAD, layout.thread_row[thread], 0, 0, 0, 0, 0, 0))
     return rows.tobytes()
 
 
@@ -119,15 +103,9 @@ def remembered_readings(layout: Layout) -> Callable[[str], Reading]:
 
 
 @lru_cache(maxsize=4)
-def remembering_reader(layout: Layout) -> Callable[[str], EncodedReading]:
-    read = remembered_readings(layout)
-    return Memo[str, EncodedReading](lambda text: encode_reading(read(text), layout)).__getitem__
-
-
-@lru_cache(maxsize=4)
 def packing_reader(layout: Layout) -> Callable[[str], bytes]:
     read = remembered_readings(layout)
-    return Memo[str, bytes](lambda text: pack(encode_reading(read(text), layout))).__getitem__
+    return Memo[str, bytes](lambda text: pack(read(text), layout)).__getitem__
 
 
 def explicit_feedback(feedback: FeedbackBlock, readings: Iterable[bytes]) -> ExplicitFeedback:
@@ -194,7 +172,7 @@ def as_arrays(event: Feedback, reading: Reading, layout: Layout) -> tuple[Feedba
         commenters=np.zeros(len(comments), np.intp),
         comments=comments,
     )
-    explicit = explicit_feedback(block, [pack(encode_reading(reading, layout)) for _ in comments])
+    explicit = explicit_feedback(block, [pack(reading, layout) for _ in comments])
     if comments and not event.comment:  # a wish given outright is read like a comment, but is not counted as one
         block.commenters, block.comments = block.commenters[:0], []
     return block, explicit

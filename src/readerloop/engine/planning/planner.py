@@ -28,6 +28,8 @@ from readerloop.engine.planning.wish_lines import wish_lines
 _SOURCES_PER_LINE = 8
 _THREAD_CREDIT, _WISH_CREDIT, _LIMIT_CREDIT = 0.02, 0.1, 1.0
 _DIGITS = 4
+_Leans = list[tuple[str, float, float]]
+"""Each axis, how far it lies from the story's default, and how much of that is this reader's own doing."""
 
 
 class Planner:
@@ -53,10 +55,10 @@ class Planner:
         axes = {name: round(level, _DIGITS) for name, level in zip(layout.axes, block.axes[:, 0].tolist(), strict=True)}
         threads = [row for row in block.pays_off[:, 0].tolist() if row != NONE]
         wanted, parts = self._leanings(model, chapter, context)
-        wishes = model.wishes.live(chapter, place)
+        leans, wishes = self._leans(model, wanted), model.wishes.live(chapter, place)
         quoted = wish_lines(wishes, self._at_stake(chapter, place))
         steering = [
-            *self._axis_lines(model, wanted, parts, chapter, context),
+            *self._axis_lines(model, leans, parts, chapter, context),
             *self._thread_lines(model, threads, chapter, context),
         ]
         refusals = [
@@ -68,7 +70,7 @@ class Planner:
         lines = [Steering(line, field_of(wish), [wish.source or ""]) for wish, line in (*quoted.limits, *quoted.others)]
         lines += steering
         trace = {"uses_reranking": False, "steering": [each._asdict() for each in lines], "refusals": refusals}
-        if crowd := self._crowd_leans(model, wanted):
+        if crowd := _crowd_leans(leans):
             trace["prior"] = crowd
         borne_out = [(axis, lean) for axis, lean in crowd.items() if self._leans_too(axis, axes[axis], lean)]
         if quoted.left_out:
@@ -134,10 +136,10 @@ class Planner:
         return scene
 
     def _axis_lines(
-        self, model: ReaderModel, wanted: Floats, parts: Floats, chapter: int, context: int
+        self, model: ReaderModel, leans: _Leans, parts: Floats, chapter: int, context: int
     ) -> Iterator[Steering]:
         rests = model.encoder.resting(chapter, context)[:, 0].tolist()
-        for row, (axis, lean, own) in enumerate(self._leans(model, wanted)):
+        for row, (axis, lean, own) in enumerate(leans):
             if abs(own) >= WORTH_SAYING and parts[:, row].any():
                 if lean * own < 0 or abs(lean) < WORTH_SAYING:
                     line = tempered_line(axis, own)
@@ -145,21 +147,15 @@ class Planner:
                     line = rest_line(axis, lean) if rests[row] else lean_line(axis, lean)
                 yield Steering(line, axis, _sources(model, parts[:, row] * own))
 
-    def _crowd_leans(self, model: ReaderModel, wanted: Floats) -> dict[str, float]:
-        """The leans that come from the prior, where this reader has done nothing to speak of."""
-        leans = self._leans(model, wanted)
-        return {axis: round(lean, _DIGITS) for axis, lean, own in leans if abs(own) < WORTH_SAYING <= abs(lean)}
-
     def _leans_too(self, axis: str, level: float, lean: float) -> bool:
         """The swing, or the room that it needs in a narrow range, can cancel a lean in one chapter."""
         change = level - self._layout.story.axes[axis]
         return change * lean > 0 and abs(change) >= WORTH_SAYING
 
-    def _leans(self, model: ReaderModel, wanted: Floats) -> Iterator[tuple[str, float, float]]:
-        """Each axis, how far it lies from the story's default, and how much of that is this reader's own doing."""
+    def _leans(self, model: ReaderModel, wanted: Floats) -> _Leans:
         layout, allowed = self._layout, self._layout.allowed(wanted)
         leans, own = ((allowed - start)[:, 0].tolist() for start in (layout.default, model.encoder.prior.centre))
-        return zip(layout.axes, leans, own, strict=True)
+        return list(zip(layout.axes, leans, own, strict=True))
 
     def _thread_lines(self, model: ReaderModel, threads: list[int], chapter: int, context: int) -> Iterator[Steering]:
         urgency = model.encoder.expectations.urgency(chapter, context)[:, 0]
@@ -178,6 +174,11 @@ class Planner:
                 "reason": self._guard.range_of(axis),
                 "sources": _sources(model, parts[:, row] * excess[row]),
             }
+
+
+def _crowd_leans(leans: _Leans) -> dict[str, float]:
+    """Those that come from the prior, where this reader has done nothing to speak of."""
+    return {axis: round(lean, _DIGITS) for axis, lean, own in leans if abs(own) < WORTH_SAYING <= abs(lean)}
 
 
 def _refused_limits(model: ReaderModel, chapter: int, context: str | None) -> Iterator[dict[str, Any]]:

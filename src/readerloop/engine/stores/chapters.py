@@ -9,20 +9,19 @@ from sqlalchemy.engine.interfaces import DBAPICursor
 
 from readerloop.engine.stores.contract import ChapterStatus, Lease, StoredChapter, new_token
 from readerloop.engine.stores.schema import chapters, events, readers, texts
-from readerloop.engine.stores.statements import compiler, upsert, wiper
+from readerloop.engine.stores.statements import ONE, ZERO, compiler, upsert, wiper
 
 if TYPE_CHECKING:
     from readerloop.engine.stores.database import DatabaseStore
 
 _ERASED_AT_ONCE = 20
-_ZERO, _ONE = sa.literal_column("0", sa.Integer), sa.literal_column("1", sa.Integer)
 
 
 class ChapterTable:
     """Every change but a renewal first takes its reader's row, as an event does, and so comes before or after each."""
 
-    def __init__(self, store: "DatabaseStore", dialect: sa.Dialect) -> None:
-        self._store, self._sql = store, _Statements(dialect)
+    def __init__(self, store: "DatabaseStore") -> None:
+        self._store, self._sql = store, _Statements(store.dialect)
 
     def listed(self, reader: str) -> list[StoredChapter]:
         return self._rows(self._sql.listed, reader)
@@ -131,11 +130,11 @@ class _Statements:
         is_free = (column.attempts == value("seen")) & (column.expires < value("now"))
         self.claim = sql(
             upsert(dialect, chapters)
-            .values(stream=value("stream"), number=value("number"), attempts=_ZERO, **lease)
+            .values(stream=value("stream"), number=value("number"), attempts=ZERO, **lease)
             .on_conflict_do_update(index_elements=["stream", "number"], set_=lease, where=is_free)
             .returning(column.attempts)
         )
-        self.renew = sql(update(leased & (column.expires > _ZERO)).values(expires=value("until")))
+        self.renew = sql(update(leased & (column.expires > ZERO)).values(expires=value("until")))
         self.wipe_draft = sql(wipe(leased))
         ended: dict[str, Any] = {
             "status": value("ended"),
@@ -143,7 +142,7 @@ class _Statements:
             "written": value("now"),
             "text": value("new"),
         }
-        finish = update(leased).values(**ended, attempts=column.attempts + _ONE, lease=sa.null(), expires=_ZERO)
+        finish = update(leased).values(**ended, attempts=column.attempts + ONE, lease=sa.null(), expires=ZERO)
         self.finish = sql(finish.returning(column.number))
         unopened = within & column.opened.is_(None)
         opening = update(unopened & ready & (column.number <= value("last"))).values(opened=value("now"))
@@ -160,6 +159,6 @@ class _Statements:
 
         other = chapters.alias("other")
         last = sa.select(other.c.number).where(other.c.stream == value("within")).order_by(other.c.number.desc())
-        last = last.limit(sa.literal_column(str(_ERASED_AT_ONCE))).offset(_ZERO)
+        last = last.limit(sa.literal_column(str(_ERASED_AT_ONCE))).offset(ZERO)
         erased = within & column.number.in_(last)
         self.erase_some = sql(wipe(erased)), sql(sa.delete(chapters).where(erased).returning(column.number))

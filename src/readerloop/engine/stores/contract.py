@@ -59,6 +59,11 @@ class StoredChapter:
     def is_being_written(self) -> bool:
         return self.expires > time.time()
 
+    @property
+    def is_unread(self) -> bool:
+        """Ready, and yet to be opened."""
+        return self.status == "ready" and self.opened is None
+
 
 @dataclass(frozen=True, slots=True)
 class Lease:

@@ -46,7 +46,7 @@ class DatabaseStore(ABC):
         self._place = place
         self.dialect = engine.dialect
         self._sql = StoreStatements(engine.dialect)
-        self.chapters = ChapterTable(self, engine.dialect)
+        self.chapters = ChapterTable(self)
         self.holdout: float | None = None
         self._driver_error: type[Exception] = engine.dialect.loaded_dbapi.Error
         self._process = os.getpid()

@@ -13,7 +13,7 @@ from readerloop.core.errors import InputError
 from readerloop.engine.stores.contract import Store
 from readerloop.engine.stores.database import DatabaseStore
 from readerloop.engine.stores.schema import counts, invitations
-from readerloop.engine.stores.statements import compiler
+from readerloop.engine.stores.statements import ONE, compiler
 
 _ADMITTED = "admitted"
 _EVERYONE = ""
@@ -152,6 +152,6 @@ class _Statements:
         self.find = sql(sa.select(*fields).where(given))
         self.revoke = sql(update.values(revoked=sa.func.coalesce(column.revoked, value("now"))))
         has_seat = column.revoked.is_(None) & (column.taken < column.seats)
-        self.take_seat = sql(update.where(has_seat).values(taken=column.taken + sa.literal_column("1", sa.Integer)))
+        self.take_seat = sql(update.where(has_seat).values(taken=column.taken + ONE))
         self.add_count = sql(sa.insert(counts))
         self.counts = sql(sa.select(*counts.c["name", "period", "count"]).where(counts.c.owner == value("owner")))

@@ -60,7 +60,7 @@ class _Stream:
 
     def open(self, last: int) -> None:
         for number, each in self.chapters.items():
-            if number <= last and each.stored.status == "ready" and each.stored.opened is None:
+            if number <= last and each.stored.is_unread:
                 each.stored = replace(each.stored, opened=time.time())
 
 
@@ -148,11 +148,7 @@ class _Chapters:
     def hold(self, reader: str, number: int, attempts: int, body: str) -> None:
         with self._lock:
             chapter = self._of(reader).get(number)
-            if chapter and (chapter.stored.status, chapter.stored.attempts, chapter.stored.opened) == (
-                "ready",
-                attempts,
-                None,
-            ):
+            if chapter and chapter.stored.is_unread and chapter.stored.attempts == attempts:
                 chapter.stored = replace(chapter.stored, status="held", body=body)
                 chapter.heard = len(self._streams[reader].entries)
 

@@ -13,7 +13,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from readerloop.engine.stores.schema import counts, erasures, events, readers, stories, texts, versions
 
-_ZERO, _ONE = sa.literal_column("0", sa.Integer), sa.literal_column("1", sa.Integer)
+ZERO, ONE = sa.literal_column("0", sa.Integer), sa.literal_column("1", sa.Integer)
 
 
 class StoreStatements:
@@ -44,12 +44,12 @@ class StoreStatements:
             .on_conflict_do_update(index_elements=["digest"], set_={"length": readers.c.length + added})
             .returning(readers.c.stream, readers.c.length)
         )
-        same_period = sa.case((counts.c.period == sa.bindparam("period"), counts.c["count"]), else_=_ZERO)
+        same_period = sa.case((counts.c.period == sa.bindparam("period"), counts.c["count"]), else_=ZERO)
         self.count = sql(
             insert(counts)
-            .values({name: sa.bindparam(name) for name in ("owner", "name", "period")} | {"count": _ONE})
+            .values({name: sa.bindparam(name) for name in ("owner", "name", "period")} | {"count": ONE})
             .on_conflict_do_update(
-                index_elements=["owner", "name"], set_={"count": same_period + _ONE, "period": sa.bindparam("period")}
+                index_elements=["owner", "name"], set_={"count": same_period + ONE, "period": sa.bindparam("period")}
             )
             .returning(counts.c["count"])
         )
@@ -68,7 +68,7 @@ class StoreStatements:
         self.add_erasure = sql(sa.insert(erasures))
         self.erasures = sql(sa.select(erasures.c.stream))
         step = sa.bindparam("step", type_=sa.Integer)
-        shorter = sa.case((erasures.c.length > step, erasures.c.length - step), else_=_ZERO)
+        shorter = sa.case((erasures.c.length > step, erasures.c.length - step), else_=ZERO)
         self.shorten = sql(sa.update(erasures).where(erasure).values(length=shorter).returning(erasures.c.length))
         self.wipe_beyond = sql(wipe(beyond))
         self.drop_beyond = sql(sa.delete(events).where(beyond))
@@ -101,7 +101,7 @@ def _tail() -> sa.Select[Any]:
     """The stream from the event at the position on, or all of it if that event is not there."""
     seen = events.alias("seen")
     at_position = (seen.c.number == sa.bindparam("length")) & (seen.c.mark == sa.bindparam("mark"))
-    wanted = (events.c.stream == readers.c.stream) & (events.c.number >= sa.func.coalesce(seen.c.number, _ZERO))
+    wanted = (events.c.stream == readers.c.stream) & (events.c.number >= sa.func.coalesce(seen.c.number, ZERO))
     return (
         sa.select(events.c.mark, events.c.number, _body(), readers.c.holdout)
         .select_from(

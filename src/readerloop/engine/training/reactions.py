@@ -11,12 +11,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from readerloop.blocks import Floats, Ints
+from readerloop.engine.model import mood
 from readerloop.engine.model.habits import NOISE
 from readerloop.engine.model.settings import EngineSettings
 from readerloop.engine.training.crowd import VIEWS_PER_READER, Crowd
 
 MOST_VIEWS = 400_000
-_NOTICED_CHANGE, _TIRING = 0.075, 0.25
+_TIRING = 0.25
 _REACH = 0.4
 _USUAL_CURVATURE, _USUAL_TEDIUM = 27.0, 0.65
 """What a unit of mean squared departure, and full sameness, take from the evidence of enjoyment where variety is 1."""
@@ -102,7 +103,7 @@ def _sameness(axes: Floats, chapter: Ints, place: Ints) -> Floats:
     """From 0 to 1, a running mean of how like each chapter was to the one before."""
     change = np.abs(axes - np.roll(axes, 1, axis=1)).astype(float)
     compared = (change == change).sum(axis=0) * (place > 0) * (chapter == np.roll(chapter, 1) + 1)
-    alike = np.exp(-np.square(np.nansum(change, axis=0) / (np.maximum(compared, 1) * _NOTICED_CHANGE)))
+    alike = mood.sameness(np.nansum(change, axis=0) / np.maximum(compared, 1))
     sameness = np.zeros(len(place))
     for step in range(1, VIEWS_PER_READER):
         now = np.flatnonzero((place == step) & (compared > 0))

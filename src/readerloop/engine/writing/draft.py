@@ -28,8 +28,10 @@ _MOST_FAULTS, _MOST_FACTS, _LONGEST_LINE = 10, 30, 600
 
 def limits_of(story: Story, plan: ChapterPlan) -> list[str]:
     """Each with the other names that the story has for it."""
+    if not plan.limits:
+        return []
     guard = Guard(story)
-    return [" / ".join(guard.spellings(limit)) for limit in plan.limits or ()]
+    return [" / ".join(guard.spellings(limit)) for limit in plan.limits]
 
 
 def outlined_context(story: Story, chapter: int) -> str | None:

@@ -118,7 +118,7 @@ class Serial:
     def recheck(self, reader: str) -> None:
         """Hold back the unread chapters that break a limit which was set since their plans."""
         for row in self._chapters.listed(reader):
-            chapter = self.chapter(reader, row.number) if row.status == "ready" and row.opened is None else None
+            chapter = self.chapter(reader, row.number) if row.is_unread else None
             if chapter and (held := self._held_by_new_limits(chapter)):
                 self._chapters.hold(reader, row.number, held.attempts, held.model_dump_json())
 
